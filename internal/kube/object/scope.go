@@ -1,0 +1,76 @@
+package object
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// clusterKinds lists, by group, the built-in kinds that live in no namespace.
+var clusterKinds = map[string][]string{
+	"": {"ComponentStatus", "Namespace", "Node", "PersistentVolume"},
+	"admissionregistration.k8s.io": {
+		"MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration",
+		"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration",
+	},
+	"apiextensions.k8s.io":         {"CustomResourceDefinition"},
+	"apiregistration.k8s.io":       {"APIService"},
+	"certificates.k8s.io":          {"CertificateSigningRequest", "ClusterTrustBundle"},
+	"flowcontrol.apiserver.k8s.io": {"FlowSchema", "PriorityLevelConfiguration"},
+	"networking.k8s.io":            {"IngressClass", "IPAddress", "ServiceCIDR"},
+	"node.k8s.io":                  {"RuntimeClass"},
+	"rbac.authorization.k8s.io":    {"ClusterRole", "ClusterRoleBinding"},
+	"resource.k8s.io":              {"DeviceClass", "ResourceSlice"},
+	"scheduling.k8s.io":            {"PriorityClass"},
+	"storage.k8s.io":               {"CSIDriver", "CSINode", "StorageClass", "VolumeAttachment", "VolumeAttributesClass"},
+}
+
+// ClusterWide reports whether a built-in kind lives in no namespace.
+func ClusterWide(kind schema.GroupKind) bool {
+	return slices.Contains(clusterKinds[kind.Group], kind.Kind)
+}
+
+// Defines returns the kind that a CustomResourceDefinition adds to a cluster.
+func (o *Object) Defines() (schema.GroupKind, bool) {
+	if o.Type.Group != "apiextensions.k8s.io" || o.Type.Kind != "CustomResourceDefinition" {
+		return schema.GroupKind{}, false
+	}
+	return schema.GroupKind{Group: o.text("spec", "group"), Kind: o.text("spec", "names", "kind")}, true
+}
+
+func (o *Object) text(path ...string) string {
+	text, _, _ := unstructured.NestedString(o.Rest, path...)
+	return text
+}
+
+// SetNamespaces gives each namespaced object that names no namespace the one that the user chose,
+// or "default", and takes it from each cluster-wide object, as kubectl does. Only a cluster knows
+// the scope of a custom kind whose definition is not among the objects, so those get a notice.
+func SetNamespaces(objects []*Object, chosen string) (notices []Remark) {
+	scopes := map[schema.GroupKind]string{}
+	for _, o := range objects {
+		if kind, ok := o.Defines(); ok {
+			scopes[kind] = o.text("spec", "scope")
+		}
+	}
+	const unknownScope = "its CustomResourceDefinition is not in the input, so it was "
+	for _, o := range objects {
+		kind := o.Type.GroupKind()
+		switch {
+		case ClusterWide(kind) || scopes[kind] == "Cluster":
+			o.Meta.Namespace = ""
+		case o.Meta.Namespace != "":
+		case o.Rest == nil || scopes[kind] != "":
+			o.Meta.Namespace = cmp.Or(chosen, "default")
+		case chosen == "" || strings.HasPrefix(kind.Kind, "Cluster"):
+			notices = append(notices, o.Remark("metadata.namespace", unknownScope+"left without a namespace; add one if the kind is namespaced"))
+		default:
+			o.Meta.Namespace = chosen
+			notices = append(notices, o.Remark("metadata.namespace", unknownScope+"put in the default namespace; remove that if the kind is cluster-wide"))
+		}
+	}
+	return notices
+}
