@@ -1,0 +1,85 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Problem is one finding of one rule.
+type Problem struct {
+	// Rule is the stable name by which the rule can be turned off.
+	Rule string
+	// Construct is the construct's path. It is empty in a result of Validate.
+	Construct string
+	// Source is the file and line of the constructor call. It is empty in a result of Validate.
+	Source string
+	// Field is the Go field path in the config, such as Spec.Container[0].Image.
+	Field string
+	// Value is the field's value as Go source. It is empty for a sensitive, unset or composite one.
+	Value string
+	// Message says what is wrong.
+	Message string
+	// Remedy says how to mend it.
+	Remedy string
+	// Suggestion is the allowed value that is closest to a misspelt one.
+	Suggestion string
+	// Warning is set when the config applies, but probably not as meant.
+	Warning bool
+}
+
+func (p *Problem) Error() string {
+	var out strings.Builder
+	if p.Source != "" {
+		out.WriteString(p.Source + ": ")
+	}
+	if p.Construct != "" {
+		out.WriteString(p.Construct + ": ")
+	}
+	if subject := strings.TrimSpace(p.Field + " " + p.Value); subject != "" {
+		out.WriteString(subject + " ")
+	}
+	out.WriteString(strings.TrimSuffix(p.Message, ".") + ".")
+	if p.Suggestion != "" {
+		fmt.Fprintf(&out, " Did you mean %q?", p.Suggestion)
+	}
+	if p.Remedy != "" {
+		out.WriteString(" " + p.Remedy)
+	}
+	return out.String() + " [" + p.Rule + "]"
+}
+
+// Problems is a report: every problem found, in the order of the constructs and their fields.
+type Problems []*Problem
+
+func (ps Problems) Error() string {
+	if len(ps) == 1 {
+		return ps[0].Error()
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "%d problems:", len(ps))
+	for _, problem := range ps {
+		out.WriteString("\n  " + problem.Error())
+	}
+	return out.String()
+}
+
+// Unwrap lets errors.As find the first *Problem.
+func (ps Problems) Unwrap() []error {
+	errs := make([]error, len(ps))
+	for i, problem := range ps {
+		errs[i] = problem
+	}
+	return errs
+}
+
+// Split separates what stops a synth from what only warns.
+func Split(problems Problems) (errs, warnings Problems) {
+	for _, problem := range problems {
+		if problem.Warning {
+			warnings = append(warnings, problem)
+		} else {
+			errs = append(errs, problem)
+		}
+	}
+	return errs, warnings
+}

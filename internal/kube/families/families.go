@@ -1,0 +1,74 @@
+// Package families names the blocks of hashicorp/kubernetes that are one Go type wherever they
+// appear: pod specs, volumes, job specs, metadata, selectors and RBAC.
+//
+// Every block has a subject, by which facts and rules find it. A block listed here has its
+// family name, such as "podspec.Container". Any other has the subject of its parent, a dot and
+// its own name, starting from "provider", a resource's type, or "data." or "ephemeral." and a
+// type. A block keeps its family's subject even where its fields differ from the family's, and
+// it is therefore a Go type of its own.
+package families
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Packages gives each family's package its folder in this module, and its doc comment.
+var Packages = map[string]Package{
+	"podspec": {"podspec", "holds the pod spec and its containers, which every workload shares"},
+	"volume":  {"volume", "holds pod volumes, their sources and the claim spec, which workloads and persistent volumes share"},
+	"jobspec": {"kubernetes/jobspec", "holds the job spec, which Jobs and CronJobs share"},
+	"meta":    {"kubernetes/meta", "holds object metadata and label selectors"},
+	"rbac":    {"kubernetes/rbac", "holds the rules of roles, and the subjects and role references of bindings"},
+}
+
+// Package is the home of a family.
+type Package struct{ Folder, Doc string }
+
+// Subject returns the subject of the block at a place: its parent's subject, a dot and its name.
+func Subject(place string, fields []string) string {
+	if family, ok := byPlace[place]; ok {
+		return family
+	}
+	for _, row := range patterns {
+		matches, _ := path.Match(row.place, place)
+		if matches && !slices.ContainsFunc(strings.Fields(row.having), func(field string) bool { return !slices.Contains(fields, field) }) {
+			return row.family
+		}
+	}
+	return place
+}
+
+// patterns lead into a family from outside. The first row that matches, and whose fields the block has, wins.
+var patterns = []struct{ place, having, family string }{
+	{"*.spec", "container", "podspec.PodSpec"},
+	{"*.spec", "backoff_limit template", "jobspec.JobSpec"},
+	{"*.spec", "access_modes resources", "volume.ClaimSpec"},
+	{"*.metadata", "name labels namespace", "meta.Metadata"},
+	{"*.metadata", "name labels", "meta.ClusterMetadata"},
+	{"*selector", "match_labels match_expressions", "meta.LabelSelector"},
+	{"*selectors", "match_labels match_expressions", "meta.LabelSelector"},
+	{"kubernetes_cluster_role*.rule", "", "rbac.ClusterRule"},
+	{"kubernetes_role*.rule", "", "rbac.Rule"},
+	{"*role_binding*.subject", "", "rbac.Subject"},
+	{"*role_binding*.role_ref", "", "rbac.RoleRef"},
+	{"*.spec.persistent_volume_source", "", "volume.PersistentSource"},
+}
+
+var byPlace = func() map[string]string {
+	places := map[string]string{}
+	for parents, children := range members {
+		for parent := range strings.FieldsSeq(parents) {
+			for names, family := range children {
+				if !strings.Contains(family, ".") {
+					family = parent[:strings.Index(parent, ".")+1] + family
+				}
+				for name := range strings.FieldsSeq(names) {
+					places[parent+"."+name] = family
+				}
+			}
+		}
+	}
+	return places
+}()

@@ -1,0 +1,13 @@
+// Package rules ties generated Kubernetes packages to the checks that kubesynth runs on them.
+// Programs have no need to import it.
+package rules
+
+import (
+	"github.com/kubesynth/kubesynth/internal/check"
+)
+
+// Kubernetes is the type of the blank field in every struct generated from hashicorp/kubernetes.
+type Kubernetes struct{}
+
+// RulesFor returns the rules for one kind of block. Only the runtime calls it.
+func (Kubernetes) RulesFor(string) []*check.Rule { return nil }
