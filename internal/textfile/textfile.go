@@ -17,14 +17,18 @@ func Read(path string, maxMiB int64) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
+	return ReadFrom(file, path, maxMiB)
+}
 
+// ReadFrom is [Read] for a stream. Errors call it by name.
+func ReadFrom(r io.Reader, name string, maxMiB int64) ([]byte, error) {
 	limit := maxMiB << 20
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit+1))
 	if err != nil {
 		return nil, err
 	}
 	if int64(len(text)) > limit {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxMiB)
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, maxMiB)
 	}
 	return text, nil
 }
