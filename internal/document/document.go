@@ -5,7 +5,6 @@ package document
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"regexp"
@@ -14,8 +13,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/kubesynth/kubesynth/internal/textfile"
 )
 
 // The limits on one file.
@@ -83,13 +82,11 @@ func Read(r io.Reader) iter.Seq2[*Document, *Error] {
 }
 
 func readText(r io.Reader) ([]byte, *Error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
-	switch {
-	case err != nil:
+	text, err := textfile.ReadFrom(r, "the file", MaxBytes>>20)
+	if err != nil {
 		return nil, &Error{Message: err.Error()}
-	case len(text) > MaxBytes:
-		return nil, &Error{Message: fmt.Sprintf("larger than the limit of %d MiB; split it into several files", MaxBytes>>20)}
-	case !utf8.Valid(text):
+	}
+	if !utf8.Valid(text) {
 		return nil, &Error{Message: "not UTF-8 text; save it as UTF-8"}
 	}
 	return text, nil
