@@ -66,3 +66,6 @@ func checkValue(value *tree.Node, report *Reporter) {
 func NilConfig(typeName string) *Problem {
 	return &Problem{Rule: required.Name, Message: "the config is nil", Remedy: "Pass a &" + typeName + "{...} with its required fields."}
 }
+
+// Misuse is the rule broken by a call that could have no effect, such as a setter on a block that does not exist.
+const Misuse = "misuse"

@@ -254,3 +254,16 @@ func (n *Node) InIterator(name string) bool {
 	}
 	return false
 }
+
+// Tokens yields each value or key that holds a token, as a template.
+func (n *Node) Tokens(yield func(template string) bool) {
+	more := true
+	n.Walk(func(n *Node) {
+		if more && tokens.InString(n.key) {
+			more = yield(n.key)
+		}
+		if more && n.unknown && n.kind != faultKind && tokens.InString(n.template) {
+			more = yield(n.template)
+		}
+	})
+}

@@ -1,0 +1,170 @@
+package element
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/check"
+	"github.com/kubesynth/kubesynth/internal/tree"
+)
+
+// app is what we know about one construct tree.
+type app struct {
+	stacks   []*stack
+	settings []setting
+}
+
+// setting changes the rules for the constructs at and below a path.
+type setting struct {
+	path     string
+	disabled []string
+	extra    *check.Rule
+}
+
+type stack struct {
+	app       *app
+	construct cdktf.TerraformStack
+	node      constructs.Node
+	elements  []*Element
+
+	null     string
+	resolver cdktf.ITokenResolver
+	// hasDependencies is as of the last validation.
+	hasDependencies bool
+	// probed is set once a preparation probe has been sent, and prepared holds the tokens sent since.
+	probed   bool
+	prepared map[string]bool
+
+	// errors are those of the last validation, and warned the warnings that are annotations already.
+	errors    check.Problems
+	validated bool
+	warned    map[check.Problem]bool
+}
+
+type scope struct {
+	stack *stack
+	path  string
+}
+
+// These need no lock: only code that also calls jsii reaches them. jsii may give a construct
+// several Go values, but gives its Node just one.
+var (
+	apps   = map[constructs.Node]*app{}
+	stacks = map[constructs.Node]*stack{}
+	scopes = map[constructs.Construct]*scope{}
+)
+
+func scopeOf(construct constructs.Construct) *scope {
+	known := scopes[construct]
+	if known == nil {
+		known = &scope{stackOf(cdktf.TerraformStack_Of(construct)), *construct.Node().Path()}
+		scopes[construct] = known
+	}
+	return known
+}
+
+func stackOf(construct cdktf.TerraformStack) *stack {
+	node := construct.Node()
+	s := stacks[node]
+	if s == nil {
+		s = &stack{app: appOf(node), construct: construct, node: node, warned: map[check.Problem]bool{}}
+		stacks[node] = s
+		s.app.stacks = append(s.app.stacks, s)
+		node.AddValidation(&validation{s})
+	}
+	return s
+}
+
+func appOf(node constructs.Node) *app {
+	root := node.Root().Node()
+	if apps[root] == nil {
+		apps[root] = &app{}
+	}
+	return apps[root]
+}
+
+// DisableRules turns rules off at and below a construct.
+func DisableRules(construct constructs.IConstruct, names []string) {
+	configure(construct.Node(), setting{disabled: names})
+}
+
+// AddRule adds a rule at and below a construct.
+func AddRule(construct constructs.IConstruct, rule *check.Rule) {
+	configure(construct.Node(), setting{extra: rule})
+}
+
+func configure(node constructs.Node, change setting) {
+	change.path = *node.Path()
+	a := appOf(node)
+	a.settings = append(a.settings, change)
+}
+
+func (a *app) options(path string) (options check.Options) {
+	for _, s := range a.settings {
+		if below, ok := strings.CutPrefix(path, s.path); ok && (s.path == "" || below == "" || below[0] == '/') {
+			options.Disabled = append(options.Disabled, s.disabled...)
+			if s.extra != nil {
+				options.Extra = append(options.Extra, s.extra)
+			}
+		}
+	}
+	return options
+}
+
+func (s *stack) encoding() tree.Encoding {
+	return tree.Encoding{Null: func() any {
+		if s.null == "" {
+			s.null = *cdktf.Token_AsString(cdktf.Token_NullValue(), nil)
+		}
+		return s.null
+	}}
+}
+
+// resolve replaces the tokens in data that came from cdktf.
+func (s *stack) resolve(data any) any {
+	if s.resolver == nil {
+		s.resolver = cdktf.NewDefaultTokenResolver(cdktf.NewStringConcat())
+	}
+	resolved := cdktf.Tokenization_Resolve(verbatim{data}, &cdktf.ResolveOptions{Scope: s.construct, Resolver: s.resolver})
+	restoreNulls(data, resolved)
+	return resolved
+}
+
+// verbatim crosses to Node.js as plain JSON. Data from cdktf holds object references in jsii's
+// wire format, which jsii would otherwise wrap as ordinary maps.
+type verbatim struct{ data any }
+
+func (v verbatim) MarshalJSON() ([]byte, error) { return json.Marshal(v.data) }
+
+// restoreNulls puts back the members that resolved to null, which jsii drops on the way to Go.
+func restoreNulls(before, after any) {
+	switch before := before.(type) {
+	case map[string]any:
+		members, _ := after.(map[string]any)
+		for key, member := range before {
+			if resolved, kept := members[key]; kept {
+				restoreNulls(member, resolved)
+			} else if members != nil && !strings.HasPrefix(key, "$jsii.") && !strings.Contains(key, "{") {
+				members[key] = nil
+			}
+		}
+	case []any:
+		if elements, _ := after.([]any); len(elements) == len(before) {
+			for i := range before {
+				restoreNulls(before[i], elements[i])
+			}
+		}
+	}
+}
+
+// dig returns the object at a path in JSON data, or nil.
+func dig(data any, path ...string) map[string]any {
+	object, _ := data.(map[string]any)
+	for _, key := range path {
+		object, _ = object[key].(map[string]any)
+	}
+	return object
+}

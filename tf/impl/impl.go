@@ -1,0 +1,87 @@
+// Package impl is the one door through which generated code reaches the kubesynth runtime.
+// Programs have no need to import it. Generated packages that users keep call it, so it only grows.
+package impl
+
+import (
+	"reflect"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/check"
+	"github.com/kubesynth/kubesynth/internal/element"
+	"github.com/kubesynth/kubesynth/internal/hcl"
+	"github.com/kubesynth/kubesynth/internal/schema"
+	"github.com/kubesynth/kubesynth/internal/tree"
+)
+
+// Version1 is named by every generated package, so that one from a later generator than this
+// runtime fails to compile.
+const Version1 = true
+
+// ToTerraform returns a config or a block in Terraform's JSON syntax.
+func ToTerraform(block any) map[string]any { return tree.Build(block).Body(tree.Encoding{}) }
+
+// ToHcl returns the body of a config or a block.
+func ToHcl(block any) string {
+	return hcl.Body(tree.Build(block).Body(tree.Encoding{Templates: true}), schema.Of(reflect.TypeOf(block)))
+}
+
+// Validate returns the errors in a config or a block as tf.Problems, or nil.
+func Validate(block any) error {
+	root := tree.Build(block)
+	if root.IsAbsent() {
+		return check.Problems{check.NilConfig(reflect.TypeOf(block).Elem().String())}
+	}
+	if errs, _ := check.Split(check.Run(root, check.Options{})); errs != nil {
+		return errs
+	}
+	return nil
+}
+
+// State is the Go side of a construct.
+type State struct{ element *element.Element }
+
+func (s State) place() *Place { return s.element.Root() }
+
+// Resource makes self a resource.
+func Resource(self cdktf.TerraformResource, scope constructs.Construct, id *string, provider, typeName string, config any) State {
+	return State{element.NewResource(self, scope, id, element.Type{Provider: provider, Name: typeName}, config)}
+}
+
+// DataSource makes self a data source.
+func DataSource(self cdktf.TerraformDataSource, scope constructs.Construct, id *string, provider, typeName string, config any) State {
+	return State{element.NewDataSource(self, scope, id, element.Type{Provider: provider, Name: typeName}, config)}
+}
+
+// Ephemeral makes self an ephemeral resource.
+func Ephemeral(self cdktf.TerraformDataSource, scope constructs.Construct, id *string, provider, typeName string, config any) State {
+	return State{element.NewEphemeral(self, scope, id, element.Type{Provider: provider, Name: typeName}, config)}
+}
+
+// Provider makes self a provider block.
+func Provider(self cdktf.TerraformProvider, scope constructs.Construct, id *string, source, constraint string, config any) State {
+	return State{element.NewProvider(self, scope, id, source, constraint, config)}
+}
+
+// Import adds an import block from which Terraform can generate configuration.
+func Import(scope constructs.Construct, id *string, typeName string, importID *string, provider cdktf.TerraformProvider) cdktf.ImportableResource {
+	return cdktf.NewImportableResource(scope, id, &importConfig{typeName: &typeName, id: importID, provider: provider})
+}
+
+// Attributes implements SynthesizeAttributes.
+func (s State) Attributes() *map[string]any { return s.element.Attributes() }
+
+// HCL implements ToHclTerraform.
+func (s State) HCL() any { return s.element.HCL() }
+
+// AddOverride implements AddOverride.
+func (s State) AddOverride(path *string, value any) { s.element.AddOverride(path, value) }
+
+// EphemeralJSON implements ToTerraform for an ephemeral resource.
+func (s State) EphemeralJSON() any { return s.element.EphemeralJSON() }
+
+// EphemeralReference implements InterpolationForAttribute, and with nil Fqn, for an ephemeral resource.
+func (s State) EphemeralReference(path *string) cdktf.IResolvable {
+	return s.element.EphemeralReference(path)
+}

@@ -1,0 +1,102 @@
+package tf
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/kubesynth/kubesynth/internal/check"
+	"github.com/kubesynth/kubesynth/internal/element"
+	"github.com/kubesynth/kubesynth/internal/placeholder"
+	"github.com/kubesynth/kubesynth/internal/tokens"
+	"github.com/kubesynth/kubesynth/internal/tree"
+)
+
+// Problem is one finding of one rule. *Problem is an error. Its fields are strings, except the last:
+//
+//	Rule        the stable name by which the rule can be turned off
+//	Construct   the construct's path; empty in a result of Validate
+//	Source      the file and line of the constructor call; empty in a result of Validate
+//	Field       the Go field path, such as Spec.Container[0].Image
+//	Value       the value as Go source; empty if it is sensitive, unset or composite
+//	Message     what is wrong
+//	Remedy      how to mend it
+//	Suggestion  the allowed value that is closest to a misspelt one
+//	Warning     true if the finding does not stop a synth
+type Problem = check.Problem
+
+// Problems is the []*Problem that [Synth] and every Validate method return as their error.
+// Get it with errors.As.
+type Problems = check.Problems
+
+// DisableRules turns rules off, by name, for a construct and everything in it: a resource, a stack or the app.
+func DisableRules(scope constructs.IConstruct, names ...string) {
+	element.DisableRules(scope, slices.Clone(names))
+}
+
+// AddRule runs a rule at synth on every config or block of type T at or below scope. It sees
+// the values as aspects left them, and must not change them or create constructs.
+func AddRule[T any](scope constructs.IConstruct, name string, rule func(block *T, report *Report)) {
+	element.AddRule(scope, &check.Rule{Name: name, Check: func(object *tree.Node, reporter *check.Reporter) {
+		block, ok := object.Source().(*T)
+		if !ok {
+			return
+		}
+		defer func() {
+			if failure := recover(); failure != nil {
+				reporter.Report(object, fmt.Sprintf("made the rule panic: %v", failure), "Mend the rule; unset fields are nil.")
+			}
+		}()
+		rule(block, &Report{object, reporter})
+	}})
+}
+
+// Report takes the findings of a rule given to [AddRule].
+//
+// A field is named as in Go, and is "" for the block itself. The message continues a sentence
+// that starts with the field and its value. A finding on a field whose value only Terraform knows
+// is dropped, so a rule need not test for tokens and overrides in the field that it reports.
+type Report struct {
+	object   *tree.Node
+	reporter *check.Reporter
+}
+
+// Error records a problem that stops the synth.
+func (r *Report) Error(field, message, remedy string) { r.add(field, message, remedy, false) }
+
+// Warn records a problem as a cdktf warning.
+func (r *Report) Warn(field, message, remedy string) { r.add(field, message, remedy, true) }
+
+func (r *Report) add(goName, message, remedy string, warning bool) {
+	at := r.object
+	for _, field := range r.object.Plan().Fields {
+		if field.GoName == goName {
+			at = r.object.At(field.Name)
+		}
+	}
+	if goName != "" && at == r.object {
+		panic(fmt.Sprintf("%v has no field %s", r.object.Plan().Go, goName))
+	}
+	if !at.IsUnknown() {
+		r.reporter.Report(at, message, remedy).Warning = warning
+	}
+}
+
+// Known returns the value of a field, if it is set and does not depend on Terraform.
+func Known[T string | float64 | bool](field *T) (value T, known bool) {
+	if field == nil || placeholder.Lookup(reflect.ValueOf(field)) != nil {
+		return value, false
+	}
+	switch held := any(*field).(type) {
+	case string:
+		text, known := tokens.Text(held)
+		return any(text).(T), known
+	case float64:
+		if tokens.IsNumber(held) {
+			return value, false
+		}
+	}
+	return *field, true
+}
