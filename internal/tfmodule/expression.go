@@ -9,8 +9,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	hcltext "github.com/kubesynth/kubesynth/internal/hcl"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // expression returns an expression of the current file with its source in native syntax.
@@ -64,10 +66,10 @@ var escapeQuoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `
 
 // quoteTemplate escapes a template's text, and leaves what is inside ${ } and %{ } as it is.
 func quoteTemplate(template string) string {
-	tokens, _ := hclsyntax.LexTemplate([]byte(template), "", hcl.InitialPos)
+	lexed, _ := hclsyntax.LexTemplate([]byte(template), "", hcl.InitialPos)
 	var quoted strings.Builder
 	depth, copied := 0, 0
-	for _, token := range tokens {
+	for _, token := range lexed {
 		switch token.Type {
 		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
 			depth++
@@ -102,7 +104,29 @@ func (e expression) references(root string) []string {
 	return names
 }
 
-// ValueSource spells a constant in native syntax.
-func ValueSource(value cty.Value) string {
-	return string(hclwrite.TokensForValue(value).Bytes())
+// ValueSource spells a constant in native syntax, on one line.
+func ValueSource(value cty.Value) string { return hcltext.Inline(jsonSyntax(value)) }
+
+func jsonSyntax(value cty.Value) any {
+	switch t := value.Type(); {
+	case value.IsNull():
+		return nil
+	case t == cty.String:
+		return tokens.Literal(value.AsString())
+	case t == cty.Number:
+		return json.Number(value.AsBigFloat().Text('f', -1))
+	case t == cty.Bool:
+		return value.True()
+	case t.IsMapType() || t.IsObjectType():
+		entries := map[string]any{}
+		for key, entry := range value.AsValueMap() {
+			entries[tokens.Literal(key)] = jsonSyntax(entry)
+		}
+		return entries
+	}
+	elements := []any{}
+	for _, element := range value.AsValueSlice() {
+		elements = append(elements, jsonSyntax(element))
+	}
+	return elements
 }
