@@ -1,0 +1,90 @@
+package testbed
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Env returns an environment in which Terraform, OpenTofu and the cdktf CLI
+// stay offline and take providers from the mirror, with the pinned tools first
+// on PATH. The developer's own Terraform and Kubernetes settings are left out,
+// so no test can reach their cluster; append [Cluster.Env] to reach the test's.
+func Env(t T) []string {
+	t.Helper()
+	dir := t.TempDir()
+	cliConfig := filepath.Join(dir, "terraformrc")
+	WriteFile(t, cliConfig, fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirrorDir(t)))
+	kubeconfig := filepath.Join(dir, "kubeconfig")
+	writeKubeconfig(t, kubeconfig, noCluster().URL, "", "")
+
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "TF_") || strings.HasPrefix(variable, "KUBE")
+	})
+	return append(inherited,
+		"PATH="+strings.Join(append(toolDirs(t), os.Getenv("PATH")), string(os.PathListSeparator)),
+		"TF_CLI_CONFIG_FILE="+cliConfig,
+		"TF_IN_AUTOMATION=1",
+		"TF_INPUT=0",
+		"CHECKPOINT_DISABLE=1",
+		"DISABLE_VERSION_CHECK=true",
+		"CDKTF_HOME="+filepath.Join(dir, "cdktf"),
+		"FORCE_COLOR=0",
+		"KUBECACHEDIR="+filepath.Join(dir, "kubectl"),
+		"KUBECONFIG="+kubeconfig,
+		// The provider's last resort, so it yields to any setting that a test makes.
+		"KUBE_CONFIG_PATHS="+kubeconfig,
+	)
+}
+
+// noCluster stands in for the API server in tests that start none. Without it,
+// clients fall back on whatever listens on localhost.
+var noCluster = sync.OnceValue(func() *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprint(w, `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": 400,
+			"message": "this test has no cluster: see testbed.StartCluster"}`)
+	}))
+})
+
+// Command prepares a [Tool] to run in dir with [Env].
+func Command(t T, dir, tool string, args ...string) *exec.Cmd {
+	t.Helper()
+	return command(Tool(t, tool), dir, Env(t), args)
+}
+
+func command(path, dir string, env, args []string) *exec.Cmd {
+	cmd := exec.Command(path, args...)
+	cmd.Dir = dir
+	cmd.Env = env
+	dieWithParent(cmd)
+	return cmd
+}
+
+// Try runs a command and returns its standard output. Its error holds
+// everything that the command printed.
+func Try(cmd *exec.Cmd) (string, error) {
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		return stdout.String(), fmt.Errorf("%s %s: %w\n%s%s",
+			filepath.Base(cmd.Path), strings.Join(cmd.Args[1:], " "), err, &stdout, &stderr)
+	}
+	return stdout.String(), nil
+}
+
+// Run is [Try] for a command that must succeed.
+func Run(t T, cmd *exec.Cmd) string {
+	t.Helper()
+	out, err := Try(cmd)
+	check(t, err)
+	return out
+}
