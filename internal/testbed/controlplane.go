@@ -26,13 +26,25 @@ const (
 // stops it when the test ends. Subtests can share it.
 func StartCluster(t T) *Cluster {
 	t.Helper()
+	return StartClusterWith(t, Flags{})
+}
+
+// Flags are added to the servers' command lines, after the usual ones.
+type Flags struct {
+	APIServer         []string
+	ControllerManager []string
+}
+
+// StartClusterWith is [StartCluster] with further flags.
+func StartClusterWith(t T, flags Flags) *Cluster {
+	t.Helper()
 	var err error
 	// Another process can take a free port before our server binds it.
 	for range startAttempts {
 		plane := &controlPlane{t: t, dir: t.TempDir()}
 		t.Cleanup(plane.stop)
 		var cluster *Cluster
-		if cluster, err = plane.start(); err == nil {
+		if cluster, err = plane.start(flags); err == nil {
 			return cluster
 		}
 		plane.stop()
@@ -61,7 +73,7 @@ type server struct {
 
 func (p *controlPlane) path(name string) string { return filepath.Join(p.dir, name) }
 
-func (p *controlPlane) start() (*Cluster, error) {
+func (p *controlPlane) start(flags Flags) (*Cluster, error) {
 	ports := freePorts(p.t, 3)
 	etcdURL, peerURL := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
 	cluster := &Cluster{
@@ -75,11 +87,11 @@ func (p *controlPlane) start() (*Cluster, error) {
 	WriteFile(p.t, tokenFile, cluster.Token+",admin,admin,system:masters\n")
 	writeKubeconfig(p.t, cluster.Kubeconfig, cluster.URL, cluster.CAFile, cluster.Token)
 
-	p.launch("etcd",
+	p.launch("etcd", nil,
 		"--data-dir="+p.path("etcd"), "--unsafe-no-fsync",
 		"--listen-client-urls="+etcdURL, "--advertise-client-urls="+etcdURL,
 		"--listen-peer-urls="+peerURL, "--initial-advertise-peer-urls="+peerURL, "--initial-cluster=default="+peerURL)
-	p.launch("kube-apiserver",
+	p.launch("kube-apiserver", flags.APIServer,
 		"--etcd-servers="+etcdURL, "--cert-dir="+p.dir,
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+ports[2],
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
@@ -92,18 +104,15 @@ func (p *controlPlane) start() (*Cluster, error) {
 	}
 
 	// Namespaces and volumes cannot be deleted without their controllers.
-	p.launch("kube-controller-manager",
+	p.launch("kube-controller-manager", flags.ControllerManager,
 		"--kubeconfig="+cluster.Kubeconfig, "--leader-elect=false", "--secure-port=0",
 		"--service-account-private-key-file="+keyFile, "--root-ca-file="+cluster.CAFile,
 		"--flex-volume-plugin-dir="+p.path("flex-volumes"))
-	if err := p.await(cluster, "/api/v1/namespaces/default/serviceaccounts/default"); err != nil {
-		return nil, err
-	}
-	return cluster, nil
+	return cluster, p.await(cluster, "/api/v1/namespaces/default")
 }
 
-func (p *controlPlane) launch(name string, args ...string) {
-	cmd := command(Tool(p.t, name), p.dir, []string{}, args)
+func (p *controlPlane) launch(name string, further []string, args ...string) {
+	cmd := command(Tool(p.t, name), p.dir, []string{}, append(args, further...))
 	log, err := os.Create(p.path(name + ".log"))
 	check(p.t, err)
 	defer log.Close()
