@@ -57,7 +57,7 @@ func requireProvider(t T, engine Engine, p Provider) {
 	name := "the " + p.Name + " provider " + p.Version + " for " + string(engine)
 	skipIfShort(t, name)
 	if !exists(filepath.Join(mirrorDir(t), engine.registry(), p.Source(), p.Version, runtime.GOOS+"_"+runtime.GOARCH)) {
-		missing(t, name)
+		Missing(t, name)
 	}
 }
 

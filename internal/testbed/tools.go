@@ -34,7 +34,7 @@ func Tool(t T, name string) string {
 	}
 	path, err := exec.LookPath(name)
 	if err != nil {
-		missing(t, name)
+		Missing(t, name)
 	}
 	return path
 }
@@ -47,7 +47,7 @@ func NPM(t T) string {
 	skipIfShort(t, official)
 	dir := Root(t, ".tools", "npm")
 	if !exists(filepath.Join(dir, "node_modules", official)) {
-		missing(t, official)
+		Missing(t, official)
 	}
 	return dir
 }
@@ -59,8 +59,8 @@ func skipIfShort(t T, tool string) {
 	}
 }
 
-// missing ends a test for want of a tool.
-func missing(t T, tool string) {
+// Missing ends a test for want of a tool: it skips, or fails in CI.
+func Missing(t T, tool string) {
 	t.Helper()
 	message := tool + " is not installed: run `make tools`, which needs micromamba"
 	if os.Getenv("CI") != "" {
