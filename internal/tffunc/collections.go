@@ -114,3 +114,11 @@ func sum(args []cty.Value) (cty.Value, error) {
 	}
 	return total, nil
 }
+
+// contains leaves a search for null undecided: it fails in some versions of Terraform and not in others.
+func contains(args []cty.Value) (cty.Value, error) {
+	if len(args) == 2 && args[1].IsNull() {
+		return cty.UnknownVal(cty.Bool), nil
+	}
+	return stdlib.ContainsFunc.Call(args)
+}

@@ -17,8 +17,10 @@ var (
 	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 		{Type: "variable", LabelNames: []string{"name"}},
 		{Type: "output", LabelNames: []string{"name"}},
+		{Type: "module", LabelNames: []string{"name"}},
 		{Type: "locals"},
 	}}
+	callSchema        = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "source"}}}
 	declarationSchema = &hcl.BodySchema{
 		Attributes: []hcl.AttributeSchema{
 			{Name: "description"}, {Name: "deprecated"}, {Name: "sensitive"}, {Name: "type"}, {Name: "default"}, {Name: "nullable"},
@@ -40,6 +42,7 @@ type decoder struct {
 	variables map[string]*Variable
 	outputs   map[string]*Output
 	locals    map[string]expression
+	calls     []string
 }
 
 // decode reads files in order, so overrides must come last.
@@ -55,7 +58,7 @@ func decode(files []file) (*Module, error) {
 			d.blocks(parsed.Body)
 		}
 	}
-	module := &Module{Variables: sortedValues(d.variables), Outputs: sortedValues(d.outputs), locals: d.locals}
+	module := &Module{Variables: sortedValues(d.variables), Outputs: sortedValues(d.outputs), localCalls: d.calls, locals: d.locals}
 	for _, variable := range module.Variables {
 		d.checkDefault(variable)
 	}
@@ -93,6 +96,8 @@ func (d *decoder) blocks(body hcl.Body) {
 		switch {
 		case block.Type == "locals":
 			d.localsBlock(block)
+		case block.Type == "module":
+			d.call(block)
 		case !d.declare(block):
 		case block.Type == "variable":
 			d.variable(block)
@@ -183,6 +188,15 @@ func (d *decoder) output(block *hcl.Block) {
 	d.constants(content, map[string]any{"description": &o.Description, "deprecated": &o.Deprecated, "sensitive": &o.Sensitive})
 	if attribute := content.Attributes["type"]; attribute != nil {
 		o.Type, _, _ = d.typeConstraint(attribute.Expr)
+	}
+}
+
+func (d *decoder) call(block *hcl.Block) {
+	var source string
+	content, _ := d.content(block.Body, callSchema)
+	// A source that is not a constant is Terraform's to judge.
+	if attribute := content.Attributes["source"]; attribute != nil && !gohcl.DecodeExpression(attribute.Expr, nil, &source).HasErrors() && IsLocal(source) {
+		d.calls = append(d.calls, source)
 	}
 }
 

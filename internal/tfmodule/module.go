@@ -12,6 +12,8 @@ import (
 type Module struct {
 	Variables []*Variable
 	Outputs   []*Output
+	// localCalls are the sources of the local modules that this one calls.
+	localCalls []string
 
 	locals map[string]expression
 }

@@ -1,0 +1,74 @@
+package element
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+)
+
+// placeLocalModule gives a local module a source that holds from the stack's output folder.
+// cdktf can do that only under its CLI, and only for modules that cdktf.json lists.
+func (e *Element) placeLocalModule(call *cdktf.TerraformModuleConfig, inPlace bool) {
+	source := *call.Source
+	isLocal := strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+	if skip := call.SkipAssetCreationFromLocalModules; !isLocal || skip != nil && *skip || e.stack.listsModule(source) {
+		return
+	}
+	call.SkipAssetCreationFromLocalModules = new(true)
+	dir, found := findFolder(source)
+	if !found {
+		e.misuse("Source", fmt.Sprintf("names the folder %s, which is not under the working directory or any above it", source),
+			"Run the app from its project, or set Source.")
+		return
+	}
+	outdir, _ := filepath.Abs(*cdktf.App_Of(e.stack.construct).Outdir())
+	if below, err := filepath.Rel(dir, outdir); inPlace || err == nil && filepath.IsLocal(below) {
+		stackDir := filepath.Join(outdir, "stacks", *e.stack.node.Id())
+		if relative, err := filepath.Rel(stackDir, dir); err == nil {
+			call.Source = new(filepath.ToSlash(relative) + "/")
+			return
+		}
+	}
+	call.Source = new("./" + *e.stack.moduleAsset(source, dir).Path())
+}
+
+// listsModule reports whether the cdktf CLI named source among the modules that cdktf copies.
+func (s *stack) listsModule(source string) bool {
+	listed, _ := s.node.TryGetContext(new("cdktfRelativeModules")).([]any)
+	for _, entry := range listed {
+		if object := dig(entry); object != nil {
+			entry = object["source"]
+		}
+		if text, ok := entry.(string); ok && path.Clean(text) == path.Clean(source) {
+			return true
+		}
+	}
+	return false
+}
+
+// findFolder looks upwards, since an app runs in its project's root but a test in its package.
+func findFolder(source string) (string, bool) {
+	for base, err := os.Getwd(); err == nil; base = filepath.Dir(base) {
+		if info, err := os.Stat(filepath.Join(base, source)); err == nil && info.IsDir() {
+			return filepath.Join(base, source), true
+		}
+		if base == filepath.Dir(base) {
+			break
+		}
+	}
+	return "", false
+}
+
+// moduleAsset returns the stack's one copy of a module's folder.
+func (s *stack) moduleAsset(source, dir string) cdktf.TerraformAsset {
+	id := fmt.Sprintf("module-%s-%.4x", filepath.Base(dir), sha256.Sum256([]byte(path.Clean(source))))
+	if asset, ok := s.node.TryFindChild(&id).(cdktf.TerraformAsset); ok {
+		return asset
+	}
+	return cdktf.NewTerraformAsset(s.construct, &id, &cdktf.TerraformAssetConfig{Path: &dir, Type: cdktf.AssetType_DIRECTORY})
+}
