@@ -129,3 +129,11 @@ func (p *Place) goPath() string {
 		return fmt.Sprintf("%s[%v]", p.parent.goPath(), p.index)
 	}
 }
+
+// Position returns the place of a tuple's element.
+func (p *Place) Position(index int) *Place {
+	next := p.Attribute(strconv.Itoa(index))
+	addressed := p.step(p.indexSource(float64(index)))
+	next.path, next.after = addressed.path, addressed.after
+	return next
+}

@@ -14,17 +14,14 @@ import (
 	"strings"
 )
 
-// Packages gives each family's package its folder in this module, and its doc comment.
-var Packages = map[string]Package{
-	"podspec": {"podspec", "holds the pod spec and its containers, which every workload shares"},
-	"volume":  {"volume", "holds pod volumes, their sources and the claim spec, which workloads and persistent volumes share"},
-	"jobspec": {"kubernetes/jobspec", "holds the job spec, which Jobs and CronJobs share"},
-	"meta":    {"kubernetes/meta", "holds object metadata and label selectors"},
-	"rbac":    {"kubernetes/rbac", "holds the rules of roles, and the subjects and role references of bindings"},
+// Packages holds the doc comment of each family's package.
+var Packages = map[string]string{
+	"podspec": "holds the pod spec and its containers, which every workload shares",
+	"volume":  "holds pod volumes, their sources and the claim spec, which workloads and persistent volumes share",
+	"jobspec": "holds the job spec, which Jobs and CronJobs share",
+	"meta":    "holds object metadata and label selectors",
+	"rbac":    "holds the rules of roles, and the subjects and role references of bindings",
 }
-
-// Package is the home of a family.
-type Package struct{ Folder, Doc string }
 
 // Subject returns the subject of the block at a place: its parent's subject, a dot and its name.
 func Subject(place string, fields []string) string {

@@ -1,0 +1,140 @@
+// Package golang prints a named model as Go. It decides nothing.
+package golang
+
+import (
+	"bytes"
+	"fmt"
+	"go/format"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kubesynth/kubesynth/generator/internal/model"
+)
+
+const runtimeModule = "github.com/kubesynth/kubesynth"
+
+// Printer prints the packages of one provider or module.
+type Printer struct {
+	Origin model.Origin
+	// Header is each file's first line.
+	Header string
+	// ImportPath is that of the folder in which the packages' folders lie.
+	ImportPath string
+	// RuleSet is the import path, a dot and the name of the type that ties structs to their rules, or "".
+	RuleSet string
+}
+
+// Print returns a package's files by their names.
+func (p *Printer) Print(pkg *model.Package) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	for _, part := range []struct {
+		name  string
+		print func(*file)
+	}{
+		{"package.gen.go", (*file).main},
+		{"structs.gen.go", (*file).structs},
+		{"references.gen.go", (*file).references},
+		{"aliases.gen.go", (*file).aliases},
+	} {
+		f := &file{Printer: p, pkg: pkg, imports: map[string]bool{}}
+		if part.print(f); f.body.Len() == 0 {
+			continue
+		}
+		source, err := format.Source(f.source())
+		if err != nil {
+			return nil, fmt.Errorf("formatting %s/%s: %w", pkg.Folder, part.name, err)
+		}
+		files[part.name] = source
+	}
+	return files, nil
+}
+
+type file struct {
+	*Printer
+	pkg     *model.Package
+	doc     bytes.Buffer
+	body    bytes.Buffer
+	imports map[string]bool
+}
+
+func (f *file) source() []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "%s\n\n%spackage %s\n\n", strings.TrimSpace(f.Header), &f.doc, f.pkg.Name)
+	if len(f.imports) > 0 {
+		out.WriteString("import (\n")
+		for _, imported := range slices.Sorted(maps.Keys(f.imports)) {
+			fmt.Fprintf(&out, "%q\n", imported)
+		}
+		out.WriteString(")\n\n")
+	}
+	return append(out.Bytes(), f.body.Bytes()...)
+}
+
+func (f *file) printf(format string, arguments ...any) {
+	fmt.Fprintf(&f.body, format+"\n", arguments...)
+}
+
+// from returns a name qualified by its package, which it imports.
+func (f *file) from(importPath, name string) string {
+	f.imports[importPath] = true
+	return path.Base(strings.TrimSuffix(importPath, "/v10")) + "." + name
+}
+
+func (f *file) impl(name string) string { return f.from(runtimeModule+"/tf/impl", name) }
+
+func (f *file) cdktf(name string) string {
+	return f.from("github.com/hashicorp/terraform-cdk-go/cdktf", name)
+}
+
+func (f *file) scope() string {
+	return f.from("github.com/aws/constructs-go/constructs/v10", "Construct")
+}
+
+// declared returns the name of a struct's own type, or of one named after it, as this file must write it.
+func (f *file) declared(s *model.Struct, suffix string) string {
+	if s = s.Declared(); s.Package != f.pkg {
+		return f.from(path.Join(f.ImportPath, s.Package.Folder), s.GoName+suffix)
+	}
+	return s.GoName + suffix
+}
+
+func (f *file) comment(paragraphs ...string) { writeComment(&f.body, paragraphs) }
+
+// writeComment wraps text into line comments. Whatever the text holds stays inside them.
+func writeComment(out *bytes.Buffer, paragraphs []string) {
+	const width = 110
+	started := false
+	for _, paragraph := range paragraphs {
+		words := strings.FieldsFunc(strings.ToValidUTF8(paragraph, " "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+		if len(words) == 0 {
+			continue
+		}
+		if started {
+			out.WriteString("//\n")
+		}
+		started = true
+		line := "//"
+		for _, word := range words {
+			if len(line)+len(word) >= width && line != "//" {
+				out.WriteString(line + "\n")
+				line = "//"
+			}
+			if line == "//" && strings.HasPrefix(word, "+build") {
+				word = `"` + word + `"` // The go command would read it as a build constraint.
+			}
+			line += " " + word
+		}
+		out.WriteString(line + "\n")
+	}
+}
+
+// sentence ends text with a full stop, so that more can follow it.
+func sentence(text string) string {
+	if text = strings.TrimSpace(text); text == "" || strings.ContainsAny(text[len(text)-1:], ".!?") {
+		return text
+	}
+	return text + "."
+}

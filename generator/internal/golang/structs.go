@@ -1,0 +1,195 @@
+package golang
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/generator/internal/model"
+	"github.com/kubesynth/kubesynth/generator/internal/names"
+)
+
+func (f *file) structs() {
+	for _, s := range f.pkg.Structs {
+		if s.Shared == nil {
+			f.structType(s)
+		}
+	}
+	for i, constant := range f.pkg.Constants {
+		if i == 0 || f.pkg.Constants[i-1].Field != constant.Field {
+			f.printf("\n// Values of %s.\nconst (", constant.Field)
+		}
+		f.printf("%s = %q", constant.GoName, constant.Value)
+		if i+1 == len(f.pkg.Constants) || f.pkg.Constants[i+1].Field != constant.Field {
+			f.printf(")")
+		}
+	}
+}
+
+func (f *file) isConfig(s *model.Struct) bool {
+	return f.pkg.Construct != nil && f.pkg.Construct.Config == s
+}
+
+func (f *file) structType(s *model.Struct) {
+	f.printf("")
+	switch {
+	case f.isConfig(s):
+		f.comment(fmt.Sprintf("%s configures a [%s].", s.GoName, f.pkg.Construct.GoName))
+	case !s.Settable:
+		f.printf("// %s has no fields, since the provider computes all of it.\ntype %[1]s struct{}", s.GoName)
+		return
+	case f.pkg.Construct == nil:
+		f.comment(fmt.Sprintf("%s is a value of %s. %s", s.GoName, s.Path[len(s.Path)-1], sentence(s.Description)))
+	default:
+		f.comment(fmt.Sprintf("%s is a value of %s.", s.GoName, strings.Join(s.Path, ".")))
+	}
+	f.printf("type %s struct {", s.GoName)
+	f.marker(s)
+	for _, field := range s.Fields {
+		if field.Settable {
+			f.comment(fieldDoc(field)...)
+			f.printf("%s %s `tf:%q`", field.GoName, f.goType(field.Type), tag(field))
+		}
+	}
+	if f.isConfig(s) {
+		f.metaArguments()
+	}
+	f.printf("}\n")
+	for _, method := range []struct{ name, result, doc string }{
+		{"ToTerraform", "map[string]any", "returns the value in Terraform's JSON syntax"},
+		{"ToHcl", "string", "returns the value as the body of an HCL block"},
+		{"Validate", "error", "returns the value's errors as tf.Problems, or nil"},
+	} {
+		if f.isConfig(s) || f.pkg.Construct == nil {
+			f.printf("// %s %s.", method.name, method.doc)
+		}
+		f.printf("func (b *%s) %s() %s { return %s(b) }", s.GoName, method.name, method.result, f.impl(method.name))
+	}
+}
+
+// marker prints the blank field that describes a struct to the runtime.
+func (f *file) marker(s *model.Struct) {
+	markerType, description := "struct{}", s.Subject
+	if dot := strings.LastIndex(f.RuleSet, "."); dot >= 0 {
+		markerType = f.from(f.RuleSet[:dot], f.RuleSet[dot+1:])
+	}
+	if s.Complete {
+		description += ",complete"
+	}
+	if s.Tuple {
+		description += ",tuple"
+	}
+	if description != "" {
+		f.printf("_ %s `tf:%q`", markerType, description)
+	}
+}
+
+func tag(field *model.Field) string {
+	parts := []string{field.Name}
+	for _, flag := range []struct {
+		name string
+		set  bool
+	}{
+		{"required", field.Required},
+		{"nullable", field.Required && field.Nullable},
+		{"block", field.Block},
+		{"set", field.Type.Kind == model.Set},
+		{"sensitive", field.Sensitive},
+		{"min=" + strconv.Itoa(field.MinItems), field.MinItems > 0},
+		{"max=" + strconv.Itoa(field.MaxItems), field.MaxItems > 0},
+	} {
+		if flag.set {
+			parts = append(parts, flag.name)
+		}
+	}
+	return strings.Join(parts, ",")
+}
+
+func fieldDoc(field *model.Field) []string {
+	text := sentence(field.Description)
+	for _, note := range []struct {
+		text    string
+		applies bool
+	}{
+		{"Required.", field.Required},
+		{fmt.Sprintf("At most %d.", field.MaxItems), field.MaxItems > 0},
+		{"One of: " + strings.ReplaceAll(strings.Trim(fmt.Sprintf("%q", field.Enum), "[]"), `" "`, `", "`) + ".", field.Enum != nil},
+		{"Default: " + field.Default + ".", field.Default != ""},
+		{"Sensitive.", field.Sensitive && !field.WriteOnly},
+		{"Write-only: Terraform keeps it out of the plan and the state.", field.WriteOnly},
+		{"Changing this replaces the resource.", field.Replaces},
+		{"Changing this replaces the resource in: " + strings.Join(field.ReplacesIn, ", ") + ".", !field.Replaces && field.ReplacesIn != nil},
+	} {
+		if note.applies {
+			text += " " + note.text
+		}
+	}
+	if field.Deprecated {
+		return []string{text, "Deprecated: The provider has deprecated this field."}
+	}
+	return []string{text}
+}
+
+func (f *file) metaArguments() {
+	role := f.pkg.Construct.Role
+	if role == model.Provider {
+		f.printf("\n// VersionConstraint goes into required_providers in place of %q.\nVersionConstraint *string", f.Origin.Constraint)
+		return
+	}
+	f.printf("\n// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.\n")
+	f.printf("Count any // a number, a number token or a cdktf.TerraformCount")
+	f.printf("DependsOn *[]%s", f.cdktf("ITerraformDependable"))
+	f.printf("ForEach %s", f.cdktf("ITerraformIterator"))
+	f.printf("Lifecycle *%s", f.cdktf("TerraformResourceLifecycle"))
+	f.printf("Provider %s", f.cdktf("TerraformProvider"))
+	if role != model.Ephemeral {
+		f.printf("Connection any // a *cdktf.SSHProvisionerConnection or *cdktf.WinrmProvisionerConnection")
+		f.printf("Provisioners *[]any // each a *cdktf.FileProvisioner, LocalExecProvisioner or RemoteExecProvisioner")
+	}
+}
+
+// goType returns the type of a field. Collections of primitives are pointers, as cdktf's
+// variables and functions return them.
+func (f *file) goType(t *model.Type) string {
+	pointer := "*"
+	if t.Innermost() != nil {
+		pointer = ""
+	}
+	switch t.Kind {
+	case model.String:
+		return "*string"
+	case model.Number:
+		return "*float64"
+	case model.Bool:
+		return "*bool"
+	case model.List, model.Set:
+		return pointer + "[]" + f.goType(t.Elem)
+	case model.Map:
+		return pointer + "map[string]" + f.goType(t.Elem)
+	case model.Object:
+		return "*" + f.declared(t.Struct, "")
+	default:
+		return "any"
+	}
+}
+
+func (f *file) aliases() {
+	for _, s := range f.pkg.Structs {
+		if s.Shared == nil {
+			continue
+		}
+		if f.body.Len() == 0 {
+			f.printf("// The names that the official bindings give to types which resources share.\ntype (")
+		}
+		suffixes := []string{"", "OutputReference"}
+		for _, collection := range s.Collections {
+			suffixes = append(suffixes, names.Suffix(collection))
+		}
+		for _, suffix := range suffixes {
+			f.printf("%s%s = %s", s.GoName, suffix, f.declared(s, suffix))
+		}
+	}
+	if f.body.Len() > 0 {
+		f.printf(")")
+	}
+}

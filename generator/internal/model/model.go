@@ -1,0 +1,172 @@
+// Package model describes what to generate, apart from where it was read and how it is printed.
+package model
+
+// Kind is the sort of value that a Type holds.
+type Kind uint8
+
+// The kinds.
+const (
+	Dynamic Kind = iota
+	String
+	Number
+	Bool
+	List
+	Set
+	Map
+	Object
+)
+
+// Type is a Terraform type.
+type Type struct {
+	Kind   Kind
+	Elem   *Type   // of a List, a Set or a Map
+	Struct *Struct // of an Object
+}
+
+// Innermost returns the struct inside any collections, or nil.
+func (t *Type) Innermost() *Struct {
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	return t.Struct
+}
+
+// Field is an attribute, a nested block, a module's variable or a function's parameter.
+type Field struct {
+	Name        string
+	Description string
+	Type        *Type
+	// Wrapper is List or Set for a block of which there is at most one. Its Type is then the block's.
+	Wrapper Kind
+
+	Settable   bool
+	Required   bool
+	Nullable   bool // an explicit null satisfies Required
+	Block      bool
+	Sensitive  bool
+	WriteOnly  bool
+	Deprecated bool
+	MinItems   int
+	MaxItems   int
+
+	Facts
+
+	// Package names fills in the rest.
+	GoName                  string
+	Setter, Resetter, Input string
+}
+
+// Facts are what a schema does not say about a field.
+type Facts struct {
+	// Enum is the closed set of values, or nil.
+	Enum []string
+	// Default is written as in HCL.
+	Default string
+	// Replaces is set when a change always replaces the resource. ReplacesIn lists the resource
+	// types of which that is true when the field's struct is shared and it is not true of all.
+	Replaces   bool
+	ReplacesIn []string
+}
+
+// Struct is a config, a block or an object.
+type Struct struct {
+	// Path holds the Terraform names that lead here from the config.
+	Path        []string
+	Description string
+	Fields      []*Field
+	// Settable is false of an object that only the provider computes.
+	Settable bool
+	// Complete is true of an object type, whose unset members Terraform wants as null.
+	Complete bool
+	// Tuple is true when the fields are the positions of a tuple.
+	Tuple bool
+	// Subject tells the rules what this is. It is empty where there are none.
+	Subject string
+	// Shared is the type of which this one is only an alias, or nil.
+	Shared *Struct
+	// Collections are the types of the lists and maps that hold this struct, at any depth.
+	Collections []*Type
+
+	Package *Package
+	GoName  string
+}
+
+// Declared returns the struct that has the fields: the shared one, or s itself.
+func (s *Struct) Declared() *Struct {
+	if s.Shared != nil {
+		return s.Shared
+	}
+	return s
+}
+
+// Walk visits the struct and those below it, parents first.
+func (s *Struct) Walk(visit func(*Struct)) {
+	visit(s)
+	for _, field := range s.Fields {
+		if inner := field.Type.Innermost(); inner != nil {
+			inner.Walk(visit)
+		}
+	}
+}
+
+// Role is what a construct is to Terraform.
+type Role uint8
+
+// The roles.
+const (
+	Resource Role = iota
+	DataSource
+	Ephemeral
+	Provider
+)
+
+// Prefix returns what stands before a type's name in a Terraform address.
+func (r Role) Prefix() string {
+	return map[Role]string{DataSource: "data.", Ephemeral: "ephemeral."}[r]
+}
+
+// Construct is the main type of a package.
+type Construct struct {
+	Role Role
+	// TypeName is the Terraform type, or a provider's name.
+	TypeName    string
+	Description string
+	Deprecated  bool
+	Config      *Struct
+	GoName      string
+}
+
+// Function is a provider function.
+type Function struct {
+	Name        string
+	Description string
+	Deprecation string
+	// Parameters holds them as fields, in order. The last repeats if Variadic is set.
+	Parameters *Struct
+	Variadic   bool
+	Result     *Type
+	GoName     string
+}
+
+// Constant is one allowed value of a field.
+type Constant struct{ GoName, Value, Field string }
+
+// Package is one Go package: a construct's, a family of shared types, or the provider's functions.
+type Package struct {
+	Name   string
+	Folder string
+	// Doc continues "Package name" where there is no construct.
+	Doc       string
+	Construct *Construct
+	Functions []*Function
+	// Structs are those that the package declares or aliases, the config included.
+	Structs   []*Struct
+	Constants []Constant
+}
+
+// Origin is the provider that a set of packages was made from.
+type Origin struct {
+	// Name is the provider's local name, such as "kubernetes".
+	Name                        string
+	Source, Version, Constraint string
+}

@@ -1,0 +1,98 @@
+package names
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/generator/internal/model"
+	"github.com/kubesynth/kubesynth/internal/gonames"
+)
+
+// Members that the runtime or cdktf declares. jsii takes a method named like a member of the
+// cdktf class, or Set and such a name, for an override.
+var (
+	everyStruct = strings.Fields(`ToTerraform ToHcl Validate Fqn ToString InterpolationForAttribute
+		GetAnyMapAttribute GetBooleanAttribute GetBooleanMapAttribute GetListAttribute GetNumberAttribute
+		GetNumberListAttribute GetNumberMapAttribute GetStringAttribute GetStringMapAttribute`)
+
+	referenceMembers = strings.Fields(`BlockReference ComputeFqn CreationStack Resolve InternalValue SetInternalValue`)
+
+	// ConstructMembers are the members of cdktf's resources, data sources, providers and modules.
+	ConstructMembers = slices.Concat(everyStruct, strings.Fields(`AddMoveTarget AddOverride CdktfStack Connection
+		ConstructNodeMetadata Count DependsOn ForEach FriendlyUniqueId HasResourceMove ImportFrom Lifecycle
+		MetaAttributes MoveFromId MoveTo MoveToId Node OverrideLogicalId Provider Provisioners RawOverrides
+		ResetOverrideLogicalId SynthesizeAttributes SynthesizeHclAttributes TerraformDataSource
+		TerraformGeneratorMetadata TerraformMetaArguments TerraformProvider TerraformProviderSource
+		TerraformResource TerraformResourceType ToHclTerraform ToMetadata With`))
+)
+
+func reservedIn(s *model.Struct) namespace {
+	construct := s.Package.Construct
+	if construct == nil || construct.Config != s {
+		return newNamespace(slices.Concat(everyStruct, referenceMembers)...)
+	}
+	taken := newNamespace(ConstructMembers...)
+	for _, member := range ConstructMembers {
+		taken["Set"+member] = true
+	}
+	if construct.Role == model.Provider {
+		taken["VersionConstraint"] = true
+	}
+	return taken
+}
+
+// members names the fields, which share their names with the getters, and then the other
+// accessors. A field that collides gets "Attribute" at its end, and an accessor "Tf" next to its verb.
+func members(s *model.Struct) {
+	taken := reservedIn(s)
+	for _, renamed := range []bool{false, true} {
+		for _, field := range s.Fields {
+			if name := fieldName(s, field); field.GoName == "" && (renamed || !taken[name]) {
+				field.GoName = taken.claim(name, "Attribute")
+			}
+		}
+	}
+	isProvider := s.Package.Construct != nil && s.Package.Construct.Role == model.Provider
+	for _, field := range s.Fields {
+		if !field.Settable {
+			continue
+		}
+		verb := "Set"
+		if field.Type.Innermost() != nil && !isProvider {
+			verb = "Put"
+		}
+		field.Setter = taken.accessor(verb, field.GoName, "")
+		field.Input = taken.accessor("", field.GoName, "Input")
+		if !field.Required {
+			field.Resetter = taken.accessor("Reset", field.GoName, "")
+		}
+	}
+}
+
+func (taken namespace) accessor(verb, name, suffix string) string {
+	for taken[verb+name+suffix] {
+		if verb != "" {
+			verb += "Tf"
+		} else {
+			suffix = "Tf" + suffix
+		}
+	}
+	return taken.claim(verb+name+suffix, "")
+}
+
+// fieldName follows the official bindings, which avoid names that other jsii languages reserve.
+func fieldName(s *model.Struct, field *model.Field) string {
+	if s.Tuple {
+		return "Element" + field.Name
+	}
+	switch name := gonames.Exported(field.Name); {
+	case slices.Contains([]string{"Self", "Build", "Node", "System", "Software", "TfResourceType", "ImportFrom", "MoveTo"}, name):
+		return name + "Attribute"
+	case name == "Equals":
+		return "EqualTo"
+	case strings.HasPrefix(name, "Get") && name != "Get":
+		return "Fetch" + name[len("Get"):]
+	default:
+		return name
+	}
+}

@@ -1,0 +1,41 @@
+package generator
+
+import "github.com/kubesynth/kubesynth/generator/internal/model"
+
+// Profile is what is known about one provider beyond its schema: which blocks are one shared
+// type, what their fields allow, and which rules check them. All its functions must be set.
+//
+// It finds a block by its subject. That of a config is its Terraform type, after "data." or
+// "ephemeral." where that applies, or else "provider".
+type Profile struct {
+	// Subject returns the subject of the block at a place, which is its parent's subject, a dot and
+	// its name. Returning "family.Name" makes the block the shared type Name in the package family.
+	Subject func(place string, fields []string) string
+	// Families holds each family's doc comment, which continues "Package family".
+	Families map[string]string
+	// Describe replaces the description of a shared type's field, or with "" of the type. It returns "" to keep it.
+	Describe func(subject, field string) string
+	// Facts returns what is known about a field.
+	Facts func(subject, field string) Facts
+	// RuleSet is the import path, a dot and the name of the type that gives the runtime each subject's rules.
+	RuleSet string
+}
+
+// Facts are what a schema does not say about a field.
+type Facts struct {
+	// Enum is the closed set of values, each of which gets a constant.
+	Enum []string
+	// Default is written as in HCL.
+	Default string
+	// Replaces is set when a change always replaces the resource.
+	Replaces bool
+	// ReplacesIn lists the resource types that a change replaces, when that is only some of those that share the field.
+	ReplacesIn []string
+}
+
+func (p *Profile) knowledge() model.Knowledge {
+	return model.Knowledge{
+		Subject: p.Subject, Families: p.Families, Describe: p.Describe,
+		Facts: func(subject, field string) model.Facts { return model.Facts(p.Facts(subject, field)) },
+	}
+}

@@ -1,0 +1,158 @@
+// Package generator turns Terraform schemas into typed Go packages for cdktf. It works in
+// memory, and the same input always gives the same bytes. The kubesynth command is its usual caller.
+package generator
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	tfjson "github.com/hashicorp/terraform-json"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kubesynth/kubesynth/generator/internal/golang"
+	"github.com/kubesynth/kubesynth/generator/internal/model"
+	"github.com/kubesynth/kubesynth/generator/internal/names"
+	"github.com/kubesynth/kubesynth/internal/check"
+	"github.com/kubesynth/kubesynth/internal/outdir"
+)
+
+// Files holds generated files by their slash-separated paths.
+type Files map[string][]byte
+
+// ProviderOptions say which provider a schema belongs to, and what to make of it.
+type ProviderOptions struct {
+	// Source is the provider's address, such as "hashicorp/kubernetes".
+	Source string
+	// Version is the provider's exact version. The packages accept later ones of the same major version.
+	Version string
+	// ImportPath is the import path of the folder that the files go into.
+	ImportPath string
+	// Only limits the output to the provider block, the functions and these types. A type selects its
+	// resource, data source and ephemeral resource; "data." or "ephemeral." in front selects that one.
+	Only []string
+	// Profile adds what the schema leaves out. It may be nil.
+	Profile *Profile
+	// Folder returns a package's folder. By default that is the package's name.
+	Folder func(packageName string) string
+}
+
+// Owner is the name by which the files' first line marks them.
+func (o ProviderOptions) Owner() string { return "provider " + o.Source }
+
+// Provider returns one package for the provider block, each resource, each data source and each
+// ephemeral resource, and one for the functions.
+func Provider(schema *tfjson.ProviderSchema, options ProviderOptions) (Files, error) {
+	origin := model.Origin{Name: path.Base(options.Source), Source: options.Source, Version: options.Version}
+	var err error
+	if origin.Constraint, err = constraint(options.Version); err != nil {
+		return nil, err
+	}
+	packages, err := model.FromProvider(origin.Name, schema)
+	if err != nil {
+		return nil, err
+	}
+	printer := &golang.Printer{Origin: origin, Header: outdir.Header(options.Owner()), ImportPath: options.ImportPath}
+	if options.Profile != nil {
+		packages = append(packages, model.Share(packages, options.Profile.knowledge())...)
+		printer.RuleSet = options.Profile.RuleSet
+	}
+	names.Assign(origin.Name, packages)
+	for _, pkg := range packages {
+		if pkg.Folder = pkg.Name; options.Folder != nil {
+			pkg.Folder = options.Folder(pkg.Name)
+		}
+	}
+	if packages, err = selected(packages, options.Only); err != nil {
+		return nil, err
+	}
+	return printAll(printer, packages)
+}
+
+func constraint(exact string) (string, error) {
+	parsed, err := version.NewVersion(exact)
+	if err != nil {
+		return "", fmt.Errorf("%q is not a provider version such as 3.1.0", exact)
+	}
+	switch segments := parsed.Segments(); {
+	case parsed.Prerelease() != "":
+		return parsed.String(), nil // Terraform selects a prerelease only by its exact version.
+	case segments[0] == 0:
+		return "~> " + parsed.Core().String(), nil
+	default:
+		return fmt.Sprintf("~> %d.%d", segments[0], segments[1]), nil
+	}
+}
+
+// selected returns the packages that only names, with those that they need.
+func selected(packages []*model.Package, only []string) ([]*model.Package, error) {
+	if len(only) == 0 {
+		return packages, nil
+	}
+	byName := map[string][]*model.Package{}
+	wanted := map[*model.Package]bool{}
+	for _, pkg := range packages {
+		if construct := pkg.Construct; construct != nil && construct.Role != model.Provider {
+			qualified := construct.Role.Prefix() + construct.TypeName
+			byName[construct.TypeName] = append(byName[construct.TypeName], pkg)
+			byName[qualified] = append(byName[qualified], pkg)
+		} else {
+			wanted[pkg] = construct != nil || pkg.Functions != nil
+		}
+	}
+	for _, name := range only {
+		if byName[name] == nil {
+			return nil, unknownType(name, slices.Sorted(maps.Keys(byName)))
+		}
+		for _, pkg := range byName[name] {
+			want(pkg, wanted)
+		}
+	}
+	return slices.DeleteFunc(packages, func(pkg *model.Package) bool { return !wanted[pkg] }), nil
+}
+
+func want(pkg *model.Package, wanted map[*model.Package]bool) {
+	if wanted[pkg] {
+		return
+	}
+	wanted[pkg] = true
+	for _, s := range pkg.Structs {
+		s.Walk(func(inner *model.Struct) { want(inner.Declared().Package, wanted) })
+	}
+}
+
+func unknownType(name string, known []string) error {
+	remedy := "name types in full, as in Terraform"
+	if near := check.Nearest(name, known); near != "" {
+		remedy = fmt.Sprintf("did you mean %q?", near)
+	} else if at := slices.IndexFunc(known, func(other string) bool { return strings.HasSuffix(other, "_"+name) }); at >= 0 {
+		remedy = fmt.Sprintf("did you mean %q?", known[at])
+	}
+	return fmt.Errorf("the provider has no type %q; %s", name, remedy)
+}
+
+func printAll(printer *golang.Printer, packages []*model.Package) (Files, error) {
+	printed := make([]map[string][]byte, len(packages))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, pkg := range packages {
+		group.Go(func() (err error) {
+			printed[i], err = printer.Print(pkg)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	files := Files{}
+	for i, pkg := range packages {
+		for name, source := range printed[i] {
+			files[path.Join(pkg.Folder, name)] = source
+		}
+	}
+	return files, nil
+}
