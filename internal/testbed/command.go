@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"testing"
 )
 
 // Env returns an environment in which Terraform, OpenTofu and the cdktf CLI
@@ -25,10 +26,7 @@ func Env(t T) []string {
 	kubeconfig := filepath.Join(dir, "kubeconfig")
 	writeKubeconfig(t, kubeconfig, noCluster().URL, "", "")
 
-	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "TF_") || strings.HasPrefix(variable, "KUBE")
-	})
-	return append(inherited,
+	return append(slices.DeleteFunc(os.Environ(), isPersonal),
 		"PATH="+strings.Join(append(toolDirs(t), os.Getenv("PATH")), string(os.PathListSeparator)),
 		"TF_CLI_CONFIG_FILE="+cliConfig,
 		"TF_IN_AUTOMATION=1",
@@ -42,6 +40,28 @@ func Env(t T) []string {
 		// The provider's last resort, so it yields to any setting that a test makes.
 		"KUBE_CONFIG_PATHS="+kubeconfig,
 	)
+}
+
+// Setenv gives this process the variables of [Env] for the rest of a test whose code runs
+// Terraform itself, as tftest does. Like t.Setenv, it rules out t.Parallel.
+func Setenv(t *testing.T) {
+	t.Helper()
+	env := NewWorkspace(t, Terraform).Env
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); isPersonal(variable) {
+			t.Setenv(name, "") // so that the test restores it
+			check(t, os.Unsetenv(name))
+		}
+	}
+	for _, variable := range env {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+}
+
+func isPersonal(variable string) bool {
+	return strings.HasPrefix(variable, "TF_") || strings.HasPrefix(variable, "TERRAFORM_BINARY_NAME=") ||
+		strings.HasPrefix(variable, "KUBE") && !strings.HasPrefix(variable, "KUBESYNTH_")
 }
 
 // noCluster stands in for the API server in tests that start none. Without it,

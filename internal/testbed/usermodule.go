@@ -4,8 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"testing"
 )
 
 // UserModulePath is the module path of every [UserModule].
@@ -48,20 +46,4 @@ func (m *UserModule) Command(args ...string) *exec.Cmd {
 func (m *UserModule) Go(args ...string) string {
 	m.t.Helper()
 	return Run(m.t, m.Command(args...))
-}
-
-// Setenv gives this process [Env] until the test ends, for code that starts Terraform itself.
-func Setenv(t *testing.T) {
-	t.Helper()
-	env := Env(t)
-	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "TF_") || name == "TERRAFORM_BINARY_NAME" {
-			t.Setenv(name, "")
-		}
-	}
-	for _, variable := range env {
-		if name, value, _ := strings.Cut(variable, "="); name != "" && name != "TERRAFORM_BINARY_NAME" {
-			t.Setenv(name, value)
-		}
-	}
 }
