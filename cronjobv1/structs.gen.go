@@ -45,10 +45,11 @@ func (b *CronJobV1Config) Validate() error { return impl.Validate(b) }
 // CronJobV1Spec is a value of spec.
 type CronJobV1Spec struct {
 	_ rules.Kubernetes `tf:"kubernetes_cron_job_v1.spec"`
-	// Specifies how to treat concurrent executions of a Job. Defaults to Allow.
+	// Specifies how to treat concurrent executions of a Job. Defaults to Allow. One of: "Allow", "Forbid",
+	// "Replace". Default: "Allow".
 	ConcurrencyPolicy *string `tf:"concurrency_policy"`
 	// The number of failed finished jobs to retain. This is a pointer to distinguish between explicit zero and
-	// not specified. Defaults to 1.
+	// not specified. Defaults to 1. Default: 1.
 	FailedJobsHistoryLimit *float64 `tf:"failed_jobs_history_limit"`
 	// Describes the pod that will be created when executing a cron job. More info:
 	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Required.
@@ -57,12 +58,12 @@ type CronJobV1Spec struct {
 	// Required.
 	Schedule *string `tf:"schedule,required"`
 	// Optional deadline in seconds for starting the job if it misses scheduled time for any reason. Missed jobs
-	// executions will be counted as failed ones.
+	// executions will be counted as failed ones. Default: 0.
 	StartingDeadlineSeconds *float64 `tf:"starting_deadline_seconds"`
-	// The number of successful finished jobs to retain. Defaults to 3.
+	// The number of successful finished jobs to retain. Defaults to 3. Default: 3.
 	SuccessfulJobsHistoryLimit *float64 `tf:"successful_jobs_history_limit"`
 	// This flag tells the controller to suspend subsequent executions, it does not apply to already started
-	// executions. Defaults to false.
+	// executions. Defaults to false. Default: false.
 	Suspend *bool `tf:"suspend"`
 	// The time zone for the given schedule. If not specified, this will rely on the time zone of the
 	// kube-controller-manager process.
@@ -97,3 +98,10 @@ type CronJobV1Timeouts struct {
 func (b *CronJobV1Timeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *CronJobV1Timeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *CronJobV1Timeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of CronJobV1Spec.ConcurrencyPolicy.
+const (
+	ConcurrencyPolicyAllow   = "Allow"
+	ConcurrencyPolicyForbid  = "Forbid"
+	ConcurrencyPolicyReplace = "Replace"
+)

@@ -35,9 +35,11 @@ func (b *Affinity) Validate() error { return impl.Validate(b) }
 // the default set of capabilities granted by the container runtime.
 type Capabilities struct {
 	_ rules.Kubernetes `tf:"podspec.Capabilities"`
-	// Added capabilities.
+	// Added capabilities. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Add *[]*string `tf:"add"`
-	// Removed capabilities.
+	// Removed capabilities. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Drop *[]*string `tf:"drop"`
 }
 
@@ -53,12 +55,17 @@ func (b *Capabilities) Validate() error { return impl.Validate(b) }
 // ConfigMapKeyRef is a value of config_map_key_ref. Selects a key of a ConfigMap.
 type ConfigMapKeyRef struct {
 	_ rules.Kubernetes `tf:"podspec.ConfigMapKeyRef"`
-	// The key to select.
+	// The key to select. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Key *string `tf:"key"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Name *string `tf:"name"`
-	// Specify whether the ConfigMap or its key must be defined.
+	// Specify whether the ConfigMap or its key must be defined. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Optional *bool `tf:"optional"`
 }
 
@@ -75,9 +82,13 @@ func (b *ConfigMapKeyRef) Validate() error { return impl.Validate(b) }
 type ConfigMapRef struct {
 	_ rules.Kubernetes `tf:"podspec.ConfigMapRef"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Name *string `tf:"name,required"`
-	// Specify whether the ConfigMap must be defined.
+	// Specify whether the ConfigMap must be defined. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Optional *bool `tf:"optional"`
 }
 
@@ -99,6 +110,8 @@ type Container struct {
 	// $$(VAR_NAME). Escaped references will never be expanded, regardless of whether the variable exists or not.
 	// Cannot be updated. More info:
 	// https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell.
+	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Args *[]*string `tf:"args"`
 	// Entrypoint array. Not executed within a shell. The docker image's ENTRYPOINT is used if this is not
 	// provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable
@@ -106,6 +119,8 @@ type Container struct {
 	// escaped with a double $$, ie: $$(VAR_NAME). Escaped references will never be expanded, regardless of
 	// whether the variable exists or not. Cannot be updated. More info:
 	// https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell.
+	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Command *[]*string `tf:"command"`
 	// List of environment variables to set in the container. Cannot be updated.
 	Env []*Env `tf:"env,block"`
@@ -114,20 +129,27 @@ type Container struct {
 	// exists in multiple sources, the value associated with the last source will take precedence. Values defined
 	// by an Env with a duplicate key will take precedence. Cannot be updated.
 	EnvFrom []*EnvFrom `tf:"env_from,block"`
-	// Docker image name. More info: https://kubernetes.io/docs/concepts/containers/images/.
+	// Docker image name. More info: https://kubernetes.io/docs/concepts/containers/images/. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Image *string `tf:"image"`
 	// Image pull policy. One of Always, Never, IfNotPresent. Defaults to Always if :latest tag is specified, or
 	// IfNotPresent otherwise. Cannot be updated. More info:
 	// https://kubernetes.io/docs/concepts/containers/images/#updating-images. One of: "Always", "IfNotPresent",
-	// "Never".
+	// "Never". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	ImagePullPolicy *string `tf:"image_pull_policy"`
 	// Actions that the management system should take in response to container lifecycle events.
 	Lifecycle *Lifecycle `tf:"lifecycle,block"`
 	// Periodic probe of container liveness. Container will be restarted if the probe fails. Cannot be updated.
-	// More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes.
+	// More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Changing
+	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	LivenessProbe *Probe `tf:"liveness_probe,block"`
 	// Name of the container specified as a DNS_LABEL. Each container in a pod must have a unique name
-	// (DNS_LABEL). Cannot be updated. Required.
+	// (DNS_LABEL). Cannot be updated. Required. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Name *string `tf:"name,required"`
 	// List of ports to expose from the container. Exposing a port here gives the system additional information
 	// about the network connections a container uses, but is primarily informational. Not specifying a port here
@@ -136,52 +158,78 @@ type Container struct {
 	Port []*Port `tf:"port,block"`
 	// Periodic probe of container service readiness. Container will be removed from service endpoints if the
 	// probe fails. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes.
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Changing this replaces
+	// the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	ReadinessProbe *Probe `tf:"readiness_probe,block"`
 	// Compute Resources required by this container. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources.
+	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Resources *Resources `tf:"resources,block"`
 	// Restart policy for designating init container as a sidecar. Can only be `Always`. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/sidecar-containers/#pod-sidecar-containers.
+	// https://kubernetes.io/docs/concepts/workloads/pods/sidecar-containers/#pod-sidecar-containers. One of:
+	// "Always". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	RestartPolicy *string `tf:"restart_policy"`
 	// Security options the pod should run with. More info:
-	// https://kubernetes.io/docs/tasks/configure-pod-container/security-context/.
+	// https://kubernetes.io/docs/tasks/configure-pod-container/security-context/. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	SecurityContext *SecurityContext `tf:"security_context,block"`
 	// StartupProbe indicates that the Pod has successfully initialized. If specified, no other probes are
 	// executed until this completes successfully. If this probe fails, the Pod will be restarted, just as if the
 	// livenessProbe failed. This can be used to provide different probe parameters at the beginning of a Pod's
 	// lifecycle, when it might take a long time to load data or warm a cache, than during steady-state operation.
 	// This cannot be updated. This is an alpha feature enabled by the StartupProbe feature flag. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes.
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes. Changing this replaces
+	// the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	StartupProbe *Probe `tf:"startup_probe,block"`
 	// Whether this container should allocate a buffer for stdin in the container runtime. If this is not set,
-	// reads from stdin in the container will always result in EOF.
+	// reads from stdin in the container will always result in EOF. Default: false. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Stdin *bool `tf:"stdin"`
 	// Whether the container runtime should close the stdin channel after it has been opened by a single attach.
 	// When stdin is true the stdin stream will remain open across multiple attach sessions. If stdinOnce is set
 	// to true, stdin is opened on container start, is empty until the first client attaches to stdin, and then
 	// remains open and accepts data until the client disconnects, at which time stdin is closed and remains
 	// closed until the container is restarted. If this flag is false, a container processes that reads from stdin
-	// will never receive an EOF.
+	// will never receive an EOF. Default: false. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	StdinOnce *bool `tf:"stdin_once"`
 	// Optional: Path at which the file to which the container's termination message will be written is mounted
 	// into the container's filesystem. Message written is intended to be brief final status, such as an assertion
-	// failure message. Defaults to /dev/termination-log. Cannot be updated.
+	// failure message. Defaults to /dev/termination-log. Cannot be updated. Default: "/dev/termination-log".
+	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	TerminationMessagePath *string `tf:"termination_message_path"`
 	// Optional: Indicate how the termination message should be populated. File will use the contents of
 	// terminationMessagePath to populate the container status message on both success and failure.
 	// FallbackToLogsOnError will use the last chunk of container log output if the termination message file is
 	// empty and the container exited with an error. The log output is limited to 2048 bytes or 80 lines,
-	// whichever is smaller. Defaults to File. Cannot be updated.
+	// whichever is smaller. Defaults to File. Cannot be updated. One of: "File", "FallbackToLogsOnError".
+	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	TerminationMessagePolicy *string `tf:"termination_message_policy"`
-	// Whether this container should allocate a TTY for itself.
+	// Whether this container should allocate a TTY for itself. Default: false. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Tty *bool `tf:"tty"`
 	// Raw volume devices to attach into the container's filesystem as raw block devices. Cannot be updated.
+	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	VolumeDevice []*VolumeDevice `tf:"volume_device,block"`
-	// Pod volumes to mount into the container's filesystem. Cannot be updated.
+	// Pod volumes to mount into the container's filesystem. Cannot be updated. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	VolumeMount []*VolumeMount `tf:"volume_mount,block"`
 	// Container's working directory. If not specified, the container runtime's default will be used, which might
-	// be configured in the container image. Cannot be updated.
+	// be configured in the container image. Cannot be updated. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	WorkingDir *string `tf:"working_dir"`
 }
 
@@ -199,7 +247,9 @@ func (b *Container) Validate() error { return impl.Validate(b) }
 type DnsConfig struct {
 	_ rules.Kubernetes `tf:"podspec.DnsConfig"`
 	// A list of DNS name server IP addresses. This will be appended to the base nameservers generated from
-	// DNSPolicy. Duplicated nameservers will be removed.
+	// DNSPolicy. Duplicated nameservers will be removed. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Nameservers *[]*string `tf:"nameservers"`
 	// A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy.
 	// Duplicated entries will be removed. Resolution options given in Options will override those that appear in
@@ -224,9 +274,12 @@ func (b *DnsConfig) Validate() error { return impl.Validate(b) }
 // override those that appear in the base DNSPolicy.
 type DnsOption struct {
 	_ rules.Kubernetes `tf:"podspec.DnsOption"`
-	// Name of the option. Required.
+	// Name of the option. Required. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Name *string `tf:"name,required"`
-	// Value of the option. Optional: Defaults to empty.
+	// Value of the option. Optional: Defaults to empty. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Value *string `tf:"value"`
 }
 
@@ -242,13 +295,16 @@ func (b *DnsOption) Validate() error { return impl.Validate(b) }
 // Env is a value of env. List of environment variables to set in the container. Cannot be updated.
 type Env struct {
 	_ rules.Kubernetes `tf:"podspec.Env"`
-	// Name of the environment variable. Must be a C_IDENTIFIER. Required.
+	// Name of the environment variable. Must be a C_IDENTIFIER. Required. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Name *string `tf:"name,required"`
 	// Variable references $(VAR_NAME) are expanded using the previous defined environment variables in the
 	// container and any service environment variables. If a variable cannot be resolved, the reference in the
 	// input string will be unchanged. The $(VAR_NAME) syntax can be escaped with a double $$, ie: $$(VAR_NAME).
 	// Escaped references will never be expanded, regardless of whether the variable exists or not. Defaults to
-	// "".
+	// "". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Value *string `tf:"value"`
 	// Source for the environment variable's value.
 	ValueFrom *ValueFrom `tf:"value_from,block"`
@@ -272,7 +328,9 @@ type EnvFrom struct {
 	_ rules.Kubernetes `tf:"podspec.EnvFrom"`
 	// The ConfigMap to select from.
 	ConfigMapRef *ConfigMapRef `tf:"config_map_ref,block"`
-	// An optional identifer to prepend to each key in the ConfigMap. Must be a C_IDENTIFIER.
+	// An optional identifer to prepend to each key in the ConfigMap. Must be a C_IDENTIFIER. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Prefix *string `tf:"prefix"`
 	// The Secret to select from.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
@@ -310,9 +368,13 @@ func (b *Exec) Validate() error { return impl.Validate(b) }
 // metadata.labels, metadata.annotations, spec.nodeName, spec.serviceAccountName, status.podIP.
 type FieldRef struct {
 	_ rules.Kubernetes `tf:"podspec.FieldRef"`
-	// Version of the schema the FieldPath is written in terms of, defaults to "v1".
+	// Version of the schema the FieldPath is written in terms of, defaults to "v1". Default: "v1". Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	ApiVersion *string `tf:"api_version"`
-	// Path of the field to select in the specified API version.
+	// Path of the field to select in the specified API version. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	FieldPath *string `tf:"field_path"`
 }
 
@@ -349,9 +411,13 @@ func (b *Grpc) Validate() error { return impl.Validate(b) }
 // if specified. Optional: Defaults to empty.
 type HostAlias struct {
 	_ rules.Kubernetes `tf:"podspec.HostAlias"`
-	// Hostnames for the IP address. Required.
+	// Hostnames for the IP address. Required. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Hostnames *[]*string `tf:"hostnames,required"`
-	// IP address of the host file entry. Required.
+	// IP address of the host file entry. Required. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Ip *string `tf:"ip,required"`
 }
 
@@ -376,7 +442,7 @@ type HttpGet struct {
 	// Name or number of the port to access on the container. Number must be in the range 1 to 65535. Name must be
 	// an IANA_SVC_NAME.
 	Port *string `tf:"port"`
-	// Scheme to use for connecting to the host.
+	// Scheme to use for connecting to the host. One of: "HTTP", "HTTPS". Default: "HTTP".
 	Scheme *string `tf:"scheme"`
 }
 
@@ -415,7 +481,9 @@ func (b *HttpHeader) Validate() error { return impl.Validate(b) }
 type ImagePullSecret struct {
 	_ rules.Kubernetes `tf:"podspec.ImagePullSecret"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Name *string `tf:"name,required"`
 }
 
@@ -435,13 +503,17 @@ type Lifecycle struct {
 	// post_start is called immediately after a container is created. If the handler fails, the container is
 	// terminated and restarted according to its restart policy. Other management of the container blocks until
 	// the hook completes. More info:
-	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks.
+	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	PostStart []*LifecycleHandler `tf:"post_start,block"`
 	// pre_stop is called immediately before a container is terminated. The container is terminated after the
 	// handler completes. The reason for termination is passed to the handler. Regardless of the outcome of the
 	// handler, the container is eventually terminated. Other management of the container blocks until the hook
 	// completes. More info:
-	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks.
+	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	PreStop []*LifecycleHandler `tf:"pre_stop,block"`
 }
 
@@ -504,14 +576,14 @@ func (b *NodeAffinity) Validate() error { return impl.Validate(b) }
 // requirements are ANDed.
 type NodeFieldRequirement struct {
 	_ rules.Kubernetes `tf:"podspec.NodeFieldRequirement"`
-	// The label key that the selector applies to. Required.
+	// The label key that the selector applies to. Required. Changing this replaces the resource.
 	Key *string `tf:"key,required"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists`, `DoesNotExist`, `Gt`,
-	// and `Lt`. Required.
+	// and `Lt`. Required. One of: "In", "NotIn". Changing this replaces the resource.
 	Operator *string `tf:"operator,required"`
 	// An array of string values. If the operator is `In` or `NotIn`, the values array must be non-empty. If the
 	// operator is `Exists` or `DoesNotExist`, the values array must be empty. This array is replaced during a
-	// strategic merge patch.
+	// strategic merge patch. Changing this replaces the resource.
 	Values *[]*string `tf:"values,set"`
 }
 
@@ -551,7 +623,7 @@ type NodeSelectorRequirement struct {
 	// The label key that the selector applies to.
 	Key *string `tf:"key"`
 	// Operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists,
-	// DoesNotExist. Gt, and Lt.
+	// DoesNotExist. Gt, and Lt. One of: "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt".
 	Operator *string `tf:"operator"`
 	// Values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If
 	// the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the
@@ -574,7 +646,8 @@ type NodeSelectorTerm struct {
 	_ rules.Kubernetes `tf:"podspec.NodeSelectorTerm"`
 	// List of node selector requirements. The requirements are ANDed.
 	MatchExpressions []*NodeSelectorRequirement `tf:"match_expressions,block"`
-	// A list of node selector requirements by node's fields. The requirements are ANDed.
+	// A list of node selector requirements by node's fields. The requirements are ANDed. Changing this replaces
+	// the resource.
 	MatchFields []*NodeFieldRequirement `tf:"match_fields,block"`
 }
 
@@ -591,6 +664,7 @@ func (b *NodeSelectorTerm) Validate() error { return impl.Validate(b) }
 type Os struct {
 	_ rules.Kubernetes `tf:"podspec.Os"`
 	// Name is the name of the operating system. The currently supported values are linux and windows. Required.
+	// One of: "linux", "windows".
 	Name *string `tf:"name,required"`
 }
 
@@ -666,23 +740,34 @@ type PodSecurityContext struct {
 	// to change the ownership of that volume to be owned by the pod: 1. The owning GID will be the FSGroup 2. The
 	// setgid bit is set (new files created in the volume will be owned by FSGroup) 3. The permission bits are
 	// OR'd with rw-rw---- If unset, the Kubelet will not modify the ownership and permissions of any volume.
+	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	FsGroup *string `tf:"fs_group"`
 	// fsGroupChangePolicy defines behavior of changing ownership and permission of the volume before being
 	// exposed inside Pod. This field will only apply to volume types which support fsGroup based ownership(and
 	// permissions). It will have no effect on ephemeral volume types such as: secret, configmaps and emptydir.
+	// One of: "Always", "OnRootMismatch". Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	FsGroupChangePolicy *string `tf:"fs_group_change_policy"`
 	// The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in
 	// SecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in
-	// SecurityContext takes precedence for that container.
+	// SecurityContext takes precedence for that container. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	RunAsGroup *string `tf:"run_as_group"`
 	// Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at
 	// runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset
 	// or false, no such validation will be performed. May also be set in SecurityContext. If set in both
-	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence.
+	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Changing
+	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	RunAsNonRoot *bool `tf:"run_as_non_root"`
 	// The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if
 	// unspecified. May also be set in SecurityContext. If set in both SecurityContext and PodSecurityContext, the
-	// value specified in SecurityContext takes precedence for that container.
+	// value specified in SecurityContext takes precedence for that container. Changing this replaces the resource
+	// in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	RunAsUser *string `tf:"run_as_user"`
 	// The SELinux context to be applied to all containers. If unspecified, the container runtime will allocate a
 	// random SELinux context for each container. May also be set in SecurityContext. If set in both
@@ -693,7 +778,9 @@ type PodSecurityContext struct {
 	// spec.os.name is windows.
 	SeccompProfile *SeccompProfile `tf:"seccomp_profile,block"`
 	// A list of groups applied to the first process run in each container, in addition to the container's primary
-	// GID. If unspecified, no groups will be added to any container.
+	// GID. If unspecified, no groups will be added to any container. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	SupplementalGroups *[]*float64 `tf:"supplemental_groups,set"`
 	// holds a list of namespaced sysctls used for the pod.
 	Sysctl []*Sysctl `tf:"sysctl,block"`
@@ -718,9 +805,13 @@ type PodSpec struct {
 	// Optional duration in seconds the pod may be active on the node relative to StartTime before the system will
 	// actively try to mark it failed and kill associated containers. Value must be a positive integer.
 	ActiveDeadlineSeconds *float64 `tf:"active_deadline_seconds"`
-	// Optional pod scheduling constraints.
+	// Optional pod scheduling constraints. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Affinity *Affinity `tf:"affinity,block"`
 	// AutomountServiceAccountToken indicates whether a service account token should be automatically mounted.
+	// Default: true. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	AutomountServiceAccountToken *bool `tf:"automount_service_account_token"`
 	// List of containers belonging to the pod. Containers cannot currently be added or removed. There must be at
 	// least one container in a Pod. Cannot be updated. More info:
@@ -733,22 +824,35 @@ type PodSpec struct {
 	// 'Default' or 'None'. DNS parameters given in DNSConfig will be merged with the policy selected with
 	// DNSPolicy. To have DNS options set along with hostNetwork, you have to specify DNS policy explicitly to
 	// 'ClusterFirstWithHostNet'. Defaults to 'ClusterFirst'. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/dns-pod-service/#pod-s-dns-policy.
+	// https://kubernetes.io/docs/concepts/services-networking/dns-pod-service/#pod-s-dns-policy. One of:
+	// "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None". Default: "ClusterFirst". Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	DnsPolicy *string `tf:"dns_policy"`
-	// Enables generating environment variables for service discovery. Defaults to true.
+	// Enables generating environment variables for service discovery. Defaults to true. Default: true. Changing
+	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	EnableServiceLinks *bool `tf:"enable_service_links"`
 	// List of hosts and IPs that will be injected into the pod's hosts file if specified. Optional: Defaults to
-	// empty.
+	// empty. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	HostAliases []*HostAlias `tf:"host_aliases,block"`
-	// Use the host's ipc namespace. Optional: Defaults to false.
+	// Use the host's ipc namespace. Optional: Defaults to false. Default: false. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	HostIpc *bool `tf:"host_ipc"`
 	// Host networking requested for this pod. Use the host's network namespace. If this option is set, the ports
-	// that will be used must be specified.
+	// that will be used must be specified. Default: false. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	HostNetwork *bool `tf:"host_network"`
-	// Use the host's pid namespace.
+	// Use the host's pid namespace. Default: false. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	HostPid *bool `tf:"host_pid"`
 	// Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined
-	// value.
+	// value. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Hostname *string `tf:"hostname"`
 	// ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any
 	// of the images used by this PodSpec. If specified, these secrets will be passed to individual puller
@@ -758,55 +862,75 @@ type PodSpec struct {
 	ImagePullSecrets []*ImagePullSecret `tf:"image_pull_secrets,block"`
 	// List of init containers belonging to the pod. Init containers always run to completion and each must
 	// complete successfully before the next is started. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/init-containers/.
+	// https://kubernetes.io/docs/concepts/workloads/pods/init-containers/. Changing this replaces the resource
+	// in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	InitContainer []*Container `tf:"init_container,block"`
 	// NodeName is a request to schedule this pod onto a specific node. If it is non-empty, the scheduler simply
-	// schedules this pod onto that node, assuming that it fits resource requirements.
+	// schedules this pod onto that node, assuming that it fits resource requirements. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	NodeName *string `tf:"node_name"`
 	// NodeSelector is a selector which must be true for the pod to fit on a node. Selector which must match a
 	// node's labels for the pod to be scheduled on that node. More info:
-	// https://kubernetes.io/docs/concepts/configuration/assign-pod-node/.
+	// https://kubernetes.io/docs/concepts/configuration/assign-pod-node/. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	NodeSelector *map[string]*string `tf:"node_selector"`
 	// Specifies the OS of the containers in the pod.
 	Os *Os `tf:"os,block"`
 	// If specified, indicates the pod's priority. "system-node-critical" and "system-cluster-critical" are two
 	// special keywords which indicate the highest priorities with the former being the highest priority. Any
 	// other name must be defined by creating a PriorityClass object with that name. If not specified, the pod
-	// priority will be default or zero if there is no default.
+	// priority will be default or zero if there is no default. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	PriorityClassName *string `tf:"priority_class_name"`
 	// If specified, all readiness gates will be evaluated for pod readiness. A pod is ready when all its
 	// containers are ready AND all conditions specified in the readiness gates have status equal to "True" More
 	// info: https://git.k8s.io/enhancements/keps/sig-network/0007-pod-ready%2B%2B.md.
 	ReadinessGate []*ReadinessGate `tf:"readiness_gate,block"`
 	// Restart policy for all containers within the pod. One of Always, OnFailure, Never. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#restart-policy.
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#restart-policy. One of: "Always",
+	// "OnFailure", "Never". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	RestartPolicy *string `tf:"restart_policy"`
 	// RuntimeClassName is a feature for selecting the container runtime configuration. The container runtime
 	// configuration is used to run a Pod's containers. More info:
-	// https://kubernetes.io/docs/concepts/containers/runtime-class.
+	// https://kubernetes.io/docs/concepts/containers/runtime-class. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	RuntimeClassName *string `tf:"runtime_class_name"`
 	// If specified, the pod will be dispatched by specified scheduler. If not specified, the pod will be
-	// dispatched by default scheduler.
+	// dispatched by default scheduler. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	SchedulerName *string `tf:"scheduler_name"`
 	// SecurityContext holds pod-level security attributes and common container settings. Optional: Defaults to
 	// empty.
 	SecurityContext *PodSecurityContext `tf:"security_context,block"`
 	// ServiceAccountName is the name of the ServiceAccount to use to run this pod. More info:
-	// http://releases.k8s.io/HEAD/docs/design/service_accounts.md.
+	// http://releases.k8s.io/HEAD/docs/design/service_accounts.md. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	ServiceAccountName *string `tf:"service_account_name"`
 	// Share a single process namespace between all of the containers in a pod. When this is set containers will
 	// be able to view and signal processes from other containers in the same pod, and the first process in each
 	// container will not be assigned PID 1. HostPID and ShareProcessNamespace cannot both be set. Optional:
-	// Defaults to false.
+	// Defaults to false. Default: false. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	ShareProcessNamespace *bool `tf:"share_process_namespace"`
 	// If specified, the fully qualified Pod hostname will be "...svc.". If not specified, the pod will not have a
-	// domainname at all..
+	// domainname at all.. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Subdomain *string `tf:"subdomain"`
 	// Optional duration in seconds the pod needs to terminate gracefully. May be decreased in delete request.
 	// Value must be non-negative integer. The value zero indicates delete immediately. If this value is nil, the
 	// default grace period will be used instead. The grace period is the duration in seconds after the processes
 	// running in the pod are sent a termination signal and the time when the processes are forcibly halted with a
-	// kill signal. Set this value longer than the expected cleanup time for your process.
+	// kill signal. Set this value longer than the expected cleanup time for your process. Default: 30. Changing
+	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	TerminationGracePeriodSeconds *float64 `tf:"termination_grace_period_seconds"`
 	// If specified, the pod's toleration. Optional: Defaults to empty.
 	Toleration []*Toleration `tf:"toleration,block"`
@@ -834,17 +958,26 @@ func (b *PodSpec) Validate() error { return impl.Validate(b) }
 type Port struct {
 	_ rules.Kubernetes `tf:"podspec.Port"`
 	// Number of port to expose on the pod's IP address. This must be a valid port number, 0 < x < 65536.
-	// Required.
+	// Required. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	ContainerPort *float64 `tf:"container_port,required"`
-	// What host IP to bind the external port to.
+	// What host IP to bind the external port to. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	HostIp *string `tf:"host_ip"`
 	// Number of port to expose on the host. If specified, this must be a valid port number, 0 < x < 65536. If
-	// HostNetwork is specified, this must match ContainerPort. Most containers do not need this.
+	// HostNetwork is specified, this must match ContainerPort. Most containers do not need this. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	HostPort *float64 `tf:"host_port"`
 	// If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a pod must have a
-	// unique name. Name for the port that can be referred to by services.
+	// unique name. Name for the port that can be referred to by services. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Name *string `tf:"name"`
-	// Protocol for port. Must be UDP or TCP. Defaults to "TCP".
+	// Protocol for port. Must be UDP or TCP. Defaults to "TCP". One of: "TCP", "UDP". Default: "TCP". Changing
+	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Protocol *string `tf:"protocol"`
 }
 
@@ -886,7 +1019,7 @@ type Probe struct {
 	_ rules.Kubernetes `tf:"podspec.Probe"`
 	// exec specifies the action to take.
 	Exec *Exec `tf:"exec,block"`
-	// Minimum consecutive failures for the probe to be considered failed after having succeeded.
+	// Minimum consecutive failures for the probe to be considered failed after having succeeded. Default: 3.
 	FailureThreshold *float64 `tf:"failure_threshold"`
 	// GRPC specifies an action involving a GRPC port.
 	Grpc []*Grpc `tf:"grpc,block"`
@@ -895,14 +1028,14 @@ type Probe struct {
 	// Number of seconds after the container has started before liveness probes are initiated. More info:
 	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes.
 	InitialDelaySeconds *float64 `tf:"initial_delay_seconds"`
-	// How often (in seconds) to perform the probe.
+	// How often (in seconds) to perform the probe. Default: 10.
 	PeriodSeconds *float64 `tf:"period_seconds"`
-	// Minimum consecutive successes for the probe to be considered successful after having failed.
+	// Minimum consecutive successes for the probe to be considered successful after having failed. Default: 1.
 	SuccessThreshold *float64 `tf:"success_threshold"`
 	// TCPSocket specifies an action involving a TCP port. TCP hooks not yet supported.
 	TcpSocket []*TcpSocket `tf:"tcp_socket,block"`
 	// Number of seconds after which the probe times out. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes.
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Default: 1.
 	TimeoutSeconds *float64 `tf:"timeout_seconds"`
 }
 
@@ -921,7 +1054,9 @@ func (b *Probe) Validate() error { return impl.Validate(b) }
 // https://git.k8s.io/enhancements/keps/sig-network/0007-pod-ready%2B%2B.md.
 type ReadinessGate struct {
 	_ rules.Kubernetes `tf:"podspec.ReadinessGate"`
-	// refers to a condition in the pod's condition list with matching type. Required.
+	// refers to a condition in the pod's condition list with matching type. Required. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	ConditionType *string `tf:"condition_type,required"`
 }
 
@@ -938,10 +1073,14 @@ func (b *ReadinessGate) Validate() error { return impl.Validate(b) }
 // limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and
 // requests.ephemeral-storage) are currently supported.
 type ResourceFieldRef struct {
-	_             rules.Kubernetes `tf:"podspec.ResourceFieldRef"`
-	ContainerName *string          `tf:"container_name"`
-	Divisor       *string          `tf:"divisor"`
-	// Resource to select. Required.
+	_ rules.Kubernetes `tf:"podspec.ResourceFieldRef"`
+	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	ContainerName *string `tf:"container_name"`
+	// Default: "1".
+	Divisor *string `tf:"divisor"`
+	// Resource to select. Required. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Resource *string `tf:"resource,required"`
 }
 
@@ -959,11 +1098,15 @@ func (b *ResourceFieldRef) Validate() error { return impl.Validate(b) }
 type Resources struct {
 	_ rules.Kubernetes `tf:"podspec.Resources"`
 	// Describes the maximum amount of compute resources allowed. More info:
-	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/.
+	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Limits *map[string]*string `tf:"limits"`
 	// Requests describes the minimum amount of compute resources required. If Requests is omitted for a
 	// container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined
 	// value. More info: https://kubernetes.io/docs/concepts/configuration/manage-compute-resources-container/.
+	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Requests *map[string]*string `tf:"requests"`
 }
 
@@ -982,13 +1125,21 @@ func (b *Resources) Validate() error { return impl.Validate(b) }
 // SecurityContext takes precedence for that container.
 type SeLinuxOptions struct {
 	_ rules.Kubernetes `tf:"podspec.SeLinuxOptions"`
-	// Level is SELinux level label that applies to the container.
+	// Level is SELinux level label that applies to the container. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Level *string `tf:"level"`
-	// Role is a SELinux role label that applies to the container.
+	// Role is a SELinux role label that applies to the container. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Role *string `tf:"role"`
-	// Type is a SELinux type label that applies to the container.
+	// Type is a SELinux type label that applies to the container. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Type *string `tf:"type"`
-	// User is a SELinux user label that applies to the container.
+	// User is a SELinux user label that applies to the container. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	User *string `tf:"user"`
 }
 
@@ -1006,10 +1157,14 @@ func (b *SeLinuxOptions) Validate() error { return impl.Validate(b) }
 type SeccompProfile struct {
 	_ rules.Kubernetes `tf:"podspec.SeccompProfile"`
 	// Localhost Profile indicates a profile defined in a file on the node should be used. The profile must be
-	// preconfigured on the node to work.
+	// preconfigured on the node to work. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	LocalhostProfile *string `tf:"localhost_profile"`
 	// Type indicates which kind of seccomp profile will be applied. Valid options are: Localhost, RuntimeDefault,
-	// Unconfined.
+	// Unconfined. One of: "Localhost", "RuntimeDefault", "Unconfined". Default: "Unconfined". Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Type *string `tf:"type"`
 }
 
@@ -1025,12 +1180,18 @@ func (b *SeccompProfile) Validate() error { return impl.Validate(b) }
 // SecretKeyRef is a value of secret_key_ref. Selects a key of a secret in the pod's namespace.
 type SecretKeyRef struct {
 	_ rules.Kubernetes `tf:"podspec.SecretKeyRef"`
-	// The key of the secret to select from. Must be a valid secret key.
+	// The key of the secret to select from. Must be a valid secret key. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Key *string `tf:"key"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Name *string `tf:"name"`
-	// Specify whether the Secret or its key must be defined.
+	// Specify whether the Secret or its key must be defined. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Optional *bool `tf:"optional"`
 }
 
@@ -1047,9 +1208,13 @@ func (b *SecretKeyRef) Validate() error { return impl.Validate(b) }
 type SecretRef struct {
 	_ rules.Kubernetes `tf:"podspec.SecretRef"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Name *string `tf:"name,required"`
-	// Specify whether the Secret must be defined.
+	// Specify whether the Secret must be defined. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Optional *bool `tf:"optional"`
 }
 
@@ -1069,27 +1234,39 @@ type SecurityContext struct {
 	// AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process. This
 	// bool directly controls if the no_new_privs flag will be set on the container process.
 	// AllowPrivilegeEscalation is true always when the container is: 1) run as Privileged 2) has CAP_SYS_ADMIN.
+	// Default: true. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	AllowPrivilegeEscalation *bool `tf:"allow_privilege_escalation"`
 	// The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted
 	// by the container runtime.
 	Capabilities *Capabilities `tf:"capabilities,block"`
 	// Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on
-	// the host. Defaults to false.
+	// the host. Defaults to false. Default: false. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Privileged *bool `tf:"privileged"`
-	// Whether this container has a read-only root filesystem. Default is false.
+	// Whether this container has a read-only root filesystem. Default is false. Default: false. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	ReadOnlyRootFilesystem *bool `tf:"read_only_root_filesystem"`
 	// The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in
 	// PodSecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in
-	// SecurityContext takes precedence.
+	// SecurityContext takes precedence. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	RunAsGroup *string `tf:"run_as_group"`
 	// Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at
 	// runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset
 	// or false, no such validation will be performed. May also be set in PodSecurityContext. If set in both
-	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence.
+	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Changing
+	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	RunAsNonRoot *bool `tf:"run_as_non_root"`
 	// The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if
 	// unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext,
-	// the value specified in SecurityContext takes precedence.
+	// the value specified in SecurityContext takes precedence. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	RunAsUser *string `tf:"run_as_user"`
 	// The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a
 	// random SELinux context for each container. May also be set in PodSecurityContext. If set in both
@@ -1112,9 +1289,13 @@ func (b *SecurityContext) Validate() error { return impl.Validate(b) }
 // Sysctl is a value of sysctl. holds a list of namespaced sysctls used for the pod.
 type Sysctl struct {
 	_ rules.Kubernetes `tf:"podspec.Sysctl"`
-	// Name of a property to set. Required.
+	// Name of a property to set. Required. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Name *string `tf:"name,required"`
-	// Value of a property to set. Required.
+	// Value of a property to set. Required. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Value *string `tf:"value,required"`
 }
 
@@ -1149,22 +1330,30 @@ func (b *TcpSocket) Validate() error { return impl.Validate(b) }
 type Toleration struct {
 	_ rules.Kubernetes `tf:"podspec.Toleration"`
 	// Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed
-	// values are NoSchedule, PreferNoSchedule and NoExecute.
+	// values are NoSchedule, PreferNoSchedule and NoExecute. One of: "NoSchedule", "PreferNoSchedule",
+	// "NoExecute". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Effect *string `tf:"effect"`
 	// Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty,
-	// operator must be Exists; this combination means to match all values and all keys.
+	// operator must be Exists; this combination means to match all values and all keys. Changing this replaces
+	// the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Key *string `tf:"key"`
 	// Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to
 	// Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular
-	// category.
+	// category. One of: "Exists", "Equal". Default: "Equal". Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Operator *string `tf:"operator"`
 	// TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute,
 	// otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the
 	// taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the
-	// system.
+	// system. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	TolerationSeconds *string `tf:"toleration_seconds"`
 	// Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty,
-	// otherwise just a regular string.
+	// otherwise just a regular string. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	Value *string `tf:"value"`
 }
 
@@ -1183,20 +1372,29 @@ type TopologySpreadConstraint struct {
 	_ rules.Kubernetes `tf:"podspec.TopologySpreadConstraint"`
 	// A label query over a set of resources, in this case pods.
 	LabelSelector []*meta.LabelSelector `tf:"label_selector,block"`
-	// is a set of pod label keys to select the pods over which spreading will be calculated.
+	// is a set of pod label keys to select the pods over which spreading will be calculated. Changing this
+	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
+	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	MatchLabelKeys *[]*string `tf:"match_label_keys,set"`
-	// describes the degree to which pods may be unevenly distributed.
+	// describes the degree to which pods may be unevenly distributed. Default: 1.
 	MaxSkew *float64 `tf:"max_skew"`
-	// indicates a minimum number of eligible domains.
+	// indicates a minimum number of eligible domains. Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	MinDomains *float64 `tf:"min_domains"`
-	// indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew.
+	// indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew. One
+	// of: "Honor", "Ignore". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
+	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	NodeAffinityPolicy *string `tf:"node_affinity_policy"`
-	// indicates how we will treat node taints when calculating pod topology spread skew.
+	// indicates how we will treat node taints when calculating pod topology spread skew. One of: "Honor",
+	// "Ignore". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
+	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
 	NodeTaintsPolicy *string `tf:"node_taints_policy"`
 	// the key of node labels. Nodes that have a label with this key and identical values are considered to be in
 	// the same topology.
 	TopologyKey *string `tf:"topology_key"`
-	// indicates how to deal with a pod if it doesn't satisfy the spread constraint.
+	// indicates how to deal with a pod if it doesn't satisfy the spread constraint. One of: "DoNotSchedule",
+	// "ScheduleAnyway". Default: "DoNotSchedule".
 	WhenUnsatisfiable *string `tf:"when_unsatisfiable"`
 }
 
@@ -1260,11 +1458,12 @@ type VolumeMount struct {
 	// Path within the container at which the volume should be mounted. Must not contain ':'. Required.
 	MountPath *string `tf:"mount_path,required"`
 	// Mount propagation mode. mount_propagation determines how mounts are propagated from the host to container
-	// and the other way around. Valid values are None (default), HostToContainer and Bidirectional.
+	// and the other way around. Valid values are None (default), HostToContainer and Bidirectional. One of:
+	// "None", "HostToContainer", "Bidirectional". Default: "None".
 	MountPropagation *string `tf:"mount_propagation"`
 	// This must match the Name of a Volume. Required.
 	Name *string `tf:"name,required"`
-	// Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false.
+	// Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false. Default: false.
 	ReadOnly *bool `tf:"read_only"`
 	// Path within the volume from which the container's volume should be mounted. Defaults to "" (volume's root).
 	SubPath *string `tf:"sub_path"`
@@ -1318,6 +1517,7 @@ type WindowsOptions struct {
 	// GMSACredentialSpecName is the name of the GMSA credential spec to use.
 	GmsaCredentialSpecName *string `tf:"gmsa_credential_spec_name"`
 	// HostProcess determines if a container should be run as a 'Host Process' container. Default value is false.
+	// Default: false.
 	HostProcess *bool `tf:"host_process"`
 	// The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in
 	// image metadata if unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and
@@ -1339,4 +1539,114 @@ const (
 	ImagePullPolicyAlways       = "Always"
 	ImagePullPolicyIfNotPresent = "IfNotPresent"
 	ImagePullPolicyNever        = "Never"
+)
+
+// Values of Container.RestartPolicy.
+const (
+	RestartPolicyAlways = "Always"
+)
+
+// Values of Container.TerminationMessagePolicy.
+const (
+	TerminationMessagePolicyFile                  = "File"
+	TerminationMessagePolicyFallbackToLogsOnError = "FallbackToLogsOnError"
+)
+
+// Values of HttpGet.Scheme.
+const (
+	HttpGetSchemeHTTP  = "HTTP"
+	HttpGetSchemeHTTPS = "HTTPS"
+)
+
+// Values of NodeFieldRequirement.Operator.
+const (
+	NodeFieldRequirementOperatorIn    = "In"
+	NodeFieldRequirementOperatorNotIn = "NotIn"
+)
+
+// Values of NodeSelectorRequirement.Operator.
+const (
+	NodeSelectorRequirementOperatorIn           = "In"
+	NodeSelectorRequirementOperatorNotIn        = "NotIn"
+	NodeSelectorRequirementOperatorExists       = "Exists"
+	NodeSelectorRequirementOperatorDoesNotExist = "DoesNotExist"
+	NodeSelectorRequirementOperatorGt           = "Gt"
+	NodeSelectorRequirementOperatorLt           = "Lt"
+)
+
+// Values of Os.Name.
+const (
+	OsNameLinux   = "linux"
+	OsNameWindows = "windows"
+)
+
+// Values of PodSecurityContext.FsGroupChangePolicy.
+const (
+	FsGroupChangePolicyAlways         = "Always"
+	FsGroupChangePolicyOnRootMismatch = "OnRootMismatch"
+)
+
+// Values of PodSpec.DnsPolicy.
+const (
+	DnsPolicyClusterFirst            = "ClusterFirst"
+	DnsPolicyClusterFirstWithHostNet = "ClusterFirstWithHostNet"
+	DnsPolicyDefault                 = "Default"
+	DnsPolicyNone                    = "None"
+)
+
+// Values of PodSpec.RestartPolicy.
+const (
+	RestartPolicyOnFailure = "OnFailure"
+	RestartPolicyNever     = "Never"
+)
+
+// Values of Port.Protocol.
+const (
+	PortProtocolTCP = "TCP"
+	PortProtocolUDP = "UDP"
+)
+
+// Values of SeccompProfile.Type.
+const (
+	SeccompProfileTypeLocalhost      = "Localhost"
+	SeccompProfileTypeRuntimeDefault = "RuntimeDefault"
+	SeccompProfileTypeUnconfined     = "Unconfined"
+)
+
+// Values of Toleration.Effect.
+const (
+	TolerationEffectNoSchedule       = "NoSchedule"
+	TolerationEffectPreferNoSchedule = "PreferNoSchedule"
+	TolerationEffectNoExecute        = "NoExecute"
+)
+
+// Values of Toleration.Operator.
+const (
+	TolerationOperatorExists = "Exists"
+	TolerationOperatorEqual  = "Equal"
+)
+
+// Values of TopologySpreadConstraint.NodeAffinityPolicy.
+const (
+	NodeAffinityPolicyHonor  = "Honor"
+	NodeAffinityPolicyIgnore = "Ignore"
+)
+
+// Values of TopologySpreadConstraint.NodeTaintsPolicy.
+const (
+	NodeTaintsPolicyHonor  = "Honor"
+	NodeTaintsPolicyIgnore = "Ignore"
+)
+
+// Values of TopologySpreadConstraint.WhenUnsatisfiable.
+const (
+	WhenUnsatisfiableDoNotSchedule  = "DoNotSchedule"
+	WhenUnsatisfiableScheduleAnyway = "ScheduleAnyway"
+)
+
+// Values of VolumeMount.MountPropagation.
+const (
+	MountPropagationNone            = "None"
+	MountPropagationHostToContainer = "HostToContainer"
+	MountPropagationBidirectional   = "Bidirectional"
 )

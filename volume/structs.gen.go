@@ -15,17 +15,21 @@ type AwsElasticBlockStore struct {
 	_ rules.Kubernetes `tf:"volume.AwsElasticBlockStore"`
 	// Filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by
 	// the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if
-	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore.
+	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Changing
+	// this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
 	// The partition in the volume that you want to mount. If omitted, the default is to mount by volume name.
 	// Examples: For volume /dev/sda1, you specify the partition as "1". Similarly, the volume partition for
-	// /dev/sda is "0" (or you can leave the property empty).
+	// /dev/sda is "0" (or you can leave the property empty). Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Partition *float64 `tf:"partition"`
 	// Whether to set the read-only property in VolumeMounts to "true". If omitted, the default is "false". More
-	// info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore.
+	// info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 	// Unique ID of the persistent disk resource in AWS (Amazon EBS volume). More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Required.
+	// https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Required. Changing this replaces
+	// the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	VolumeId *string `tf:"volume_id,required"`
 }
 
@@ -42,18 +46,25 @@ func (b *AwsElasticBlockStore) Validate() error { return impl.Validate(b) }
 // pod.
 type AzureDisk struct {
 	_ rules.Kubernetes `tf:"volume.AzureDisk"`
-	// Host Caching mode: None, Read Only, Read Write. Required.
+	// Host Caching mode: None, Read Only, Read Write. Required. One of: "None", "ReadOnly", "ReadWrite". Changing
+	// this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	CachingMode *string `tf:"caching_mode,required"`
-	// The URI the data disk in the blob storage. Required.
+	// The URI the data disk in the blob storage. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	DataDiskUri *string `tf:"data_disk_uri,required"`
-	// The Name of the data disk in the blob storage. Required.
+	// The Name of the data disk in the blob storage. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	DiskName *string `tf:"disk_name,required"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
-	// The type for the data disk. Expected values: Shared, Dedicated, Managed. Defaults to Shared.
+	// The type for the data disk. Expected values: Shared, Dedicated, Managed. Defaults to Shared. One of:
+	// "Shared", "Dedicated", "Managed". Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	Kind *string `tf:"kind"`
-	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write).
+	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Default: false.
+	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 }
 
@@ -70,14 +81,18 @@ func (b *AzureDisk) Validate() error { return impl.Validate(b) }
 // the pod.
 type AzureFile struct {
 	_ rules.Kubernetes `tf:"volume.AzureFile"`
-	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write).
+	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Changing this
+	// replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
-	// The name of secret that contains Azure Storage Account Name and Key. Required.
+	// The name of secret that contains Azure Storage Account Name and Key. Required. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	SecretName *string `tf:"secret_name,required"`
 	// The namespace of the secret that contains Azure Storage Account Name and Key. For Kubernetes up to 1.18.x
 	// the default is the same as the Pod. For Kubernetes 1.19.x and later the default is "default" namespace.
+	// Changing this replaces the resource.
 	SecretNamespace *string `tf:"secret_namespace"`
-	// Share Name. Required.
+	// Share Name. Required. Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	ShareName *string `tf:"share_name,required"`
 }
 
@@ -94,21 +109,27 @@ func (b *AzureFile) Validate() error { return impl.Validate(b) }
 type CephFs struct {
 	_ rules.Kubernetes `tf:"volume.CephFs"`
 	// Monitors is a collection of Ceph monitors. More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Required.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Required. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Monitors *[]*string `tf:"monitors,required,set"`
-	// Used as the mounted root, rather than the full Ceph tree, default is /.
+	// Used as the mounted root, rather than the full Ceph tree, default is /. Changing this replaces the resource
+	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Path *string `tf:"path"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to `false` (read/write). More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 	// The path to key ring for User, default is `/etc/ceph/user.secret`. More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	SecretFile *string `tf:"secret_file"`
 	// Reference to the authentication secret for User, default is empty. More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 	// User is the rados user name, default is admin. More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	User *string `tf:"user"`
 }
 
@@ -127,13 +148,16 @@ type Cinder struct {
 	_ rules.Kubernetes `tf:"volume.Cinder"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Examples:
 	// "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 	// Volume ID used to identify the volume in Cinder. More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md. Required.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	VolumeId *string `tf:"volume_id,required"`
 }
 
@@ -170,7 +194,8 @@ func (b *ClaimMetadata) Validate() error { return impl.Validate(b) }
 type ClaimResources struct {
 	_ rules.Kubernetes `tf:"volume.ClaimResources"`
 	// Map describing the maximum amount of compute resources allowed. More info:
-	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/.
+	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Changing this replaces the
+	// resource.
 	Limits *map[string]*string `tf:"limits"`
 	// Map describing the minimum amount of compute resources required. If this is omitted for a container, it
 	// defaults to `limits` if that is explicitly specified, otherwise to an implementation-defined value. More
@@ -191,18 +216,20 @@ func (b *ClaimResources) Validate() error { return impl.Validate(b) }
 type ClaimSpec struct {
 	_ rules.Kubernetes `tf:"volume.ClaimSpec"`
 	// A set of the desired access modes the volume should have. More info:
-	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes. Required.
+	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes. Required. One of:
+	// "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod". Changing this replaces the resource.
 	AccessModes *[]*string `tf:"access_modes,required,set"`
 	// A list of the minimum resources the volume should have. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources. Required.
 	Resources *ClaimResources `tf:"resources,required,block"`
-	// A label query over volumes to consider for binding.
+	// A label query over volumes to consider for binding. Changing this replaces the resource.
 	Selector *meta.LabelSelector `tf:"selector,block"`
-	// Name of the storage class requested by the claim.
+	// Name of the storage class requested by the claim. Changing this replaces the resource.
 	StorageClassName *string `tf:"storage_class_name"`
-	// Defines what type of volume is required by the claim.
+	// Defines what type of volume is required by the claim. One of: "Block", "Filesystem". Changing this replaces
+	// the resource.
 	VolumeMode *string `tf:"volume_mode"`
-	// The binding reference to the PersistentVolume backing this claim.
+	// The binding reference to the PersistentVolume backing this claim. Changing this replaces the resource.
 	VolumeName *string `tf:"volume_name"`
 }
 
@@ -242,7 +269,8 @@ type ConfigMap struct {
 	_ rules.Kubernetes `tf:"volume.ConfigMap"`
 	// Optional: mode bits to use on created files by default. Must be a value between 0 and 0777. Defaults to
 	// 0644. Directories within the path are not affected by this setting. This might be in conflict with other
-	// options that affect the file mode, like fsGroup, and the result can be other mode bits set.
+	// options that affect the file mode, like fsGroup, and the result can be other mode bits set. Default:
+	// "0644".
 	DefaultMode *string `tf:"default_mode"`
 	// If unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into
 	// the volume as a file whose name is the key and content is the value. If specified, the listed keys will be
@@ -327,7 +355,8 @@ type DownwardApi struct {
 	_ rules.Kubernetes `tf:"volume.DownwardApi"`
 	// Optional: mode bits to use on created files by default. Must be a value between 0 and 0777. Defaults to
 	// 0644. Directories within the path are not affected by this setting. This might be in conflict with other
-	// options that affect the file mode, like fsGroup, and the result can be other mode bits set.
+	// options that affect the file mode, like fsGroup, and the result can be other mode bits set. Default:
+	// "0644".
 	DefaultMode *string `tf:"default_mode"`
 	// If unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into
 	// the volume as a file whose name is the key and content is the value. If specified, the listed keys will be
@@ -427,9 +456,14 @@ type EmptyDir struct {
 	_ rules.Kubernetes `tf:"volume.EmptyDir"`
 	// What type of storage medium should back this directory. The default is "" which means to use the node's
 	// default medium. Must be one of ["" "Memory" "HugePages" "HugePages-2Mi" "HugePages-1Gi"]. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#emptydir.
+	// https://kubernetes.io/docs/concepts/storage/volumes#emptydir. One of: "Memory", "HugePages",
+	// "HugePages-2Mi", "HugePages-1Gi". Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	Medium *string `tf:"medium"`
-	// Total amount of local storage required for this EmptyDir volume.
+	// Total amount of local storage required for this EmptyDir volume. Changing this replaces the resource in:
+	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	SizeLimit *string `tf:"size_limit"`
 }
 
@@ -466,13 +500,17 @@ func (b *Ephemeral) Validate() error { return impl.Validate(b) }
 type Fc struct {
 	_ rules.Kubernetes `tf:"volume.Fc"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
-	// FC target lun number. Required.
+	// FC target lun number. Required. Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	Lun *float64 `tf:"lun,required"`
-	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write).
+	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Changing this
+	// replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
-	// FC target worldwide names (WWNs). Required.
+	// FC target worldwide names (WWNs). Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	TargetWwNs *[]*string `tf:"target_ww_ns,required,set"`
 }
 
@@ -489,7 +527,7 @@ func (b *Fc) Validate() error { return impl.Validate(b) }
 // namespace are supported.
 type FieldRef struct {
 	_ rules.Kubernetes `tf:"volume.FieldRef"`
-	// Version of the schema the FieldPath is written in terms of, defaults to "v1".
+	// Version of the schema the FieldPath is written in terms of, defaults to "v1". Default: "v1".
 	ApiVersion *string `tf:"api_version"`
 	// Path of the field to select in the specified API version.
 	FieldPath *string `tf:"field_path"`
@@ -508,18 +546,23 @@ func (b *FieldRef) Validate() error { return impl.Validate(b) }
 // using an exec based plugin. This is an alpha feature and may change in future.
 type FlexVolume struct {
 	_ rules.Kubernetes `tf:"volume.FlexVolume"`
-	// Driver is the name of the driver to use for this volume. Required.
+	// Driver is the name of the driver to use for this volume. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Driver *string `tf:"driver,required"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". The default filesystem depends on FlexVolume script.
+	// "xfs", "ntfs". The default filesystem depends on FlexVolume script. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
-	// Extra command options if any.
+	// Extra command options if any. Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	Options *map[string]*string `tf:"options"`
-	// Whether to force the ReadOnly setting in VolumeMounts. Defaults to false (read/write).
+	// Whether to force the ReadOnly setting in VolumeMounts. Defaults to false (read/write). Changing this
+	// replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 	// Reference to the secret object containing sensitive information to pass to the plugin scripts. This may be
 	// empty if no secret object is specified. If the secret object contains more than one secret, all secrets are
-	// passed to the plugin scripts.
+	// passed to the plugin scripts. Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 }
 
@@ -537,9 +580,11 @@ func (b *FlexVolume) Validate() error { return impl.Validate(b) }
 type Flocker struct {
 	_ rules.Kubernetes `tf:"volume.Flocker"`
 	// Name of the dataset stored as metadata -> name on the dataset for Flocker should be considered as
-	// deprecated.
+	// deprecated. Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	DatasetName *string `tf:"dataset_name"`
-	// UUID of the dataset. This is unique identifier of a Flocker dataset.
+	// UUID of the dataset. This is unique identifier of a Flocker dataset. Changing this replaces the resource
+	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	DatasetUuid *string `tf:"dataset_uuid"`
 }
 
@@ -559,18 +604,22 @@ type GcePersistentDisk struct {
 	_ rules.Kubernetes `tf:"volume.GcePersistentDisk"`
 	// Filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by
 	// the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if
-	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk.
+	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Changing
+	// this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
 	// The partition in the volume that you want to mount. If omitted, the default is to mount by volume name.
 	// Examples: For volume /dev/sda1, you specify the partition as "1". Similarly, the volume partition for
 	// /dev/sda is "0" (or you can leave the property empty). More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk.
+	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Changing this replaces the resource
+	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Partition *float64 `tf:"partition"`
 	// Unique name of the PD resource in GCE. Used to identify the disk in GCE. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Required.
+	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Required. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	PdName *string `tf:"pd_name,required"`
 	// Whether to force the ReadOnly setting in VolumeMounts. Defaults to false. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk.
+	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Changing this replaces the resource
+	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 }
 
@@ -610,13 +659,16 @@ func (b *GitRepo) Validate() error { return impl.Validate(b) }
 type Glusterfs struct {
 	_ rules.Kubernetes `tf:"volume.Glusterfs"`
 	// The endpoint name that details Glusterfs topology. More info:
-	// https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod. Required.
+	// https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod. Required. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	EndpointsName *string `tf:"endpoints_name,required"`
 	// The Glusterfs volume path. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod.
-	// Required.
+	// Required. Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	Path *string `tf:"path,required"`
 	// Whether to force the Glusterfs volume to be mounted with read-only permissions. Defaults to false. More
-	// info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod.
+	// info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod. Changing this replaces the resource
+	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 }
 
@@ -636,9 +688,12 @@ func (b *Glusterfs) Validate() error { return impl.Validate(b) }
 type HostPath struct {
 	_ rules.Kubernetes `tf:"volume.HostPath"`
 	// Path of the directory on the host. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath.
+	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Path *string `tf:"path"`
 	// Type for HostPath volume. Allowed values are "" (default), DirectoryOrCreate, Directory, FileOrCreate,
-	// File, Socket, CharDevice and BlockDevice.
+	// File, Socket, CharDevice and BlockDevice. One of: "DirectoryOrCreate", "Directory", "FileOrCreate", "File",
+	// "Socket", "CharDevice", "BlockDevice". Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Type *string `tf:"type"`
 }
 
@@ -657,18 +712,24 @@ type Iscsi struct {
 	_ rules.Kubernetes `tf:"volume.Iscsi"`
 	// Filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by
 	// the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if
-	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#iscsi.
+	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#iscsi. Changing this replaces
+	// the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
-	// Target iSCSI Qualified Name. Required.
+	// Target iSCSI Qualified Name. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Iqn *string `tf:"iqn,required"`
-	// iSCSI interface name that uses an iSCSI transport. Defaults to 'default' (tcp).
+	// iSCSI interface name that uses an iSCSI transport. Defaults to 'default' (tcp). Default: "default".
+	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	IscsiInterface *string `tf:"iscsi_interface"`
-	// iSCSI target lun number.
+	// iSCSI target lun number. Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	Lun *float64 `tf:"lun"`
-	// Whether to force the read-only setting in VolumeMounts. Defaults to false.
+	// Whether to force the read-only setting in VolumeMounts. Defaults to false. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 	// iSCSI target portal. The portal is either an IP or ip_addr:port if the port is other than default
-	// (typically TCP ports 860 and 3260). Required.
+	// (typically TCP ports 860 and 3260). Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	TargetPortal *string `tf:"target_portal,required"`
 }
 
@@ -714,6 +775,7 @@ func (b *KeyToPath) Validate() error { return impl.Validate(b) }
 type Local struct {
 	_ rules.Kubernetes `tf:"volume.Local"`
 	// Path of the directory on the host. More info: https://kubernetes.io/docs/concepts/storage/volumes#local.
+	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Path *string `tf:"path"`
 }
 
@@ -749,13 +811,16 @@ func (b *LocalSecretRef) Validate() error { return impl.Validate(b) }
 type Nfs struct {
 	_ rules.Kubernetes `tf:"volume.Nfs"`
 	// Path that is exported by the NFS server. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Required.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Path *string `tf:"path,required"`
 	// Whether to force the NFS export to be mounted with read-only permissions. Defaults to false. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 	// Server is the hostname or IP address of the NFS server. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Required.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Server *string `tf:"server,required"`
 }
 
@@ -773,30 +838,30 @@ func (b *Nfs) Validate() error { return impl.Validate(b) }
 type PersistentCsi struct {
 	_ rules.Kubernetes `tf:"volume.PersistentCsi"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI ControllerExpandVolume call.
+	// CSI ControllerExpandVolume call. Changing this replaces the resource.
 	ControllerExpandSecretRef *SecretRef `tf:"controller_expand_secret_ref,block"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI ControllerPublishVolume and ControllerUnpublishVolume calls.
+	// CSI ControllerPublishVolume and ControllerUnpublishVolume calls. Changing this replaces the resource.
 	ControllerPublishSecretRef *SecretRef `tf:"controller_publish_secret_ref,block"`
 	// the name of the volume driver to use. More info: https://kubernetes.io/docs/concepts/storage/volumes/#csi.
-	// Required.
+	// Required. Changing this replaces the resource.
 	Driver *string `tf:"driver,required"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource.
 	FsType *string `tf:"fs_type"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI NodePublishVolume and NodeUnpublishVolume calls.
+	// CSI NodePublishVolume and NodeUnpublishVolume calls. Changing this replaces the resource.
 	NodePublishSecretRef *SecretRef `tf:"node_publish_secret_ref,block"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI NodeStageVolume and NodeStageVolume and NodeUnstageVolume calls.
+	// CSI NodeStageVolume and NodeStageVolume and NodeUnstageVolume calls. Changing this replaces the resource.
 	NodeStageSecretRef *SecretRef `tf:"node_stage_secret_ref,block"`
 	// Whether to set the read-only property in VolumeMounts to "true". If omitted, the default is "false". More
-	// info: https://kubernetes.io/docs/concepts/storage/volumes#csi.
+	// info: https://kubernetes.io/docs/concepts/storage/volumes#csi. Changing this replaces the resource.
 	ReadOnly *bool `tf:"read_only"`
-	// Attributes of the volume to publish.
+	// Attributes of the volume to publish. Changing this replaces the resource.
 	VolumeAttributes *map[string]*string `tf:"volume_attributes"`
 	// A string value that uniquely identifies the volume. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes/#csi. Required.
+	// https://kubernetes.io/docs/concepts/storage/volumes/#csi. Required. Changing this replaces the resource.
 	VolumeHandle *string `tf:"volume_handle,required"`
 }
 
@@ -813,56 +878,65 @@ func (b *PersistentCsi) Validate() error { return impl.Validate(b) }
 type PersistentSource struct {
 	_ rules.Kubernetes `tf:"volume.PersistentSource"`
 	// Represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
-	// More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore.
+	// More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Changing this replaces
+	// the resource.
 	AwsElasticBlockStore *AwsElasticBlockStore `tf:"aws_elastic_block_store,block"`
-	// Represents an Azure Data Disk mount on the host and bind mount to the pod.
+	// Represents an Azure Data Disk mount on the host and bind mount to the pod. Changing this replaces the
+	// resource.
 	AzureDisk *AzureDisk `tf:"azure_disk,block"`
-	// Represents an Azure File Service mount on the host and bind mount to the pod.
+	// Represents an Azure File Service mount on the host and bind mount to the pod. Changing this replaces the
+	// resource.
 	AzureFile *AzureFile `tf:"azure_file,block"`
-	// Represents a Ceph FS mount on the host that shares a pod's lifetime.
+	// Represents a Ceph FS mount on the host that shares a pod's lifetime. Changing this replaces the resource.
 	CephFs *CephFs `tf:"ceph_fs,block"`
 	// Represents a cinder volume attached and mounted on kubelets host machine. More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Changing this replaces the resource.
 	Cinder *Cinder `tf:"cinder,block"`
-	// Represents a CSI Volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#csi.
+	// Represents a CSI Volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#csi. Changing this
+	// replaces the resource.
 	Csi *PersistentCsi `tf:"csi,block"`
 	// Represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the
-	// pod.
+	// pod. Changing this replaces the resource.
 	Fc *Fc `tf:"fc,block"`
 	// Represents a generic volume resource that is provisioned/attached using an exec based plugin. This is an
-	// alpha feature and may change in future.
+	// alpha feature and may change in future. Changing this replaces the resource.
 	FlexVolume *FlexVolume `tf:"flex_volume,block"`
 	// Represents a Flocker volume attached to a kubelet's host machine and exposed to the pod for its usage. This
-	// depends on the Flocker control service being running.
+	// depends on the Flocker control service being running. Changing this replaces the resource.
 	Flocker *Flocker `tf:"flocker,block"`
 	// Represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
 	// Provisioned by an admin. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk.
+	// Changing this replaces the resource.
 	GcePersistentDisk *GcePersistentDisk `tf:"gce_persistent_disk,block"`
 	// Represents a Glusterfs volume that is attached to a host and exposed to the pod. Provisioned by an admin.
-	// More info: https://examples.k8s.io/volumes/glusterfs/README.md.
+	// More info: https://examples.k8s.io/volumes/glusterfs/README.md. Changing this replaces the resource.
 	Glusterfs *Glusterfs `tf:"glusterfs,block"`
 	// Represents a directory on the host. Provisioned by a developer or tester. This is useful for single-node
 	// development and testing only! On-host storage is not supported in any way and WILL NOT WORK in a multi-node
-	// cluster. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath.
+	// cluster. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath. Changing this replaces
+	// the resource.
 	HostPath *HostPath `tf:"host_path,block"`
 	// Represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
-	// Provisioned by an admin.
+	// Provisioned by an admin. Changing this replaces the resource.
 	Iscsi *Iscsi `tf:"iscsi,block"`
 	// Represents a mounted local storage device such as a disk, partition or directory. Local volumes can only be
 	// used as a statically created PersistentVolume. Dynamic provisioning is not supported yet. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#local.
+	// https://kubernetes.io/docs/concepts/storage/volumes#local. Changing this replaces the resource.
 	Local *Local `tf:"local,block"`
 	// Represents an NFS mount on the host. Provisioned by an admin. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Changing this replaces the resource.
 	Nfs *Nfs `tf:"nfs,block"`
-	// Represents a PhotonController persistent disk attached and mounted on kubelets host machine.
+	// Represents a PhotonController persistent disk attached and mounted on kubelets host machine. Changing this
+	// replaces the resource.
 	PhotonPersistentDisk *PhotonPersistentDisk `tf:"photon_persistent_disk,block"`
-	// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime.
+	// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Changing this replaces the
+	// resource.
 	Quobyte *Quobyte `tf:"quobyte,block"`
 	// Represents a Rados Block Device mount on the host that shares a pod's lifetime. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md.
+	// https://examples.k8s.io/volumes/rbd/README.md. Changing this replaces the resource.
 	Rbd *Rbd `tf:"rbd,block"`
-	// Represents a vSphere volume attached and mounted on kubelets host machine.
+	// Represents a vSphere volume attached and mounted on kubelets host machine. Changing this replaces the
+	// resource.
 	VsphereVolume *VsphereVolume `tf:"vsphere_volume,block"`
 }
 
@@ -880,7 +954,7 @@ type PersistentVolumeClaim struct {
 	_ rules.Kubernetes `tf:"volume.PersistentVolumeClaim"`
 	// ClaimName is the name of a PersistentVolumeClaim in the same.
 	ClaimName *string `tf:"claim_name"`
-	// Will force the ReadOnly setting in VolumeMounts.
+	// Will force the ReadOnly setting in VolumeMounts. Default: false.
 	ReadOnly *bool `tf:"read_only"`
 }
 
@@ -898,9 +972,11 @@ func (b *PersistentVolumeClaim) Validate() error { return impl.Validate(b) }
 type PhotonPersistentDisk struct {
 	_ rules.Kubernetes `tf:"volume.PhotonPersistentDisk"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
-	// ID that identifies Photon Controller persistent disk. Required.
+	// ID that identifies Photon Controller persistent disk. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	PdId *string `tf:"pd_id,required"`
 }
 
@@ -919,7 +995,8 @@ type Projected struct {
 	_ rules.Kubernetes `tf:"volume.Projected"`
 	// Optional: mode bits to use on created files by default. Must be a value between 0 and 0777. Defaults to
 	// 0644. Directories within the path are not affected by this setting. This might be in conflict with other
-	// options that affect the file mode, like fsGroup, and the result can be other mode bits set.
+	// options that affect the file mode, like fsGroup, and the result can be other mode bits set. Default:
+	// "0644".
 	DefaultMode *string `tf:"default_mode"`
 	// Source of the volume to project in the directory. Required.
 	Sources []*Projection `tf:"sources,required,block,min=1"`
@@ -960,16 +1037,21 @@ func (b *Projection) Validate() error { return impl.Validate(b) }
 // Quobyte is a value of quobyte. Quobyte represents a Quobyte mount on the host that shares a pod's lifetime.
 type Quobyte struct {
 	_ rules.Kubernetes `tf:"volume.Quobyte"`
-	// Group to map volume access to Default is no group.
+	// Group to map volume access to Default is no group. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Group *string `tf:"group"`
-	// Whether to force the Quobyte volume to be mounted with read-only permissions. Defaults to false.
+	// Whether to force the Quobyte volume to be mounted with read-only permissions. Defaults to false. Changing
+	// this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 	// Registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair
 	// (multiple entries are separated with commas) which acts as the central registry for volumes. Required.
+	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Registry *string `tf:"registry,required"`
-	// User to map volume access to Defaults to serivceaccount user.
+	// User to map volume access to Defaults to serivceaccount user. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	User *string `tf:"user"`
-	// Volume is a string that references an already created Quobyte volume by name. Required.
+	// Volume is a string that references an already created Quobyte volume by name. Required. Changing this
+	// replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Volume *string `tf:"volume,required"`
 }
 
@@ -987,28 +1069,36 @@ func (b *Quobyte) Validate() error { return impl.Validate(b) }
 type Rbd struct {
 	_ rules.Kubernetes `tf:"volume.Rbd"`
 	// A collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it.
-	// Required.
+	// Required. Changing this replaces the resource in: kubernetes_persistent_volume,
+	// kubernetes_persistent_volume_v1.
 	CephMonitors *[]*string `tf:"ceph_monitors,required,set"`
 	// Filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by
 	// the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if
-	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd.
+	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
 	// Keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Keyring *string `tf:"keyring"`
 	// The rados user name. Default is admin. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: "admin". Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	RadosUser *string `tf:"rados_user"`
 	// The rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Required.
+	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	RbdImage *string `tf:"rbd_image,required"`
 	// The rados pool name. Default is rbd. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: "rbd". Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	RbdPool *string `tf:"rbd_pool"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to false. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: false. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	ReadOnly *bool `tf:"read_only"`
 	// Name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 }
 
@@ -1027,7 +1117,8 @@ type ResourceFieldRef struct {
 	_ rules.Kubernetes `tf:"volume.ResourceFieldRef"`
 	// Required.
 	ContainerName *string `tf:"container_name,required"`
-	Divisor       *string `tf:"divisor"`
+	// Default: "1".
+	Divisor *string `tf:"divisor"`
 	// Resource to select. Required.
 	Resource *string `tf:"resource,required"`
 }
@@ -1047,7 +1138,8 @@ type Secret struct {
 	_ rules.Kubernetes `tf:"volume.Secret"`
 	// Optional: mode bits to use on created files by default. Must be a value between 0 and 0777. Defaults to
 	// 0644. Directories within the path are not affected by this setting. This might be in conflict with other
-	// options that affect the file mode, like fsGroup, and the result can be other mode bits set.
+	// options that affect the file mode, like fsGroup, and the result can be other mode bits set. Default:
+	// "0644".
 	DefaultMode *string `tf:"default_mode"`
 	// If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the
 	// volume as a file whose name is the key and content is the value. If specified, the listed keys will be
@@ -1102,10 +1194,12 @@ func (b *SecretProjection) Validate() error { return impl.Validate(b) }
 type SecretRef struct {
 	_ rules.Kubernetes `tf:"volume.SecretRef"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Name *string `tf:"name"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	Namespace *string `tf:"namespace"`
 }
 
@@ -1125,7 +1219,7 @@ type ServiceAccountTokenProjection struct {
 	// Audience is the intended audience of the token.
 	Audience *string `tf:"audience"`
 	// ExpirationSeconds is the expected duration of validity of the service account token. It defaults to 1 hour
-	// and must be at least 10 minutes (600 seconds).
+	// and must be at least 10 minutes (600 seconds). Default: 3600.
 	ExpirationSeconds *float64 `tf:"expiration_seconds"`
 	// Path specifies a relative path to the mount point of the projected volume. Required.
 	Path *string `tf:"path,required"`
@@ -1235,9 +1329,11 @@ func (b *Volume) Validate() error { return impl.Validate(b) }
 type VsphereVolume struct {
 	_ rules.Kubernetes `tf:"volume.VsphereVolume"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	FsType *string `tf:"fs_type"`
-	// Path that identifies vSphere volume vmdk. Required.
+	// Path that identifies vSphere volume vmdk. Required. Changing this replaces the resource in:
+	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
 	VolumePath *string `tf:"volume_path,required"`
 }
 
@@ -1249,3 +1345,50 @@ func (b *VsphereVolume) ToHcl() string { return impl.ToHcl(b) }
 
 // Validate returns the value's errors as tf.Problems, or nil.
 func (b *VsphereVolume) Validate() error { return impl.Validate(b) }
+
+// Values of AzureDisk.CachingMode.
+const (
+	CachingModeNone      = "None"
+	CachingModeReadOnly  = "ReadOnly"
+	CachingModeReadWrite = "ReadWrite"
+)
+
+// Values of AzureDisk.Kind.
+const (
+	AzureDiskKindShared    = "Shared"
+	AzureDiskKindDedicated = "Dedicated"
+	AzureDiskKindManaged   = "Managed"
+)
+
+// Values of ClaimSpec.AccessModes.
+const (
+	AccessModesReadWriteOnce    = "ReadWriteOnce"
+	AccessModesReadOnlyMany     = "ReadOnlyMany"
+	AccessModesReadWriteMany    = "ReadWriteMany"
+	AccessModesReadWriteOncePod = "ReadWriteOncePod"
+)
+
+// Values of ClaimSpec.VolumeMode.
+const (
+	VolumeModeBlock      = "Block"
+	VolumeModeFilesystem = "Filesystem"
+)
+
+// Values of EmptyDir.Medium.
+const (
+	EmptyDirMediumMemory       = "Memory"
+	EmptyDirMediumHugePages    = "HugePages"
+	EmptyDirMediumHugePages2Mi = "HugePages-2Mi"
+	EmptyDirMediumHugePages1Gi = "HugePages-1Gi"
+)
+
+// Values of HostPath.Type.
+const (
+	HostPathTypeDirectoryOrCreate = "DirectoryOrCreate"
+	HostPathTypeDirectory         = "Directory"
+	HostPathTypeFileOrCreate      = "FileOrCreate"
+	HostPathTypeFile              = "File"
+	HostPathTypeSocket            = "Socket"
+	HostPathTypeCharDevice        = "CharDevice"
+	HostPathTypeBlockDevice       = "BlockDevice"
+)

@@ -13,14 +13,14 @@ type AnnotationsConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_annotations"`
 	// A map of annotations to apply to the resource.
 	Annotations *map[string]*string `tf:"annotations"`
-	// The apiVersion of the resource to annotate. Required.
+	// The apiVersion of the resource to annotate. Required. Changing this replaces the resource.
 	ApiVersion *string `tf:"api_version,required"`
-	// Set the name of the field manager for the specified labels.
+	// Set the name of the field manager for the specified labels. Default: "Terraform".
 	FieldManager *string `tf:"field_manager"`
 	// Force overwriting annotations that were created or edited outside of Terraform.
 	Force *bool   `tf:"force"`
 	Id    *string `tf:"id"`
-	// The kind of the resource to annotate. Required.
+	// The kind of the resource to annotate. Required. Changing this replaces the resource.
 	Kind *string `tf:"kind,required"`
 	// Required.
 	Metadata *AnnotationsMetadata `tf:"metadata,required,block"`
@@ -50,9 +50,9 @@ func (b *AnnotationsConfig) Validate() error { return impl.Validate(b) }
 // AnnotationsMetadata is a value of metadata.
 type AnnotationsMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_annotations.metadata"`
-	// The name of the resource. Required.
+	// The name of the resource. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
-	// The namespace of the resource.
+	// The namespace of the resource. Changing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

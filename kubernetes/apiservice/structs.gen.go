@@ -59,11 +59,11 @@ type ApiServiceSpec struct {
 	// 2000s. Required.
 	GroupPriorityMinimum *float64 `tf:"group_priority_minimum,required"`
 	// InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is
-	// strongly discouraged. You should use the CABundle instead.
+	// strongly discouraged. You should use the CABundle instead. Default: false.
 	InsecureSkipTlsVerify *bool `tf:"insecure_skip_tls_verify"`
 	// Service is a reference to the service for this API server. It must communicate on port 443. If the Service
 	// is nil, that means the handling for the API groupversion is handled locally on this server. The call will
-	// simply delegate to the normal handler chain to be fulfilled.
+	// simply delegate to the normal handler chain to be fulfilled. Changing this replaces the resource.
 	Service *ApiServiceSpecService `tf:"service,block"`
 	// Version is the API version this server hosts. For example, `v1`. Required.
 	Version *string `tf:"version,required"`
@@ -92,7 +92,7 @@ type ApiServiceSpecService struct {
 	// Namespace is the namespace of the service. Required.
 	Namespace *string `tf:"namespace,required"`
 	// If specified, the port on the service that is hosting the service. Defaults to 443 for backward
-	// compatibility. Should be a valid port number (1-65535, inclusive).
+	// compatibility. Should be a valid port number (1-65535, inclusive). Default: 443.
 	Port *float64 `tf:"port"`
 }
 

@@ -13,7 +13,7 @@ type ConfigMapV1DataConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_config_map_v1_data"`
 	// The data we want to add to the ConfigMap. Required.
 	Data *map[string]*string `tf:"data,required"`
-	// Set the name of the field manager for the specified labels.
+	// Set the name of the field manager for the specified labels. Default: "Terraform".
 	FieldManager *string `tf:"field_manager"`
 	// Force overwriting data that is managed outside of Terraform.
 	Force *bool   `tf:"force"`
@@ -44,9 +44,9 @@ func (b *ConfigMapV1DataConfig) Validate() error { return impl.Validate(b) }
 // ConfigMapV1DataMetadata is a value of metadata.
 type ConfigMapV1DataMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_config_map_v1_data.metadata"`
-	// The name of the ConfigMap. Required.
+	// The name of the ConfigMap. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
-	// The namespace of the ConfigMap.
+	// The namespace of the ConfigMap. Default: "default". Changing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

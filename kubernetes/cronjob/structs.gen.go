@@ -45,10 +45,11 @@ func (b *CronJobConfig) Validate() error { return impl.Validate(b) }
 // CronJobSpec is a value of spec.
 type CronJobSpec struct {
 	_ rules.Kubernetes `tf:"kubernetes_cron_job.spec"`
-	// Specifies how to treat concurrent executions of a Job. Defaults to Allow.
+	// Specifies how to treat concurrent executions of a Job. Defaults to Allow. One of: "Allow", "Forbid",
+	// "Replace". Default: "Allow".
 	ConcurrencyPolicy *string `tf:"concurrency_policy"`
 	// The number of failed finished jobs to retain. This is a pointer to distinguish between explicit zero and
-	// not specified. Defaults to 1.
+	// not specified. Defaults to 1. Default: 1.
 	FailedJobsHistoryLimit *float64 `tf:"failed_jobs_history_limit"`
 	// Describes the pod that will be created when executing a cron job. More info:
 	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Required.
@@ -57,12 +58,12 @@ type CronJobSpec struct {
 	// Required.
 	Schedule *string `tf:"schedule,required"`
 	// Optional deadline in seconds for starting the job if it misses scheduled time for any reason. Missed jobs
-	// executions will be counted as failed ones.
+	// executions will be counted as failed ones. Default: 0.
 	StartingDeadlineSeconds *float64 `tf:"starting_deadline_seconds"`
-	// The number of successful finished jobs to retain. Defaults to 3.
+	// The number of successful finished jobs to retain. Defaults to 3. Default: 3.
 	SuccessfulJobsHistoryLimit *float64 `tf:"successful_jobs_history_limit"`
 	// This flag tells the controller to suspend subsequent executions, it does not apply to already started
-	// executions. Defaults to false.
+	// executions. Defaults to false. Default: false.
 	Suspend *bool `tf:"suspend"`
 }
 
@@ -94,3 +95,10 @@ type CronJobTimeouts struct {
 func (b *CronJobTimeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *CronJobTimeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *CronJobTimeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of CronJobSpec.ConcurrencyPolicy.
+const (
+	ConcurrencyPolicyAllow   = "Allow"
+	ConcurrencyPolicyForbid  = "Forbid"
+	ConcurrencyPolicyReplace = "Replace"
+)

@@ -43,15 +43,22 @@ func (b *CsiDriverConfig) Validate() error { return impl.Validate(b) }
 // CsiDriverSpec is a value of spec.
 type CsiDriverSpec struct {
 	_ rules.Kubernetes `tf:"kubernetes_csi_driver.spec"`
-	// Indicates if the CSI volume driver requires an attach operation. Required.
+	// Indicates if the CSI volume driver requires an attach operation. Required. Changing this replaces the
+	// resource.
 	AttachRequired *bool `tf:"attach_required,required"`
 	// Indicates that the CSI volume driver requires additional pod information (like podName, podUID, etc.)
 	// during mount operations.
 	PodInfoOnMount *bool `tf:"pod_info_on_mount"`
-	// Defines what kind of volumes this CSI volume driver supports.
+	// Defines what kind of volumes this CSI volume driver supports. One of: "Persistent", "Ephemeral".
 	VolumeLifecycleModes *[]*string `tf:"volume_lifecycle_modes"`
 }
 
 func (b *CsiDriverSpec) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *CsiDriverSpec) ToHcl() string               { return impl.ToHcl(b) }
 func (b *CsiDriverSpec) Validate() error             { return impl.Validate(b) }
+
+// Values of CsiDriverSpec.VolumeLifecycleModes.
+const (
+	VolumeLifecycleModesPersistent = "Persistent"
+	VolumeLifecycleModesEphemeral  = "Ephemeral"
+)

@@ -43,15 +43,22 @@ func (b *CsiDriverV1Config) Validate() error { return impl.Validate(b) }
 // CsiDriverV1Spec is a value of spec.
 type CsiDriverV1Spec struct {
 	_ rules.Kubernetes `tf:"kubernetes_csi_driver_v1.spec"`
-	// Indicates if the CSI volume driver requires an attach operation. Required.
+	// Indicates if the CSI volume driver requires an attach operation. Required. Changing this replaces the
+	// resource.
 	AttachRequired *bool `tf:"attach_required,required"`
 	// Indicates that the CSI volume driver requires additional pod information (like podName, podUID, etc.)
 	// during mount operations.
 	PodInfoOnMount *bool `tf:"pod_info_on_mount"`
-	// Defines what kind of volumes this CSI volume driver supports.
+	// Defines what kind of volumes this CSI volume driver supports. One of: "Persistent", "Ephemeral".
 	VolumeLifecycleModes *[]*string `tf:"volume_lifecycle_modes"`
 }
 
 func (b *CsiDriverV1Spec) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *CsiDriverV1Spec) ToHcl() string               { return impl.ToHcl(b) }
 func (b *CsiDriverV1Spec) Validate() error             { return impl.Validate(b) }
+
+// Values of CsiDriverV1Spec.VolumeLifecycleModes.
+const (
+	VolumeLifecycleModesPersistent = "Persistent"
+	VolumeLifecycleModesEphemeral  = "Ephemeral"
+)

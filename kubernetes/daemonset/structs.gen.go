@@ -22,7 +22,7 @@ type DaemonsetConfig struct {
 	// https://v1-9.docs.kubernetes.io/docs/reference/generated/kubernetes-api/v1.9/#daemonset-v1-apps. Required.
 	Spec     *DaemonsetSpec     `tf:"spec,required,block"`
 	Timeouts *DaemonsetTimeouts `tf:"timeouts,block"`
-	// Wait for the rollout of the deployment to complete. Defaults to true.
+	// Wait for the rollout of the deployment to complete. Defaults to true. Default: true.
 	WaitForRollout *bool `tf:"wait_for_rollout"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -50,12 +50,12 @@ type DaemonsetSpec struct {
 	_ rules.Kubernetes `tf:"kubernetes_daemonset.spec"`
 	// Minimum number of seconds for which a newly created pod should be ready without any of its container
 	// crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it
-	// is ready).
+	// is ready). Default: 0.
 	MinReadySeconds *float64 `tf:"min_ready_seconds"`
 	// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between
-	// explicit zero and not specified. Defaults to 10.
+	// explicit zero and not specified. Defaults to 10. Default: 10.
 	RevisionHistoryLimit *float64 `tf:"revision_history_limit"`
-	// A label query over pods that are managed by the DaemonSet.
+	// A label query over pods that are managed by the DaemonSet. Changing this replaces the resource.
 	Selector *meta.LabelSelector `tf:"selector,block"`
 	// The deployment strategy used to replace existing pods with new ones.
 	Strategy *DaemonsetSpecStrategy `tf:"strategy,block"`
@@ -75,7 +75,8 @@ type DaemonsetSpecStrategy struct {
 	_ rules.Kubernetes `tf:"kubernetes_daemonset.spec.strategy"`
 	// Rolling update config params. Present only if type = 'RollingUpdate'.
 	RollingUpdate *DaemonsetSpecStrategyRollingUpdate `tf:"rolling_update,block"`
-	// Type of deployment. Can be 'RollingUpdate' or 'OnDelete'. Default is RollingUpdate.
+	// Type of deployment. Can be 'RollingUpdate' or 'OnDelete'. Default is RollingUpdate. One of:
+	// "RollingUpdate", "OnDelete". Default: "RollingUpdate".
 	Type *string `tf:"type"`
 }
 
@@ -97,7 +98,7 @@ type DaemonsetSpecStrategyRollingUpdate struct {
 	// or is drained) an updated pod is immediatedly created on that node without considering surge limits.
 	// Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can
 	// double if the readiness check fails, and so resource intensive daemonsets should take into account that
-	// they may cause evictionsduring disruption.
+	// they may cause evictionsduring disruption. Default: "0".
 	MaxSurge *string `tf:"max_surge"`
 	// The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute
 	// number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%).
@@ -107,7 +108,7 @@ type DaemonsetSpecStrategyRollingUpdate struct {
 	// any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new
 	// DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods,
 	// thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the
-	// update.
+	// update. Default: "1".
 	MaxUnavailable *string `tf:"max_unavailable"`
 }
 
@@ -141,3 +142,9 @@ type DaemonsetTimeouts struct {
 func (b *DaemonsetTimeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *DaemonsetTimeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *DaemonsetTimeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of DaemonsetSpecStrategy.Type.
+const (
+	StrategyTypeRollingUpdate = "RollingUpdate"
+	StrategyTypeOnDelete      = "OnDelete"
+)

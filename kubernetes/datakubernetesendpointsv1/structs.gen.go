@@ -102,7 +102,7 @@ type DataKubernetesEndpointsV1SubsetPort struct {
 	Name *string `tf:"name"`
 	// The port that will be exposed by this endpoint. Required.
 	Port *float64 `tf:"port,required"`
-	// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`.
+	// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`. Default: "TCP".
 	Protocol *string `tf:"protocol"`
 }
 

@@ -54,7 +54,8 @@ type DataKubernetesMutatingWebhookConfigurationV1Metadata struct {
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
 	Labels *map[string]*string `tf:"labels"`
 	// Name of the mutating webhook configuration, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource.
 	Name *string `tf:"name"`
 }
 

@@ -46,13 +46,14 @@ func (b *DataKubernetesPersistentVolumeClaimV1Config) Validate() error { return 
 // DataKubernetesPersistentVolumeClaimV1Spec is a value of spec.
 type DataKubernetesPersistentVolumeClaimV1Spec struct {
 	_ rules.Kubernetes `tf:"volume.ClaimSpec"`
-	// A label query over volumes to consider for binding.
+	// A label query over volumes to consider for binding. Changing this replaces the resource.
 	Selector []*meta.LabelSelector `tf:"selector,block"`
-	// Name of the storage class requested by the claim.
+	// Name of the storage class requested by the claim. Changing this replaces the resource.
 	StorageClassName *string `tf:"storage_class_name"`
-	// Defines what type of volume is required by the claim.
+	// Defines what type of volume is required by the claim. One of: "Block", "Filesystem". Changing this replaces
+	// the resource.
 	VolumeMode *string `tf:"volume_mode"`
-	// The binding reference to the PersistentVolume backing this claim.
+	// The binding reference to the PersistentVolume backing this claim. Changing this replaces the resource.
 	VolumeName *string `tf:"volume_name"`
 }
 
@@ -64,3 +65,9 @@ func (b *DataKubernetesPersistentVolumeClaimV1Spec) Validate() error { return im
 
 // DataKubernetesPersistentVolumeClaimV1SpecResources has no fields, since the provider computes all of it.
 type DataKubernetesPersistentVolumeClaimV1SpecResources struct{}
+
+// Values of DataKubernetesPersistentVolumeClaimV1Spec.VolumeMode.
+const (
+	VolumeModeBlock      = "Block"
+	VolumeModeFilesystem = "Filesystem"
+)

@@ -53,7 +53,8 @@ type DataKubernetesPersistentVolumeV1Metadata struct {
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
 	Labels *map[string]*string `tf:"labels"`
 	// Name of the persistent volume, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource.
 	Name *string `tf:"name"`
 }
 
@@ -82,7 +83,7 @@ type DataKubernetesPersistentVolumeV1Spec struct {
 	NodeAffinity *DataKubernetesPersistentVolumeV1SpecNodeAffinity `tf:"node_affinity,block"`
 	// What happens to a persistent volume when released from its claim. Valid options are Retain (default) and
 	// Recycle. Recycling must be supported by the volume plugin underlying this persistent volume. More info:
-	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming.
+	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming. Default: "Retain".
 	PersistentVolumeReclaimPolicy *string `tf:"persistent_volume_reclaim_policy"`
 	// The specification of a persistent volume. Required.
 	PersistentVolumeSource *volume.PersistentSource `tf:"persistent_volume_source,required,block"`
@@ -90,6 +91,7 @@ type DataKubernetesPersistentVolumeV1Spec struct {
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes/#class.
 	StorageClassName *string `tf:"storage_class_name"`
 	// Defines if a volume is intended to be used with a formatted filesystem. or to remain in raw block state.
+	// Default: "Filesystem".
 	VolumeMode *string `tf:"volume_mode"`
 }
 
@@ -104,7 +106,8 @@ type DataKubernetesPersistentVolumeV1SpecClaimRef struct {
 	_ rules.Kubernetes `tf:"data.kubernetes_persistent_volume_v1.spec.claim_ref"`
 	// The name of the PersistentVolumeClaim. Required.
 	Name *string `tf:"name,required"`
-	// The namespace of the PersistentVolumeClaim. Uses 'default' namespace if none is specified.
+	// The namespace of the PersistentVolumeClaim. Uses 'default' namespace if none is specified. Default:
+	// "default".
 	Namespace *string `tf:"namespace"`
 }
 

@@ -53,9 +53,11 @@ type DataKubernetesServiceAccountV1Metadata struct {
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
 	Labels *map[string]*string `tf:"labels"`
 	// Name of the service account, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource.
 	Name *string `tf:"name"`
-	// Namespace defines the space within which name of the service account must be unique.
+	// Namespace defines the space within which name of the service account must be unique. Default: "default".
+	// Changing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

@@ -93,7 +93,8 @@ type DataKubernetesStorageClassMetadata struct {
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
 	Labels *map[string]*string `tf:"labels"`
 	// Name of the storage class, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource.
 	Name *string `tf:"name"`
 }
 

@@ -11,7 +11,7 @@ import (
 // DefaultServiceAccountV1Config configures a [DefaultServiceAccountV1].
 type DefaultServiceAccountV1Config struct {
 	_ rules.Kubernetes `tf:"kubernetes_default_service_account_v1"`
-	// Enable automatic mounting of the service account token.
+	// Enable automatic mounting of the service account token. Default: true.
 	AutomountServiceAccountToken *bool   `tf:"automount_service_account_token"`
 	Id                           *string `tf:"id"`
 	// A list of references to secrets in the same namespace to use for pulling any images in pods that reference
@@ -72,9 +72,11 @@ type DefaultServiceAccountV1Metadata struct {
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
 	Labels *map[string]*string `tf:"labels"`
 	// Name of the service account, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource.
 	Name *string `tf:"name"`
-	// Namespace defines the space within which name of the service account must be unique.
+	// Namespace defines the space within which name of the service account must be unique. Default: "default".
+	// Changing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

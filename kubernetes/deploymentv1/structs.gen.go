@@ -22,7 +22,7 @@ type DeploymentV1Config struct {
 	// https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.9/#deployment-v1-apps. Required.
 	Spec     *DeploymentV1Spec     `tf:"spec,required,block"`
 	Timeouts *DeploymentV1Timeouts `tf:"timeouts,block"`
-	// Wait for the rollout of the deployment to complete. Defaults to true.
+	// Wait for the rollout of the deployment to complete. Defaults to true. Default: true.
 	WaitForRollout *bool `tf:"wait_for_rollout"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -50,21 +50,21 @@ type DeploymentV1Spec struct {
 	_ rules.Kubernetes `tf:"kubernetes_deployment_v1.spec"`
 	// Minimum number of seconds for which a newly created pod should be ready without any of its container
 	// crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it
-	// is ready).
+	// is ready). Default: 0.
 	MinReadySeconds *float64 `tf:"min_ready_seconds"`
-	// Indicates that the deployment is paused.
+	// Indicates that the deployment is paused. Default: false.
 	Paused *bool `tf:"paused"`
 	// The maximum time in seconds for a deployment to make progress before it is considered to be failed. The
 	// deployment controller will continue to process failed deployments and a condition with a
 	// ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be
-	// estimated during the time a deployment is paused. Defaults to 600s.
+	// estimated during the time a deployment is paused. Defaults to 600s. Default: 600.
 	ProgressDeadlineSeconds *float64 `tf:"progress_deadline_seconds"`
 	// Number of desired pods. This is a string to be able to distinguish between explicit zero and not specified.
 	Replicas *string `tf:"replicas"`
 	// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between
-	// explicit zero and not specified. Defaults to 10.
+	// explicit zero and not specified. Defaults to 10. Default: 10.
 	RevisionHistoryLimit *float64 `tf:"revision_history_limit"`
-	// A label query over pods that should match the Replicas count.
+	// A label query over pods that should match the Replicas count. Changing this replaces the resource.
 	Selector *meta.LabelSelector `tf:"selector,block"`
 	// The deployment strategy to use to replace existing pods with new ones.
 	Strategy *DeploymentV1SpecStrategy `tf:"strategy,block"`
@@ -81,7 +81,8 @@ type DeploymentV1SpecStrategy struct {
 	_ rules.Kubernetes `tf:"kubernetes_deployment_v1.spec.strategy"`
 	// Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
 	RollingUpdate *DeploymentV1SpecStrategyRollingUpdate `tf:"rolling_update,block"`
-	// Type of deployment. Can be 'Recreate' or 'RollingUpdate'. Default is RollingUpdate.
+	// Type of deployment. Can be 'Recreate' or 'RollingUpdate'. Default is RollingUpdate. One of:
+	// "RollingUpdate", "Recreate". Default: "RollingUpdate".
 	Type *string `tf:"type"`
 }
 
@@ -98,14 +99,14 @@ type DeploymentV1SpecStrategyRollingUpdate struct {
 	// 30%, the new RC can be scaled up immediately when the rolling update starts, such that the total number of
 	// old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new RC can be scaled
 	// up further, ensuring that total number of pods running at any time during the update is atmost 130% of
-	// desired pods.
+	// desired pods. Default: "25%".
 	MaxSurge *string `tf:"max_surge"`
 	// The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex:
 	// 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding
 	// down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old RC can
 	// be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready,
 	// old RC can be scaled down further, followed by scaling up the new RC, ensuring that the total number of
-	// pods available at all times during the update is at least 70% of desired pods.
+	// pods available at all times during the update is at least 70% of desired pods. Default: "25%".
 	MaxUnavailable *string `tf:"max_unavailable"`
 }
 
@@ -142,3 +143,9 @@ type DeploymentV1Timeouts struct {
 func (b *DeploymentV1Timeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *DeploymentV1Timeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *DeploymentV1Timeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of DeploymentV1SpecStrategy.Type.
+const (
+	StrategyTypeRollingUpdate = "RollingUpdate"
+	StrategyTypeRecreate      = "Recreate"
+)

@@ -98,10 +98,18 @@ type EndpointsSubsetPort struct {
 	Name *string `tf:"name"`
 	// The port that will be exposed by this endpoint. Required.
 	Port *float64 `tf:"port,required"`
-	// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`.
+	// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`. One of: "TCP", "UDP", "SCTP".
+	// Default: "TCP".
 	Protocol *string `tf:"protocol"`
 }
 
 func (b *EndpointsSubsetPort) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *EndpointsSubsetPort) ToHcl() string               { return impl.ToHcl(b) }
 func (b *EndpointsSubsetPort) Validate() error             { return impl.Validate(b) }
+
+// Values of EndpointsSubsetPort.Protocol.
+const (
+	PortProtocolTCP  = "TCP"
+	PortProtocolUDP  = "UDP"
+	PortProtocolSCTP = "SCTP"
+)

@@ -13,7 +13,8 @@ import (
 type EndpointSliceV1Config struct {
 	_ rules.Kubernetes `tf:"kubernetes_endpoint_slice_v1"`
 	// address_type specifies the type of address carried by this EndpointSlice. All addresses in this slice must
-	// be the same type. This field is immutable after creation. Required.
+	// be the same type. This field is immutable after creation. Required. One of: "IPv4", "IPv6", "FQDN".
+	// Changing this replaces the resource.
 	AddressType *string `tf:"address_type,required"`
 	// endpoint is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints.
 	// Required. At most 1000.
@@ -95,7 +96,7 @@ type EndpointSliceV1EndpointTargetRef struct {
 	FieldPath *string `tf:"field_path"`
 	// Name of the referent. Required.
 	Name *string `tf:"name,required"`
-	// Namespace of the referent.
+	// Namespace of the referent. Default: "default".
 	Namespace *string `tf:"namespace"`
 	// Specific resourceVersion to which this reference is made, if any.
 	ResourceVersion *string `tf:"resource_version"`
@@ -118,10 +119,25 @@ type EndpointSliceV1Port struct {
 	Name *string `tf:"name"`
 	// port represents the port number of the endpoint. Required.
 	Port *string `tf:"port,required"`
-	// protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP.
+	// protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP. One of:
+	// "TCP", "UDP", "SCTP". Default: "TCP".
 	Protocol *string `tf:"protocol"`
 }
 
 func (b *EndpointSliceV1Port) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *EndpointSliceV1Port) ToHcl() string               { return impl.ToHcl(b) }
 func (b *EndpointSliceV1Port) Validate() error             { return impl.Validate(b) }
+
+// Values of EndpointSliceV1Config.AddressType.
+const (
+	AddressTypeIPv4 = "IPv4"
+	AddressTypeIPv6 = "IPv6"
+	AddressTypeFQDN = "FQDN"
+)
+
+// Values of EndpointSliceV1Port.Protocol.
+const (
+	PortProtocolTCP  = "TCP"
+	PortProtocolUDP  = "UDP"
+	PortProtocolSCTP = "SCTP"
+)

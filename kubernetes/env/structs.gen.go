@@ -17,7 +17,7 @@ type EnvConfig struct {
 	Container *string `tf:"container"`
 	// List of custom values used to represent environment variables. Required.
 	Env []*EnvEnv `tf:"env,required,block,min=1"`
-	// Set the name of the field manager for the specified environment variables.
+	// Set the name of the field manager for the specified environment variables. Default: "Terraform".
 	FieldManager *string `tf:"field_manager"`
 	// Force overwriting environments that were created or edited outside of Terraform.
 	Force *bool   `tf:"force"`
@@ -107,7 +107,7 @@ func (b *EnvEnvValueFromConfigMapKeyRef) Validate() error             { return i
 // EnvEnvValueFromFieldRef is a value of env.value_from.field_ref.
 type EnvEnvValueFromFieldRef struct {
 	_ rules.Kubernetes `tf:"kubernetes_env.env.value_from.field_ref"`
-	// Version of the schema the FieldPath is written in terms of, defaults to "v1".
+	// Version of the schema the FieldPath is written in terms of, defaults to "v1". Default: "v1".
 	ApiVersion *string `tf:"api_version"`
 	// Path of the field to select in the specified API version.
 	FieldPath *string `tf:"field_path"`
@@ -121,7 +121,8 @@ func (b *EnvEnvValueFromFieldRef) Validate() error             { return impl.Val
 type EnvEnvValueFromResourceFieldRef struct {
 	_             rules.Kubernetes `tf:"kubernetes_env.env.value_from.resource_field_ref"`
 	ContainerName *string          `tf:"container_name"`
-	Divisor       *string          `tf:"divisor"`
+	// Default: "1".
+	Divisor *string `tf:"divisor"`
 	// Resource to select. Required.
 	Resource *string `tf:"resource,required"`
 }
@@ -149,9 +150,9 @@ func (b *EnvEnvValueFromSecretKeyRef) Validate() error             { return impl
 // EnvMetadata is a value of metadata.
 type EnvMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_env.metadata"`
-	// The name of the resource. Required.
+	// The name of the resource. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
-	// The namespace of the resource.
+	// The namespace of the resource. Changing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

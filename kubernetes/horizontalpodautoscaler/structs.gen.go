@@ -57,7 +57,7 @@ type HorizontalPodAutoscalerSpec struct {
 	// how each type of metric must respond. If not set, the default metric will be set to 80% average CPU
 	// utilization.
 	Metric []*HorizontalPodAutoscalerSpecMetric `tf:"metric,block"`
-	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`.
+	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`. Default: 1.
 	MinReplicas *float64 `tf:"min_replicas"`
 	// Reference to scaled resource. e.g. Replication Controller. Required.
 	ScaleTargetRef *HorizontalPodAutoscalerSpecScaleTargetRef `tf:"scale_target_ref,required,block"`
@@ -91,7 +91,8 @@ type HorizontalPodAutoscalerSpecBehaviorScaleDown struct {
 	// List of potential scaling polices which can be used during scaling. At least one policy must be specified,
 	// otherwise the scaling rule will be discarded as invalid. Required.
 	Policy []*HorizontalPodAutoscalerSpecBehaviorScaleDownPolicy `tf:"policy,required,block,min=1"`
-	// Used to specify which policy should be used. If not set, the default value Max is used.
+	// Used to specify which policy should be used. If not set, the default value Max is used. One of: "Max",
+	// "Min", "Disabled".
 	SelectPolicy *string `tf:"select_policy"`
 	// Number of seconds for which past recommendations should be considered while scaling up or scaling down.
 	// This value must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use
@@ -112,7 +113,7 @@ type HorizontalPodAutoscalerSpecBehaviorScaleDownPolicy struct {
 	// Period specifies the window of time for which the policy should hold true. PeriodSeconds must be greater
 	// than zero and less than or equal to 1800 (30 min). Required.
 	PeriodSeconds *float64 `tf:"period_seconds,required"`
-	// Type is used to specify the scaling policy: Percent or Pods. Required.
+	// Type is used to specify the scaling policy: Percent or Pods. Required. One of: "Pods", "Percent".
 	Type *string `tf:"type,required"`
 	// Value contains the amount of change which is permitted by the policy. It must be greater than zero.
 	// Required.
@@ -133,7 +134,8 @@ type HorizontalPodAutoscalerSpecBehaviorScaleUp struct {
 	// List of potential scaling polices which can be used during scaling. At least one policy must be specified,
 	// otherwise the scaling rule will be discarded as invalid. Required.
 	Policy []*HorizontalPodAutoscalerSpecBehaviorScaleUpPolicy `tf:"policy,required,block,min=1"`
-	// Used to specify which policy should be used. If not set, the default value Max is used.
+	// Used to specify which policy should be used. If not set, the default value Max is used. One of: "Max",
+	// "Min", "Disabled".
 	SelectPolicy *string `tf:"select_policy"`
 	// Number of seconds for which past recommendations should be considered while scaling up or scaling down.
 	// This value must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use
@@ -154,7 +156,7 @@ type HorizontalPodAutoscalerSpecBehaviorScaleUpPolicy struct {
 	// Period specifies the window of time for which the policy should hold true. PeriodSeconds must be greater
 	// than zero and less than or equal to 1800 (30 min). Required.
 	PeriodSeconds *float64 `tf:"period_seconds,required"`
-	// Type is used to specify the scaling policy: Percent or Pods. Required.
+	// Type is used to specify the scaling policy: Percent or Pods. Required. One of: "Pods", "Percent".
 	Type *string `tf:"type,required"`
 	// Value contains the amount of change which is permitted by the policy. It must be greater than zero.
 	// Required.
@@ -177,7 +179,8 @@ type HorizontalPodAutoscalerSpecMetric struct {
 	Resource          *HorizontalPodAutoscalerSpecMetricResource          `tf:"resource,block"`
 	// type is the type of metric source. It should be one of "ContainerResource", "External", "Object", "Pods" or
 	// "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on
-	// when the feature-gate HPAContainerMetrics is enabled. Required.
+	// when the feature-gate HPAContainerMetrics is enabled. Required. One of: "ContainerResource", "External",
+	// "Object", "Pods", "Resource".
 	Type *string `tf:"type,required"`
 }
 
@@ -214,7 +217,8 @@ type HorizontalPodAutoscalerSpecMetricContainerResourceTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -271,7 +275,8 @@ type HorizontalPodAutoscalerSpecMetricExternalTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -347,7 +352,8 @@ type HorizontalPodAutoscalerSpecMetricObjectTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -400,7 +406,8 @@ type HorizontalPodAutoscalerSpecMetricPodsTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -436,7 +443,8 @@ type HorizontalPodAutoscalerSpecMetricResourceTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -466,3 +474,32 @@ func (b *HorizontalPodAutoscalerSpecScaleTargetRef) ToTerraform() map[string]any
 }
 func (b *HorizontalPodAutoscalerSpecScaleTargetRef) ToHcl() string   { return impl.ToHcl(b) }
 func (b *HorizontalPodAutoscalerSpecScaleTargetRef) Validate() error { return impl.Validate(b) }
+
+// Values of HorizontalPodAutoscalerSpecBehaviorScaleDown.SelectPolicy.
+const (
+	SelectPolicyMax      = "Max"
+	SelectPolicyMin      = "Min"
+	SelectPolicyDisabled = "Disabled"
+)
+
+// Values of HorizontalPodAutoscalerSpecBehaviorScaleDownPolicy.Type.
+const (
+	PolicyTypePods    = "Pods"
+	PolicyTypePercent = "Percent"
+)
+
+// Values of HorizontalPodAutoscalerSpecMetric.Type.
+const (
+	MetricTypeContainerResource = "ContainerResource"
+	MetricTypeExternal          = "External"
+	MetricTypeObject            = "Object"
+	MetricTypePods              = "Pods"
+	MetricTypeResource          = "Resource"
+)
+
+// Values of HorizontalPodAutoscalerSpecMetricContainerResourceTarget.Type.
+const (
+	TargetTypeUtilization  = "Utilization"
+	TargetTypeValue        = "Value"
+	TargetTypeAverageValue = "AverageValue"
+)

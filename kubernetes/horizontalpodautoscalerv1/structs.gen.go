@@ -47,7 +47,7 @@ type HorizontalPodAutoscalerV1Spec struct {
 	_ rules.Kubernetes `tf:"kubernetes_horizontal_pod_autoscaler_v1.spec"`
 	// Upper limit for the number of pods that can be set by the autoscaler. Required.
 	MaxReplicas *float64 `tf:"max_replicas,required"`
-	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`.
+	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`. Default: 1.
 	MinReplicas *float64 `tf:"min_replicas"`
 	// Reference to scaled resource. e.g. Replication Controller. Required.
 	ScaleTargetRef *HorizontalPodAutoscalerV1SpecScaleTargetRef `tf:"scale_target_ref,required,block"`

@@ -57,7 +57,7 @@ type HorizontalPodAutoscalerV2Spec struct {
 	// how each type of metric must respond. If not set, the default metric will be set to 80% average CPU
 	// utilization.
 	Metric []*HorizontalPodAutoscalerV2SpecMetric `tf:"metric,block"`
-	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`.
+	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`. Default: 1.
 	MinReplicas *float64 `tf:"min_replicas"`
 	// Reference to scaled resource. e.g. Replication Controller. Required.
 	ScaleTargetRef *HorizontalPodAutoscalerV2SpecScaleTargetRef `tf:"scale_target_ref,required,block"`
@@ -91,7 +91,8 @@ type HorizontalPodAutoscalerV2SpecBehaviorScaleDown struct {
 	// List of potential scaling polices which can be used during scaling. At least one policy must be specified,
 	// otherwise the scaling rule will be discarded as invalid. Required.
 	Policy []*HorizontalPodAutoscalerV2SpecBehaviorScaleDownPolicy `tf:"policy,required,block,min=1"`
-	// Used to specify which policy should be used. If not set, the default value Max is used.
+	// Used to specify which policy should be used. If not set, the default value Max is used. One of: "Max",
+	// "Min", "Disabled".
 	SelectPolicy *string `tf:"select_policy"`
 	// Number of seconds for which past recommendations should be considered while scaling up or scaling down.
 	// This value must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use
@@ -112,7 +113,7 @@ type HorizontalPodAutoscalerV2SpecBehaviorScaleDownPolicy struct {
 	// Period specifies the window of time for which the policy should hold true. PeriodSeconds must be greater
 	// than zero and less than or equal to 1800 (30 min). Required.
 	PeriodSeconds *float64 `tf:"period_seconds,required"`
-	// Type is used to specify the scaling policy: Percent or Pods. Required.
+	// Type is used to specify the scaling policy: Percent or Pods. Required. One of: "Pods", "Percent".
 	Type *string `tf:"type,required"`
 	// Value contains the amount of change which is permitted by the policy. It must be greater than zero.
 	// Required.
@@ -133,7 +134,8 @@ type HorizontalPodAutoscalerV2SpecBehaviorScaleUp struct {
 	// List of potential scaling polices which can be used during scaling. At least one policy must be specified,
 	// otherwise the scaling rule will be discarded as invalid. Required.
 	Policy []*HorizontalPodAutoscalerV2SpecBehaviorScaleUpPolicy `tf:"policy,required,block,min=1"`
-	// Used to specify which policy should be used. If not set, the default value Max is used.
+	// Used to specify which policy should be used. If not set, the default value Max is used. One of: "Max",
+	// "Min", "Disabled".
 	SelectPolicy *string `tf:"select_policy"`
 	// Number of seconds for which past recommendations should be considered while scaling up or scaling down.
 	// This value must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use
@@ -154,7 +156,7 @@ type HorizontalPodAutoscalerV2SpecBehaviorScaleUpPolicy struct {
 	// Period specifies the window of time for which the policy should hold true. PeriodSeconds must be greater
 	// than zero and less than or equal to 1800 (30 min). Required.
 	PeriodSeconds *float64 `tf:"period_seconds,required"`
-	// Type is used to specify the scaling policy: Percent or Pods. Required.
+	// Type is used to specify the scaling policy: Percent or Pods. Required. One of: "Pods", "Percent".
 	Type *string `tf:"type,required"`
 	// Value contains the amount of change which is permitted by the policy. It must be greater than zero.
 	// Required.
@@ -179,7 +181,8 @@ type HorizontalPodAutoscalerV2SpecMetric struct {
 	Resource          *HorizontalPodAutoscalerV2SpecMetricResource          `tf:"resource,block"`
 	// type is the type of metric source. It should be one of "ContainerResource", "External", "Object", "Pods" or
 	// "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on
-	// when the feature-gate HPAContainerMetrics is enabled. Required.
+	// when the feature-gate HPAContainerMetrics is enabled. Required. One of: "ContainerResource", "External",
+	// "Object", "Pods", "Resource".
 	Type *string `tf:"type,required"`
 }
 
@@ -218,7 +221,8 @@ type HorizontalPodAutoscalerV2SpecMetricContainerResourceTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -275,7 +279,8 @@ type HorizontalPodAutoscalerV2SpecMetricExternalTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -353,7 +358,8 @@ type HorizontalPodAutoscalerV2SpecMetricObjectTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -406,7 +412,8 @@ type HorizontalPodAutoscalerV2SpecMetricPodsTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -442,7 +449,8 @@ type HorizontalPodAutoscalerV2SpecMetricResourceTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -472,3 +480,32 @@ func (b *HorizontalPodAutoscalerV2SpecScaleTargetRef) ToTerraform() map[string]a
 }
 func (b *HorizontalPodAutoscalerV2SpecScaleTargetRef) ToHcl() string   { return impl.ToHcl(b) }
 func (b *HorizontalPodAutoscalerV2SpecScaleTargetRef) Validate() error { return impl.Validate(b) }
+
+// Values of HorizontalPodAutoscalerV2SpecBehaviorScaleDown.SelectPolicy.
+const (
+	SelectPolicyMax      = "Max"
+	SelectPolicyMin      = "Min"
+	SelectPolicyDisabled = "Disabled"
+)
+
+// Values of HorizontalPodAutoscalerV2SpecBehaviorScaleDownPolicy.Type.
+const (
+	PolicyTypePods    = "Pods"
+	PolicyTypePercent = "Percent"
+)
+
+// Values of HorizontalPodAutoscalerV2SpecMetric.Type.
+const (
+	MetricTypeContainerResource = "ContainerResource"
+	MetricTypeExternal          = "External"
+	MetricTypeObject            = "Object"
+	MetricTypePods              = "Pods"
+	MetricTypeResource          = "Resource"
+)
+
+// Values of HorizontalPodAutoscalerV2SpecMetricContainerResourceTarget.Type.
+const (
+	TargetTypeUtilization  = "Utilization"
+	TargetTypeValue        = "Value"
+	TargetTypeAverageValue = "AverageValue"
+)

@@ -59,7 +59,7 @@ type HorizontalPodAutoscalerV2Beta2Spec struct {
 	// how each type of metric must respond. If not set, the default metric will be set to 80% average CPU
 	// utilization.
 	Metric []*HorizontalPodAutoscalerV2Beta2SpecMetric `tf:"metric,block"`
-	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`.
+	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`. Default: 1.
 	MinReplicas *float64 `tf:"min_replicas"`
 	// Reference to scaled resource. e.g. Replication Controller. Required.
 	ScaleTargetRef *HorizontalPodAutoscalerV2Beta2SpecScaleTargetRef `tf:"scale_target_ref,required,block"`
@@ -93,7 +93,8 @@ type HorizontalPodAutoscalerV2Beta2SpecBehaviorScaleDown struct {
 	// List of potential scaling polices which can be used during scaling. At least one policy must be specified,
 	// otherwise the scaling rule will be discarded as invalid. Required.
 	Policy []*HorizontalPodAutoscalerV2Beta2SpecBehaviorScaleDownPolicy `tf:"policy,required,block,min=1"`
-	// Used to specify which policy should be used. If not set, the default value Max is used.
+	// Used to specify which policy should be used. If not set, the default value Max is used. One of: "Max",
+	// "Min", "Disabled".
 	SelectPolicy *string `tf:"select_policy"`
 	// Number of seconds for which past recommendations should be considered while scaling up or scaling down.
 	// This value must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use
@@ -116,7 +117,7 @@ type HorizontalPodAutoscalerV2Beta2SpecBehaviorScaleDownPolicy struct {
 	// Period specifies the window of time for which the policy should hold true. PeriodSeconds must be greater
 	// than zero and less than or equal to 1800 (30 min). Required.
 	PeriodSeconds *float64 `tf:"period_seconds,required"`
-	// Type is used to specify the scaling policy: Percent or Pods. Required.
+	// Type is used to specify the scaling policy: Percent or Pods. Required. One of: "Pods", "Percent".
 	Type *string `tf:"type,required"`
 	// Value contains the amount of change which is permitted by the policy. It must be greater than zero.
 	// Required.
@@ -139,7 +140,8 @@ type HorizontalPodAutoscalerV2Beta2SpecBehaviorScaleUp struct {
 	// List of potential scaling polices which can be used during scaling. At least one policy must be specified,
 	// otherwise the scaling rule will be discarded as invalid. Required.
 	Policy []*HorizontalPodAutoscalerV2Beta2SpecBehaviorScaleUpPolicy `tf:"policy,required,block,min=1"`
-	// Used to specify which policy should be used. If not set, the default value Max is used.
+	// Used to specify which policy should be used. If not set, the default value Max is used. One of: "Max",
+	// "Min", "Disabled".
 	SelectPolicy *string `tf:"select_policy"`
 	// Number of seconds for which past recommendations should be considered while scaling up or scaling down.
 	// This value must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use
@@ -160,7 +162,7 @@ type HorizontalPodAutoscalerV2Beta2SpecBehaviorScaleUpPolicy struct {
 	// Period specifies the window of time for which the policy should hold true. PeriodSeconds must be greater
 	// than zero and less than or equal to 1800 (30 min). Required.
 	PeriodSeconds *float64 `tf:"period_seconds,required"`
-	// Type is used to specify the scaling policy: Percent or Pods. Required.
+	// Type is used to specify the scaling policy: Percent or Pods. Required. One of: "Pods", "Percent".
 	Type *string `tf:"type,required"`
 	// Value contains the amount of change which is permitted by the policy. It must be greater than zero.
 	// Required.
@@ -187,7 +189,8 @@ type HorizontalPodAutoscalerV2Beta2SpecMetric struct {
 	Resource          *HorizontalPodAutoscalerV2Beta2SpecMetricResource          `tf:"resource,block"`
 	// type is the type of metric source. It should be one of "ContainerResource", "External", "Object", "Pods" or
 	// "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on
-	// when the feature-gate HPAContainerMetrics is enabled. Required.
+	// when the feature-gate HPAContainerMetrics is enabled. Required. One of: "ContainerResource", "External",
+	// "Object", "Pods", "Resource".
 	Type *string `tf:"type,required"`
 }
 
@@ -228,7 +231,8 @@ type HorizontalPodAutoscalerV2Beta2SpecMetricContainerResourceTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -287,7 +291,8 @@ type HorizontalPodAutoscalerV2Beta2SpecMetricExternalTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -370,7 +375,8 @@ type HorizontalPodAutoscalerV2Beta2SpecMetricObjectTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -427,7 +433,8 @@ type HorizontalPodAutoscalerV2Beta2SpecMetricPodsTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -465,7 +472,8 @@ type HorizontalPodAutoscalerV2Beta2SpecMetricResourceTarget struct {
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
-	// type represents whether the metric type is Utilization, Value, or AverageValue. Required.
+	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
+	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
 	// value is the target value of the metric (as a quantity).
 	Value *string `tf:"value"`
@@ -497,3 +505,32 @@ func (b *HorizontalPodAutoscalerV2Beta2SpecScaleTargetRef) ToTerraform() map[str
 }
 func (b *HorizontalPodAutoscalerV2Beta2SpecScaleTargetRef) ToHcl() string   { return impl.ToHcl(b) }
 func (b *HorizontalPodAutoscalerV2Beta2SpecScaleTargetRef) Validate() error { return impl.Validate(b) }
+
+// Values of HorizontalPodAutoscalerV2Beta2SpecBehaviorScaleDown.SelectPolicy.
+const (
+	SelectPolicyMax      = "Max"
+	SelectPolicyMin      = "Min"
+	SelectPolicyDisabled = "Disabled"
+)
+
+// Values of HorizontalPodAutoscalerV2Beta2SpecBehaviorScaleDownPolicy.Type.
+const (
+	PolicyTypePods    = "Pods"
+	PolicyTypePercent = "Percent"
+)
+
+// Values of HorizontalPodAutoscalerV2Beta2SpecMetric.Type.
+const (
+	MetricTypeContainerResource = "ContainerResource"
+	MetricTypeExternal          = "External"
+	MetricTypeObject            = "Object"
+	MetricTypePods              = "Pods"
+	MetricTypeResource          = "Resource"
+)
+
+// Values of HorizontalPodAutoscalerV2Beta2SpecMetricContainerResourceTarget.Type.
+const (
+	TargetTypeUtilization  = "Utilization"
+	TargetTypeValue        = "Value"
+	TargetTypeAverageValue = "AverageValue"
+)

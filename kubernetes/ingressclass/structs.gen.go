@@ -68,9 +68,16 @@ type IngressClassSpecParameters struct {
 	// Name is the name of resource being referenced. Required.
 	Name      *string `tf:"name,required"`
 	Namespace *string `tf:"namespace"`
-	Scope     *string `tf:"scope"`
+	// One of: "Cluster", "Namespace".
+	Scope *string `tf:"scope"`
 }
 
 func (b *IngressClassSpecParameters) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *IngressClassSpecParameters) ToHcl() string               { return impl.ToHcl(b) }
 func (b *IngressClassSpecParameters) Validate() error             { return impl.Validate(b) }
+
+// Values of IngressClassSpecParameters.Scope.
+const (
+	ParametersScopeCluster   = "Cluster"
+	ParametersScopeNamespace = "Namespace"
+)

@@ -68,9 +68,16 @@ type IngressClassV1SpecParameters struct {
 	// Name is the name of resource being referenced. Required.
 	Name      *string `tf:"name,required"`
 	Namespace *string `tf:"namespace"`
-	Scope     *string `tf:"scope"`
+	// One of: "Cluster", "Namespace".
+	Scope *string `tf:"scope"`
 }
 
 func (b *IngressClassV1SpecParameters) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *IngressClassV1SpecParameters) ToHcl() string               { return impl.ToHcl(b) }
 func (b *IngressClassV1SpecParameters) Validate() error             { return impl.Validate(b) }
+
+// Values of IngressClassV1SpecParameters.Scope.
+const (
+	ParametersScopeCluster   = "Cluster"
+	ParametersScopeNamespace = "Namespace"
+)

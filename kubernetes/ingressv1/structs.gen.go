@@ -187,7 +187,7 @@ type IngressV1SpecRuleHttpPath struct {
 	// not a match (e.g. /foo/bar matches /foo/bar/baz, but does not match /foo/barbaz). * ImplementationSpecific:
 	// Interpretation of the Path matching is up to the IngressClass. Implementations can treat this as a separate
 	// PathType or treat it identically to Prefix or Exact path types. Implementations are required to support all
-	// path types.
+	// path types. One of: "ImplementationSpecific", "Prefix", "Exact". Default: "ImplementationSpecific".
 	PathType *string `tf:"path_type"`
 }
 
@@ -293,3 +293,10 @@ type IngressV1Timeouts struct {
 func (b *IngressV1Timeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *IngressV1Timeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *IngressV1Timeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of IngressV1SpecRuleHttpPath.PathType.
+const (
+	PathTypeImplementationSpecific = "ImplementationSpecific"
+	PathTypePrefix                 = "Prefix"
+	PathTypeExact                  = "Exact"
+)

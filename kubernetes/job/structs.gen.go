@@ -19,9 +19,10 @@ type JobConfig struct {
 	// Required.
 	Metadata *meta.Metadata `tf:"metadata,required,block"`
 	// Spec of the job owned by the cluster. Required.
-	Spec              *jobspec.JobSpec `tf:"spec,required,block"`
-	Timeouts          *JobTimeouts     `tf:"timeouts,block"`
-	WaitForCompletion *bool            `tf:"wait_for_completion"`
+	Spec     *jobspec.JobSpec `tf:"spec,required,block"`
+	Timeouts *JobTimeouts     `tf:"timeouts,block"`
+	// Default: true.
+	WaitForCompletion *bool `tf:"wait_for_completion"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
 

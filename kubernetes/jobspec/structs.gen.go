@@ -15,20 +15,22 @@ type JobSpec struct {
 	// Optional duration in seconds the pod may be active on the node relative to StartTime before the system will
 	// actively try to mark it failed and kill associated containers. Value must be a positive integer.
 	ActiveDeadlineSeconds *float64 `tf:"active_deadline_seconds"`
-	// Specifies the number of retries before marking this job failed. Defaults to 6.
+	// Specifies the number of retries before marking this job failed. Defaults to 6. Default: 6.
 	BackoffLimit *float64 `tf:"backoff_limit"`
 	// Specifies the limit for the number of retries within an index before marking this index as failed. When
 	// enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count
 	// annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never.
-	// The field is immutable.
+	// The field is immutable. Changing this replaces the resource.
 	BackoffLimitPerIndex *float64 `tf:"backoff_limit_per_index"`
 	// Specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`. More info:
-	// https://kubernetes.io/docs/concepts/workloads/controllers/job/#completion-mode.
+	// https://kubernetes.io/docs/concepts/workloads/controllers/job/#completion-mode. One of: "Indexed",
+	// "NonIndexed". Changing this replaces the resource.
 	CompletionMode *string `tf:"completion_mode"`
 	// Specifies the desired number of successfully finished pods the job should be run with. Setting to nil means
 	// that the success of any pod signals the success of all pods, and allows parallelism to have any positive
 	// value. Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success
 	// of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/.
+	// Default: 1. Changing this replaces the resource.
 	Completions *float64 `tf:"completions"`
 	// Controls generation of pod labels and pod selectors. Leave unset unless you are certain what you are doing.
 	// When false or unset, the system pick labels unique to this job and appends those labels to the pod
@@ -45,17 +47,19 @@ type JobSpec struct {
 	// Specifies the maximum desired number of pods the job should run at any given time. The actual number of
 	// pods running in steady state will be less than this number when ((.spec.completions - .status.successful) <
 	// .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info:
-	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/.
+	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Default: 1.
 	Parallelism *float64 `tf:"parallelism"`
 	// Specifies the maximum desired number of pods the job should run at any given time. The actual number of
 	// pods running in steady state will be less than this number when ((.spec.completions - .status.successful) <
 	// .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info:
-	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/.
+	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Changing this replaces
+	// the resource.
 	PodFailurePolicy *PodFailurePolicy `tf:"pod_failure_policy,block"`
-	// A label query over volumes to consider for binding.
+	// A label query over volumes to consider for binding. Changing this replaces the resource.
 	Selector *meta.LabelSelector `tf:"selector,block"`
 	// Describes the pod that will be created when executing a job. More info:
-	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Required.
+	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Required. Changing this
+	// replaces the resource.
 	Template *PodTemplate `tf:"template,required,block"`
 	// ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or
 	// Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be
@@ -78,7 +82,8 @@ func (b *JobSpec) Validate() error { return impl.Validate(b) }
 type OnExitCodes struct {
 	_             rules.Kubernetes `tf:"jobspec.OnExitCodes"`
 	ContainerName *string          `tf:"container_name"`
-	Operator      *string          `tf:"operator"`
+	// One of: "In", "NotIn".
+	Operator *string `tf:"operator"`
 	// Required.
 	Values *[]*float64 `tf:"values,required"`
 }
@@ -94,9 +99,10 @@ func (b *OnExitCodes) Validate() error { return impl.Validate(b) }
 
 // OnPodCondition is a value of on_pod_condition.
 type OnPodCondition struct {
-	_      rules.Kubernetes `tf:"jobspec.OnPodCondition"`
-	Status *string          `tf:"status"`
-	Type   *string          `tf:"type"`
+	_ rules.Kubernetes `tf:"jobspec.OnPodCondition"`
+	// One of: "True", "False", "Unknown". Default: "True".
+	Status *string `tf:"status"`
+	Type   *string `tf:"type"`
 }
 
 // ToTerraform returns the value in Terraform's JSON syntax.
@@ -130,7 +136,8 @@ func (b *PodFailurePolicy) Validate() error { return impl.Validate(b) }
 
 // PodFailurePolicyRule is a value of rule. A label query over volumes to consider for binding.
 type PodFailurePolicyRule struct {
-	_              rules.Kubernetes  `tf:"jobspec.PodFailurePolicyRule"`
+	_ rules.Kubernetes `tf:"jobspec.PodFailurePolicyRule"`
+	// One of: "FailJob", "FailIndex", "Ignore", "Count".
 	Action         *string           `tf:"action"`
 	OnExitCodes    *OnExitCodes      `tf:"on_exit_codes,block"`
 	OnPodCondition []*OnPodCondition `tf:"on_pod_condition,block"`
@@ -150,11 +157,13 @@ type PodMetadata struct {
 	_ rules.Kubernetes `tf:"jobspec.PodMetadata"`
 	// Free-form data for tools. Nothing selects objects by it.
 	Annotations *map[string]*string `tf:"annotations"`
-	// A prefix to which the server adds a unique ending. Use it in place of a name.
+	// A prefix to which the server adds a unique ending. Use it in place of a name. Changing this replaces the
+	// resource.
 	GenerateName *string `tf:"generate_name"`
 	// Keys and values by which selectors find the object.
 	Labels *map[string]*string `tf:"labels"`
-	// The object's name, which is unique among those of its kind in its namespace or cluster.
+	// The object's name, which is unique among those of its kind in its namespace or cluster. Changing this
+	// replaces the resource.
 	Name *string `tf:"name"`
 }
 
@@ -172,7 +181,7 @@ type PodTemplate struct {
 	_ rules.Kubernetes `tf:"jobspec.PodTemplate"`
 	// The metadata of each pod. Required.
 	Metadata *PodMetadata `tf:"metadata,required,block"`
-	// The spec of each pod.
+	// The spec of each pod. Changing this replaces the resource.
 	Spec *podspec.PodSpec `tf:"spec,block"`
 }
 
@@ -184,3 +193,30 @@ func (b *PodTemplate) ToHcl() string { return impl.ToHcl(b) }
 
 // Validate returns the value's errors as tf.Problems, or nil.
 func (b *PodTemplate) Validate() error { return impl.Validate(b) }
+
+// Values of JobSpec.CompletionMode.
+const (
+	CompletionModeIndexed    = "Indexed"
+	CompletionModeNonIndexed = "NonIndexed"
+)
+
+// Values of OnExitCodes.Operator.
+const (
+	OnExitCodesOperatorIn    = "In"
+	OnExitCodesOperatorNotIn = "NotIn"
+)
+
+// Values of OnPodCondition.Status.
+const (
+	OnPodConditionStatusTrue    = "True"
+	OnPodConditionStatusFalse   = "False"
+	OnPodConditionStatusUnknown = "Unknown"
+)
+
+// Values of PodFailurePolicyRule.Action.
+const (
+	PodFailurePolicyRuleActionFailJob   = "FailJob"
+	PodFailurePolicyRuleActionFailIndex = "FailIndex"
+	PodFailurePolicyRuleActionIgnore    = "Ignore"
+	PodFailurePolicyRuleActionCount     = "Count"
+)

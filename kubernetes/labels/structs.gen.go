@@ -11,14 +11,14 @@ import (
 // LabelsConfig configures a [Labels].
 type LabelsConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_labels"`
-	// The apiVersion of the resource to label. Required.
+	// The apiVersion of the resource to label. Required. Changing this replaces the resource.
 	ApiVersion *string `tf:"api_version,required"`
-	// Set the name of the field manager for the specified labels.
+	// Set the name of the field manager for the specified labels. Default: "Terraform".
 	FieldManager *string `tf:"field_manager"`
 	// Force overwriting labels that were created or edited outside of Terraform.
 	Force *bool   `tf:"force"`
 	Id    *string `tf:"id"`
-	// The kind of the resource to label. Required.
+	// The kind of the resource to label. Required. Changing this replaces the resource.
 	Kind *string `tf:"kind,required"`
 	// A map of labels to apply to the resource. Required.
 	Labels *map[string]*string `tf:"labels,required"`
@@ -48,9 +48,9 @@ func (b *LabelsConfig) Validate() error { return impl.Validate(b) }
 // LabelsMetadata is a value of metadata.
 type LabelsMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_labels.metadata"`
-	// The name of the resource. Required.
+	// The name of the resource. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
-	// The namespace of the resource.
+	// The namespace of the resource. Changing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

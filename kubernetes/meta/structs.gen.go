@@ -12,11 +12,13 @@ type ClusterMetadata struct {
 	_ rules.Kubernetes `tf:"meta.ClusterMetadata"`
 	// Free-form data for tools. Nothing selects objects by it.
 	Annotations *map[string]*string `tf:"annotations"`
-	// A prefix to which the server adds a unique ending. Use it in place of a name.
+	// A prefix to which the server adds a unique ending. Use it in place of a name. Changing this replaces the
+	// resource.
 	GenerateName *string `tf:"generate_name"`
 	// Keys and values by which selectors find the object.
 	Labels *map[string]*string `tf:"labels"`
-	// The object's name, which is unique among those of its kind in its namespace or cluster.
+	// The object's name, which is unique among those of its kind in its namespace or cluster. Changing this
+	// replaces the resource.
 	Name *string `tf:"name"`
 }
 
@@ -32,11 +34,15 @@ func (b *ClusterMetadata) Validate() error { return impl.Validate(b) }
 // LabelSelector is a value of cluster_role_selectors. It selects the objects that meet all its conditions.
 type LabelSelector struct {
 	_ rules.Kubernetes `tf:"meta.LabelSelector"`
-	// A list of label selector requirements. The requirements are ANDed.
+	// A list of label selector requirements. The requirements are ANDed. Changing this replaces the resource in:
+	// kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1,
+	// kubernetes_pod_disruption_budget, kubernetes_pod_disruption_budget_v1.
 	MatchExpressions []*LabelSelectorRequirement `tf:"match_expressions,block"`
 	// A map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of
 	// `match_expressions`, whose key field is "key", the operator is "In", and the values array contains only
-	// "value". The requirements are ANDed.
+	// "value". The requirements are ANDed. Changing this replaces the resource in:
+	// kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1,
+	// kubernetes_pod_disruption_budget, kubernetes_pod_disruption_budget_v1.
 	MatchLabels *map[string]*string `tf:"match_labels"`
 }
 
@@ -53,13 +59,20 @@ func (b *LabelSelector) Validate() error { return impl.Validate(b) }
 // requirements are ANDed.
 type LabelSelectorRequirement struct {
 	_ rules.Kubernetes `tf:"meta.LabelSelectorRequirement"`
-	// The label key that the selector applies to.
+	// The label key that the selector applies to. Changing this replaces the resource in:
+	// kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1,
+	// kubernetes_pod_disruption_budget, kubernetes_pod_disruption_budget_v1.
 	Key *string `tf:"key"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists` and `DoesNotExist`.
+	// One of: "In", "NotIn", "Exists", "DoesNotExist". Changing this replaces the resource in:
+	// kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1,
+	// kubernetes_pod_disruption_budget, kubernetes_pod_disruption_budget_v1.
 	Operator *string `tf:"operator"`
 	// An array of string values. If the operator is `In` or `NotIn`, the values array must be non-empty. If the
 	// operator is `Exists` or `DoesNotExist`, the values array must be empty. This array is replaced during a
-	// strategic merge patch.
+	// strategic merge patch. Changing this replaces the resource in: kubernetes_persistent_volume_claim,
+	// kubernetes_persistent_volume_claim_v1, kubernetes_pod_disruption_budget,
+	// kubernetes_pod_disruption_budget_v1.
 	Values *[]*string `tf:"values,set"`
 }
 
@@ -77,13 +90,15 @@ type Metadata struct {
 	_ rules.Kubernetes `tf:"meta.Metadata"`
 	// Free-form data for tools. Nothing selects objects by it.
 	Annotations *map[string]*string `tf:"annotations"`
-	// A prefix to which the server adds a unique ending. Use it in place of a name.
+	// A prefix to which the server adds a unique ending. Use it in place of a name. Changing this replaces the
+	// resource.
 	GenerateName *string `tf:"generate_name"`
 	// Keys and values by which selectors find the object.
 	Labels *map[string]*string `tf:"labels"`
-	// The object's name, which is unique among those of its kind in its namespace or cluster.
+	// The object's name, which is unique among those of its kind in its namespace or cluster. Changing this
+	// replaces the resource.
 	Name *string `tf:"name"`
-	// The namespace that holds the object.
+	// The namespace that holds the object. Default: "default". Changing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 
@@ -95,3 +110,11 @@ func (b *Metadata) ToHcl() string { return impl.ToHcl(b) }
 
 // Validate returns the value's errors as tf.Problems, or nil.
 func (b *Metadata) Validate() error { return impl.Validate(b) }
+
+// Values of LabelSelectorRequirement.Operator.
+const (
+	LabelSelectorRequirementOperatorIn           = "In"
+	LabelSelectorRequirementOperatorNotIn        = "NotIn"
+	LabelSelectorRequirementOperatorExists       = "Exists"
+	LabelSelectorRequirementOperatorDoesNotExist = "DoesNotExist"
+)

@@ -54,7 +54,7 @@ type MutatingWebhookConfigurationV1Webhook struct {
 	// ClientConfig defines how to communicate with the hook. Required. Required.
 	ClientConfig *MutatingWebhookConfigurationV1WebhookClientConfig `tf:"client_config,required,block"`
 	// FailurePolicy defines how unrecognized errors from the admission endpoint are handled - allowed values are
-	// Ignore or Fail. Defaults to Fail.
+	// Ignore or Fail. Defaults to Fail. One of: "Fail", "Ignore". Default: "Fail".
 	FailurePolicy *string `tf:"failure_policy"`
 	// matchPolicy defines how the "rules" list is used to match incoming requests. Allowed values are "Exact" or
 	// "Equivalent". - Exact: match a request only if it exactly matches a specified rule. For example, if
@@ -64,7 +64,8 @@ type MutatingWebhookConfigurationV1Webhook struct {
 	// listed in rules, even via another API group or version. For example, if deployments can be modified via
 	// apps/v1, apps/v1beta1, and extensions/v1beta1, and "rules" only included `apiGroups:["apps"],
 	// apiVersions:["v1"], resources: ["deployments"]`, a request to apps/v1beta1 or extensions/v1beta1 would be
-	// converted to apps/v1 and sent to the webhook. Defaults to "Equivalent".
+	// converted to apps/v1 and sent to the webhook. Defaults to "Equivalent". One of: "Equivalent", "Exact".
+	// Default: "Equivalent".
 	MatchPolicy *string `tf:"match_policy"`
 	// The name of the admission webhook. Name should be fully qualified, e.g., imagepolicy.kubernetes.io, where
 	// "imagepolicy" is the name of the webhook, and kubernetes.io is the name of the organization. Required.
@@ -99,7 +100,7 @@ type MutatingWebhookConfigurationV1Webhook struct {
 	// be exactly one. * if additional invocations result in further modifications to the object, webhooks are not
 	// guaranteed to be invoked again. * webhooks that use this option may be reordered to minimize the number of
 	// additional invocations. * to validate an object after all mutations are guaranteed complete, use a
-	// validating admission webhook instead. Defaults to "Never".
+	// validating admission webhook instead. Defaults to "Never". One of: "Never", "IfNeeded". Default: "Never".
 	ReinvocationPolicy *string `tf:"reinvocation_policy"`
 	// Rules describes what operations on what resources/subresources the webhook cares about. The webhook cares
 	// about an operation if it matches _any_ Rule. However, in order to prevent ValidatingAdmissionWebhooks and
@@ -111,11 +112,11 @@ type MutatingWebhookConfigurationV1Webhook struct {
 	// (webhooks created via v1beta1 may also specify Some or Unknown). Webhooks with side effects MUST implement
 	// a reconciliation system, since a request may be rejected by a future step in the admission chain and the
 	// side effects therefore need to be undone. Requests with the dryRun attribute will be auto-rejected if they
-	// match a webhook with sideEffects == Unknown or Some.
+	// match a webhook with sideEffects == Unknown or Some. One of: "None", "NoneOnDryRun".
 	SideEffects *string `tf:"side_effects"`
 	// TimeoutSeconds specifies the timeout for this webhook. After the timeout passes, the webhook call will be
 	// ignored or the API call will fail based on the failure policy. The timeout value must be between 1 and 30
-	// seconds. Default to 10 seconds.
+	// seconds. Default to 10 seconds. Default: 10.
 	TimeoutSeconds *float64 `tf:"timeout_seconds"`
 }
 
@@ -164,7 +165,7 @@ type MutatingWebhookConfigurationV1WebhookClientConfigService struct {
 	// `path` is an optional URL path which will be sent in any request to this service.
 	Path *string `tf:"path"`
 	// If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility.
-	// `port` should be a valid port number (1-65535, inclusive).
+	// `port` should be a valid port number (1-65535, inclusive). Default: 443.
 	Port *float64 `tf:"port"`
 }
 
@@ -187,11 +188,12 @@ type MutatingWebhookConfigurationV1WebhookRule struct {
 	ApiVersions *[]*string `tf:"api_versions,required"`
 	// Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all
 	// of those operations and any future admission operations that are added. If '*' is present, the length of
-	// the slice must be one. Required. Required.
+	// the slice must be one. Required. Required. One of: "*", "CREATE", "UPDATE", "DELETE", "CONNECT".
 	Operations *[]*string `tf:"operations,required"`
 	// Required.
 	Resources *[]*string `tf:"resources,required"`
-	Scope     *string    `tf:"scope"`
+	// One of: "*", "Cluster", "Namespaced". Default: "*".
+	Scope *string `tf:"scope"`
 }
 
 func (b *MutatingWebhookConfigurationV1WebhookRule) ToTerraform() map[string]any {
@@ -199,3 +201,41 @@ func (b *MutatingWebhookConfigurationV1WebhookRule) ToTerraform() map[string]any
 }
 func (b *MutatingWebhookConfigurationV1WebhookRule) ToHcl() string   { return impl.ToHcl(b) }
 func (b *MutatingWebhookConfigurationV1WebhookRule) Validate() error { return impl.Validate(b) }
+
+// Values of MutatingWebhookConfigurationV1Webhook.FailurePolicy.
+const (
+	FailurePolicyFail   = "Fail"
+	FailurePolicyIgnore = "Ignore"
+)
+
+// Values of MutatingWebhookConfigurationV1Webhook.MatchPolicy.
+const (
+	MatchPolicyEquivalent = "Equivalent"
+	MatchPolicyExact      = "Exact"
+)
+
+// Values of MutatingWebhookConfigurationV1Webhook.ReinvocationPolicy.
+const (
+	ReinvocationPolicyNever    = "Never"
+	ReinvocationPolicyIfNeeded = "IfNeeded"
+)
+
+// Values of MutatingWebhookConfigurationV1Webhook.SideEffects.
+const (
+	SideEffectsNone         = "None"
+	SideEffectsNoneOnDryRun = "NoneOnDryRun"
+)
+
+// Values of MutatingWebhookConfigurationV1WebhookRule.Operations.
+const (
+	RuleOperationsCREATE  = "CREATE"
+	RuleOperationsUPDATE  = "UPDATE"
+	RuleOperationsDELETE  = "DELETE"
+	RuleOperationsCONNECT = "CONNECT"
+)
+
+// Values of MutatingWebhookConfigurationV1WebhookRule.Scope.
+const (
+	RuleScopeCluster    = "Cluster"
+	RuleScopeNamespaced = "Namespaced"
+)

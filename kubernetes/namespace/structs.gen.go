@@ -18,7 +18,7 @@ type NamespaceConfig struct {
 	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
 	Timeouts *NamespaceTimeouts    `tf:"timeouts,block"`
-	// Terraform will wait for the default service account to be created.
+	// Terraform will wait for the default service account to be created. Default: false.
 	WaitForDefaultServiceAccount *bool `tf:"wait_for_default_service_account"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.

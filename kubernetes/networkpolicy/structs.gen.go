@@ -67,7 +67,7 @@ type NetworkPolicySpec struct {
 	// want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you
 	// want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that
 	// include "Egress" (since such a policy would not include an egress section and would otherwise default to
-	// just [ "Ingress" ]). This field is beta-level in 1.8. Required.
+	// just [ "Ingress" ]). This field is beta-level in 1.8. Required. One of: "Ingress", "Egress".
 	PolicyTypes *[]*string `tf:"policy_types,required"`
 }
 
@@ -106,7 +106,7 @@ type NetworkPolicySpecEgressPorts struct {
 	// specified protocol AND port will be matched.
 	Port *string `tf:"port"`
 	// protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field
-	// defaults to TCP.
+	// defaults to TCP. One of: "TCP", "UDP", "SCTP". Default: "TCP".
 	Protocol *string `tf:"protocol"`
 }
 
@@ -219,10 +219,23 @@ type NetworkPolicySpecIngressPorts struct {
 	// specified protocol AND port will be matched.
 	Port *string `tf:"port"`
 	// protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field
-	// defaults to TCP.
+	// defaults to TCP. One of: "TCP", "UDP", "SCTP". Default: "TCP".
 	Protocol *string `tf:"protocol"`
 }
 
 func (b *NetworkPolicySpecIngressPorts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *NetworkPolicySpecIngressPorts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *NetworkPolicySpecIngressPorts) Validate() error             { return impl.Validate(b) }
+
+// Values of NetworkPolicySpec.PolicyTypes.
+const (
+	PolicyTypesIngress = "Ingress"
+	PolicyTypesEgress  = "Egress"
+)
+
+// Values of NetworkPolicySpecEgressPorts.Protocol.
+const (
+	PortsProtocolTCP  = "TCP"
+	PortsProtocolUDP  = "UDP"
+	PortsProtocolSCTP = "SCTP"
+)

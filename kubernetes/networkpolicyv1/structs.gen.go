@@ -67,7 +67,7 @@ type NetworkPolicyV1Spec struct {
 	// want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you
 	// want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that
 	// include "Egress" (since such a policy would not include an egress section and would otherwise default to
-	// just [ "Ingress" ]). This field is beta-level in 1.8. Required.
+	// just [ "Ingress" ]). This field is beta-level in 1.8. Required. One of: "Ingress", "Egress".
 	PolicyTypes *[]*string `tf:"policy_types,required"`
 }
 
@@ -106,7 +106,7 @@ type NetworkPolicyV1SpecEgressPorts struct {
 	// specified protocol AND port will be matched.
 	Port *string `tf:"port"`
 	// protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field
-	// defaults to TCP.
+	// defaults to TCP. One of: "TCP", "UDP", "SCTP". Default: "TCP".
 	Protocol *string `tf:"protocol"`
 }
 
@@ -219,10 +219,23 @@ type NetworkPolicyV1SpecIngressPorts struct {
 	// specified protocol AND port will be matched.
 	Port *string `tf:"port"`
 	// protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field
-	// defaults to TCP.
+	// defaults to TCP. One of: "TCP", "UDP", "SCTP". Default: "TCP".
 	Protocol *string `tf:"protocol"`
 }
 
 func (b *NetworkPolicyV1SpecIngressPorts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *NetworkPolicyV1SpecIngressPorts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *NetworkPolicyV1SpecIngressPorts) Validate() error             { return impl.Validate(b) }
+
+// Values of NetworkPolicyV1Spec.PolicyTypes.
+const (
+	PolicyTypesIngress = "Ingress"
+	PolicyTypesEgress  = "Egress"
+)
+
+// Values of NetworkPolicyV1SpecEgressPorts.Protocol.
+const (
+	PortsProtocolTCP  = "TCP"
+	PortsProtocolUDP  = "UDP"
+	PortsProtocolSCTP = "SCTP"
+)

@@ -11,7 +11,7 @@ import (
 // NodeTaintConfig configures a [NodeTaint].
 type NodeTaintConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_node_taint"`
-	// Set the name of the field manager for the node taint.
+	// Set the name of the field manager for the node taint. Default: "Terraform".
 	FieldManager *string `tf:"field_manager"`
 	// Force overwriting annotations that were created or edited outside of Terraform.
 	Force *bool   `tf:"force"`
@@ -44,7 +44,7 @@ func (b *NodeTaintConfig) Validate() error { return impl.Validate(b) }
 // NodeTaintMetadata is a value of metadata.
 type NodeTaintMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_node_taint.metadata"`
-	// The name of the node. Required.
+	// The name of the node. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
 }
 
@@ -55,7 +55,7 @@ func (b *NodeTaintMetadata) Validate() error             { return impl.Validate(
 // NodeTaintTaint is a value of taint.
 type NodeTaintTaint struct {
 	_ rules.Kubernetes `tf:"kubernetes_node_taint.taint"`
-	// The taint effect. Required.
+	// The taint effect. Required. One of: "NoSchedule", "PreferNoSchedule", "NoExecute".
 	Effect *string `tf:"effect,required"`
 	// The taint key. Required.
 	Key *string `tf:"key,required"`
@@ -66,3 +66,10 @@ type NodeTaintTaint struct {
 func (b *NodeTaintTaint) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *NodeTaintTaint) ToHcl() string               { return impl.ToHcl(b) }
 func (b *NodeTaintTaint) Validate() error             { return impl.Validate(b) }
+
+// Values of NodeTaintTaint.Effect.
+const (
+	TaintEffectNoSchedule       = "NoSchedule"
+	TaintEffectPreferNoSchedule = "PreferNoSchedule"
+	TaintEffectNoExecute        = "NoExecute"
+)

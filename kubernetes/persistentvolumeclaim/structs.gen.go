@@ -22,7 +22,8 @@ type PersistentVolumeClaimConfig struct {
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes/#persistentvolumeclaims. Required.
 	Spec     *volume.ClaimSpec              `tf:"spec,required,block"`
 	Timeouts *PersistentVolumeClaimTimeouts `tf:"timeouts,block"`
-	// Whether to wait for the claim to reach `Bound` state (to find volume in which to claim the space).
+	// Whether to wait for the claim to reach `Bound` state (to find volume in which to claim the space). Default:
+	// true.
 	WaitUntilBound *bool `tf:"wait_until_bound"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.

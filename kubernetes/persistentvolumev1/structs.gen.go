@@ -52,7 +52,8 @@ type PersistentVolumeV1Metadata struct {
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
 	Labels *map[string]*string `tf:"labels"`
 	// Name of the persistent volume, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
+	// resource.
 	Name *string `tf:"name"`
 }
 
@@ -64,7 +65,8 @@ func (b *PersistentVolumeV1Metadata) Validate() error             { return impl.
 type PersistentVolumeV1Spec struct {
 	_ rules.Kubernetes `tf:"kubernetes_persistent_volume_v1.spec"`
 	// Contains all ways the volume can be mounted. More info:
-	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes. Required.
+	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes. Required. One of:
+	// "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod".
 	AccessModes *[]*string `tf:"access_modes,required,set"`
 	// A description of the persistent volume's resources and capacity. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#capacity. Required.
@@ -79,14 +81,16 @@ type PersistentVolumeV1Spec struct {
 	NodeAffinity *PersistentVolumeV1SpecNodeAffinity `tf:"node_affinity,block"`
 	// What happens to a persistent volume when released from its claim. Valid options are Retain (default) and
 	// Recycle. Recycling must be supported by the volume plugin underlying this persistent volume. More info:
-	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming.
+	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming. One of: "Recycle", "Delete",
+	// "Retain". Default: "Retain".
 	PersistentVolumeReclaimPolicy *string `tf:"persistent_volume_reclaim_policy"`
-	// The specification of a persistent volume. Required.
+	// The specification of a persistent volume. Required. Changing this replaces the resource.
 	PersistentVolumeSource *volume.PersistentSource `tf:"persistent_volume_source,required,block"`
 	// A description of the persistent volume's class. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes/#class.
 	StorageClassName *string `tf:"storage_class_name"`
 	// Defines if a volume is intended to be used with a formatted filesystem. or to remain in raw block state.
+	// One of: "Block", "Filesystem". Default: "Filesystem". Changing this replaces the resource.
 	VolumeMode *string `tf:"volume_mode"`
 }
 
@@ -99,7 +103,8 @@ type PersistentVolumeV1SpecClaimRef struct {
 	_ rules.Kubernetes `tf:"kubernetes_persistent_volume_v1.spec.claim_ref"`
 	// The name of the PersistentVolumeClaim. Required.
 	Name *string `tf:"name,required"`
-	// The namespace of the PersistentVolumeClaim. Uses 'default' namespace if none is specified.
+	// The namespace of the PersistentVolumeClaim. Uses 'default' namespace if none is specified. Default:
+	// "default".
 	Namespace *string `tf:"namespace"`
 }
 
@@ -134,9 +139,11 @@ func (b *PersistentVolumeV1SpecNodeAffinityRequired) Validate() error { return i
 // spec.node_affinity.required.node_selector_term.
 type PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTerm struct {
 	_ rules.Kubernetes `tf:"kubernetes_persistent_volume_v1.spec.node_affinity.required.node_selector_term"`
-	// A list of node selector requirements by node's labels. The requirements are ANDed.
+	// A list of node selector requirements by node's labels. The requirements are ANDed. Changing this replaces
+	// the resource.
 	MatchExpressions []*PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchExpressions `tf:"match_expressions,block"`
-	// A list of node selector requirements by node's fields. The requirements are ANDed.
+	// A list of node selector requirements by node's fields. The requirements are ANDed. Changing this replaces
+	// the resource.
 	MatchFields []*PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchFields `tf:"match_fields,block"`
 }
 
@@ -154,14 +161,15 @@ func (b *PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTerm) Validate() 
 // spec.node_affinity.required.node_selector_term.match_expressions.
 type PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchExpressions struct {
 	_ rules.Kubernetes `tf:"kubernetes_persistent_volume_v1.spec.node_affinity.required.node_selector_term.match_expressions"`
-	// The label key that the selector applies to. Required.
+	// The label key that the selector applies to. Required. Changing this replaces the resource.
 	Key *string `tf:"key,required"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists`, `DoesNotExist`, `Gt`,
-	// and `Lt`. Required.
+	// and `Lt`. Required. One of: "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt". Changing this replaces the
+	// resource.
 	Operator *string `tf:"operator,required"`
 	// An array of string values. If the operator is `In` or `NotIn`, the values array must be non-empty. If the
 	// operator is `Exists` or `DoesNotExist`, the values array must be empty. This array is replaced during a
-	// strategic merge patch.
+	// strategic merge patch. Changing this replaces the resource.
 	Values *[]*string `tf:"values,set"`
 }
 
@@ -179,14 +187,14 @@ func (b *PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchExpressi
 // spec.node_affinity.required.node_selector_term.match_fields.
 type PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchFields struct {
 	_ rules.Kubernetes `tf:"kubernetes_persistent_volume_v1.spec.node_affinity.required.node_selector_term.match_fields"`
-	// The label key that the selector applies to. Required.
+	// The label key that the selector applies to. Required. Changing this replaces the resource.
 	Key *string `tf:"key,required"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists`, `DoesNotExist`, `Gt`,
-	// and `Lt`. Required.
+	// and `Lt`. Required. One of: "In", "NotIn". Changing this replaces the resource.
 	Operator *string `tf:"operator,required"`
 	// An array of string values. If the operator is `In` or `NotIn`, the values array must be non-empty. If the
 	// operator is `Exists` or `DoesNotExist`, the values array must be empty. This array is replaced during a
-	// strategic merge patch.
+	// strategic merge patch. Changing this replaces the resource.
 	Values *[]*string `tf:"values,set"`
 }
 
@@ -209,3 +217,40 @@ type PersistentVolumeV1Timeouts struct {
 func (b *PersistentVolumeV1Timeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *PersistentVolumeV1Timeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *PersistentVolumeV1Timeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of PersistentVolumeV1Spec.AccessModes.
+const (
+	AccessModesReadWriteOnce    = "ReadWriteOnce"
+	AccessModesReadOnlyMany     = "ReadOnlyMany"
+	AccessModesReadWriteMany    = "ReadWriteMany"
+	AccessModesReadWriteOncePod = "ReadWriteOncePod"
+)
+
+// Values of PersistentVolumeV1Spec.PersistentVolumeReclaimPolicy.
+const (
+	PersistentVolumeReclaimPolicyRecycle = "Recycle"
+	PersistentVolumeReclaimPolicyDelete  = "Delete"
+	PersistentVolumeReclaimPolicyRetain  = "Retain"
+)
+
+// Values of PersistentVolumeV1Spec.VolumeMode.
+const (
+	VolumeModeBlock      = "Block"
+	VolumeModeFilesystem = "Filesystem"
+)
+
+// Values of PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchExpressions.Operator.
+const (
+	MatchExpressionsOperatorIn           = "In"
+	MatchExpressionsOperatorNotIn        = "NotIn"
+	MatchExpressionsOperatorExists       = "Exists"
+	MatchExpressionsOperatorDoesNotExist = "DoesNotExist"
+	MatchExpressionsOperatorGt           = "Gt"
+	MatchExpressionsOperatorLt           = "Lt"
+)
+
+// Values of PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchFields.Operator.
+const (
+	MatchFieldsOperatorIn    = "In"
+	MatchFieldsOperatorNotIn = "NotIn"
+)

@@ -22,7 +22,8 @@ type PodConfig struct {
 	Spec *podspec.PodSpec `tf:"spec,required,block"`
 	// A list of the pod phases that indicate whether it was successfully created. Options: "Pending", "Running",
 	// "Succeeded", "Failed", "Unknown". Default: "Running". More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-phase.
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-phase. One of: "Pending", "Running",
+	// "Succeeded", "Failed", "Unknown".
 	TargetState *[]*string   `tf:"target_state"`
 	Timeouts    *PodTimeouts `tf:"timeouts,block"`
 
@@ -56,3 +57,12 @@ type PodTimeouts struct {
 func (b *PodTimeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *PodTimeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *PodTimeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of PodConfig.TargetState.
+const (
+	TargetStatePending   = "Pending"
+	TargetStateRunning   = "Running"
+	TargetStateSucceeded = "Succeeded"
+	TargetStateFailed    = "Failed"
+	TargetStateUnknown   = "Unknown"
+)

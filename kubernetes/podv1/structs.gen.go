@@ -22,7 +22,8 @@ type PodV1Config struct {
 	Spec *podspec.PodSpec `tf:"spec,required,block"`
 	// A list of the pod phases that indicate whether it was successfully created. Options: "Pending", "Running",
 	// "Succeeded", "Failed", "Unknown". Default: "Running". More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-phase.
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-phase. One of: "Pending", "Running",
+	// "Succeeded", "Failed", "Unknown".
 	TargetState *[]*string     `tf:"target_state"`
 	Timeouts    *PodV1Timeouts `tf:"timeouts,block"`
 
@@ -56,3 +57,12 @@ type PodV1Timeouts struct {
 func (b *PodV1Timeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *PodV1Timeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *PodV1Timeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of PodV1Config.TargetState.
+const (
+	TargetStatePending   = "Pending"
+	TargetStateRunning   = "Running"
+	TargetStateSucceeded = "Succeeded"
+	TargetStateFailed    = "Failed"
+	TargetStateUnknown   = "Unknown"
+)

@@ -17,7 +17,7 @@ type PriorityClassConfig struct {
 	// Specifies whether this PriorityClass should be considered as the default priority for pods that do not have
 	// any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one
 	// PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global
-	// default PriorityClasses will be used as the default priority.
+	// default PriorityClasses will be used as the default priority. Default: false.
 	GlobalDefault *bool   `tf:"global_default"`
 	Id            *string `tf:"id"`
 	// Standard priority class's metadata. More info:
@@ -25,10 +25,11 @@ type PriorityClassConfig struct {
 	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
 	// PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority.
-	// Defaults to PreemptLowerPriority if unset.
+	// Defaults to PreemptLowerPriority if unset. One of: "Never", "PreemptLowerPriority". Default:
+	// "PreemptLowerPriority". Changing this replaces the resource.
 	PreemptionPolicy *string `tf:"preemption_policy"`
 	// The value of this priority class. This is the actual priority that pods receive when they have the name of
-	// this class in their pod spec. Required.
+	// this class in their pod spec. Required. Changing this replaces the resource.
 	Value *float64 `tf:"value,required"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -50,3 +51,9 @@ func (b *PriorityClassConfig) ToHcl() string { return impl.ToHcl(b) }
 
 // Validate returns the value's errors as tf.Problems, or nil.
 func (b *PriorityClassConfig) Validate() error { return impl.Validate(b) }
+
+// Values of PriorityClassConfig.PreemptionPolicy.
+const (
+	PreemptionPolicyNever                = "Never"
+	PreemptionPolicyPreemptLowerPriority = "PreemptLowerPriority"
+)

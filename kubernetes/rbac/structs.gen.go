@@ -41,10 +41,11 @@ func (b *ClusterRule) Validate() error { return impl.Validate(b) }
 type RoleRef struct {
 	_ rules.Kubernetes `tf:"rbac.RoleRef"`
 	// The API group of the user. The only value possible at the moment is `rbac.authorization.k8s.io`. Required.
+	// One of: "rbac.authorization.k8s.io". Changing this replaces the resource.
 	ApiGroup *string `tf:"api_group,required"`
-	// The kind of resource. Required.
+	// The kind of resource. Required. One of: "Role", "ClusterRole". Changing this replaces the resource.
 	Kind *string `tf:"kind,required"`
-	// The name of the User to bind to. Required.
+	// The name of the User to bind to. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
 }
 
@@ -85,11 +86,11 @@ type Subject struct {
 	_ rules.Kubernetes `tf:"rbac.Subject"`
 	// The API group of the subject resource.
 	ApiGroup *string `tf:"api_group"`
-	// The kind of resource. Required.
+	// The kind of resource. Required. One of: "ServiceAccount", "User", "Group".
 	Kind *string `tf:"kind,required"`
 	// The name of the resource to bind to. Required.
 	Name *string `tf:"name,required"`
-	// The Namespace of the subject resource.
+	// The Namespace of the subject resource. Default: "default".
 	Namespace *string `tf:"namespace"`
 }
 
@@ -101,3 +102,21 @@ func (b *Subject) ToHcl() string { return impl.ToHcl(b) }
 
 // Validate returns the value's errors as tf.Problems, or nil.
 func (b *Subject) Validate() error { return impl.Validate(b) }
+
+// Values of RoleRef.ApiGroup.
+const (
+	ApiGroupRbacAuthorizationK8SIo = "rbac.authorization.k8s.io"
+)
+
+// Values of RoleRef.Kind.
+const (
+	RoleRefKindRole        = "Role"
+	RoleRefKindClusterRole = "ClusterRole"
+)
+
+// Values of Subject.Kind.
+const (
+	SubjectKindServiceAccount = "ServiceAccount"
+	SubjectKindUser           = "User"
+	SubjectKindGroup          = "Group"
+)

@@ -49,10 +49,11 @@ type ReplicationControllerSpec struct {
 	_ rules.Kubernetes `tf:"kubernetes_replication_controller.spec"`
 	// Minimum number of seconds for which a newly created pod should be ready without any of its container
 	// crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it
-	// is ready).
+	// is ready). Default: 0.
 	MinReadySeconds *float64 `tf:"min_ready_seconds"`
 	// The number of desired replicas. Defaults to 1. More info:
 	// https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller.
+	// Default: 1.
 	Replicas *float64 `tf:"replicas"`
 	// A label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the
 	// labels present on the Pod template. Label keys and values that must match in order to be controlled by this

@@ -53,7 +53,8 @@ type ResourceQuotaV1Spec struct {
 	// scopeSelector (if specified in spec), must be matched.
 	ScopeSelector *ResourceQuotaV1SpecScopeSelector `tf:"scope_selector,block"`
 	// A collection of filters that must match each object tracked by a quota. If not specified, the quota matches
-	// all objects.
+	// all objects. One of: "Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass".
+	// Changing this replaces the resource.
 	Scopes *[]*string `tf:"scopes,set"`
 }
 
@@ -75,9 +76,11 @@ func (b *ResourceQuotaV1SpecScopeSelector) Validate() error             { return
 // ResourceQuotaV1SpecScopeSelectorMatchExpression is a value of spec.scope_selector.match_expression.
 type ResourceQuotaV1SpecScopeSelectorMatchExpression struct {
 	_ rules.Kubernetes `tf:"kubernetes_resource_quota_v1.spec.scope_selector.match_expression"`
-	// Represents a scope's relationship to a set of values. Required.
+	// Represents a scope's relationship to a set of values. Required. One of: "In", "NotIn", "Exists",
+	// "DoesNotExist".
 	Operator *string `tf:"operator,required"`
-	// The name of the scope that the selector applies to. Required.
+	// The name of the scope that the selector applies to. Required. One of: "Terminating", "NotTerminating",
+	// "BestEffort", "NotBestEffort", "PriorityClass".
 	ScopeName *string `tf:"scope_name,required"`
 	// A list of scope selector requirements by scope of the resources.
 	Values *[]*string `tf:"values,set"`
@@ -99,3 +102,29 @@ type ResourceQuotaV1Timeouts struct {
 func (b *ResourceQuotaV1Timeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *ResourceQuotaV1Timeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *ResourceQuotaV1Timeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of ResourceQuotaV1Spec.Scopes.
+const (
+	ScopesTerminating    = "Terminating"
+	ScopesNotTerminating = "NotTerminating"
+	ScopesBestEffort     = "BestEffort"
+	ScopesNotBestEffort  = "NotBestEffort"
+	ScopesPriorityClass  = "PriorityClass"
+)
+
+// Values of ResourceQuotaV1SpecScopeSelectorMatchExpression.Operator.
+const (
+	MatchExpressionOperatorIn           = "In"
+	MatchExpressionOperatorNotIn        = "NotIn"
+	MatchExpressionOperatorExists       = "Exists"
+	MatchExpressionOperatorDoesNotExist = "DoesNotExist"
+)
+
+// Values of ResourceQuotaV1SpecScopeSelectorMatchExpression.ScopeName.
+const (
+	ScopeNameTerminating    = "Terminating"
+	ScopeNameNotTerminating = "NotTerminating"
+	ScopeNameBestEffort     = "BestEffort"
+	ScopeNameNotBestEffort  = "NotBestEffort"
+	ScopeNamePriorityClass  = "PriorityClass"
+)

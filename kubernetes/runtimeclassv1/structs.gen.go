@@ -13,7 +13,7 @@ import (
 type RuntimeClassV1Config struct {
 	_ rules.Kubernetes `tf:"kubernetes_runtime_class_v1"`
 	// Specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of
-	// this class. Required.
+	// this class. Required. Changing this replaces the resource.
 	Handler *string `tf:"handler,required"`
 	Id      *string `tf:"id"`
 	// Standard runtimeclass's metadata. More info:

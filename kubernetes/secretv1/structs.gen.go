@@ -35,9 +35,9 @@ type SecretV1Config struct {
 	// Required.
 	Metadata *meta.Metadata    `tf:"metadata,required,block"`
 	Timeouts *SecretV1Timeouts `tf:"timeouts,block"`
-	// Type of secret.
+	// Type of secret. Default: "Opaque". Changing this replaces the resource.
 	Type *string `tf:"type"`
-	// Terraform will wait for the service account token to be created.
+	// Terraform will wait for the service account token to be created. Default: true.
 	WaitForServiceAccountToken *bool `tf:"wait_for_service_account_token"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.

@@ -13,7 +13,7 @@ type SecretV1DataConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_secret_v1_data"`
 	// Data to be stored in the Kubernetes Secret. Required.
 	Data *map[string]*string `tf:"data,required"`
-	// Set the name of the field manager for the specified labels.
+	// Set the name of the field manager for the specified labels. Default: "Terraform".
 	FieldManager *string `tf:"field_manager"`
 	// Flag to force updates to the Kubernetes Secret.
 	Force *bool   `tf:"force"`
@@ -44,9 +44,9 @@ func (b *SecretV1DataConfig) Validate() error { return impl.Validate(b) }
 // SecretV1DataMetadata is a value of metadata.
 type SecretV1DataMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_secret_v1_data.metadata"`
-	// The name of the Secret. Required.
+	// The name of the Secret. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
-	// The namespace of the Secret.
+	// The namespace of the Secret. Default: "default". Changing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

@@ -12,7 +12,7 @@ import (
 // ServiceAccountV1Config configures a [ServiceAccountV1].
 type ServiceAccountV1Config struct {
 	_ rules.Kubernetes `tf:"kubernetes_service_account_v1"`
-	// Enable automatic mounting of the service account token.
+	// Enable automatic mounting of the service account token. Default: true.
 	AutomountServiceAccountToken *bool   `tf:"automount_service_account_token"`
 	Id                           *string `tf:"id"`
 	// A list of references to secrets in the same namespace to use for pulling any images in pods that reference

@@ -23,7 +23,7 @@ type ServiceV1Config struct {
 	Spec     *ServiceV1Spec     `tf:"spec,required,block"`
 	Timeouts *ServiceV1Timeouts `tf:"timeouts,block"`
 	// Terraform will wait for the load balancer to have at least 1 endpoint before considering the resource
-	// created.
+	// created. Default: true.
 	WaitForLoadBalancer *bool `tf:"wait_for_load_balancer"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -54,19 +54,22 @@ type ServiceV1Spec struct {
 	// `NodePorts` (by specifying a value), those requests will be respected, regardless of this field. This field
 	// may only be set for services with type `LoadBalancer`. Default is `true`. More info:
 	// https://kubernetes.io/docs/concepts/services-networking/service/#load-balancer-nodeport-allocation.
+	// Default: true.
 	AllocateLoadBalancerNodePorts *bool `tf:"allocate_load_balancer_node_ports"`
 	// The IP address of the service. It is usually assigned randomly by the master. If an address is specified
 	// manually and is not in use by others, it will be allocated to the service; otherwise, creation of the
 	// service will fail. `None` can be specified for headless services when proxying is not required. Ignored if
 	// type is `ExternalName`. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies. Changing
+	// this replaces the resource.
 	ClusterIp *string `tf:"cluster_ip"`
 	// List of IP addresses assigned to this service, and are usually assigned randomly. If an address is
 	// specified manually and is not in use by others, it will be allocated to the service; otherwise creation of
 	// the service will fail. If this field is not specified, it will be initialized from the `clusterIP` field.
 	// If this field is specified, clients must ensure that `clusterIPs[0]` and `clusterIP` have the same value.
 	// More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies. Changing
+	// this replaces the resource.
 	ClusterIps *[]*string `tf:"cluster_ips"`
 	// A list of IP addresses for which nodes in the cluster will also accept traffic for this service. These IPs
 	// are not managed by Kubernetes. The user is responsible for ensuring that traffic arrives at a node with
@@ -79,33 +82,36 @@ type ServiceV1Spec struct {
 	// preserves the client source IP and avoids a second hop for LoadBalancer and Nodeport type services, but
 	// risks potentially imbalanced traffic spreading. `Cluster` obscures the client source IP and may cause a
 	// second hop to another node, but should have good overall load-spreading. More info:
-	// https://kubernetes.io/docs/tutorials/services/source-ip/.
+	// https://kubernetes.io/docs/tutorials/services/source-ip/. One of: "Cluster", "Local".
 	ExternalTrafficPolicy *string `tf:"external_traffic_policy"`
 	// Specifies the Healthcheck NodePort for the service. Only effects when type is set to `LoadBalancer` and
-	// external_traffic_policy is set to `Local`.
+	// external_traffic_policy is set to `Local`. Changing this replaces the resource.
 	HealthCheckNodePort *float64 `tf:"health_check_node_port"`
 	// Specifies if the cluster internal traffic should be routed to all endpoints or node-local endpoints only.
 	// `Cluster` routes internal traffic to a Service to all endpoints. `Local` routes traffic to node-local
 	// endpoints only, traffic is dropped if no node-local endpoints are ready. The default value is `Cluster`.
+	// One of: "Cluster", "Local".
 	InternalTrafficPolicy *string `tf:"internal_traffic_policy"`
 	// IPFamilies is a list of IP families (e.g. IPv4, IPv6) assigned to this service. This field is usually
 	// assigned automatically based on cluster configuration and the ipFamilyPolicy field. If this field is
 	// specified manually, the requested family is available in the cluster, and ipFamilyPolicy allows it, it will
 	// be used; otherwise creation of the service will fail. This field is conditionally mutable: it allows for
 	// adding or removing a secondary IP family, but it does not allow changing the primary IP family of the
-	// Service.
+	// Service. One of: "IPv4", "IPv6".
 	IpFamilies *[]*string `tf:"ip_families"`
 	// IPFamilyPolicy represents the dual-stack-ness requested or required by this Service. If there is no value
 	// provided, then this field will be set to SingleStack. Services can be 'SingleStack' (a single IP family),
 	// 'PreferDualStack' (two IP families on dual-stack configured clusters or a single IP family on single-stack
 	// clusters), or 'RequireDualStack' (two IP families on dual-stack configured clusters, otherwise fail). The
-	// ipFamilies and clusterIPs fields depend on the value of this field.
+	// ipFamilies and clusterIPs fields depend on the value of this field. One of: "SingleStack",
+	// "PreferDualStack", "RequireDualStack".
 	IpFamilyPolicy *string `tf:"ip_family_policy"`
 	// The class of the load balancer implementation this Service belongs to. If specified, the value of this
 	// field must be a label-style identifier, with an optional prefix. This field can only be set when the
 	// Service type is `LoadBalancer`. If not set, the default load balancer implementation is used. This field
 	// can only be set when creating or updating a Service to type `LoadBalancer`. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#load-balancer-class.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#load-balancer-class. Changing this
+	// replaces the resource.
 	LoadBalancerClass *string `tf:"load_balancer_class"`
 	// Only applies to `type = LoadBalancer`. LoadBalancer will get created with the IP specified in this field.
 	// This feature depends on whether the underlying cloud-provider supports specifying this field when a load
@@ -122,14 +128,15 @@ type ServiceV1Spec struct {
 	// When set to true, indicates that DNS implementations must publish the `notReadyAddresses` of subsets for
 	// the Endpoints associated with the Service. The default value is `false`. The primary use case for setting
 	// this field is to use a StatefulSet's Headless Service to propagate `SRV` records for its Pods without
-	// respect to their readiness for purpose of peer discovery.
+	// respect to their readiness for purpose of peer discovery. Default: false.
 	PublishNotReadyAddresses *bool `tf:"publish_not_ready_addresses"`
 	// Route service traffic to pods with label keys and values matching this selector. Only applies to types
 	// `ClusterIP`, `NodePort`, and `LoadBalancer`. More info:
 	// https://kubernetes.io/docs/concepts/services-networking/service/.
 	Selector *map[string]*string `tf:"selector"`
 	// Used to maintain session affinity. Supports `ClientIP` and `None`. Defaults to `None`. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies. One of:
+	// "ClientIP", "None". Default: "None".
 	SessionAffinity *string `tf:"session_affinity"`
 	// Contains the configurations of session affinity. More info:
 	// https://kubernetes.io/docs/concepts/services-networking/service/#proxy-mode-ipvs.
@@ -137,6 +144,7 @@ type ServiceV1Spec struct {
 	// Determines how the service is exposed. Defaults to `ClusterIP`. Valid options are `ExternalName`,
 	// `ClusterIP`, `NodePort`, and `LoadBalancer`. `ExternalName` maps to the specified `external_name`. More
 	// info: https://kubernetes.io/docs/concepts/services-networking/service/#publishing-services-service-types.
+	// One of: "ClusterIP", "ExternalName", "NodePort", "LoadBalancer". Default: "ClusterIP".
 	Type *string `tf:"type"`
 }
 
@@ -162,7 +170,8 @@ type ServiceV1SpecPort struct {
 	NodePort *float64 `tf:"node_port"`
 	// The port that will be exposed by this service. Required.
 	Port *float64 `tf:"port,required"`
-	// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`.
+	// The IP protocol for this port. Supports `TCP` and `UDP`. Default is `TCP`. One of: "TCP", "UDP", "SCTP".
+	// Default: "TCP".
 	Protocol *string `tf:"protocol"`
 	// Number or name of the port to access on the pods targeted by the service. Number must be in the range 1 to
 	// 65535. This field is ignored for services with `cluster_ip = "None"`. More info:
@@ -217,3 +226,49 @@ type ServiceV1Timeouts struct {
 func (b *ServiceV1Timeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *ServiceV1Timeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *ServiceV1Timeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of ServiceV1Spec.ExternalTrafficPolicy.
+const (
+	ExternalTrafficPolicyCluster = "Cluster"
+	ExternalTrafficPolicyLocal   = "Local"
+)
+
+// Values of ServiceV1Spec.InternalTrafficPolicy.
+const (
+	InternalTrafficPolicyCluster = "Cluster"
+	InternalTrafficPolicyLocal   = "Local"
+)
+
+// Values of ServiceV1Spec.IpFamilies.
+const (
+	IpFamiliesIPv4 = "IPv4"
+	IpFamiliesIPv6 = "IPv6"
+)
+
+// Values of ServiceV1Spec.IpFamilyPolicy.
+const (
+	IpFamilyPolicySingleStack      = "SingleStack"
+	IpFamilyPolicyPreferDualStack  = "PreferDualStack"
+	IpFamilyPolicyRequireDualStack = "RequireDualStack"
+)
+
+// Values of ServiceV1Spec.SessionAffinity.
+const (
+	SessionAffinityClientIP = "ClientIP"
+	SessionAffinityNone     = "None"
+)
+
+// Values of ServiceV1Spec.Type.
+const (
+	TypeClusterIP    = "ClusterIP"
+	TypeExternalName = "ExternalName"
+	TypeNodePort     = "NodePort"
+	TypeLoadBalancer = "LoadBalancer"
+)
+
+// Values of ServiceV1SpecPort.Protocol.
+const (
+	PortProtocolTCP  = "TCP"
+	PortProtocolUDP  = "UDP"
+	PortProtocolSCTP = "SCTP"
+)

@@ -22,7 +22,7 @@ type StatefulSetV1Config struct {
 	// Spec defines the desired identities of pods in this set. Required.
 	Spec     *StatefulSetV1Spec     `tf:"spec,required,block"`
 	Timeouts *StatefulSetV1Timeouts `tf:"timeouts,block"`
-	// Wait for the rollout of the stateful set to complete. Defaults to true.
+	// Wait for the rollout of the stateful set to complete. Defaults to true. Default: true.
 	WaitForRollout *bool `tf:"wait_for_rollout"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -50,23 +50,24 @@ type StatefulSetV1Spec struct {
 	_ rules.Kubernetes `tf:"kubernetes_stateful_set_v1.spec"`
 	// Minimum number of seconds for which a newly created pod should be ready without any of its container
 	// crashing for it to be considered available. Defaults to 0. (pod will be considered available as soon as it
-	// is ready).
+	// is ready). Default: 0.
 	MinReadySeconds *float64 `tf:"min_ready_seconds"`
 	// The field controls if and how PVCs are deleted during the lifecycle of a StatefulSet.
 	PersistentVolumeClaimRetentionPolicy []*StatefulSetV1SpecPersistentVolumeClaimRetentionPolicy `tf:"persistent_volume_claim_retention_policy,block"`
 	// Controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down.
+	// One of: "OrderedReady", "Parallel". Changing this replaces the resource.
 	PodManagementPolicy *string `tf:"pod_management_policy"`
 	// The desired number of replicas of the given Template, in the sense that they are instantiations of the same
 	// Template. Value must be a positive integer.
 	Replicas *string `tf:"replicas"`
 	// The maximum number of revisions that will be maintained in the StatefulSet's revision history. The default
-	// value is 10.
+	// value is 10. Changing this replaces the resource.
 	RevisionHistoryLimit *float64 `tf:"revision_history_limit"`
 	// A label query over pods that should match the replica count. It must match the pod template's labels.
-	// Required.
+	// Required. Changing this replaces the resource.
 	Selector *meta.LabelSelector `tf:"selector,required,block"`
 	// The name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and
-	// is responsible for the network identity of the set. Required.
+	// is responsible for the network identity of the set. Required. Changing this replaces the resource.
 	ServiceName *string `tf:"service_name,required"`
 	// The object that describes the pod that will be created if insufficient replicas are detected. Each pod
 	// stamped out by the StatefulSet will fulfill this Template. Required.
@@ -74,7 +75,7 @@ type StatefulSetV1Spec struct {
 	// The strategy that the StatefulSet controller will use to perform updates.
 	UpdateStrategy []*StatefulSetV1SpecUpdateStrategy `tf:"update_strategy,block"`
 	// A list of claims that pods are allowed to reference. Every claim in this list must have at least one
-	// matching (by name) volumeMount in one container in the template.
+	// matching (by name) volumeMount in one container in the template. Changing this replaces the resource.
 	VolumeClaimTemplate []*StatefulSetV1SpecVolumeClaimTemplate `tf:"volume_claim_template,block"`
 }
 
@@ -86,9 +87,11 @@ func (b *StatefulSetV1Spec) Validate() error             { return impl.Validate(
 // spec.persistent_volume_claim_retention_policy.
 type StatefulSetV1SpecPersistentVolumeClaimRetentionPolicy struct {
 	_ rules.Kubernetes `tf:"kubernetes_stateful_set_v1.spec.persistent_volume_claim_retention_policy"`
-	// This field controls what happens when a Statefulset is deleted. Default is Retain.
+	// This field controls what happens when a Statefulset is deleted. Default is Retain. One of: "Retain",
+	// "Delete". Default: "Retain".
 	WhenDeleted *string `tf:"when_deleted"`
-	// This field controls what happens when a Statefulset is scaled. Default is Retain.
+	// This field controls what happens when a Statefulset is scaled. Default is Retain. One of: "Retain",
+	// "Delete". Default: "Retain".
 	WhenScaled *string `tf:"when_scaled"`
 }
 
@@ -120,7 +123,8 @@ type StatefulSetV1SpecUpdateStrategy struct {
 	_ rules.Kubernetes `tf:"kubernetes_stateful_set_v1.spec.update_strategy"`
 	// RollingUpdate strategy type for StatefulSet.
 	RollingUpdate []*StatefulSetV1SpecUpdateStrategyRollingUpdate `tf:"rolling_update,block"`
-	// Indicates the type of the StatefulSet update strategy. Default is RollingUpdate.
+	// Indicates the type of the StatefulSet update strategy. Default is RollingUpdate. One of: "RollingUpdate",
+	// "OnDelete". Default: "RollingUpdate".
 	Type *string `tf:"type"`
 }
 
@@ -131,7 +135,7 @@ func (b *StatefulSetV1SpecUpdateStrategy) Validate() error             { return 
 // StatefulSetV1SpecUpdateStrategyRollingUpdate is a value of spec.update_strategy.rolling_update.
 type StatefulSetV1SpecUpdateStrategyRollingUpdate struct {
 	_ rules.Kubernetes `tf:"kubernetes_stateful_set_v1.spec.update_strategy.rolling_update"`
-	// Indicates the ordinal at which the StatefulSet should be partitioned. Default value is 0.
+	// Indicates the ordinal at which the StatefulSet should be partitioned. Default value is 0. Default: 0.
 	Partition *float64 `tf:"partition"`
 }
 
@@ -171,3 +175,27 @@ type StatefulSetV1Timeouts struct {
 func (b *StatefulSetV1Timeouts) ToTerraform() map[string]any { return impl.ToTerraform(b) }
 func (b *StatefulSetV1Timeouts) ToHcl() string               { return impl.ToHcl(b) }
 func (b *StatefulSetV1Timeouts) Validate() error             { return impl.Validate(b) }
+
+// Values of StatefulSetV1Spec.PodManagementPolicy.
+const (
+	PodManagementPolicyOrderedReady = "OrderedReady"
+	PodManagementPolicyParallel     = "Parallel"
+)
+
+// Values of StatefulSetV1SpecPersistentVolumeClaimRetentionPolicy.WhenDeleted.
+const (
+	WhenDeletedRetain = "Retain"
+	WhenDeletedDelete = "Delete"
+)
+
+// Values of StatefulSetV1SpecPersistentVolumeClaimRetentionPolicy.WhenScaled.
+const (
+	WhenScaledRetain = "Retain"
+	WhenScaledDelete = "Delete"
+)
+
+// Values of StatefulSetV1SpecUpdateStrategy.Type.
+const (
+	UpdateStrategyTypeRollingUpdate = "RollingUpdate"
+	UpdateStrategyTypeOnDelete      = "OnDelete"
+)

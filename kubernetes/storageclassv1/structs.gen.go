@@ -12,24 +12,29 @@ import (
 // StorageClassV1Config configures a [StorageClassV1].
 type StorageClassV1Config struct {
 	_ rules.Kubernetes `tf:"kubernetes_storage_class_v1"`
-	// Indicates whether the storage class allow volume expand.
+	// Indicates whether the storage class allow volume expand. Default: true.
 	AllowVolumeExpansion *bool `tf:"allow_volume_expansion"`
-	// Restrict the node topologies where volumes can be dynamically provisioned.
+	// Restrict the node topologies where volumes can be dynamically provisioned. Changing this replaces the
+	// resource.
 	AllowedTopologies *StorageClassV1AllowedTopologies `tf:"allowed_topologies,block"`
-	Id                *string                          `tf:"id"`
+	// Changing this replaces the resource.
+	Id *string `tf:"id"`
 	// Standard storage class's metadata. More info:
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
 	// Persistent Volumes that are dynamically created by a storage class will have the mount options specified.
+	// Changing this replaces the resource.
 	MountOptions *[]*string `tf:"mount_options,set"`
-	// The parameters for the provisioner that should create volumes of this storage class.
+	// The parameters for the provisioner that should create volumes of this storage class. Changing this replaces
+	// the resource.
 	Parameters *map[string]*string `tf:"parameters"`
-	// Indicates the type of the reclaim policy.
+	// Indicates the type of the reclaim policy. One of: "Delete", "Retain". Default: "Delete".
 	ReclaimPolicy *string `tf:"reclaim_policy"`
-	// Indicates the type of the provisioner. Required.
+	// Indicates the type of the provisioner. Required. Changing this replaces the resource.
 	StorageProvisioner *string `tf:"storage_provisioner,required"`
-	// Indicates when volume binding and dynamic provisioning should occur.
+	// Indicates when volume binding and dynamic provisioning should occur. One of: "Immediate",
+	// "WaitForFirstConsumer". Default: "Immediate". Changing this replaces the resource.
 	VolumeBindingMode *string `tf:"volume_binding_mode"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -80,3 +85,15 @@ func (b *StorageClassV1AllowedTopologiesMatchLabelExpressions) ToHcl() string { 
 func (b *StorageClassV1AllowedTopologiesMatchLabelExpressions) Validate() error {
 	return impl.Validate(b)
 }
+
+// Values of StorageClassV1Config.ReclaimPolicy.
+const (
+	ReclaimPolicyDelete = "Delete"
+	ReclaimPolicyRetain = "Retain"
+)
+
+// Values of StorageClassV1Config.VolumeBindingMode.
+const (
+	VolumeBindingModeImmediate            = "Immediate"
+	VolumeBindingModeWaitForFirstConsumer = "WaitForFirstConsumer"
+)

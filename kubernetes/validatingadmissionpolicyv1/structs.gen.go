@@ -97,7 +97,7 @@ type ValidatingAdmissionPolicyV1Spec struct {
 	// auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event
 	// of the API request. Required.
 	AuditAnnotations []*ValidatingAdmissionPolicyV1SpecAuditAnnotations `tf:"audit_annotations,required"`
-	// failurePolicy defines how to handle failures for the admission policy. Required.
+	// failurePolicy defines how to handle failures for the admission policy. Required. One of: "Fail", "Ignore".
 	FailurePolicy *string `tf:"failure_policy,required"`
 	// MatchConditions is a list of conditions that must be met for a request to be validated.
 	MatchConditions []*ValidatingAdmissionPolicyV1SpecMatchConditions `tf:"match_conditions"`
@@ -154,7 +154,7 @@ type ValidatingAdmissionPolicyV1SpecMatchConstraints struct {
 	// should not care about.
 	ExcludeResourceRules []*ValidatingAdmissionPolicyV1SpecMatchConstraintsExcludeResourceRules `tf:"exclude_resource_rules"`
 	// matchPolicy defines how the MatchResources list is used to match incoming requests. Allowed values are
-	// Exact or Equivalent.
+	// Exact or Equivalent. One of: "Equivalent", "Exact".
 	MatchPolicy *string `tf:"match_policy"`
 	// NamespaceSelector decides whether to run the admission control policy on an object based on whether the
 	// namespace for that object matches the selector.
@@ -425,3 +425,15 @@ func (b *ValidatingAdmissionPolicyV1Timeouts) ToTerraform() map[string]any {
 }
 func (b *ValidatingAdmissionPolicyV1Timeouts) ToHcl() string   { return impl.ToHcl(b) }
 func (b *ValidatingAdmissionPolicyV1Timeouts) Validate() error { return impl.Validate(b) }
+
+// Values of ValidatingAdmissionPolicyV1Spec.FailurePolicy.
+const (
+	FailurePolicyFail   = "Fail"
+	FailurePolicyIgnore = "Ignore"
+)
+
+// Values of ValidatingAdmissionPolicyV1SpecMatchConstraints.MatchPolicy.
+const (
+	MatchPolicyEquivalent = "Equivalent"
+	MatchPolicyExact      = "Exact"
+)
