@@ -41,6 +41,13 @@ linters:
     generated: strict
     presets:
       - std-error-handling
+    rules:
+      # The provider deprecates its unversioned types, which we still offer, test and show.
+      - linters: [staticcheck]
+        text: "SA1019: .*The provider has deprecated"
+      # Id, ToHcl and their like are the official bindings' names.
+      - linters: [revive, staticcheck]
+        text: '(var-naming|ST1003): .*(Id|Hcl|Api|Json|Url)\w* should be'
 
 formatters:
   enable:

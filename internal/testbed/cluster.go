@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 )
 
 // Cluster is a real control plane on loopback: etcd, the API server and the
@@ -24,6 +25,14 @@ type Cluster struct {
 // Append them to [Env], or to the Env of a [Command].
 func (c *Cluster) Env() []string {
 	return []string{"KUBECONFIG=" + c.Kubeconfig, "KUBE_CONFIG_PATH=" + c.Kubeconfig}
+}
+
+// KubeconfigFor returns the path of a kubeconfig for another bearer token, such as a service account's.
+func (c *Cluster) KubeconfigFor(t T, token string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "kubeconfig")
+	writeKubeconfig(t, path, c.URL, c.CAFile, token)
+	return path
 }
 
 // Kubectl runs kubectl, which must succeed, and returns its standard output.
