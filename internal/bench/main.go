@@ -1,0 +1,116 @@
+// Bench measures kubesynth against the official Go bindings, the peer, and says which speed
+// targets are met. `make bench` builds the peer and runs it:
+//
+//	make bench
+//	make bench BENCHFLAGS='-rows=empty,1,100,1000 -runs=3'
+//
+// The report goes to standard output and progress to standard error. A missed target is only
+// reported; the exit code is 1 when a run fails or the two sides synthesize different resources.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/kubesynth/kubesynth/internal/testbed"
+)
+
+type options struct {
+	rows            []row
+	runs, buildRuns int
+	program, keep   string
+}
+
+func main() {
+	log.SetFlags(0)
+	opts := options{rows: allRows}
+	flag.Func("rows", "the `rows` to measure, from "+rowNames(allRows)+" (default all)", func(list string) (err error) {
+		opts.rows, err = parseRows(list)
+		return err
+	})
+	flag.IntVar(&opts.runs, "runs", 5, "runs of each row but build")
+	flag.IntVar(&opts.buildRuns, "build-runs", 3, "runs of the build row")
+	flag.StringVar(&opts.program, "program", "", "the `file` of the program that synthesizes N CronJobs (default ../shared/bench-program.go.txt)")
+	flag.StringVar(&opts.keep, "keep", "", "keep the programs and their output under this `folder`, for profiling")
+	flag.Parse()
+	if flag.NArg() > 0 || opts.runs < 1 || opts.buildRuns < 1 {
+		log.Println("bench takes no arguments, and at least one run")
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := run(opts); err != nil {
+		log.Fatalln("bench:", err)
+	}
+}
+
+func run(opts options) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	w, err := newWorkspace(ctx, opts.keep)
+	if err != nil {
+		return err
+	}
+	if opts.keep == "" {
+		defer os.RemoveAll(w.dir)
+	}
+
+	path := opts.program
+	if path == "" {
+		path = filepath.Join(w.root, "..", "shared", "bench-program.go.txt")
+	}
+	program, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) && opts.program == "" {
+		fmt.Printf("%s is not there, so no CronJobs are synthesized. Name a copy with -program.\n\n", path)
+		opts.rows = slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r.cronJobs > 0 })
+	} else if err != nil {
+		return err
+	}
+
+	measured := results{}
+	synthRows := slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r == buildRow || r == plainRow })
+	if err := measureSynth(w, program, synthRows, opts.runs, measured); err != nil {
+		return err
+	}
+	if slices.Contains(opts.rows, buildRow) {
+		if err := measureFirstBuild(w, opts.buildRuns, measured); err != nil {
+			return err
+		}
+	}
+	if slices.Contains(opts.rows, plainRow) {
+		if err := measurePlainGo(w, opts.runs, measured); err != nil {
+			return err
+		}
+	}
+	// Linux counts a parent's peak memory as its child's, so large files are read only now.
+	for _, r := range synthRows {
+		if err := checkOutput(w, r); err != nil {
+			return fmt.Errorf("%s: %w", r.title, err)
+		}
+	}
+
+	node, err := testbed.Try(w.command("node", "--version"))
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s/%s, %d cores, %s, Node.js %s. The peer is `cdktf get` for hashicorp/kubernetes %s.\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), strings.TrimSpace(node), peerVersion)
+	fmt.Print("Figures are medians. Memory is the peak of the largest single process.\n\n")
+	if err := writeReport(os.Stdout, measured); err != nil {
+		return err
+	}
+	if compared := slices.DeleteFunc(synthRows, func(r row) bool { return !r.hasPeer }); len(compared) > 0 {
+		fmt.Printf("\nBoth sides synthesized equal resource JSON in rows %s.\n", rowNames(compared))
+	}
+	return nil
+}
