@@ -3,6 +3,7 @@
 package generator
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -30,6 +31,8 @@ type ProviderOptions struct {
 	Source string
 	// Version is the provider's exact version. The packages accept later ones of the same major version.
 	Version string
+	// Constraint goes into required_providers in place of the one that follows from Version.
+	Constraint string
 	// ImportPath is the import path of the folder that the files go into.
 	ImportPath string
 	// Only limits the output to the provider block, the functions and these types. A type selects its
@@ -52,6 +55,7 @@ func Provider(schema *tfjson.ProviderSchema, options ProviderOptions) (Files, er
 	if origin.Constraint, err = constraint(options.Version); err != nil {
 		return nil, err
 	}
+	origin.Constraint = cmp.Or(options.Constraint, origin.Constraint)
 	packages, err := model.FromProvider(origin.Name, schema)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package tfmodule
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -46,6 +47,14 @@ func (m *Module) Check(inputs map[string]cty.Value) []Failure {
 		}
 	}
 	return failures
+}
+
+// NeedsCheck reports whether [Module.Check] can find anything that Go's types let through: a
+// failed validation, or a collection of "any" whose elements have no type in common.
+func (m *Module) NeedsCheck() bool {
+	return slices.ContainsFunc(m.Variables, func(v *Variable) bool {
+		return v.validations != nil || v.Type != cty.DynamicPseudoType && v.Type.HasDynamicTypes()
+	})
 }
 
 // effectiveValue is what var.NAME holds inside the module.

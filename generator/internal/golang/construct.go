@@ -17,6 +17,15 @@ var roles = [...]struct{ noun, class, constructor string }{
 
 // main prints the package's doc comment, and its construct or functions.
 func (f *file) main() {
+	if f.isModule() {
+		f.module(f.pkg.Construct)
+	} else {
+		f.providerPackage()
+	}
+	f.printf("\nconst _ = %s", f.impl("Version1"))
+}
+
+func (f *file) providerPackage() {
 	doc := f.pkg.Doc
 	if construct := f.pkg.Construct; construct != nil {
 		doc = fmt.Sprintf("holds the %s %s", construct.TypeName, roles[construct.Role].noun)
@@ -29,7 +38,6 @@ func (f *file) main() {
 		fmt.Sprintf("Package %s %s.", f.pkg.Name, doc),
 		sentence(fmt.Sprintf("Its names and descriptions come from the schema of the Terraform provider %s %s", f.Origin.Source, f.Origin.Version)),
 	})
-	f.printf("\nconst _ = %s", f.impl("Version1"))
 }
 
 func (f *file) construct(c *model.Construct) {
@@ -50,9 +58,7 @@ func (f *file) construct(c *model.Construct) {
 	f.printf("r := &%s{}\nr.state = %s(r, scope, id, %s, config)\nreturn r\n}\n", name, f.impl(role.constructor), identity)
 
 	f.statics(c)
-	f.printf("\nfunc (r *%s) SynthesizeAttributes() *map[string]any { return r.state.Attributes() }", name)
-	f.printf("func (r *%s) ToHclTerraform() any { return r.state.HCL() }", name)
-	f.printf("func (r *%s) AddOverride(path *string, value any) { r.state.AddOverride(path, value) }", name)
+	f.callbacks(name, "Attributes")
 	if c.Role == model.Ephemeral {
 		f.printf("func (r *%s) ToTerraform() any { return r.state.EphemeralJSON() }", name)
 		f.printf("func (r *%s) Fqn() *string { return r.state.EphemeralReference(nil).ToString() }", name)
@@ -60,6 +66,13 @@ func (f *file) construct(c *model.Construct) {
 	}
 	f.printf("")
 	f.accessors(name, "r.state", c.Config)
+}
+
+// callbacks prints the methods of cdktf's that every construct overrides.
+func (f *file) callbacks(name, attributes string) {
+	f.printf("\nfunc (r *%s) SynthesizeAttributes() *map[string]any { return r.state.%s() }", name, attributes)
+	f.printf("func (r *%s) ToHclTerraform() any { return r.state.HCL() }", name)
+	f.printf("func (r *%s) AddOverride(path *string, value any) { r.state.AddOverride(path, value) }", name)
 }
 
 // statics prints the functions that stand for a jsii class's static members.

@@ -8,11 +8,11 @@ import (
 )
 
 func (f *file) references() {
-	if construct := f.pkg.Construct; f.pkg.Functions != nil || construct != nil && construct.Role == model.Provider {
+	if f.pkg.Functions != nil || f.pkg.Construct.IsInputOnly() && !f.isModule() {
 		return
 	}
 	for _, s := range f.pkg.Structs {
-		if s.Shared != nil || f.isConfig(s) {
+		if s.Shared != nil || f.isConfig(s) || f.isModule() && s.Settable {
 			continue
 		}
 		receiver := s.GoName + "OutputReference"
@@ -55,8 +55,8 @@ func (f *file) accessors(receiver, holder string, s *model.Struct) {
 		input := func(name string) {
 			f.printf("func (r *%s) %s() %s { return %s[%[3]s](%[5]s) }", receiver, name, f.goType(field.Type), f.impl("Input"), place)
 		}
-		if construct := f.pkg.Construct; construct != nil && construct.Role == model.Provider {
-			// Nothing can refer to a provider block, so its getters return what was set.
+		if f.pkg.Construct.IsInputOnly() && s.Settable {
+			// With nothing to refer to, a getter returns what was set.
 			input(field.GoName)
 		} else {
 			if !field.Settable && field.Description != "" && s.Settable {
@@ -68,7 +68,9 @@ func (f *file) accessors(receiver, holder string, s *model.Struct) {
 		if !field.Settable {
 			continue
 		}
-		input(field.Input)
+		if field.Input != "" {
+			input(field.Input)
+		}
 		f.printf("func (r *%s) %s(v %s) { %s.Set(v) }", receiver, field.Setter, f.goType(field.Type), place)
 		if field.Resetter != "" {
 			f.printf("func (r *%s) %s() { %s.Reset() }", receiver, field.Resetter, place)
@@ -93,6 +95,9 @@ func (f *file) reference(t *model.Type, place string, settable bool) (result, va
 		default:
 		}
 		return "*" + name, fmt.Sprintf("&%s{%sReference: %s(%s)}", name, base, f.impl(base), place)
+	}
+	if f.isModule() {
+		return f.outputReference(t, place)
 	}
 	shape := primitiveShape(t)
 	if class, ok := lookupClasses[shape]; ok && !settable {

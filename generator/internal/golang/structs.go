@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -35,6 +36,9 @@ func (f *file) structType(s *model.Struct) {
 	switch {
 	case f.isConfig(s):
 		f.comment(fmt.Sprintf("%s configures a [%s].", s.GoName, f.pkg.Construct.GoName))
+	case !s.Settable && f.isModule():
+		f.printf("// %s has no fields, since it is part of an output.\ntype %[1]s struct{}", s.GoName)
+		return
 	case !s.Settable:
 		f.printf("// %s has no fields, since the provider computes all of it.\ntype %[1]s struct{}", s.GoName)
 		return
@@ -125,13 +129,17 @@ func fieldDoc(field *model.Field) []string {
 		}
 	}
 	if field.Deprecated {
-		return []string{text, "Deprecated: The provider has deprecated this field."}
+		return []string{text, "Deprecated: " + cmp.Or(field.Advice, "The provider has deprecated this field.")}
 	}
 	return []string{text}
 }
 
 func (f *file) metaArguments() {
 	role := f.pkg.Construct.Role
+	if role == model.Module {
+		f.moduleArguments()
+		return
+	}
 	if role == model.Provider {
 		f.printf("\n// VersionConstraint goes into required_providers in place of %q.\nVersionConstraint *string", f.Origin.Constraint)
 		return

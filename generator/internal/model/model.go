@@ -46,6 +46,7 @@ type Field struct {
 	Sensitive  bool
 	WriteOnly  bool
 	Deprecated bool
+	Advice     string // what a module says of a deprecated variable or output
 	MinItems   int
 	MaxItems   int
 
@@ -118,6 +119,7 @@ const (
 	DataSource
 	Ephemeral
 	Provider
+	Module
 )
 
 // Prefix returns what stands before a type's name in a Terraform address.
@@ -133,8 +135,12 @@ type Construct struct {
 	Description string
 	Deprecated  bool
 	Config      *Struct
+	Call        *Call // of a Module
 	GoName      string
 }
+
+// IsInputOnly reports whether nothing can refer to the config, as of a provider block or a module call. It accepts nil.
+func (c *Construct) IsInputOnly() bool { return c != nil && (c.Role == Provider || c.Role == Module) }
 
 // Function is a provider function.
 type Function struct {

@@ -31,8 +31,12 @@ func reservedIn(s *model.Struct) namespace {
 	if construct == nil || construct.Config != s {
 		return newNamespace(slices.Concat(everyStruct, referenceMembers)...)
 	}
-	taken := newNamespace(ConstructMembers...)
-	for _, member := range ConstructMembers {
+	reserved := ConstructMembers
+	if construct.Role == model.Module {
+		reserved = slices.Concat(reserved, moduleMembers)
+	}
+	taken := newNamespace(reserved...)
+	for _, member := range reserved {
 		taken["Set"+member] = true
 	}
 	if construct.Role == model.Provider {
@@ -52,13 +56,13 @@ func members(s *model.Struct) {
 			}
 		}
 	}
-	isProvider := s.Package.Construct != nil && s.Package.Construct.Role == model.Provider
+	inputOnly := s.Package.Construct.IsInputOnly()
 	for _, field := range s.Fields {
 		if !field.Settable {
 			continue
 		}
 		verb := "Set"
-		if field.Type.Innermost() != nil && !isProvider {
+		if field.Type.Innermost() != nil && !inputOnly {
 			verb = "Put"
 		}
 		field.Setter = taken.accessor(verb, field.GoName, "")

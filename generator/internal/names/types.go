@@ -44,6 +44,9 @@ func Types(pkg *model.Package) {
 		pkg.Construct.Config.Package, pkg.Construct.Config.GoName = pkg, name+"Config"
 		pkg.Structs = []*model.Struct{pkg.Construct.Config}
 		nestedTypes(pkg, taken, name, pkg.Construct.Config)
+		if call := pkg.Construct.Call; call != nil {
+			nestedTypes(pkg, taken, name, call.Outputs)
+		}
 	case pkg.Functions != nil:
 		for _, function := range pkg.Functions {
 			function.GoName = taken.claim(gonames.Exported(function.Name), "A")
