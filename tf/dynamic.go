@@ -51,5 +51,5 @@ var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 // iteratorName derives the name from the block's type. No block contains its own type, so nested
 // iterators never hide each other, and the same program always gives the same names.
 func iteratorName(block reflect.Type) string {
-	return "each_" + strings.ToLower(wordStart.ReplaceAllString(block.Name(), "${1}_${2}"))
+	return placeholder.IteratorPrefix + strings.ToLower(wordStart.ReplaceAllString(block.Name(), "${1}_${2}"))
 }

@@ -67,5 +67,8 @@ func NilConfig(typeName string) *Problem {
 	return &Problem{Rule: required.Name, Message: "the config is nil", Remedy: "Pass a &" + typeName + "{...} with its required fields."}
 }
 
-// Misuse is the rule broken by a call that could have no effect, such as a setter on a block that does not exist.
-const Misuse = "misuse"
+// The runtime reports these two itself.
+var (
+	Misuse         = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` holds no nil."}
+	EphemeralInHCL = &Rule{Name: "ephemeral-in-hcl", Summary: "A stack with an ephemeral resource is synthesized as JSON."}
+)

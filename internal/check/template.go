@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/kubesynth/kubesynth/internal/placeholder"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/internal/tree"
 )
@@ -101,7 +102,7 @@ func exists(names []string, declared func(address string) bool) bool {
 	length, isKeyword := addressLength[names[0]]
 	length = max(length, 2)
 	switch {
-	case len(names) < length:
+	case len(names) < length, strings.HasPrefix(names[0], placeholder.IteratorPrefix):
 		return false
 	case declared != nil:
 		return declared(strings.TrimPrefix(strings.Join(names[:length], "."), "resource."))

@@ -38,7 +38,7 @@ func (e *Element) EphemeralReference(path *string) cdktf.IResolvable {
 
 func ephemeralInHCL() *check.Problem {
 	return &check.Problem{
-		Rule:    "ephemeral-in-hcl",
+		Rule:    check.EphemeralInHCL.Name,
 		Message: "is an ephemeral resource, which cdktf's HCL output cannot carry",
 		Remedy:  "Synthesize this stack as JSON.",
 	}

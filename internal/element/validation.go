@@ -92,7 +92,7 @@ func (e *Element) locate(problem *check.Problem) *check.Problem {
 }
 
 func (e *Element) misuse(field, message, remedy string) {
-	e.misuses = append(e.misuses, &check.Problem{Rule: check.Misuse, Field: field, Message: message, Remedy: remedy})
+	e.misuses = append(e.misuses, &check.Problem{Rule: check.Misuse.Name, Field: field, Message: message, Remedy: remedy})
 }
 
 // isAttached is false of a construct that was removed from the tree.

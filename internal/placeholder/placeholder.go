@@ -10,6 +10,9 @@ import (
 	"unsafe"
 )
 
+// IteratorPrefix begins the name of every typed dynamic block's iterator.
+const IteratorPrefix = "each_"
+
 // Meaning is what a placeholder stands for.
 type Meaning struct {
 	// Expression is a value of dynamic type, and nil for null. In a dynamic block it is the collection.
@@ -81,7 +84,7 @@ func New(goType reflect.Type, expression any) reflect.Value {
 // Allocate is reflect.New, except that even an empty struct gets an address of its own.
 func Allocate(goType reflect.Type) reflect.Value {
 	if goType.Size() == 0 {
-		return reflect.NewAt(goType, unsafe.Pointer(new(byte))) //nolint:gosec // Nothing is ever read from or written to an empty struct.
+		return reflect.NewAt(goType, unsafe.Pointer(new(byte))) // Nothing is ever read from or written to an empty struct.
 	}
 	return reflect.New(goType)
 }

@@ -120,7 +120,7 @@ func (n *Node) fillList(list reflect.Value) {
 	}
 	n.kind = listKind
 	for i, element := range n.makeChildren(list.Len()) {
-		element.index = int32(i) //nolint:gosec // No list in memory is that long.
+		element.index = int32(i)
 		element.fillMember(list.Index(i))
 	}
 	if len(n.children) == 1 && n.children[0].kind == nullKind && isSpread(list.Index(0)) {
