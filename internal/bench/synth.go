@@ -3,6 +3,7 @@ package main
 import (
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -62,11 +63,12 @@ func prepareSynth(w *workspace, source []byte, r row, who side) error {
 }
 
 func synth(w *workspace, r row, who side) (sample, error) {
-	if err := os.RemoveAll(w.outdir(r, who)); err != nil {
+	outdir := w.outdir(r, who)
+	if err := errors.Join(os.RemoveAll(outdir), os.MkdirAll(outdir, 0o777)); err != nil {
 		return sample{}, err
 	}
 	cmd := w.command(w.executable(r, who), strconv.Itoa(r.cronJobs))
-	cmd.Env = append(cmd.Env, "CDKTF_OUTDIR="+w.outdir(r, who))
+	cmd.Env = append(cmd.Env, "CDKTF_OUTDIR="+outdir)
 	return measure(cmd)
 }
 
