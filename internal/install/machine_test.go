@@ -1,0 +1,90 @@
+package install
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/testbed"
+)
+
+const (
+	module  = "github.com/kubesynth/kubesynth"
+	version = "v0.1.0"
+)
+
+// machine is a stranger's computer: a clone, and Go and git settings of its own. Its module
+// cache starts empty, so no earlier copy of kubesynth can be what is tested. Other modules come
+// from the real module cache, read as a proxy, and nothing comes from the network.
+type machine struct {
+	home, clone, proxy string
+	env                []string
+}
+
+func newMachine(t *testing.T) *machine {
+	t.Helper()
+	testbed.Tool(t, "git")
+	testbed.Tool(t, "node")
+	home := t.TempDir()
+	m := &machine{home: home, clone: filepath.Join(home, "kubesynth"), proxy: filepath.Join(home, "proxy")}
+	m.env = append(testbed.Env(t),
+		"GOENV=off",
+		"GOWORK=off",
+		"GOCACHE="+goEnv(t, "GOCACHE"),
+		"GOMODCACHE="+filepath.Join(home, "modules"),
+		"GOBIN="+filepath.Join(home, "bin"),
+		"GOPROXY=file://"+filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"),
+		"GOSUMDB=off",
+		"GOPRIVATE=", "GONOPROXY=", "GONOSUMDB=",
+		// With -trimpath the build cache, which goes by content, serves every temporary folder.
+		"GOFLAGS=-trimpath -modcacherw",
+		"GIT_CONFIG_GLOBAL="+filepath.Join(home, "gitconfig"),
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_ALLOW_PROTOCOL=file",
+	)
+	// The clone holds the working tree, committed or not. Its tag keeps the version, which is
+	// part of each package's key in the build cache, the same from run to run.
+	m.env = append(m.env, "SOURCE="+testbed.Root(t))
+	m.shell(t, `
+		git init --quiet --initial-branch=main kubesynth
+		cd kubesynth
+		git --work-tree="$SOURCE" add --all
+		git -c user.name=test -c user.email=test@example.com commit --quiet --message=Snapshot
+		git tag `+version+`
+		git reset --quiet --hard`)
+	return m
+}
+
+// shell runs a script in the home folder, with real paths in place of the documentation's.
+func (m *machine) shell(t *testing.T, script string) string {
+	t.Helper()
+	cmd := testbed.Command(t, m.home, "sh", "-euc", `PATH="$GOBIN:$PATH"`+"\n"+m.withPaths(script))
+	cmd.Env = m.env
+	return testbed.Run(t, cmd)
+}
+
+func (m *machine) withPaths(text string) string {
+	return strings.NewReplacer("/path/to/kubesynth", m.clone, "/path/to/proxy", m.proxy).Replace(text)
+}
+
+func goEnv(t *testing.T, name string) string {
+	t.Helper()
+	return strings.TrimSpace(testbed.Run(t, exec.Command("go", "env", name)))
+}
+
+// fillModuleCache downloads what go.mod requires and the real module cache still lacks.
+func fillModuleCache(t *testing.T) {
+	t.Helper()
+	testbed.Run(t, exec.Command("go", "mod", "download"))
+}
+
+func readFile(t *testing.T, elem ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(elem...))
+	require.NoError(t, err)
+	return string(text)
+}
