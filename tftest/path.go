@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -41,7 +42,10 @@ func (b *Blocks) lookup(path string) (any, error) {
 			value, err = member(at, value, key.AsString())
 			at = memberPath(at, key.AsString())
 		default:
-			index, _ := key.AsBigFloat().Int64()
+			index, accuracy := key.AsBigFloat().Int64()
+			if accuracy != big.Exact {
+				return nil, fmt.Errorf("%s is not a path: an index is a whole number", path)
+			}
 			value, err = element(at, value, index)
 			at = fmt.Sprintf("%s[%d]", at, index)
 		}
