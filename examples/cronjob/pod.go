@@ -77,12 +77,12 @@ func backupPod(serviceAccount, scriptsConfigMap *string) *podspec.PodSpec {
 	return &podspec.PodSpec{
 		ServiceAccountName:           serviceAccount,
 		AutomountServiceAccountToken: new(false),
-		RestartPolicy:                new("Never"),
+		RestartPolicy:                new(podspec.RestartPolicyNever),
 		SecurityContext: &podspec.PodSecurityContext{
 			RunAsNonRoot:   new(true),
 			RunAsUser:      new("65532"),
 			FsGroup:        new("65532"),
-			SeccompProfile: &podspec.SeccompProfile{Type: new("RuntimeDefault")},
+			SeccompProfile: &podspec.SeccompProfile{Type: new(podspec.SeccompProfileTypeRuntimeDefault)},
 		},
 		InitContainer: []*podspec.Container{export},
 		Container:     []*podspec.Container{upload},

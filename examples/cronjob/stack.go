@@ -49,11 +49,11 @@ func newBackupStack(scope constructs.Construct, id string) cdktf.TerraformStack 
 		Metadata: &meta.ClusterMetadata{Name: new("backup-reader"), Labels: labels},
 		RoleRef: &rbac.RoleRef{
 			ApiGroup: new("rbac.authorization.k8s.io"),
-			Kind:     new("ClusterRole"),
+			Kind:     new(rbac.RoleRefKindClusterRole),
 			Name:     reader.Metadata().Name(),
 		},
 		Subject: []*rbac.Subject{{
-			Kind:      new("ServiceAccount"),
+			Kind:      new(rbac.SubjectKindServiceAccount),
 			Name:      account.Metadata().Name(),
 			Namespace: account.Metadata().Namespace(),
 		}},
@@ -71,7 +71,7 @@ func newBackupStack(scope constructs.Construct, id string) cdktf.TerraformStack 
 		Spec: &cronjobv1.CronJobV1Spec{
 			Schedule:                new("30 2 * * *"),
 			Timezone:                new("Etc/UTC"),
-			ConcurrencyPolicy:       new("Forbid"),
+			ConcurrencyPolicy:       new(cronjobv1.ConcurrencyPolicyForbid),
 			StartingDeadlineSeconds: new(3600.0),
 			JobTemplate: &cronjobv1.CronJobV1SpecJobTemplate{
 				Metadata: &meta.Metadata{Labels: labels},
