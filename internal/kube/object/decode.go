@@ -9,13 +9,12 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/agext/levenshtein"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/kubesynth/kubesynth/internal/check"
 	"github.com/kubesynth/kubesynth/internal/document"
 )
 
@@ -148,17 +147,8 @@ func describe(value any) string {
 
 // suggest returns the end of a message that names the known word nearest to word, or "".
 func suggest(word string, known []string) string {
-	best, nearest := "", min(3, len(word)/2)
-	for _, candidate := range known {
-		if len(word) > len(candidate)+nearest {
-			continue
-		}
-		if distance := levenshtein.Distance(strings.ToLower(word), strings.ToLower(candidate), nil); distance < nearest {
-			best, nearest = candidate, distance
-		}
+	if nearest := check.Nearest(word, known); nearest != "" {
+		return fmt.Sprintf("; did you mean %s?", nearest)
 	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %s?", best)
+	return ""
 }

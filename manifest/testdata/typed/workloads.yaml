@@ -242,7 +242,7 @@ spec:
   maxFailedIndexes: 2
   podFailurePolicy:
     rules:
-    - {action: FailIndex, onExitCodes: {operator: In, values: [3, 42]}}
+    - {action: FailIndex, onExitCodes: {containerName: shard, operator: In, values: [3, 42]}}
     - {action: Ignore, onPodConditions: [{type: DisruptionTarget, status: "True"}]}
   template:
     spec:

@@ -83,6 +83,17 @@ spec:
       containers: [{name: main, image: "main:1"}]
 ---
 apiVersion: batch/v1
+kind: Job
+metadata: {name: any-container, annotations: {reason: "spec.podFailurePolicy.rules[0].onExitCodes.containerName"}}
+spec:
+  podFailurePolicy:
+    rules: [{action: FailJob, onExitCodes: {operator: In, values: [42]}}]
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: main, image: "main:1"}]
+---
+apiVersion: batch/v1
 kind: CronJob
 metadata: {name: punctual, annotations: {reason: spec.startingDeadlineSeconds}}
 spec:

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a-b}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a.b}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a.b, namespace: other}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: 1st}}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: "読者"}}

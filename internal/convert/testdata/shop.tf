@@ -1,0 +1,99 @@
+terraform {
+  required_providers {
+    kubernetes = {
+      source  = "hashicorp/kubernetes"
+      version = "~> 3.1"
+    }
+  }
+}
+
+provider "kubernetes" {}
+
+resource "kubernetes_config_map_v1" "configmap_shop_scripts" {
+  data = {
+    "backup.sh" = <<EOT
+set -e
+tar cf "$${TARGET}" /data
+EOT
+  }
+
+  metadata {
+    name      = "scripts"
+    namespace = "shop"
+  }
+}
+
+resource "kubernetes_cron_job_v1" "cronjob_shop_backup" {
+  metadata {
+    name      = "backup"
+    namespace = "shop"
+  }
+
+  spec {
+    concurrency_policy = "Forbid"
+    schedule           = "0 3 * * *"
+
+    job_template {
+      metadata {}
+
+      spec {
+        template {
+          metadata {}
+
+          spec {
+            restart_policy = "OnFailure"
+
+            container {
+              command = ["sh", "/scripts/backup.sh"]
+              image   = "backup:1"
+              name    = "backup"
+
+              resources {
+                limits = {
+                  memory = "128Mi"
+                }
+              }
+
+              volume_mount {
+                mount_path = "/scripts"
+                name       = "scripts"
+              }
+            }
+
+            volume {
+              name = "scripts"
+
+              config_map {
+                default_mode = "0755"
+                name         = "scripts"
+              }
+            }
+
+            volume {
+              name = "scratch"
+
+              empty_dir {}
+            }
+          }
+        }
+      }
+    }
+  }
+
+  depends_on = [kubernetes_config_map_v1.configmap_shop_scripts]
+}
+
+resource "kubernetes_manifest" "order_shop_first__614c134e" {
+  manifest = {
+    apiVersion = "shop.example.com/v1"
+    kind       = "Order"
+    metadata = {
+      name      = "first"
+      namespace = "shop"
+    }
+    spec = {
+      lines  = ["tea", "$${milk}"]
+      serial = 4000000000
+    }
+  }
+}

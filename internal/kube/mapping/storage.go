@@ -1,0 +1,33 @@
+package mapping
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// boundByController marks a claim or a volume whose binding its author did not choose.
+const boundByController = "pv.kubernetes.io/bound-by-controller"
+
+func tidyPersistentVolume(volume *corev1.PersistentVolume, s *scene) {
+	switch claim := volume.Spec.ClaimRef; {
+	case s.serverAnnotations[boundByController] != "":
+		volume.Spec.ClaimRef = nil
+	case claim != nil:
+		volume.Spec.ClaimRef = &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name}
+	}
+}
+
+// tidyClaim also serves the claim templates of a StatefulSet.
+func tidyClaim(claim *corev1.PersistentVolumeClaim, s *scene) {
+	claim.TypeMeta, claim.Status = metav1.TypeMeta{}, corev1.PersistentVolumeClaimStatus{}
+	if s.serverAnnotations[boundByController] != "" {
+		claim.Spec.VolumeName = ""
+	}
+}
+
+func adaptCSIDriver(driver *storagev1.CSIDriver, _ *scene) {
+	driver.Spec.AttachRequired = cmp.Or(driver.Spec.AttachRequired, new(true))
+}

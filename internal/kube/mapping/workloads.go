@@ -1,0 +1,110 @@
+package mapping
+
+import (
+	"cmp"
+	"maps"
+	"math"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+func adaptReplicationController(controller *corev1.ReplicationController, _ *scene) {
+	template := controller.Spec.Template
+	if template == nil {
+		return
+	}
+	if len(controller.Spec.Selector) == 0 {
+		controller.Spec.Selector = template.Labels
+	}
+	if len(controller.Labels) == 0 {
+		controller.Labels = template.Labels
+	}
+	template.Spec.TerminationGracePeriodSeconds = cmp.Or(template.Spec.TerminationGracePeriodSeconds, new(int64(30)))
+}
+
+var generatedJobLabels = []string{"controller-uid", "job-name", batchv1.ControllerUidLabel, batchv1.JobNameLabel}
+
+func tidyJob(job *batchv1.Job, s *scene) {
+	if job.Spec.TTLSecondsAfterFinished != nil {
+		s.notice("spec.ttlSecondsAfterFinished", "once the cluster has deleted the finished Job, the next apply runs it again")
+	}
+	if job.Spec.ManualSelector != nil && *job.Spec.ManualSelector {
+		return
+	}
+	s.computes("spec.template.metadata.labels")
+	if s.exported {
+		job.Spec.Selector = nil
+	}
+	for _, label := range generatedJobLabels {
+		delete(job.Labels, label)
+		delete(job.Spec.Template.Labels, label)
+	}
+}
+
+func tidyJobSpec(spec *batchv1.JobSpec, _ *scene) {
+	implied := batchv1.TerminatingOrFailed
+	if spec.PodFailurePolicy != nil {
+		implied = batchv1.Failed
+	}
+	if spec.PodReplacementPolicy != nil && *spec.PodReplacementPolicy == implied {
+		spec.PodReplacementPolicy = nil
+	}
+}
+
+func adaptJobSpec(spec *batchv1.JobSpec, s *scene) {
+	if spec.Completions == nil && spec.Parallelism != nil {
+		s.refuse("sends 1 when this is unset, which would end a work queue after its first pod", "completions")
+	}
+	if spec.CompletionMode != nil && *spec.CompletionMode == batchv1.IndexedCompletion &&
+		(spec.BackoffLimitPerIndex == nil || spec.MaxFailedIndexes == nil) {
+		s.refuse("sends 0 for an Indexed Job's unset backoffLimitPerIndex or maxFailedIndexes, which fails the Job early", "completionMode")
+	}
+	if spec.BackoffLimitPerIndex != nil {
+		spec.BackoffLimit = cmp.Or(spec.BackoffLimit, new(int32(math.MaxInt32)))
+	}
+}
+
+func adaptExitCodes(codes *batchv1.PodFailurePolicyOnExitCodesRequirement, s *scene) {
+	if codes.ContainerName == nil {
+		s.refuse("crashes when this is unset", "containerName")
+	}
+}
+
+func adaptMetricTarget(target *autoscalingv2.MetricTarget, s *scene) {
+	if target.Value != nil && target.Type != autoscalingv2.ValueMetricType ||
+		target.AverageValue != nil && target.Type != autoscalingv2.AverageValueMetricType ||
+		target.AverageUtilization != nil && target.Type != autoscalingv2.UtilizationMetricType {
+		s.refuse("sends only the value that the target's type names", "type")
+	}
+}
+
+// adaptScalingBehavior writes Kubernetes' defaults, which the provider requires or would replace with 0.
+func adaptScalingBehavior(behavior *autoscalingv2.HorizontalPodAutoscalerBehavior, _ *scene) {
+	everyPod := autoscalingv2.HPAScalingPolicy{Type: autoscalingv2.PercentScalingPolicy, Value: 100, PeriodSeconds: 15}
+	fourPods := autoscalingv2.HPAScalingPolicy{Type: autoscalingv2.PodsScalingPolicy, Value: 4, PeriodSeconds: 15}
+	if up := behavior.ScaleUp; up != nil && len(up.Policies) == 0 {
+		up.Policies = []autoscalingv2.HPAScalingPolicy{fourPods, everyPod}
+	}
+	if down := behavior.ScaleDown; down != nil {
+		down.StabilizationWindowSeconds = cmp.Or(down.StabilizationWindowSeconds, new(int32(300)))
+		if len(down.Policies) == 0 {
+			down.Policies = []autoscalingv2.HPAScalingPolicy{everyPod}
+		}
+	}
+}
+
+func tidyLimit(limit *corev1.LimitRangeItem, _ *scene) {
+	if limit.Type == corev1.LimitTypeContainer {
+		limit.Default = withDefaults(limit.Default, limit.Max)
+		limit.DefaultRequest = withDefaults(withDefaults(limit.DefaultRequest, limit.Default), limit.Min)
+	}
+}
+
+func withDefaults(given, defaults corev1.ResourceList) corev1.ResourceList {
+	all := corev1.ResourceList{}
+	maps.Copy(all, defaults)
+	maps.Copy(all, given)
+	return all
+}

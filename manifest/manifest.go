@@ -1,0 +1,136 @@
+// Package manifest loads Kubernetes manifests as typed configs, which you can look up, change and
+// add to a stack. Terraform then creates the objects that kubectl apply would have.
+//
+// An object that the provider's own resource would change, or that has none, becomes a
+// kubernetes_manifest, with a notice that names the reason. Loading is plain Go: only [Set.AddTo]
+// starts Node.js.
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kubesynth/kubesynth/internal/catalog"
+	"github.com/kubesynth/kubesynth/internal/kube/mapping"
+	"github.com/kubesynth/kubesynth/internal/kube/object"
+	"github.com/kubesynth/kubesynth/internal/tree"
+)
+
+// Options change how objects are loaded. The zero value is ready to use.
+type Options struct {
+	// Namespace is for the namespaced objects that name none. Empty means "default".
+	Namespace string
+	// Strict makes it an error when an object needs kubernetes_manifest.
+	Strict bool
+	// Import adopts objects that are already in the cluster, through import blocks.
+	Import bool
+	// Wait leaves on the provider's waiting for rollouts, Jobs, Pods, claims and load balancers.
+	// Without it, apply returns as soon as the objects exist, as kubectl does.
+	Wait bool
+}
+
+// Load reads all sources as one input. It reports every fault that it finds, each as an [*Error].
+func Load(options Options, sources ...Source) (*Set, error) {
+	if options.Namespace != "" && len(validation.IsDNS1123Label(options.Namespace)) > 0 {
+		return nil, &Error{Message: fmt.Sprintf("%q is not a namespace's name; use at most 63 lower-case letters, digits and hyphens", options.Namespace)}
+	}
+	var in input
+	for _, source := range sources {
+		source.readInto(&in)
+	}
+	scopeNotices := object.SetNamespaces(in.objects, options.Namespace)
+	if err := asError(append(in.faults, duplicates(in.objects)...)); err != nil {
+		return nil, err
+	}
+	if len(in.objects) == 0 {
+		return nil, &Error{Place: Place{File: strings.Join(in.files, ", ")}, Message: "no Kubernetes objects found; expected YAML or JSON with apiVersion and kind"}
+	}
+
+	resources := mapping.Map(in.objects, mapping.Options{Wait: options.Wait, Import: options.Import})
+	if options.Strict {
+		if err := asError(fallbacks(resources, "needs kubernetes_manifest, which the strict option forbids: ")); err != nil {
+			return nil, err
+		}
+	}
+	set := &Set{}
+	set.notice(fallbacks(resources, "becomes a kubernetes_manifest, which needs the cluster at plan time: "))
+	set.notice(scopeNotices)
+	added := make(map[*mapping.Resource]*Object, len(resources))
+	for _, resource := range resources {
+		set.notice(resource.Notices)
+		if err := set.add(resource, added); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+func duplicates(objects []*object.Object) (faults []object.Remark) {
+	first := make(map[object.Key]*object.Object, len(objects))
+	for _, o := range objects {
+		if earlier, seen := first[o.Key()]; seen {
+			faults = append(faults, o.Remark("metadata.name", fmt.Sprintf("already defined at %s; remove or rename one of them", Place(earlier.Place))))
+			continue
+		}
+		first[o.Key()] = o
+	}
+	return faults
+}
+
+func fallbacks(resources []*mapping.Resource, outcome string) (remarks []object.Remark) {
+	for _, resource := range resources {
+		for _, reason := range resource.Reasons {
+			reason.Message = outcome + reason.Message
+			remarks = append(remarks, reason)
+		}
+	}
+	return remarks
+}
+
+func (s *Set) notice(remarks []object.Remark) {
+	for _, remark := range remarks {
+		s.Notices = append(s.Notices, noticeOf(remark))
+	}
+}
+
+func asError(faults []object.Remark) error {
+	errs := make([]error, len(faults))
+	for i, fault := range faults {
+		errs[i] = new(Error(noticeOf(fault)))
+	}
+	return errors.Join(errs...)
+}
+
+// add appends a resource's object after those that it depends on.
+func (s *Set) add(resource *mapping.Resource, added map[*mapping.Resource]*Object) error {
+	if added[resource] != nil {
+		return nil
+	}
+	source := resource.Object
+	o := &Object{
+		Place:      Place(source.Place),
+		APIVersion: source.Type.GroupVersion().String(),
+		Kind:       source.Type.Kind,
+		Namespace:  source.Meta.Namespace,
+		Name:       source.Key().Name,
+		ID:         resource.ID,
+		Type:       resource.Type,
+		Config:     catalog.Resources[resource.Type].NewConfig(),
+		ImportID:   resource.ImportID,
+	}
+	added[resource] = o
+	if err := tree.Decode(resource.Attributes, o.Config); err != nil {
+		return asError([]object.Remark{source.Remark("", err.Error())})
+	}
+	for _, dependency := range resource.DependsOn {
+		if err := s.add(dependency, added); err != nil {
+			return err
+		}
+		o.DependsOn = append(o.DependsOn, added[dependency])
+	}
+	s.Objects = append(s.Objects, o)
+	return nil
+}
