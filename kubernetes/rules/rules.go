@@ -4,10 +4,11 @@ package rules
 
 import (
 	"github.com/kubesynth/kubesynth/internal/check"
+	"github.com/kubesynth/kubesynth/internal/kube/rules"
 )
 
 // Kubernetes is the type of the blank field in every struct generated from hashicorp/kubernetes.
 type Kubernetes struct{}
 
 // RulesFor returns the rules for one kind of block. Only the runtime calls it.
-func (Kubernetes) RulesFor(string) []*check.Rule { return nil }
+func (Kubernetes) RulesFor(subject string) []*check.Rule { return rules.For(subject) }

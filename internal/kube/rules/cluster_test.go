@@ -1,0 +1,103 @@
+package rules_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubesynth/kubesynth/internal/testbed"
+)
+
+func TestTheRealStackAgreesWithEachCase(t *testing.T) {
+	cluster := testbed.StartCluster(t)
+	var together []ruleCase
+	for _, c := range loadCases(t) {
+		if c.verdict != crashes {
+			together = append(together, c)
+			continue
+		}
+		_, err := workspaceOf(t, cluster, []ruleCase{c}).Try("apply", "-auto-approve", "-no-color")
+		assert.ErrorContains(t, err, "panic", c.source)
+	}
+
+	// One fault that validate finds would keep every other case from being applied.
+	refusals := map[string]string{}
+	for _, diagnostic := range workspaceOf(t, cluster, together).Diagnostics() {
+		if diagnostic.Severity == "error" {
+			require.NotNil(t, diagnostic.Range, "%+v", diagnostic)
+			refusals[strings.TrimSuffix(diagnostic.Range.Filename, ".tf.json")] = diagnostic.Summary + diagnostic.Detail
+		}
+	}
+	var valid []ruleCase
+	for _, c := range together {
+		if refusals[c.name] == "" {
+			valid = append(valid, c)
+		}
+	}
+	workspace := workspaceOf(t, cluster, valid)
+	applied := apply(t, workspace, refusals)
+
+	for _, c := range together {
+		if c.verdict == refused {
+			assert.NotEmpty(t, refusals[c.name], "%s was not refused", c.source)
+		} else if assert.True(t, applied[c.name], "%s was not applied: %s", c.source, refusals[c.name]) && c.verdict == trapped {
+			confirmTrap(t, c, cluster, workspace)
+		}
+	}
+}
+
+func workspaceOf(t *testing.T, cluster *testbed.Cluster, cases []ruleCase) *testbed.Workspace {
+	t.Helper()
+	workspace := testbed.NewWorkspace(t, testbed.Terraform)
+	workspace.Require(testbed.Kubernetes)
+	workspace.Connect(cluster)
+	for _, c := range cases {
+		file, err := json.Marshal(map[string]any{"resource": map[string]any{c.base.Type: map[string]any{c.name: c.config.ToTerraform()}}})
+		require.NoError(t, err)
+		workspace.Write(c.name+".tf.json", string(file))
+	}
+	workspace.Init()
+	return workspace
+}
+
+// apply returns the names of the resources that were created, and adds the others' errors to refusals.
+func apply(t *testing.T, workspace *testbed.Workspace, refusals map[string]string) map[string]bool {
+	t.Helper()
+	output, err := workspace.Try("apply", "-auto-approve", "-json", "-parallelism=40")
+	require.Error(t, err)
+	applied := map[string]bool{}
+	for line := range strings.Lines(output) {
+		var event struct {
+			Type       string
+			Hook       struct{ Resource struct{ Addr string } }
+			Diagnostic struct{ Severity, Summary, Detail, Address string }
+		}
+		require.NoError(t, json.Unmarshal([]byte(line), &event), line)
+		_, name, _ := strings.Cut(event.Hook.Resource.Addr+event.Diagnostic.Address, ".")
+		if event.Type == "apply_complete" {
+			applied[name] = true
+		} else if event.Diagnostic.Severity == "error" {
+			require.NotContains(t, event.Diagnostic.Summary, "Plugin did not respond", "a case crashed the provider:\n%.3000s", err.Error()[strings.LastIndex(err.Error(), "panic:")+1:])
+			refusals[name] = event.Diagnostic.Summary + event.Diagnostic.Detail
+		}
+	}
+	return applied
+}
+
+func confirmTrap(t *testing.T, c ruleCase, cluster *testbed.Cluster, workspace *testbed.Workspace) {
+	t.Helper()
+	if c.outcome == "the plan never settles" {
+		address := c.base.Type + "." + c.name
+		assert.Equal(t, []string{"update " + address}, testbed.Changes(workspace.Plan("-target="+address)), c.source)
+		return
+	}
+	path, text, _ := strings.Cut(c.outcome, " is ")
+	var object, want any
+	require.NoError(t, yaml.Unmarshal([]byte(text), &want), c.source)
+	cluster.Get(t, c.base.API+"/"+c.name, &object)
+	assert.Equal(t, want, dig(object, path), c.source)
+}

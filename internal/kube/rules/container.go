@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+const container = "podspec.Container"
+
+var containerRules = []Rule{
+	refuse("container-name", "Containers and init containers have DNS labels for names, and no two the same.",
+		on(container, needed("name", dnsLabel)),
+		on(podSpec, unique("container init_container", "name"), initNamesDiffer)),
+	refuse("container-image", "A container has an image. In a Pod, it has no space around it.",
+		on(container, demands("image", "is required", `Name an image, such as "busybox:1.36".`)),
+		on("pod", whole("spec", each("container init_container", valid("image", trimmed))))),
+	refuse("container-port", "Container ports are from 1 to 65535, and their names are valid and differ.",
+		on("podspec.Port", portNumber("container_port host_port"), valid("name", portName)),
+		on(container, unique("port", "name"))),
+	refuse("container-restart-policy", "Only an init container has a restart policy of its own.",
+		on(podSpec, each("container", forbids("restart_policy", "can be set only on an init container", "Remove it, or move the container to InitContainer to make it a sidecar.")))),
+	refuse("init-container", "An init container has probes or lifecycle hooks only if it is a sidecar.",
+		on(podSpec, each("init_container", when(isUnset("restart_policy"),
+			forbids("lifecycle liveness_probe readiness_probe startup_probe", "cannot be set on an init container that runs to completion",
+				`Remove it, or set RestartPolicy to "Always" to make the container a sidecar.`))))),
+	refuse("handler", "A probe or a lifecycle hook has exactly one action, with its command or its port.",
+		on("podspec.Probe podspec.LifecycleHandler", exactlyOne("exec http_get tcp_socket grpc")),
+		on("podspec.Exec", needs("command")),
+		on("podspec.HttpGet", when(isOmitted("port"), needs("port"))),
+		on("podspec.HttpGet podspec.TcpSocket", byProvider(valid("port", portOrName))),
+		on("podspec.Grpc", byProvider(portNumber("port"))),
+		on("podspec.HttpHeader", needed("name", headerName))),
+	refuse("probe-timing", "A probe's times and thresholds are positive, and a liveness or startup probe succeeds after one success.",
+		on("podspec.Probe", atLeast("initial_delay_seconds", 0), atLeast("period_seconds timeout_seconds success_threshold failure_threshold", 1)),
+		on(container, each("liveness_probe.success_threshold startup_probe.success_threshold", succeedsAtOnce))),
+	refuse("mount-volume", "A mount or a device names a volume of its pod, or a claim template of its StatefulSet.",
+		on("podspec.VolumeMount podspec.VolumeDevice", needs("name"), volumeDeclared)),
+	refuse("mount-path", "Mount paths are set and differ. A sub-path stays inside the volume, and is either fixed or an expression.",
+		on("podspec.VolumeMount", needs("mount_path"), optional("sub_path sub_path_expr", innerPath), atMostOne("sub_path sub_path_expr")),
+		on(container, unique("volume_mount", "mount_path"))),
+	refuse("mount-propagation", "Only a privileged container has a `Bidirectional` mount.",
+		on(container, when(isUnset("security_context.privileged"), each("volume_mount", when(is("mount_propagation", "Bidirectional"),
+			rejectAt("mount_propagation", "needs a privileged container", `Set SecurityContext.Privileged, or use "HostToContainer".`)))))),
+	refuse("volume-device", "A block device comes from a claim, and shares neither its volume nor its path with another device or a mount.",
+		on("podspec.VolumeDevice", needed("device_path", noBacksteps), deviceIsClaim, deviceNotMounted),
+		on(container, unique("volume_device", "name"), unique("volume_device", "device_path"))),
+}
+
+var (
+	trimmed    = format{func(text string) bool { return text == strings.TrimSpace(text) }, "starts or ends with white space", "Trim it."}
+	headerName = format{passes(validation.IsHTTPHeaderName), "is not an HTTP header name", `Use letters, digits and "-".`}
+)
+
+func initNamesDiffer(pod *node, r reporter) {
+	for _, initial := range pod.Get("init_container").Items() {
+		reportTwin(initial, pod.Get("container").Items(), "name", nil, r)
+	}
+}
+
+func succeedsAtOnce(threshold *node, r reporter) {
+	if number, _ := threshold.Number(); number > 1 {
+		r.report(threshold, "must be 1 in a liveness or startup probe", "Remove it; only a readiness probe can wait for more successes.")
+	}
+}
+
+// volumeOf returns the volume or claim template that a mount or a device names. If there is
+// none, certain says that nothing unknown, or outside the validated block, can be it.
+func volumeOf(mount *node) (volume *node, certain bool) {
+	name, known := mount.Get("name").Text()
+	pod := mount.Owner().Owner()
+	if !known || name == "" || pod == nil {
+		return nil, false
+	}
+	claim, claimsCertain := find(pod.Owner().Owner().Get("volume_claim_template"), name, "metadata", "name")
+	if claim != nil {
+		return claim, true
+	}
+	volume, certain = find(pod.Get("volume"), name, "name")
+	// A pod spec or a template that is validated alone may yet go into a StatefulSet.
+	root := kindOf(mount.Root())
+	return volume, certain && claimsCertain && root != podSpec && root != "stateful_set.spec.template"
+}
+
+func volumeDeclared(mount *node, r reporter) {
+	if volume, certain := volumeOf(mount); volume != nil || !certain {
+		return
+	}
+	var declared []string
+	for _, volume := range mount.Owner().Owner().Get("volume").Items() {
+		if name, known := volume.Get("name").Text(); known {
+			declared = append(declared, name)
+		}
+	}
+	r.suggest(mount.Get("name"), "is not a volume of the pod", "Declare it in the pod's Volume list.", declared)
+}
+
+func deviceIsClaim(device *node, r reporter) {
+	volume, certain := volumeOf(device)
+	if certain && kindOf(volume) == "volume.Volume" && lacks(volume.Get("persistent_volume_claim")) && lacks(volume.Get("ephemeral")) {
+		r.report(device.Get("name"), "is not a claim, so it cannot be a block device", "Give the volume a PersistentVolumeClaim or Ephemeral source, or mount it.")
+	}
+}
+
+func deviceNotMounted(device *node, r reporter) {
+	mounts := device.Owner().Get("volume_mount").Items()
+	reportTwin(device, mounts, "name", nil, r)
+	for _, mount := range mounts {
+		if path := device.Get("device_path"); has(path) && same(path, mount.Get("mount_path"), "") {
+			r.report(path, "is already used by "+mount.Path(), "Give the device a path of its own.")
+		}
+	}
+}

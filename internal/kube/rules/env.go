@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// patchedEnv is the env block of kubernetes_env, which has the shape of a container's.
+const patchedEnv = "env.env.value_from"
+
+var envRules = []Rule{
+	refuse("env-name", "An environment variable's name or prefix is printable ASCII without `=`.",
+		on("podspec.Env env.env", needed("name", envName)),
+		on("podspec.EnvFrom", optional("prefix", envName))),
+	refuse("env-source", "An environment variable has a value or exactly one source, and a source names its object and key.",
+		on("podspec.Env env.env", atMostOne("value value_from")),
+		on("podspec.ValueFrom "+patchedEnv, exactlyOne("config_map_key_ref field_ref resource_field_ref secret_key_ref")),
+		on("podspec.ConfigMapKeyRef podspec.SecretKeyRef "+patchedEnv+".config_map_key_ref "+patchedEnv+".secret_key_ref",
+			needed("name", dnsName), needed("key", dataKey)),
+		on("podspec.EnvFrom", exactlyOne("config_map_ref secret_ref")),
+		on("podspec.ConfigMapRef podspec.SecretRef", needed("name", prefixOf(dnsName)))),
+	refuse("field-ref", "A field reference names a pod field that the downward API offers in that place.",
+		on("podspec.FieldRef "+patchedEnv+".field_ref", fieldRef(envFieldPaths, "spec.host")),
+		on("volume.FieldRef", fieldRef(volumeFieldPaths))),
+	refuse("resource-field-ref", "A resource reference names a request or a limit, with a divisor that suits it.",
+		on("podspec.ResourceFieldRef volume.ResourceFieldRef "+patchedEnv+".resource_field_ref", valid("divisor", quantity), resourceFieldRef),
+		on("volume.ResourceFieldRef", needs("container_name"))),
+}
+
+var (
+	envName = format{passes(validation.IsRelaxedEnvVarName), "is not an environment variable's name", `Use printable ASCII characters other than "=".`}
+
+	envFieldPaths = []string{
+		"metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels['KEY']", "metadata.annotations['KEY']",
+		"spec.nodeName", "spec.serviceAccountName", "status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs",
+	}
+	volumeFieldPaths = []string{
+		"metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations",
+		"metadata.labels['KEY']", "metadata.annotations['KEY']",
+	}
+	resourceFields = []string{
+		"limits.cpu", "limits.memory", "limits.ephemeral-storage", "limits.hugepages-SIZE",
+		"requests.cpu", "requests.memory", "requests.ephemeral-storage", "requests.hugepages-SIZE",
+	}
+	cpuDivisors  = []string{"1", "1m"}
+	byteDivisors = []string{"1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"}
+)
+
+// fieldRef accepts the offered paths, and old spellings that are not worth suggesting.
+func fieldRef(offered []string, legacy ...string) checker {
+	return all([]checker{
+		when(isSet("api_version"), choice("api_version", "v1")),
+		needs("field_path"),
+		each("field_path", when(has, func(value *node, r reporter) {
+			path, _ := value.Text()
+			if !slices.Contains(offered, path) && !slices.Contains(legacy, path) && !isMetadataEntry(path) {
+				r.reportChoice(value, offered)
+			}
+		})),
+	})
+}
+
+func isMetadataEntry(path string) bool {
+	path, closed := strings.CutSuffix(path, "']")
+	field, key, _ := strings.Cut(path, "['")
+	return closed && (field == "metadata.labels" && qualifiedName.accepts(key) ||
+		field == "metadata.annotations" && qualifiedName.accepts(strings.ToLower(key)))
+}
+
+func resourceFieldRef(ref *node, r reporter) {
+	name, known := ref.Get("resource").Text()
+	if !known {
+		return
+	}
+	if !slices.Contains(resourceFields, name) && !strings.HasPrefix(name, "limits."+hugePages) && !strings.HasPrefix(name, "requests."+hugePages) {
+		r.reportChoice(ref.Get("resource"), resourceFields)
+		return
+	}
+	divisors := byteDivisors
+	if strings.HasSuffix(name, ".cpu") {
+		divisors = cpuDivisors
+	}
+	if divisor, known := quantityOf(ref.Get("divisor")); known && !divisor.IsZero() && !slices.Contains(divisors, divisor.String()) {
+		r.reportChoice(ref.Get("divisor"), divisors)
+	}
+}

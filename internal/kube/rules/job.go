@@ -1,0 +1,163 @@
+package rules
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // A machine without zone files must know the same zones.
+
+	"github.com/robfig/cron/v3"
+)
+
+const jobSpec = "jobspec.JobSpec"
+
+var jobRules = []Rule{
+	refuse("cron-schedule", "A schedule is five cron fields or a descriptor such as `@daily`, without a time zone.",
+		on("cron_job.spec", each("schedule", schedule))),
+	refuse("cron-time-zone", "A CronJob's time zone is in the IANA database.",
+		on("cron_job.spec", optional("timezone", timeZone))),
+	refuse("job-name", "A CronJob's name has at most 52 characters. A Job's fits in a label and, with an index, in a host name.",
+		on("cron_job", valid("metadata.name", atMostLong(52, cronNameReason)),
+			when(isUnset("metadata.name"), valid("metadata.generate_name", atMostLong(47, cronNameReason)))),
+		on("job", when(isUnset("spec.manual_selector"), valid("metadata.name", atMostLong(63, "it becomes a label of the job's pods"))),
+			when(is("spec.completion_mode", "Indexed"), indexedHostName))),
+	refuse("job-counts", "A job's counts, limits and deadlines are in range.",
+		on("cron_job.spec", atLeast("failed_jobs_history_limit successful_jobs_history_limit", 0)),
+		on(jobSpec, atLeast("backoff_limit backoff_limit_per_index max_failed_indexes parallelism", 0), atLeast("completions", 1),
+			between("active_deadline_seconds", 1, math.MaxInt64), valid("ttl_seconds_after_finished", countText),
+			when(is("completion_mode", "Indexed"), indexedLimits))),
+	refuse("job-restart-policy", "A job's pods restart `OnFailure` or `Never`, and only `Never` under a pod failure policy.",
+		on(jobSpec,
+			when(is("template.spec.restart_policy", "Always"), rejectAt("template.spec.restart_policy", "would keep a job from finishing", `Use "Never" or "OnFailure".`)),
+			when(and(isSet("pod_failure_policy"), is("template.spec.restart_policy", "OnFailure")),
+				rejectAt("template.spec.restart_policy", "cannot be combined with PodFailurePolicy", `Use "Never".`)))),
+	refuse("job-selector", "A Job has a selector only with `ManualSelector`, and it then matches the template. A CronJob has neither.",
+		on("cron_job.spec.job_template", forbids("spec.selector spec.manual_selector", "cannot be set in a CronJob", "Remove it: each job gets a selector of its own.")),
+		on("job", whole("spec",
+			when(isSet("manual_selector"), demands("selector", "is required with ManualSelector", "Select the template's labels."), selectsTemplate),
+			when(isUnset("manual_selector"), generatedSelector)))),
+	refuse("pod-failure-policy", "A pod failure policy has at most 20 rules, each with an action and either one container's exit codes or pod conditions.",
+		on("jobspec.PodFailurePolicy", atMostItems("rule", 20)),
+		on("jobspec.PodFailurePolicyRule", when(isOmitted("action"), needs("action")), exactlyOne("on_exit_codes on_pod_condition"), atMostItems("on_pod_condition", 20)),
+		on(jobSpec, when(isNot("completion_mode", "Indexed"), each("pod_failure_policy.rule", when(is("action", "FailIndex"),
+			rejectAt("action", "needs an indexed job", `Set CompletionMode to "Indexed", or choose another action.`))))),
+		on("jobspec.OnExitCodes", when(isOmitted("operator"), needs("operator")), needs("values"), atMostItems("values", 255), exitCodesAscend, exitContainerExists,
+			demands("container_name", "is required, since the provider crashes when it reads the job back without it", "Name a container, or declare the job as a kubernetes_manifest.")),
+		on("jobspec.OnPodCondition", needed("type", qualifiedName))),
+}
+
+const cronNameReason = "Kubernetes adds 11 characters to name each job"
+
+func schedule(value *node, r reporter) {
+	text, _ := value.Text()
+	if strings.Contains(text, "TZ") {
+		r.report(value, "names a time zone", "Put the zone in Timezone.")
+	} else if _, err := cron.ParseStandard(text); err != nil {
+		r.report(value, "is not a cron schedule: "+err.Error(), `Give minute, hour, day of month, month and day of week, as in "*/5 * * * *".`)
+	}
+}
+
+var (
+	// zoneForm keeps out files such as "localtime" and "posix/UTC", which only some machines have.
+	zoneForm   = regexp.MustCompile(`^[A-Z][\w+-]*(/[A-Z][\w+-]*)*$`)
+	knownZones sync.Map
+
+	timeZone = format{func(name string) bool {
+		if _, known := knownZones.Load(name); known {
+			return true
+		}
+		if !zoneForm.MatchString(name) || strings.EqualFold(name, "Local") {
+			return false
+		}
+		_, err := time.LoadLocation(name)
+		if err == nil {
+			knownZones.Store(name, true)
+		}
+		return err == nil
+	}, "is not a time zone", `Use a name from the IANA database, such as "Europe/Berlin" or "Etc/UTC".`}
+)
+
+func indexedHostName(job *node, r reporter) {
+	value := job.Get("metadata", "name")
+	name, _ := value.Text()
+	completions, known := numberOr(job.Get("spec", "completions"), 1)
+	if known && completions >= 1 && dnsName.accepts(name) && !dnsLabel.accepts(fmt.Sprintf("%s-%.0f", name, completions-1)) {
+		r.report(value, "does not make a host name with a pod's index after it", `Use a name without ".", of at most 63 characters with "-" and the last index.`)
+	}
+}
+
+var (
+	indexedCounts     = between("parallelism max_failed_indexes", 0, 100_000)
+	manyIndexedCounts = between("parallelism max_failed_indexes", 0, 10_000)
+)
+
+func indexedLimits(spec *node, r reporter) {
+	completions, known := numberOr(spec.Get("completions"), 1)
+	if completions > 100_000 {
+		manyIndexedCounts(spec, r)
+	} else {
+		indexedCounts(spec, r)
+	}
+	if failed, _ := spec.Get("max_failed_indexes").Number(); known && failed > completions {
+		r.report(spec.Get("max_failed_indexes"), "is above Completions", "Lower it, or raise Completions.")
+	}
+}
+
+var (
+	jobNameLabels = []string{"job-name", "batch.kubernetes.io/job-name"}
+	jobUIDLabels  = []string{"controller-uid", "batch.kubernetes.io/controller-uid"}
+)
+
+// generatedSelector checks a job whose selector, and whose labels for it, the API server writes.
+func generatedSelector(spec *node, r reporter) {
+	name := spec.Owner().Get("metadata", "name")
+	contradicts := func(key string, entry *node) bool {
+		return slices.Contains(jobUIDLabels, key) || slices.Contains(jobNameLabels, key) && has(name) && !same(name, entry, "")
+	}
+	for _, entry := range spec.Get("template", "metadata", "labels").Items() {
+		if key, _ := entry.Key(); entry.IsKnown() && contradicts(key, entry) {
+			r.report(entry, "is a label that Kubernetes sets itself", "Remove it.")
+		}
+	}
+	const problem, remedy = "needs ManualSelector", "Remove Selector, which Kubernetes generates, or set ManualSelector."
+	for _, entry := range spec.Get("selector", "match_labels").Items() {
+		if key, known := entry.Key(); known && entry.IsKnown() && (!slices.Contains(jobNameLabels, key) || contradicts(key, entry)) {
+			r.report(entry, problem, remedy)
+		}
+	}
+	for _, expression := range spec.Get("selector", "match_expressions").Items() {
+		key, known := expression.Get("key").Text()
+		if known && !slices.Contains(jobNameLabels, key) && !slices.Contains(jobUIDLabels, key) &&
+			(excludes(expression, nil) || excludes(expression, spec.Get("template", "metadata", "labels").Lookup(key))) {
+			r.report(expression, problem, remedy)
+		}
+	}
+}
+
+func exitCodesAscend(requirement *node, r reporter) {
+	previous := math.Inf(-1)
+	for _, value := range requirement.Get("values").Items() {
+		code, known := value.Number()
+		switch {
+		case !known:
+			continue
+		case code == 0:
+			r.report(value, "is not a failure", "Remove it.")
+		case code <= previous:
+			r.report(value, "is out of order", "List each exit code once, in ascending order.")
+		}
+		previous = code
+	}
+}
+
+func exitContainerExists(requirement *node, r reporter) {
+	value := requirement.Get("container_name")
+	pod := requirement.Owner().Owner().Owner().Get("template", "spec")
+	if name, _ := value.Text(); name != "" && pod != nil && lacksContainer(pod, name) {
+		r.report(value, "is not a container of the job's pod", "Name one of its containers.")
+	}
+}

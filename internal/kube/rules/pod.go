@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+const podSpec = "podspec.PodSpec"
+
+var podRules = []Rule{
+	refuse("pod-containers", "A pod has at least one container.",
+		on(podSpec, demands("container", "is required", "Add at least one container.")),
+		on(podTemplates, demands("spec", "is required", "Add a pod spec with at least one container."))),
+	refuse("pod-references", "The names of a pod's host, subdomain, node, service account, classes, pull secrets and readiness gates are well formed.",
+		on(podSpec, optional("hostname subdomain", dnsLabel), optional("node_name service_account_name priority_class_name runtime_class_name", dnsName)),
+		on("podspec.ImagePullSecret", needs("name")),
+		on("podspec.ReadinessGate", needed("condition_type", qualifiedName))),
+	refuse("pod-deadlines", "A pod's active deadline is positive, and its grace period is not negative.",
+		on(podSpec, atLeast("active_deadline_seconds", 1), between("termination_grace_period_seconds", 0, math.MaxInt64))),
+	refuse("pod-dns", "DNS policy `None` comes with a nameserver. There are at most 3 nameservers and 32 search domains, all well formed.",
+		on(podSpec, when(is("dns_policy", "None"),
+			demands("dns_config.nameservers", `is required with DnsPolicy "None"`, "List a nameserver, or choose another policy."))),
+		on("podspec.DnsConfig", valid("nameservers", ipAddress), atMostItems("nameservers", 3),
+			valid("searches", dnsName), atMostItems("searches", 32), whole("searches", searchLength)),
+		on("podspec.DnsOption", needs("name"))),
+	refuse("host-alias", "A host alias has an IP address and DNS names.",
+		on("podspec.HostAlias", valid("ip", ipAddress), valid("hostnames", dnsName))),
+	refuse("host-ports", "No two containers take one host port, and on the host's network a host port equals its container port.",
+		on(podSpec, hostPortsDiffer, when(isSet("host_network"), each("container", each("port", hostPortMatches))))),
+	refuse("process-namespace", "A pod does not both share its process namespace and use the host's.",
+		on(podSpec, atMostOne("host_pid share_process_namespace"))),
+	refuse("pod-annotations", "The annotations that Kubernetes reads from a pod, for AppArmor, seccomp and deletion cost, are well formed.",
+		on("pod "+podTemplates, podAnnotations)),
+}
+
+func searchLength(searches *node, r reporter) {
+	const most = 2048
+	length := -1
+	for _, search := range searches.Items() {
+		text, _ := search.Text()
+		length += len(text) + 1
+	}
+	if length > most {
+		r.report(searches, fmt.Sprintf("takes %d characters", length), fmt.Sprintf("Keep the list within %d, with a space between domains.", most))
+	}
+}
+
+var hostPortKeys = []key{{"protocol", "TCP"}, {"host_ip", ""}}
+
+func hostPortsDiffer(pod *node, r reporter) {
+	// Only a Pod, not a template, has its host ports filled in from its container ports.
+	field := "host_port"
+	if has(pod.Get("host_network")) && ownedBy("pod")(pod) {
+		field = "container_port"
+	}
+	containers := pod.Get("container").Items()
+	for i, container := range containers {
+		ports := container.Get("port").Items()
+		for j, port := range ports {
+			reportTwin(port, ports[:j], field, hostPortKeys, r)
+			for _, earlier := range containers[:i] {
+				reportTwin(port, earlier.Get("port").Items(), field, hostPortKeys, r)
+			}
+		}
+	}
+	// Init containers run one at a time, so each is judged alone.
+	initHostPortsDiffer(pod, r)
+}
+
+var initHostPortsDiffer = each("init_container", unique("port", "host_port", hostPortKeys...))
+
+func hostPortMatches(port *node, r reporter) {
+	host, inner := port.Get("host_port"), port.Get("container_port")
+	if has(host) && has(inner) && !same(host, inner, "") {
+		r.report(host, "differs from ContainerPort, although the pod has HostNetwork", "Make them equal, or leave HostPort unset.")
+	}
+}
+
+var (
+	appArmorProfile = format{func(profile string) bool {
+		return slices.Contains([]string{"", "runtime/default", "unconfined"}, profile) || strings.HasPrefix(profile, "localhost/")
+	}, "is not an AppArmor profile", `Use "runtime/default", "unconfined" or "localhost/NAME".`}
+	seccompProfile = format{func(profile string) bool {
+		path, local := strings.CutPrefix(profile, "localhost/")
+		return local && innerPath.accepts(path) || slices.Contains([]string{"runtime/default", "docker/default", "unconfined"}, profile)
+	}, "is not a seccomp profile", `Use "runtime/default", "unconfined" or "localhost/PATH".`}
+	deletionCost = format{func(cost string) bool {
+		return anyInt32.accepts(cost) && cost[0] != '+' && (cost[0] != '0' || cost == "0")
+	}, "is not a deletion cost", "Use a 32-bit whole number, without a plus sign or leading zeros."}
+	anyInt32 = integerText(math.MinInt32, math.MaxInt32)
+)
+
+func podAnnotations(pod *node, r reporter) {
+	for _, entry := range pod.Get("metadata", "annotations").Items() {
+		key, _ := entry.Key()
+		container, isAppArmor := strings.CutPrefix(key, "container.apparmor.security.beta.kubernetes.io/")
+		switch {
+		case isAppArmor:
+			appArmorProfile.check(entry, r)
+			if lacksContainer(pod.Get("spec"), container) {
+				r.report(entry, "is for a container that the pod does not have", "End the key with the name of one of its containers.")
+			}
+		case key == "seccomp.security.alpha.kubernetes.io/pod" || strings.HasPrefix(key, "container.seccomp.security.alpha.kubernetes.io/"):
+			seccompProfile.check(entry, r)
+		case key == "controller.kubernetes.io/pod-deletion-cost":
+			deletionCost.check(entry, r)
+		}
+	}
+}
+
+// lacksContainer reports whether a pod spec certainly has no container or init container of a name.
+func lacksContainer(pod *node, name string) bool {
+	for _, list := range []string{"container", "init_container"} {
+		if container, certain := find(pod.Get(list), name, "name"); container != nil || !certain {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	sharedSources = "aws_elastic_block_store azure_disk azure_file cinder csi fc flex_volume flocker gce_persistent_disk " +
+		"glusterfs host_path iscsi nfs photon_persistent_disk quobyte rbd vsphere_volume"
+	// podSources leaves out local and ceph_fs, which the provider never sends for a pod.
+	podSources        = sharedSources + " config_map downward_api empty_dir ephemeral git_repo persistent_volume_claim projected secret"
+	persistentSources = sharedSources + " ceph_fs local"
+
+	downwardItems = "volume.DownwardApiItem volume.DownwardApiProjectionItem"
+)
+
+var volumeRules = []Rule{
+	refuse("volume-name", "A pod's volumes have DNS labels for names, and no two the same.",
+		on("volume.Volume", needed("name", dnsLabel)),
+		on(podSpec, unique("volume", "name"))),
+	refuse("volume-source", "A pod's volume has at most one source, and a PersistentVolume has exactly one.",
+		on("volume.Volume", atMostOne(podSources)),
+		on("volume.PersistentSource", exactlyOne(persistentSources))),
+	refuse("volume-reference", "A volume names the ConfigMap, Secret, claim or repository that it comes from.",
+		on("volume.ConfigMap volume.ConfigMapProjection volume.SecretProjection", needs("name")),
+		on("volume.Secret", needs("secret_name")),
+		on("volume.PersistentVolumeClaim", needs("claim_name")),
+		on("volume.GitRepo", needs("repository"))),
+	refuse("file-mode", "A file mode is octal with a leading zero, up to `0777`.",
+		on("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected", byProvider(valid("default_mode", modeBits))),
+		on("volume.KeyToPath "+downwardItems, byProvider(valid("mode", modeBits)))),
+	refuse("volume-item", "A file in a volume has a path inside it, and one source. The files of a projected volume have different paths.",
+		on("volume.KeyToPath", needs("key")),
+		on("volume.KeyToPath volume.ServiceAccountTokenProjection "+downwardItems, needs("path")),
+		on("volume.KeyToPath "+downwardItems, byProvider(valid("path", filePath))),
+		on("volume.ServiceAccountTokenProjection", valid("path", filePath)),
+		on("volume.GitRepo", valid("directory", filePath)),
+		on("volume.DownwardApiProjectionItem", exactlyOne("field_ref resource_field_ref")),
+		on("volume.DownwardApiItem", forbids("resource_field_ref", "cannot be used here: the provider requires FieldRef, and the API server refuses both",
+			"Put the item in the DownwardApi source of a Projected volume.")),
+		on("volume.Projected", projectedPathsDiffer)),
+	refuse("token-expiry", "A service account token lasts from 600 seconds to 2^32.",
+		on("volume.ServiceAccountTokenProjection token_request.spec", byProvider(between("expiration_seconds", 600, 1<<32)))),
+	refuse("empty-dir", "An emptyDir's size limit is a quantity that is not negative.",
+		on("volume.EmptyDir", valid("size_limit", quantity), valid("size_limit", notNegativeQuantity))),
+	refuse("volume-path", "A host or local path is set and has no `..`. An NFS volume has a server and an absolute path.",
+		on("volume.HostPath", needed("path", noBacksteps)),
+		on("volume.PersistentSource", whole("local", needed("path", noBacksteps))),
+		on("volume.Nfs", needs("server"), needed("path", absolutePath))),
+	refuse("csi-volume", "A CSI volume has a valid driver name, a handle if it is persistent, and complete secret references.",
+		on("volume.Csi volume.PersistentCsi", needed("driver", driverName)),
+		on("volume.LocalSecretRef", needed("name", dnsName)),
+		on("volume.PersistentCsi", needs("volume_handle"),
+			whole("controller_expand_secret_ref controller_publish_secret_ref node_publish_secret_ref", needed("name", dnsName), needed("namespace", dnsLabel)))),
+	refuse("volume-driver", "The sources of the built-in disk and network drivers have their required fields, in range and well formed.",
+		on("volume.AwsElasticBlockStore", needs("volume_id"), between("partition", 0, 255)),
+		on("volume.AzureDisk", needs("disk_name data_disk_uri"),
+			when(is("kind", "Managed"), optional("data_disk_uri", managedDiskURI)),
+			when(is("kind", "", "Shared", "Dedicated"), optional("data_disk_uri", blobDiskURI))),
+		on("volume.AzureFile", needs("secret_name share_name")),
+		on("volume.CephFs", needs("monitors")),
+		on("volume.Cinder", needs("volume_id")),
+		on("volume.Fc", needs("target_ww_ns"), between("lun", 0, 255)),
+		on("volume.FlexVolume", needs("driver"), keys("options", flexOption)),
+		on("volume.Flocker", exactlyOne("dataset_name dataset_uuid"), valid("dataset_name", datasetName)),
+		on("volume.GcePersistentDisk", needs("pd_name"), between("partition", 0, 255)),
+		on("volume.Glusterfs", needs("endpoints_name path")),
+		on("volume.Iscsi", needs("target_portal"), needed("iqn", iscsiName), between("lun", 0, 255)),
+		on("volume.PhotonPersistentDisk", needs("pd_id")),
+		on("volume.Quobyte", needed("registry", quobyteRegistry), needs("volume")),
+		on("volume.Rbd", needs("ceph_monitors rbd_image")),
+		on("volume.VsphereVolume", needs("volume_path"))),
+}
+
+var (
+	managedDiskURI = format{matches(`^/subscriptions/`), "is not the ID of a managed disk", `Start it with "/subscriptions/", or choose another Kind.`}
+	blobDiskURI    = format{matches(`^https://`), "is not the URL of a blob", `Start it with "https://", or set Kind to "Managed".`}
+	datasetName    = format{matches(`^[^/]*$`), `contains "/"`, "Use the dataset's plain name."}
+	iscsiName      = format{matches(`^(iqn(.*iqn)?\.\d{4}-\d{2}\.[[:alnum:].-]+:[^,;*&$|\s]+|(eui|naa).[[:alnum:]]{16}|naa.[[:alnum:]]{32})$`),
+		"is not an iSCSI name", `Use the iqn, eui or naa form, such as "iqn.2001-04.com.example:storage".`}
+	quobyteRegistry = format{matches(`^[^,]*:[^,]*(,[^,]*:[^,]*)*$`), "is not a list of registries", `Use "HOST:PORT", with commas between several.`}
+	flexOption      = format{func(option string) bool {
+		domain, _, _ := strings.Cut(strings.ToLower(option), "/")
+		return !strings.HasSuffix("."+domain, ".kubernetes.io") && !strings.HasSuffix("."+domain, ".k8s.io")
+	}, "is reserved for Kubernetes", "Use a prefix outside kubernetes.io and k8s.io."}
+)
+
+func projectedPathsDiffer(projected *node, r reporter) {
+	var files []*node
+	for _, source := range projected.Get("sources").Items() {
+		for _, origin := range slices.Concat(source.Get("secret").Items(), source.Get("config_map").Items(), []*node{source.Get("downward_api")}) {
+			for _, file := range origin.Get("items").Items() {
+				reportTwin(file, files, "path", nil, r)
+				files = append(files, file)
+			}
+		}
+	}
+}

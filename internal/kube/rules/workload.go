@@ -1,0 +1,82 @@
+package rules
+
+import "strings"
+
+const (
+	selectingSpecs  = "deployment.spec stateful_set.spec daemon_set.spec"
+	controllerSpecs = selectingSpecs + " replication_controller.spec"
+)
+
+var workloadRules = []Rule{
+	refuse("workload-selector", "A workload has a selector that is not empty, and that matches its pod template's labels.",
+		on(selectingSpecs, demands("selector", "is required", "Select the template's labels with MatchLabels."),
+			whole("selector", atLeastOne("match_labels match_expressions")), selectsTemplate),
+		on("replication_controller.spec", when(isUnset("template.metadata.labels"), needs("selector")),
+			func(spec *node, r reporter) {
+				matchLabels(spec.Get("selector"), spec.Get("template", "metadata", "labels"), r)
+			})),
+	refuse("workload-restart-policy", "A long-running workload's pods restart `Always`, and have no active deadline.",
+		on(controllerSpecs,
+			when(is("template.spec.restart_policy", "Never", "OnFailure"),
+				rejectAt("template.spec.restart_policy", "is only for Pods and jobs", `Use "Always", or leave it unset.`)),
+			forbids("template.spec.active_deadline_seconds", "is only for Pods and jobs", "Remove it."))),
+	refuse("workload-counts", "Replicas, history limits and times are not negative, and a Deployment's progress deadline exceeds its ready time.",
+		on(controllerSpecs, atLeast("min_ready_seconds", 0)),
+		on("deployment.spec stateful_set.spec", optional("replicas", countText)),
+		on("replication_controller.spec", atLeast("replicas", 0)),
+		on("deployment.spec daemon_set.spec", atLeast("revision_history_limit", 0)),
+		on("stateful_set.spec", atLeast("revision_history_limit", 1)),
+		on("deployment.spec", atLeast("progress_deadline_seconds", 1), progressDeadline)),
+	refuse("update-strategy", "Rolling update settings go with the `RollingUpdate` strategy, are counts or percentages, and let an update proceed.",
+		on("deployment.spec.strategy stateful_set.spec.update_strategy", when(is("type", "Recreate", "OnDelete"),
+			forbids("rolling_update", `needs the Type "RollingUpdate"`, "Remove it, or use that type."))),
+		on("deployment.spec.strategy.rolling_update", valid("max_surge", surge), valid("max_unavailable", unavailable), deploymentProceeds),
+		on("daemon_set.spec.strategy.rolling_update", valid("max_surge max_unavailable", daemonShare)),
+		on("daemon_set.spec.strategy", when(is("type", "", "RollingUpdate"), whole("rolling_update", daemonSetProceeds))),
+		on("stateful_set.spec.update_strategy.rolling_update", atLeast("partition", 0))),
+	refuse("stateful-set-names", "A StatefulSet's service name is a DNS label, as are the names of its claim templates.",
+		on("stateful_set.spec", optional("service_name", dnsLabel)),
+		on("stateful_set.spec.volume_claim_template", whole("metadata", needed("name", dnsLabel)))),
+}
+
+var (
+	surge       = format{matches(`^[0-9]+%?$`), countOrPercent.problem, `Use a whole number such as "1", or a percentage such as "25%".`}
+	unavailable = format{func(text string) bool { return surge.accepts(text) && countOrPercent.accepts(text) }, countOrPercent.problem, countOrPercent.remedy}
+	daemonShare = format{func(text string) bool { return unavailable.accepts(text) && (text[0] != '0' || text == "0") },
+		countOrPercent.problem, `Use a whole number without leading zeros, or "1%" to "100%".`}
+)
+
+func progressDeadline(spec *node, r reporter) {
+	deadline, deadlineKnown := numberOr(spec.Get("progress_deadline_seconds"), 600)
+	if ready, _ := spec.Get("min_ready_seconds").Number(); deadlineKnown && ready > 0 && deadline <= ready {
+		r.report(spec.Get("min_ready_seconds"), "is not below ProgressDeadlineSeconds, which is 600 unless set", "Lower it, or raise the deadline.")
+	}
+}
+
+// isNone reports whether a count or a percentage is zero.
+func isNone(share *node, fallback string) (none, known bool) {
+	text, known := textOr(share, fallback)
+	return strings.Trim(text, "0%") == "", known && text != ""
+}
+
+const stuckUpdate = "lets no pod be added and none be taken away"
+
+func deploymentProceeds(update *node, r reporter) {
+	noSurge, surgeKnown := isNone(update.Get("max_surge"), "25%")
+	noGap, gapKnown := isNone(update.Get("max_unavailable"), "25%")
+	if surgeKnown && gapKnown && noSurge && noGap {
+		r.report(update, stuckUpdate, "Raise MaxSurge or MaxUnavailable above zero.")
+	}
+}
+
+func daemonSetProceeds(update *node, r reporter) {
+	noSurge, surgeKnown := isNone(update.Get("max_surge"), "0")
+	noGap, gapKnown := isNone(update.Get("max_unavailable"), "1")
+	switch {
+	case !surgeKnown || !gapKnown:
+	case noSurge && noGap:
+		r.report(update, stuckUpdate, "Raise one of MaxSurge and MaxUnavailable above zero.")
+	case !noSurge && !noGap:
+		r.report(update.Get("max_surge"), "cannot be combined with MaxUnavailable, which is 1 unless set", `Set one of them to "0".`)
+	}
+}
