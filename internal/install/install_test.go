@@ -2,6 +2,7 @@ package install
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -88,4 +89,11 @@ func TestGoModReplacesAndExcludesNothing(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, goMod.Replace)
 	assert.Empty(t, goMod.Exclude)
+}
+
+// go mod tidy reads files of every build tag, and so meets the imports of jsii's tools.go. One of
+// them has left golang.org/x/tools, and unless go.mod names its module, tidy can fail for users.
+func TestGoModTidyFindsWhatJsiiImports(t *testing.T) {
+	const godoc = "golang.org/x/tools/cmd/godoc"
+	assert.Equal(t, godoc+"\n", testbed.Run(t, exec.Command("go", "list", "-find", godoc)))
 }
