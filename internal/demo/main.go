@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,13 +41,11 @@ func main() {
 
 func step(title string) { fmt.Printf("\n==> %s\n", title) }
 
-// printProgress leaves out Terraform's plan, which runs to hundreds of lines.
+var progressLine = regexp.MustCompile(`kubernetes_.* complete after .*|(Apply|Destroy) complete! .*`)
+
+// printProgress leaves out the CLI's cursor movements, and Terraform's plan of hundreds of lines.
 func printProgress(output string) {
-	for line := range strings.Lines(output) {
-		if strings.Contains(line, " complete after ") || strings.Contains(line, " complete! ") {
-			fmt.Println(strings.TrimPrefix(strings.TrimSpace(line), "backup  "))
-		}
-	}
+	fmt.Println(strings.Join(progressLine.FindAllString(output, -1), "\n"))
 }
 
 // demo plays the part of a test for the test bed.

@@ -16,8 +16,9 @@ import (
 
 // Env returns an environment in which Terraform, OpenTofu and the cdktf CLI
 // stay offline and take providers from the mirror, with the pinned tools first
-// on PATH. The developer's own Terraform and Kubernetes settings are left out,
-// so no test can reach their cluster; append [Cluster.Env] to reach the test's.
+// on PATH. The developer's own Terraform, Kubernetes and Google settings are
+// left out, so no test can reach their cluster; append [Cluster.Env] to reach
+// the test's.
 func Env(t T) []string {
 	t.Helper()
 	dir := t.TempDir()
@@ -39,6 +40,9 @@ func Env(t T) []string {
 		"KUBECONFIG="+kubeconfig,
 		// The provider's last resort, so it yields to any setting that a test makes.
 		"KUBE_CONFIG_PATHS="+kubeconfig,
+		// If a mock fails to bind, the real Google provider stops at this missing file
+		// instead of searching the machine and the network for credentials.
+		"GOOGLE_APPLICATION_CREDENTIALS="+filepath.Join(dir, "tests-have-no-google-credentials"),
 	)
 }
 
@@ -60,8 +64,8 @@ func Setenv(t *testing.T) {
 }
 
 func isPersonal(variable string) bool {
-	return strings.HasPrefix(variable, "TF_") || strings.HasPrefix(variable, "TERRAFORM_BINARY_NAME=") ||
-		strings.HasPrefix(variable, "KUBE") && !strings.HasPrefix(variable, "KUBESYNTH_")
+	prefixes := []string{"TF_", "TERRAFORM_BINARY_NAME=", "KUBE_", "KUBECONFIG=", "KUBERNETES_", "GOOGLE_", "GCLOUD_"}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 }
 
 // noCluster stands in for the API server in tests that start none. Without it,

@@ -46,7 +46,7 @@ func TestMissingToolSkipsExceptInCI(t *testing.T) {
 }
 
 func TestEnvLeavesOutPersonalSettings(t *testing.T) {
-	personal := []string{"KUBE_HOST", "KUBECONFIG", "TF_CLI_CONFIG_FILE", "TF_VAR_region", "TERRAFORM_BINARY_NAME"}
+	personal := []string{"KUBE_HOST", "KUBECONFIG", "TF_CLI_CONFIG_FILE", "TF_VAR_region", "TERRAFORM_BINARY_NAME", "GOOGLE_CREDENTIALS"}
 	for _, name := range personal {
 		t.Setenv(name, "mine")
 	}
