@@ -11,14 +11,56 @@ import (
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
-// span is the bytes of one interpolation or directive, with its braces.
-type span struct{ start, end int }
+const byteOrderMark = "\ufeff"
 
-func sequences(template string) []span {
+// part is text, as it evaluates, or else the source of one interpolation or directive with its braces.
+type part struct{ text, source string }
+
+// split reads a template as Terraform reads one in JSON. It applies strip markers itself: there
+// they reach to the end of a line, but between quotes through all whitespace.
+func split(template string) []part {
 	if !strings.Contains(template, "${") && !strings.Contains(template, "%{") {
-		return nil
+		return []part{{text: strings.TrimPrefix(template, byteOrderMark)}}
 	}
-	// A token inside an expression does not lex, so lex text of the same length in its place.
+	var parts []part
+	depth, start, stripNext := 0, 0, false
+	for _, token := range lex(template) {
+		switch token.Type {
+		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			if depth++; depth > 1 {
+				continue
+			}
+			start = token.Range.Start.Byte
+			if last := len(parts) - 1; last >= 0 && token.Bytes[len(token.Bytes)-1] == '~' {
+				parts[last].text = strings.TrimRightFunc(parts[last].text, unicode.IsSpace)
+			}
+		case hclsyntax.TokenTemplateSeqEnd:
+			if depth--; depth == 0 {
+				inside := template[start+2 : token.Range.Start.Byte]
+				parts = append(parts, part{source: template[start:start+2] + strings.TrimPrefix(inside, "~") + "}"})
+				stripNext = token.Bytes[0] == '~'
+			}
+		case hclsyntax.TokenStringLit:
+			if depth > 0 {
+				continue
+			}
+			token.Bytes = token.Range.SliceBytes([]byte(template))
+			text, _ := hclsyntax.ParseStringLiteralToken(token)
+			if stripNext {
+				text, stripNext = strings.TrimLeftFunc(text, unicode.IsSpace), false
+			}
+			parts = append(parts, part{text: text})
+		default:
+		}
+	}
+	if depth > 0 {
+		parts = append(parts, part{source: template[start:]}) // Unclosed, and left for Terraform to report.
+	}
+	return parts
+}
+
+// lex reads text of the same length in the place of each token, which would not lex inside an expression.
+func lex(template string) hclsyntax.Tokens {
 	masked := tokens.Replace(template, func(token string, bare bool) string {
 		if bare {
 			return strings.Repeat("x", len(token))
@@ -26,42 +68,32 @@ func sequences(template string) []span {
 		return "${" + strings.Repeat("x", len(token)-3) + "}"
 	})
 	lexed, _ := hclsyntax.LexTemplate([]byte(masked), "", hashicorp.InitialPos)
-	var spans []span
-	depth, start := 0, 0
-	for _, token := range lexed {
-		switch token.Type {
-		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			if depth++; depth == 1 {
-				start = token.Range.Start.Byte
-			}
-		case hclsyntax.TokenTemplateSeqEnd:
-			if depth--; depth == 0 {
-				spans = append(spans, span{start, token.Range.End.Byte})
-			}
-		default:
-		}
-	}
-	return spans
+	return lexed
 }
 
-// quote writes a template of the JSON syntax as a quoted one. Only the text between
-// expressions needs escaping.
+// quote writes a template of the JSON syntax as a quoted one that means the same.
 func quote(template string) string {
-	var out strings.Builder
+	var out, text strings.Builder
 	out.WriteByte('"')
-	done := 0
-	for _, sequence := range sequences(template) {
-		escape(&out, template[done:sequence.start])
-		out.WriteString(template[sequence.start:sequence.end])
-		done = sequence.end
+	for _, part := range split(template) {
+		if text.WriteString(part.text); part.source == "" {
+			continue
+		}
+		// A sign directly before the same sign would escape the expression.
+		sign := part.source[:1]
+		before := strings.TrimRight(text.String(), sign)
+		escape(&out, before)
+		out.WriteString(strings.Repeat(fmt.Sprintf(`\u%04x`, sign[0]), text.Len()-len(before)))
+		out.WriteString(part.source)
+		text.Reset()
 	}
-	escape(&out, template[done:])
+	escape(&out, text.String())
 	out.WriteByte('"')
 	return out.String()
 }
 
 func escape(out *strings.Builder, text string) {
-	for _, r := range text {
+	for _, r := range tokens.Escape(text) {
 		switch at := strings.IndexRune("\\\"\n\r\t", r); {
 		case at >= 0:
 			out.WriteByte('\\')
@@ -81,25 +113,27 @@ func unwrap(template string) (source string, ok bool) {
 	if !strings.HasPrefix(template, "${") || tokens.InString(template) {
 		return "", false
 	}
-	spans := sequences(template)
-	if len(spans) != 1 || spans[0] != (span{0, len(template)}) {
+	parts := split(template)
+	if len(parts) != 1 || !strings.HasSuffix(template, "}") {
 		return "", false
 	}
-	source = strings.TrimSpace(strings.Trim(template[2:len(template)-1], "~"))
+	inside := parts[0].source[2 : len(parts[0].source)-1]
+	source = strings.TrimSpace(inside)
 	if inner, nested := strings.CutPrefix(source, `"`); nested {
 		if unwrapped, ok := unwrap(strings.TrimSuffix(inner, `"`)); ok {
 			return unwrapped, true
 		}
 	}
-	if strings.Contains(source, "\n") {
+	if strings.Contains(inside, "\n") {
 		source = "(\n" + source + "\n)"
 	}
 	return source, true
 }
 
-// heredoc writes whole lines of plain text so that they stay readable.
+// heredoc writes whole lines so that they stay readable. Terraform reads a heredoc as it reads a
+// template in JSON, so the text needs no change.
 func heredoc(template string) (source string, ok bool) {
-	if strings.Count(template, "\n") < 2 || !strings.HasSuffix(template, "\n") || sequences(template) != nil {
+	if strings.Count(template, "\n") < 2 || !strings.HasSuffix(template, "\n") {
 		return "", false
 	}
 	// HCL's scanner can miss the end of a line that ends in one of these signs.

@@ -1,32 +1,74 @@
 package tokens
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+// The constants are interpolations for the characters that a template cannot always hold as they are.
+const (
+	dollar        = `${"$"}`
+	carriage      = `${"\r"}`
+	byteOrderMark = `${"\ufeff"}`
+)
 
 var (
 	escaper   = strings.NewReplacer("${", "$${", "%{", "%%{")
-	unescaper = strings.NewReplacer("$${", "${", "%%{", "%{")
+	unescaper = strings.NewReplacer("$${", "${", "%%{", "%{", dollar, "$", carriage, "\r", byteOrderMark, "\ufeff")
 	// dollarEscaper writes each "$" so that it cannot join a following "{" or token.
-	dollarEscaper = strings.NewReplacer("$", `${"$"}`, "%{", "%%{")
+	dollarEscaper = strings.NewReplacer("$", dollar, "%{", "%%{")
+
+	anyToken = regexp.MustCompile(stringToken.String() + "|" + numberToken.String())
 )
 
-// Literal returns the template that evaluates to text. Tokens in it stay tokens.
-func Literal(text string) string {
-	if !strings.Contains(text, "{") {
-		return text
-	}
+// Escape doubles the sign of each "${" and "%{", tokens aside.
+func Escape(text string) string {
 	var out strings.Builder
 	done := 0
 	for _, span := range stringToken.FindAllStringIndex(text, -1) {
-		out.WriteString(literalBeforeToken(text[done:span[0]]))
-		out.WriteString(text[span[0]:span[1]])
+		out.WriteString(escaper.Replace(text[done:span[0]]) + text[span[0]:span[1]])
 		done = span[1]
 	}
 	return out.String() + escaper.Replace(text[done:])
 }
 
-// literalBeforeToken avoids two traps. cdktf takes "$${" for the start of an expression, and
-// drops the braces of tokens until the next "}". And a "$" before a token would escape it.
-func literalBeforeToken(text string) string {
+// Literal returns the template that evaluates to text. Tokens in it stay tokens.
+func Literal(text string) string {
+	var out strings.Builder
+	// Terraform drops a byte order mark that starts a template.
+	if rest, marked := strings.CutPrefix(text, "\ufeff"); marked {
+		out.WriteString(byteOrderMark)
+		text = rest
+	}
+	if !strings.Contains(text, "{") && !InString(text) {
+		return out.String() + text
+	}
+	done := 0
+	for _, span := range anyToken.FindAllStringIndex(text, -1) {
+		writeLines(&out, text[done:span[0]], literalBeforeExpression)
+		out.WriteString(text[span[0]:span[1]])
+		done = span[1]
+	}
+	writeLines(&out, text[done:], escaper.Replace)
+	return out.String()
+}
+
+// writeLines hides each carriage return that no line feed follows, since Terraform takes all that
+// comes after one for text, references included.
+func writeLines(out *strings.Builder, text string, escapeLast func(string) string) {
+	done := 0
+	for i := range len(text) {
+		if text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			out.WriteString(literalBeforeExpression(text[done:i]) + carriage)
+			done = i + 1
+		}
+	}
+	out.WriteString(escapeLast(text[done:]))
+}
+
+// literalBeforeExpression avoids two traps. cdktf takes "$${" for the start of an expression, and
+// drops the braces of tokens until the next "}". And a "$" before an expression would escape it.
+func literalBeforeExpression(text string) string {
 	closed := strings.LastIndex(text, "}") + 1
 	open := text[closed:]
 	if !strings.Contains(open, "${") && !strings.HasSuffix(open, "$") {
@@ -49,17 +91,22 @@ func Text(template string) (text string, known bool) {
 	return unescaper.Replace(template), true
 }
 
-// HasExpression reports whether a template has an interpolation or a directive that is not a token.
+// HasExpression reports whether a template has an interpolation or a directive that is neither a
+// token nor written by [Literal].
 func HasExpression(template string) bool {
 	for i := 1; i < len(template); i++ {
 		sign := template[i-1]
 		if template[i] != '{' || sign != '$' && sign != '%' {
 			continue
 		}
-		escaped := i >= 2 && template[i-2] == sign
-		if !escaped && !strings.HasPrefix(template[i-1:], stringMarker) {
+		if escaped := i >= 2 && template[i-2] == sign; !escaped && !startsTokenOrConstant(template[i-1:]) {
 			return true
 		}
 	}
 	return false
+}
+
+func startsTokenOrConstant(text string) bool {
+	return strings.HasPrefix(text, stringMarker) || strings.HasPrefix(text, dollar) ||
+		strings.HasPrefix(text, carriage) || strings.HasPrefix(text, byteOrderMark)
 }
