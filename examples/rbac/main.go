@@ -1,0 +1,23 @@
+// Rbac makes a ClusterRole for each entry of a Terraform map, with one resource.
+//
+// The entries have the shape of Kubernetes manifests, and only Terraform sees them, so the
+// resource's blocks are dynamic. To deploy the roles, run this in its folder:
+//
+//	KUBE_CONFIG_PATH=~/.kube/config cdktf deploy
+package main
+
+import (
+	"log"
+
+	"github.com/aws/jsii-runtime-go"
+
+	"github.com/kubesynth/kubesynth/tf"
+)
+
+func main() {
+	err := tf.Run(nil, declareDefaultRoles)
+	jsii.Close()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
