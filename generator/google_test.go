@@ -29,3 +29,8 @@ func TestAllOfGoogle(t *testing.T) {
 	app.Go("vet", "./...")
 	t.Logf("vetted %d packages, of which %d are resources", len(packages), len(schema.ResourceSchemas))
 }
+
+// testGoogleSample only validates, which never configures the provider.
+func testGoogleSample(t *testing.T, app userApp) {
+	assert.Empty(t, initialized(t, app.synth(t, "google", asJSON)).Diagnostics())
+}

@@ -5,8 +5,15 @@
 // the work failed or a check found something, and 2 when the command line is wrong.
 package main
 
-import "os"
+import (
+	"os"
+
+	"github.com/aws/jsii-runtime-go"
+)
 
 func main() {
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	code := run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	// jsii makes a temporary folder as soon as it is linked in, even if Node.js never starts.
+	jsii.Close()
+	os.Exit(code)
 }
