@@ -2,8 +2,10 @@ package model
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,8 +51,8 @@ func fromSchema(role Role, typeName string, schema *tfjson.Schema) (*Construct, 
 	if schema != nil && schema.Block != nil {
 		block = schema.Block
 	}
-	if err := checkName(typeName); err != nil {
-		return nil, err
+	if !validTypeName.MatchString(typeName) {
+		return nil, errors.New("that is not a valid name")
 	}
 	config, err := fromBlock(block, nil)
 	if err != nil {
@@ -65,10 +67,26 @@ func fromSchema(role Role, typeName string, schema *tfjson.Schema) (*Construct, 
 	return &Construct{Role: role, TypeName: typeName, Description: block.Description, Deprecated: block.Deprecated, Config: config}, nil
 }
 
-// checkName refuses what Terraform would refuse too, so that a name is safe in a tag and a reference.
+// These refuse what Terraform would refuse too, so that a name is safe in a tag and a
+// reference, and a type's name in a package clause and a path.
+var (
+	validName     = regexp.MustCompile(`^[\pL\pM\pN_-]+$`)
+	validTypeName = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+)
+
 func checkName(name string) error {
-	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"`\\,.{}[]$/\x7f\ufeff", r) }) {
+	if !validName.MatchString(name) {
 		return fmt.Errorf("%q is not a valid name", name)
+	}
+	return nil
+}
+
+// maxNesting bounds the names of nested types, which grow with their depth.
+const maxNesting = 100
+
+func checkNesting(path []string, collections int) error {
+	if len(path)+collections > maxNesting {
+		return fmt.Errorf("%s is nested deeper than the limit of %d levels", path[0], maxNesting)
 	}
 	return nil
 }
@@ -137,6 +155,9 @@ func nest(mode tfjson.SchemaNestingMode, inner *Struct) (*Type, error) {
 }
 
 func fromAttributes(attributes map[string]*tfjson.SchemaAttribute, path []string, settable bool) (*Struct, error) {
+	if err := checkNesting(path, 0); err != nil {
+		return nil, err
+	}
 	s := &Struct{Path: path, Settable: settable}
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		field, err := fromAttribute(name, cmp.Or(attributes[name], &tfjson.SchemaAttribute{}), child(path, name), settable)
@@ -175,6 +196,13 @@ func fromAttribute(name string, attribute *tfjson.SchemaAttribute, path []string
 
 // FromType converts a plain Terraform type. The members of its objects are all optional, and null when unset.
 func FromType(t cty.Type, path []string, settable bool) (*Type, error) {
+	collections := 0
+	for inner := t; inner.IsCollectionType(); inner = inner.ElementType() {
+		collections++
+	}
+	if err := checkNesting(path, collections); err != nil {
+		return nil, err
+	}
 	switch {
 	case t == cty.NilType:
 		return nil, fmt.Errorf("%s has no type", strings.Join(path, "."))

@@ -15,6 +15,10 @@ var (
 		GetAnyMapAttribute GetBooleanAttribute GetBooleanMapAttribute GetListAttribute GetNumberAttribute
 		GetNumberListAttribute GetNumberMapAttribute GetStringAttribute GetStringMapAttribute`)
 
+	// go vet holds a method of one of these names to the standard library's signature.
+	standardMethods = strings.Fields(`GobDecode GobEncode MarshalJSON MarshalXML ReadByte ReadRune UnmarshalJSON
+		UnmarshalXML UnreadByte UnreadRune WriteByte`)
+
 	referenceMembers = strings.Fields(`BlockReference ComputeFqn CreationStack Resolve InternalValue SetInternalValue`)
 
 	// ConstructMembers are the members of cdktf's resources, data sources, providers and modules.
@@ -29,13 +33,13 @@ var (
 func reservedIn(s *model.Struct) namespace {
 	construct := s.Package.Construct
 	if construct == nil || construct.Config != s {
-		return newNamespace(slices.Concat(everyStruct, referenceMembers)...)
+		return newNamespace(slices.Concat(everyStruct, standardMethods, referenceMembers)...)
 	}
 	reserved := ConstructMembers
 	if construct.Role == model.Module {
 		reserved = slices.Concat(reserved, moduleMembers)
 	}
-	taken := newNamespace(reserved...)
+	taken := newNamespace(slices.Concat(reserved, standardMethods)...)
 	for _, member := range reserved {
 		taken["Set"+member] = true
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/module"
+
 	"github.com/kubesynth/kubesynth/generator/internal/model"
 	"github.com/kubesynth/kubesynth/internal/gonames"
 )
@@ -47,7 +49,8 @@ func baseName(provider string, construct *model.Construct) string {
 		return "ephemeral_" + construct.TypeName
 	default:
 		name := strings.TrimPrefix(construct.TypeName, provider+"_")
-		if lower := strings.ToLower(gonames.Exported(name)); token.IsKeyword(lower) || slices.Contains(unfitNames, lower) {
+		// The go command refuses a folder that Windows would, such as aux.
+		if lower := strings.ToLower(gonames.Exported(name)); token.IsKeyword(lower) || slices.Contains(unfitNames, lower) || module.CheckImportPath(lower) != nil {
 			return name + "_resource"
 		}
 		return name

@@ -42,7 +42,7 @@ func modules(stack cdktf.TerraformStack) {
 	counted := echo.NewEcho(stack, new("counted"), &echo.EchoConfig{Providers: providers, Count: count, Name: new("counted"), Ratio: count.Index()})
 	none := echo.NewEcho(stack, new("none"), &echo.EchoConfig{Providers: providers, Count: 0, Name: new("none")})
 	names := cdktf.TerraformIterator_FromList(tf.List("left", "right"))
-	each := echo.NewEcho(stack, new("each"), &echo.EchoConfig{Providers: providers, ForEach: names, Name: names.Key()})
+	each := echo.NewEcho(stack, new("each"), &echo.EchoConfig{Providers: providers, ForEach: names, Name: tf.ValueOf(names.Key()).AsString()})
 	typed := outer.NewOuter(stack, new("typed"), nil)
 
 	outputs(stack, map[string]any{
