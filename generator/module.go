@@ -31,7 +31,7 @@ func (o ModuleOptions) Owner() string { return "module " + tfmodule.Unpinned(o.S
 
 // Module returns the files of one package that calls the Terraform module in dir.
 func Module(dir string, options ModuleOptions) (Files, error) {
-	module, err := tfmodule.Load(dir, options.Source)
+	module, err := tfmodule.Load(dir, tfmodule.Unpinned(options.Source))
 	if err != nil {
 		return nil, err
 	}

@@ -9,5 +9,6 @@ generate-examples:
 vet-google: tools-if-possible
 	go test ./generator -run '^TestAllOfGoogle$$' -all-of-google -timeout 0 -v
 
+# Measures time and peak memory against `cdktf get`, which takes minutes and 3 GB.
 bench-generate: tools-if-possible
-	go test ./cmd/kubesynth -run '^$$' -bench '^BenchmarkGenerate' -benchtime 3x -timeout 0
+	go test ./internal/bench -run '^$$' -bench '^BenchmarkGenerate$$' -benchtime 1x -timeout 0

@@ -23,6 +23,8 @@ func main() {
 
 func newStack(scope constructs.Construct, config *fleet.FleetConfig) cdktf.TerraformStack {
 	stack := cdktf.NewTerraformStack(scope, new("fleet"))
+	// The provider takes its settings from the environment. Terraform mocks it only if the root module names it.
+	stack.AddOverride(new("terraform.required_providers.google.source"), "hashicorp/google")
 	hub := fleet.NewFleet(stack, new("hub"), config)
 
 	cdktf.NewTerraformOutput(stack, new("prod_membership"), &cdktf.TerraformOutputConfig{

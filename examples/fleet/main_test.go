@@ -30,7 +30,9 @@ func TestTheModulesValidationsStopTheSynth(t *testing.T) {
 			config.Clusters["staging"].Servicemesh = new("mesh")
 		},
 		"Move policy_controller into policycontroller_templates.": func(config *fleet.FleetConfig) {
-			config.ConfigmanagementTemplates["stable"].PolicyController = map[string]any{"enabled": true}
+			for _, template := range config.ConfigmanagementTemplates {
+				template.PolicyController = map[string]any{"enabled": true}
+			}
 		},
 		"Turn on: policycontroller.": func(config *fleet.FleetConfig) {
 			config.Features.Policycontroller = nil
@@ -47,6 +49,8 @@ func TestTheModulesValidationsStopTheSynth(t *testing.T) {
 func mockedTest(t *testing.T, dir string) string {
 	testbed.Mirror(t, testbed.Google)
 	workspace := testbed.OpenWorkspace(t, testbed.Terraform, dir)
+	// Should a mock ever fail to apply, the real provider stops at this missing file, before it looks for credentials elsewhere.
+	workspace.Env = append(workspace.Env, "GOOGLE_APPLICATION_CREDENTIALS="+filepath.Join(t.TempDir(), "missing.json"))
 	workspace.Init()
 	return workspace.Run("test", "-verbose")
 }
@@ -64,6 +68,9 @@ func TestTheStackPlansTheFleet(t *testing.T) {
 	require.NoError(t, tf.Synth(app))
 
 	dir := filepath.Join(outdir, "stacks", "fleet")
+	synthesized, err := os.ReadFile(filepath.Join(dir, "cdk.tf.json"))
+	require.NoError(t, err)
+	require.Contains(t, string(synthesized), `"hashicorp/google"`, "without it in the root module, the mock would not apply")
 	testbed.WriteFile(t, filepath.Join(dir, "stack.tftest.hcl"), `
 		mock_provider "google" {}
 		run "plan" {

@@ -1,16 +1,23 @@
 package terraformcli
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 )
 
-const moduleKey = "wanted"
+// Terraform goes on to load a module that it has fetched, and fails on our call of it, which passes
+// no variables and no providers. It then writes no manifest, so only its progress lines tell what it fetched.
+var (
+	downloadLine = regexp.MustCompile(`(?m)^Downloading \S+ (\d\S*) for wanted\.\.\.\r?$`)
+	installLine  = regexp.MustCompile(`(?m)^- wanted in (.+?)\r?$`)
+)
 
 // WithModule fetches a remote module, and calls use with its folder while that
 // exists. Only a registry module takes a version, or has a resolved one.
@@ -19,40 +26,23 @@ func WithModule(ctx context.Context, source, version string, use func(dir, resol
 	if version != "" {
 		call["version"] = version
 	}
-	return inWorkspace(map[string]any{"module": map[string]any{moduleKey: call}}, func(terraform *tfexec.Terraform) error {
-		// Terraform goes on to load the module, and then objects to a call that passes
-		// it no providers. So the fetched folder, not the exit code, tells of success.
+	return inWorkspace(map[string]any{"module": map[string]any{"wanted": call}}, func(terraform *tfexec.Terraform) error {
+		var printed strings.Builder
+		terraform.SetStdout(&printed)
 		getErr := terraform.Get(ctx)
-		dir, resolvedVersion, err := installedModule(terraform.WorkingDir())
-		switch {
-		case err == nil && ctx.Err() == nil:
-			return use(dir, resolvedVersion)
-		case getErr != nil:
-			err = getErr
-		case err == nil:
-			err = ctx.Err()
+
+		installed := firstMatch(installLine, printed.String())
+		dir := filepath.Join(terraform.WorkingDir(), installed)
+		if _, err := os.Stat(dir); installed == "" || err != nil || ctx.Err() != nil {
+			return failure(terraform, "fetch module "+source, cmp.Or(getErr, errors.New("it did not say where it put the module")))
 		}
-		return failure(terraform, "fetch module "+source, err)
+		return use(dir, firstMatch(downloadLine, printed.String()))
 	})
 }
 
-func installedModule(workspace string) (dir, version string, err error) {
-	text, err := os.ReadFile(filepath.Join(workspace, ".terraform", "modules", "modules.json"))
-	if err != nil {
-		return "", "", err
+func firstMatch(pattern *regexp.Regexp, text string) string {
+	if match := pattern.FindStringSubmatch(text); match != nil {
+		return match[1]
 	}
-	var manifest struct {
-		Modules []struct{ Key, Dir, Version string }
-	}
-	if err := json.Unmarshal(text, &manifest); err != nil {
-		return "", "", err
-	}
-	for _, module := range manifest.Modules {
-		if module.Key == moduleKey {
-			dir = filepath.Join(workspace, module.Dir)
-			_, err := os.Stat(dir)
-			return dir, module.Version, err
-		}
-	}
-	return "", "", errors.New("the module was not installed")
+	return ""
 }

@@ -38,7 +38,7 @@ func Load(dir, shownDir string) (*Module, error) {
 			return nil, err
 		}
 		found := file{
-			name: filepath.Join(shownDir, entry.Name()),
+			name: strings.TrimSuffix(shownDir, "/") + "/" + entry.Name(),
 			// Line endings must not reach the generated code, which is the same on every checkout.
 			text:     []byte(strings.ReplaceAll(string(text), "\r\n", "\n")),
 			override: stem == "override" || strings.HasSuffix(stem, "_override"),

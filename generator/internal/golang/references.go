@@ -135,13 +135,13 @@ var tokenForms = map[string]struct{ result, method string }{
 }
 
 // lookupClasses are the cdktf classes that the official bindings return for computed attributes.
+// BooleanList is not among them, since its Get panics in Go.
 var lookupClasses = map[string]string{
 	"StringMap":      "StringMap",
 	"NumberMap":      "NumberMap",
 	"BoolMap":        "BooleanMap",
 	"AnyMap":         "AnyMap",
 	"Any":            "AnyMap",
-	"BoolList":       "BooleanList",
 	"StringListList": "StringListList",
 	"NumberListList": "NumberListList",
 	"StringMapList":  "StringMapList",

@@ -68,7 +68,7 @@ func awkward(stack cdktf.TerraformStack) {
 		s.Single().A(), s.Group().A(), s.Ordered().Get(zero).A(), s.Unordered().Get(zero).A(), s.SetOfOne().A(), s.Labelled().Get(key).A(),
 		s.One().Made(), s.Many().Get(zero).A(), s.Bag().Get(zero).A(), s.Keyed().Get(key).A(),
 		s.Pair().Element1().N(), s.Routes().Get(key).Get(zero).To(), s.Status().Get(zero).At().Element1(), s.Status().Get(zero).Notes().Lookup(key),
-		s.ComputedAny().Lookup(key), s.ComputedBools().Get(zero), s.ComputedGrid().Get(zero), s.ComputedMaps().Get(zero).Lookup(key), s.ComputedDeep(),
+		s.ComputedAny().Lookup(key), tf.ValueOf(s.ComputedBools()).Index(0), s.ComputedGrid().Get(zero), s.ComputedMaps().Get(zero).Lookup(key), s.ComputedDeep(),
 		n.X(), n.SetX(), n.NodeAttribute(), n.Rule().Get(zero).Count(), m.CountAttribute(), m.ProviderAttribute(),
 		functions.Zero(), functions.Glue(new("-")), functions.Glue(n.Type(), new(1.0), new(2.0)),
 		functions.Area(&functions.AreaBox{W: new(2.0)}, tf.List("l"), &functions.AreaString{Element0: new(true)}).Get("size"),
