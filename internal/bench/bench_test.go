@@ -23,9 +23,9 @@ func TestParseRows(t *testing.T) {
 
 func TestReportJudgesMedians(t *testing.T) {
 	measured := results{}
-	add := func(work row, who side, mebibytes int64, milliseconds ...time.Duration) {
+	add := func(work row, who side, mebibytes int64, milliseconds ...int) {
 		for _, wall := range milliseconds {
-			measured.add(work, who, sample{wall * time.Millisecond, mebibytes * mebibyte})
+			measured.add(work, who, sample{time.Duration(wall) * time.Millisecond, mebibytes * mebibyte})
 		}
 	}
 	add(emptyRow, ours, 70, 1000)

@@ -6,7 +6,6 @@ import (
 	"log"
 	"math"
 	"text/tabwriter"
-	"time"
 )
 
 // target is a ratio that must reach a bound, and may have a further one to aim for.
@@ -70,7 +69,7 @@ func writeReport(out io.Writer, r results) error {
 const mebibyte = 1 << 20
 
 func formatSeconds(seconds float64) string {
-	if seconds < time.Millisecond.Seconds() {
+	if seconds < 0.1 {
 		return formatFigure("%.1f µs", seconds*1e6)
 	}
 	return formatFigure("%.3f s", seconds)
