@@ -50,7 +50,7 @@ func SynthApp(t testing.TB, declare func(app cdktf.App)) *App {
 }
 
 // SynthFails stops the test unless a rule refuses the app, and returns that rule's first problem.
-func SynthFails(t testing.TB, rule string, declare func(app cdktf.App)) *tf.Problem {
+func SynthFails(t testing.TB, rule string, declare func(app cdktf.App)) tf.Problem {
 	t.Helper()
 	_, err := synthesize(t, declare)
 	if err == nil {
@@ -59,11 +59,11 @@ func SynthFails(t testing.TB, rule string, declare func(app cdktf.App)) *tf.Prob
 	problems, _ := errors.AsType[tf.Problems](err)
 	for _, problem := range problems {
 		if problem.Rule == rule {
-			return problem
+			return *problem
 		}
 	}
 	t.Fatalf("synthesis failed, but not by the rule %q: %v", rule, err)
-	return nil
+	return tf.Problem{}
 }
 
 // Stack returns the stack with a construct id, or stops the test.

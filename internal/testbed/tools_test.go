@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -46,7 +48,10 @@ func TestMissingToolSkipsExceptInCI(t *testing.T) {
 }
 
 func TestEnvLeavesOutPersonalSettings(t *testing.T) {
-	personal := []string{"KUBE_HOST", "KUBECONFIG", "TF_CLI_CONFIG_FILE", "TF_VAR_region", "TERRAFORM_BINARY_NAME", "GOOGLE_CREDENTIALS"}
+	personal := []string{
+		"KUBE_HOST", "KUBECONFIG", "TF_CLI_CONFIG_FILE", "TF_VAR_region", "TERRAFORM_BINARY_NAME",
+		"GOOGLE_APPLICATION_CREDENTIALS", "GCLOUD_PROJECT", "CLOUDSDK_CONFIG",
+	}
 	for _, name := range personal {
 		t.Setenv(name, "mine")
 	}
@@ -54,4 +59,14 @@ func TestEnvLeavesOutPersonalSettings(t *testing.T) {
 	for _, name := range personal {
 		assert.NotContains(t, env, name+"=mine")
 	}
+}
+
+func TestEnvNamesGoogleCredentialsThatDoNotExist(t *testing.T) {
+	const prefix = "GOOGLE_APPLICATION_CREDENTIALS="
+	env := testbed.Env(t)
+	i := slices.IndexFunc(env, func(variable string) bool { return strings.HasPrefix(variable, prefix) })
+	require.NotEqual(t, -1, i)
+	file := strings.TrimPrefix(env[i], prefix)
+	assert.NotEmpty(t, file)
+	assert.NoFileExists(t, file)
 }
