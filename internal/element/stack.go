@@ -143,6 +143,9 @@ func (v verbatim) MarshalJSON() ([]byte, error) { return json.Marshal(v.data) }
 func restoreNulls(before, after any) {
 	switch before := before.(type) {
 	case map[string]any:
+		if wrapped := dig(before, "$jsii.map"); wrapped != nil {
+			before = wrapped // jsii marks the maps that it once got from Go.
+		}
 		members, _ := after.(map[string]any)
 		for key, member := range before {
 			if resolved, kept := members[key]; kept {
