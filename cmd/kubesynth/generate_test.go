@@ -129,6 +129,7 @@ func TestGenerateRefusesBadInputAndKeepsTheOldOutput(t *testing.T) {
 
 func TestGenerateModuleIsTheSameFromAnyFolder(t *testing.T) {
 	enterProject(t, map[string]string{"infra/stack.go": "package stacks", "infra/tool.go": "//go:build ignore\n\npackage main"})
+	testbed.WriteFile(t, "../cdktf.json", "{}") // belongs to some other project
 	mustGenerate(t, "module modules/dns-zone/ --out infra")
 	source := filesUnder(t, "infra")["package.gen.go"]
 	assert.Contains(t, source, "\npackage stacks\n")

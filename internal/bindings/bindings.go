@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
@@ -88,8 +89,9 @@ func locate(dir string) (*destination, error) {
 }
 
 // projectRoot is the folder that an app runs in: that of cdktf.json, or else the Go module's.
+// A cdktf.json above the Go module does not count, or the name of the checkout would enter the code.
 func (d *destination) projectRoot() string {
-	if settings, found := cdktfjson.Find(d.absolute, cdktfjson.FileName); found {
+	if settings, found := cdktfjson.Find(d.absolute, cdktfjson.FileName); found && strings.HasPrefix(filepath.Dir(settings), d.moduleRoot) {
 		return filepath.Dir(settings)
 	}
 	return d.moduleRoot

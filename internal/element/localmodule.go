@@ -26,7 +26,7 @@ func (e *Element) placeLocalModule(call *cdktf.TerraformModuleConfig, inPlace bo
 			"Run the app from its project, or set Source.")
 		return
 	}
-	outdir, _ := filepath.Abs(*cdktf.App_Of(e.stack.construct).Outdir())
+	dir, outdir := physical(dir), physical(*cdktf.App_Of(e.stack.construct).Outdir())
 	if below, err := filepath.Rel(dir, outdir); inPlace || err == nil && filepath.IsLocal(below) {
 		stackDir := filepath.Join(outdir, "stacks", *e.stack.node.Id())
 		if relative, err := filepath.Rel(stackDir, dir); err == nil {
@@ -35,6 +35,15 @@ func (e *Element) placeLocalModule(call *cdktf.TerraformModuleConfig, inPlace bo
 		}
 	}
 	call.Source = new("./" + *e.stack.moduleAsset(source, dir).Path())
+}
+
+// physical returns an absolute path without symbolic links, from which ".." leads where it seems to.
+func physical(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
 }
 
 // listsModule reports whether the cdktf CLI named source among the modules that cdktf copies.
@@ -66,7 +75,7 @@ func findFolder(source string) (string, bool) {
 
 // moduleAsset returns the stack's one copy of a module's folder.
 func (s *stack) moduleAsset(source, dir string) cdktf.TerraformAsset {
-	id := fmt.Sprintf("module-%s-%.4x", filepath.Base(dir), sha256.Sum256([]byte(path.Clean(source))))
+	id := fmt.Sprintf("module-%s-%.4x", path.Base(source), sha256.Sum256([]byte(path.Clean(source))))
 	if asset, ok := s.node.TryFindChild(&id).(cdktf.TerraformAsset); ok {
 		return asset
 	}
