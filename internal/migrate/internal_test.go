@@ -1,0 +1,72 @@
+package migrate
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/testbed"
+)
+
+func ourPackages(t *testing.T) map[string]string {
+	t.Helper()
+	available, err := generatedPackages(testbed.Root(t, "kubernetes"))
+	require.NoError(t, err)
+	return available
+}
+
+func TestDeprecatedPackagesAreThoseOfTheSchema(t *testing.T) {
+	t.Parallel()
+	available, schema := ourPackages(t), testbed.Schema(t, testbed.Kubernetes)
+	for prefix, schemas := range map[string]map[string]*tfjson.Schema{"": schema.ResourceSchemas, "datakubernetes": schema.DataSourceSchemas} {
+		for typ, schema := range schemas {
+			name := prefix + strings.ReplaceAll(strings.TrimPrefix(typ, "kubernetes_"), "_", "")
+			assert.Contains(t, available, name)
+			assert.Equal(t, schema.Block.Deprecated, isDeprecated(name, available), typ)
+		}
+	}
+}
+
+func TestEveryOfficialNameLeadsToItsPackage(t *testing.T) {
+	t.Parallel()
+	root := testbed.Root(t, ".tools", "peer", "2.38.0", "generated", "hashicorp", "kubernetes")
+	if _, err := os.Stat(root); err != nil {
+		testbed.Missing(t, "the official kubernetes bindings (make peers)")
+	}
+	files, err := filepath.Glob(filepath.Join(root, "*", "[A-Z]*.go"))
+	require.NoError(t, err)
+	require.Greater(t, len(files), 5000)
+	available := ourPackages(t)
+	for _, file := range files {
+		want := filepath.Base(filepath.Dir(file))
+		if strings.HasPrefix(want, "podsecuritypolicy") {
+			want = ""
+		}
+		assert.Equal(t, want, packageHolding(strings.TrimSuffix(filepath.Base(file), ".go"), available), file)
+	}
+}
+
+func TestCutsOnlyTheProviderOutOfCdktfJSON(t *testing.T) {
+	t.Parallel()
+	for list, want := range map[string]string{
+		`["kubernetes"]`: `[]`,
+		"[\n  \"hashicorp/kubernetes@~> 2.0\"\n]":             `[]`,
+		`[ "kubernetes@2.38.0", "aws" ]`:                      `[ "aws" ]`,
+		`[ "aws", "Kubernetes" ]`:                             `[ "aws" ]`,
+		`["aws", {"source": "hashicorp/kubernetes"}, "helm"]`: `["aws", "helm"]`,
+		`["registry.terraform.io/hashicorp/kubernetes"]`:      `[]`,
+		`["kubernetes", "kubernetes@2.0"]`:                    `[]`,
+		`["fork/kubernetes", "gavinbunney/kubectl"]`:          `["fork/kubernetes", "gavinbunney/kubectl"]`,
+		`null`: `null`,
+	} {
+		project := func(list string) string {
+			return `{"context": {"terraformProviders": ["kubernetes"]}, "terraformProviders": ` + list + `, "app": "kubernetes"}`
+		}
+		assert.Equal(t, project(want), string(withoutKubernetes([]byte(project(list)))))
+	}
+}

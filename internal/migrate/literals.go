@@ -1,0 +1,126 @@
+package migrate
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+)
+
+// literalOf returns the literal of T{...} or &T{...}, or nil.
+func literalOf(expr ast.Expr) *ast.CompositeLit {
+	expr = ast.Unparen(expr)
+	if address, ok := expr.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		expr = address.X
+	}
+	literal, _ := expr.(*ast.CompositeLit)
+	return literal
+}
+
+// canRetarget reports whether a literal can be given another type and keep its elements.
+func canRetarget(literal, want types.Type) bool {
+	have, held := pointee(literal), pointee(want)
+	switch {
+	case isSlice(have):
+		return isSlice(held) && !isOwnStruct(elementOf(have)) && (isBlockList(want) || isPointer(want))
+	case isMap(have):
+		return isPointer(want) && (isMap(held) || isBlock(held))
+	default:
+		return false
+	}
+}
+
+// retarget gives a slice or map literal the wanted type. A map that stands for a block gets its fields' names.
+func (m *mender) retarget(expr ast.Expr, want types.Type, keys keyStyle) *refusal {
+	literal := literalOf(expr)
+	have, held := pointee(m.typeOf(literal)), pointee(want)
+	prefix := ""
+	if isPointer(want) {
+		prefix = "&"
+	}
+	written, _ := literal.Type.(*ast.ArrayType)
+	switch {
+	case literal.Type == nil:
+	case types.Identical(have, held):
+		m.replace(expr.Pos(), literal.Pos(), prefix)
+	case written != nil && types.Identical(elementOf(have), pointee(elementOf(held))):
+		m.replace(expr.Pos(), written.Elt.Pos(), prefix+"[]*")
+	case isBlock(held) && m.isElementOfLiteral(expr):
+		m.replace(expr.Pos(), literal.Lbrace, "")
+	default:
+		m.replace(expr.Pos(), literal.Lbrace, prefix+m.spell(expr, held))
+	}
+	for _, element := range literal.Elts {
+		pair, _ := element.(*ast.KeyValueExpr)
+		elementType := elementOf(held)
+		if isBlock(held) {
+			field, refused := m.renameKey(pair, held, keys)
+			if refused != nil {
+				return refused
+			}
+			elementType = field.Type()
+		}
+		if pair != nil {
+			element = pair.Value
+		}
+		if refused := m.retargetElement(element, elementType, keys, isBlock(held)); refused != nil {
+			return refused
+		}
+	}
+	return nil
+}
+
+// isElementOfLiteral is true where Go lets a literal leave out its type.
+func (m *mender) isElementOfLiteral(expr ast.Expr) bool {
+	list, ok := m.parents[expr].(*ast.CompositeLit)
+	return ok && isSlice(pointee(m.typeOf(list)))
+}
+
+// retargetElement does at once what a later round could not: it no longer knows the style of the
+// keys, or the type of a literal that leaves it out.
+func (m *mender) retargetElement(element ast.Expr, want types.Type, keys keyStyle, isField bool) *refusal {
+	literal, have := literalOf(element), m.typeOf(element)
+	switch {
+	case types.AssignableTo(have, want) || types.Identical(have, pointee(want)) && isBlock(have):
+		return nil
+	case literal != nil && literal.Type == nil && (isField || !canRetarget(have, want)):
+		return refuse(element, "this literal leaves out its type, which is about to change", "Write its type before the brace.")
+	case !isBlock(innermost(want)) && (literal == nil || literal.Type != nil):
+		return nil
+	case literal != nil && canRetarget(m.typeOf(literal), want):
+		return m.retarget(element, want, keys)
+	case literal != nil && isBlockList(want) && canRetarget(m.typeOf(literal), elementOf(want)):
+		m.replace(element.Pos(), element.Pos(), m.spell(element, want)+"{")
+		defer m.replace(element.End(), element.End(), "}")
+		return m.retarget(element, elementOf(want), keys)
+	case keys == terraformKeys && !isResolvable(have) && !m.info.Types[element].IsNil():
+		return refuse(element, "a block in the content of a dynamic block must be a map literal", "Write the map here, with Terraform's names as its keys.")
+	}
+	return nil
+}
+
+func (m *mender) renameKey(pair *ast.KeyValueExpr, block types.Type, keys keyStyle) (*types.Var, *refusal) {
+	value := m.info.Types[pair.Key].Value
+	if value == nil || value.Kind() != constant.String {
+		return nil, refuse(pair.Key, "this key is known only when the program runs", fmt.Sprintf("Use a constant key, or a %s.", describe(block)))
+	}
+	key := constant.StringVal(value)
+	field, meant := keys.field(block, key)
+	if field == nil {
+		return nil, unknownKey(pair.Key, fmt.Sprintf("the key %q", key), block, keys, meant)
+	}
+	m.replace(pair.Key.Pos(), pair.Key.End(), field.Name())
+	return field, nil
+}
+
+func unknownKey(at ast.Node, subject string, block types.Type, keys keyStyle, meant string) *refusal {
+	message, fix := fmt.Sprintf("%s names no field of %s", subject, describe(block)), "Remove it."
+	if keys == camelKeys {
+		message += ", so the official bindings left its value out"
+	}
+	if meant != "" {
+		fix = fmt.Sprintf("Remove it to keep what is deployed, or spell it %q to make it count.", meant)
+	}
+	return refuse(at, message, fix)
+}
