@@ -42,7 +42,11 @@ func at(o *manifest.Object, path string) any {
 		case map[string]any:
 			value = parent[step]
 		case []any:
-			value = parent[step[0]-'0']
+			index := int(step[0] - '0')
+			if index >= len(parent) {
+				return nil
+			}
+			value = parent[index]
 		default:
 			return nil
 		}
@@ -110,6 +114,13 @@ func TestFallbacksNameTheirReason(t *testing.T) {
 		assert.Contains(t, noticesAbout(set, o.String()), field+": becomes a kubernetes_manifest, which needs the cluster at plan time: the provider ")
 		assert.ErrorContains(t, strict, strings.TrimSuffix(o.String()+": "+field, ": ")+": needs kubernetes_manifest")
 	}
+}
+
+func TestUntypedPodDeclaresItsTokenVolume(t *testing.T) {
+	set := mustLoad(t, manifest.Options{}, manifest.Files("testdata/untyped"))
+	assert.Equal(t, "kube-api-access-token", at(find(t, set, "Pod", "ceph"), "manifest.spec.volumes.1.name"))
+	assert.Nil(t, at(find(t, set, "Pod", "ceph"), "manifest.spec.containers.0.volumeMounts.1"), "admission decides whether to mount it")
+	assert.Nil(t, at(find(t, set, "Pod", "tolerant"), "manifest.spec.volumes"))
 }
 
 func TestDependencies(t *testing.T) {

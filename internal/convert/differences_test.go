@@ -106,7 +106,29 @@ func (c comparison) accountAutomounts() any {
 
 // differences compares the object that kubectl made with the one that Terraform made.
 func differences(kubectl, terraform object, allByKubectl []object) []string {
+	if kubectl["kind"] == "Pod" {
+		dropTokenVolume(kubectl["spec"].(object))
+		dropTokenVolume(terraform["spec"].(object))
+	}
 	return comparison{kubectl, allByKubectl}.compare(kubectl["kind"].(string), kubectl, terraform)
+}
+
+// dropTokenVolume removes what ServiceAccount admission adds to a Pod, under a random name, and what
+// a kubernetes_manifest declares in its place.
+func dropTokenVolume(spec object) {
+	drop := func(parent object, key string) {
+		list, _ := parent[key].([]any)
+		parent[key] = slices.DeleteFunc(append([]any{}, list...), func(item any) bool {
+			return strings.HasPrefix(item.(object)["name"].(string), "kube-api-access-")
+		})
+	}
+	drop(spec, "volumes")
+	for _, container := range spec["containers"].([]any) {
+		drop(container.(object), "volumeMounts")
+	}
+	for _, key := range []string{"serviceAccount", "serviceAccountName"} {
+		spec[key] = cmp.Or(spec[key], "default")
+	}
 }
 
 func (c comparison) compare(path string, kubectl, terraform any) (found []string) {

@@ -53,7 +53,10 @@ var exceptions = byType(
 	on(row[metav1.ObjectMeta]{fields: fields{"namespace": {idle: true}}}),
 
 	// Workloads.
-	on(row[corev1.Pod]{resource: "kubernetes_pod_v1", noWait: anyPodPhase, adoption: adoptionReplaces, tidy: tidyPod, adapt: adaptPod}),
+	on(row[corev1.Pod]{
+		resource: "kubernetes_pod_v1", noWait: anyPodPhase, adoption: adoptionReplaces,
+		tidy: tidyPod, adapt: adaptPod, adaptManifest: declareTokenVolume,
+	}),
 	on(row[corev1.ReplicationController]{resource: "kubernetes_replication_controller_v1", adoption: adoptionReplaces, adapt: adaptReplicationController}),
 	on(row[appsv1.Deployment]{resource: "kubernetes_deployment_v1", noWait: noRolloutWait, adoption: adoptionRestartsPods}),
 	on(row[appsv1.DaemonSet]{resource: "kubernetes_daemon_set_v1", noWait: noRolloutWait, adoption: adoptionRestartsPods}),

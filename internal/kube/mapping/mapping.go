@@ -89,7 +89,7 @@ func (s *scene) run() {
 		s.typed(value, row)
 	}
 	if len(s.Reasons) > 0 {
-		s.untyped(manifest)
+		s.untyped(manifest, row)
 	}
 	s.checkText(manifest, nil)
 	s.setImportID()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,10 +40,11 @@ func containers(spec *corev1.PodSpec) iter.Seq2[string, *corev1.Container] {
 }
 
 func tidyPod(pod *corev1.Pod, s *scene) {
-	if s.exported {
+	// A Pod that is adopted lives on, with all that it was given.
+	if s.exported && !s.options.Import {
 		dropAdmitted(&pod.Spec, s)
 	}
-	s.computes("spec.tolerations", "spec.volumes")
+	s.computes("spec.tolerations")
 	for path, container := range containers(&pod.Spec) {
 		s.computes("spec." + path + ".volumeMounts")
 		if len(container.Resources.Requests) > 0 {
@@ -63,8 +65,7 @@ func dropAdmitted(spec *corev1.PodSpec, s *scene) {
 	}
 	spec.NodeName, spec.Priority, spec.PreemptionPolicy, spec.Overhead = "", nil, nil, nil
 	spec.Tolerations = slices.DeleteFunc(spec.Tolerations, func(t corev1.Toleration) bool {
-		// A Pod that is adopted lives on, and may not lose a toleration.
-		return !s.options.Import && (t.Key == corev1.TaintNodeNotReady || t.Key == corev1.TaintNodeUnreachable) &&
+		return (t.Key == corev1.TaintNodeNotReady || t.Key == corev1.TaintNodeUnreachable) &&
 			t.TolerationSeconds != nil && *t.TolerationSeconds == 300
 	})
 	injected := func(name string) bool { return strings.HasPrefix(name, tokenVolumePrefix+"-") }
@@ -72,6 +73,35 @@ func dropAdmitted(spec *corev1.PodSpec, s *scene) {
 	for _, container := range containers(spec) {
 		container.VolumeMounts = slices.DeleteFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return injected(m.Name) })
 	}
+}
+
+// declareTokenVolume writes the volume that admission would add, because kubernetes_manifest fails
+// when a Pod comes back with more volumes than it sent. Admission then reuses this one, and still
+// decides whether to mount it.
+func declareTokenVolume(manifest map[string]any) {
+	spec, _ := manifest["spec"].(attributes)
+	volumes, _ := spec["volumes"].([]any)
+	declared := slices.ContainsFunc(volumes, func(volume any) bool {
+		name, _ := volume.(attributes)["name"].(string)
+		return strings.HasPrefix(name, tokenVolumePrefix+"-")
+	})
+	if len(volumes) == 0 || declared || spec["automountServiceAccountToken"] == false {
+		return
+	}
+	token := corev1.Volume{Name: tokenVolumePrefix + "-token", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
+		Sources: []corev1.VolumeProjection{
+			{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: "token", ExpirationSeconds: new(int64(3607))}},
+			{ConfigMap: &corev1.ConfigMapProjection{
+				LocalObjectReference: corev1.LocalObjectReference{Name: "kube-root-ca.crt"},
+				Items:                []corev1.KeyToPath{{Key: "ca.crt", Path: "ca.crt"}},
+			}},
+			{DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{
+				{Path: "namespace", FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.namespace"}},
+			}}},
+		},
+	}}}
+	spec["volumes"] = append(volumes, object.Plain(reflect.ValueOf(token)))
+	spec["serviceAccountName"] = cmp.Or(spec["serviceAccountName"], "default")
 }
 
 func adaptPod(pod *corev1.Pod, s *scene) {

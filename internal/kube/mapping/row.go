@@ -21,6 +21,8 @@ type row[T any] struct {
 	// adapt runs only on the way to a typed resource. It writes the values that keep the meaning
 	// where that depends on other fields, or refuses the object.
 	adapt func(*T, *scene)
+	// adaptManifest runs only on the way to a kubernetes_manifest.
+	adaptManifest func(manifest map[string]any)
 }
 
 type adoption int
@@ -79,7 +81,7 @@ func on[T any](r row[T]) exception {
 		}
 		return func(value *reflect.Value, s *scene) { hook(value.Addr().Interface().(*T), s) }
 	}
-	return exception{reflect.TypeFor[T](), row[reflect.Value]{r.resource, r.noWait, r.adoption, r.fields, untyped(r.tidy), untyped(r.adapt)}}
+	return exception{reflect.TypeFor[T](), row[reflect.Value]{r.resource, r.noWait, r.adoption, r.fields, untyped(r.tidy), untyped(r.adapt), r.adaptManifest}}
 }
 
 func byType(rows ...exception) map[reflect.Type]exception {

@@ -15,12 +15,14 @@ import (
 // typed maps the object to its own resource, or records the reasons why that would change it.
 func (s *scene) typed(value reflect.Value, row exception) {
 	before := len(s.Notices)
-	maps.Copy(s.Attributes, s.block(value, planOf(s.Type)))
-	if !s.options.Wait {
-		maps.Copy(s.Attributes, row.noWait)
-	}
 	if s.options.Import && s.object.Meta.Name != "" {
 		s.checkAdoption(row.adoption)
+	}
+	if len(s.Reasons) == 0 {
+		maps.Copy(s.Attributes, s.block(value, planOf(s.Type)))
+	}
+	if !s.options.Wait {
+		maps.Copy(s.Attributes, row.noWait)
 	}
 	if len(s.Reasons) > 0 {
 		s.Notices = s.Notices[:before]

@@ -12,7 +12,10 @@ import (
 )
 
 // untyped makes the resource a kubernetes_manifest.
-func (s *scene) untyped(manifest map[string]any) {
+func (s *scene) untyped(manifest map[string]any, row exception) {
+	if row.adaptManifest != nil {
+		row.adaptManifest(manifest)
+	}
 	if meta := s.object.Meta; meta.Name == "" {
 		name := meta.GenerateName + s.object.Key().Digest()[:5]
 		manifest["metadata"].(map[string]any)["name"] = name
