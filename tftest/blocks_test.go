@@ -46,10 +46,11 @@ func shop(t *testing.T) (synthesized *tftest.Stack, settingsName *string) {
 		stack := newStack(app)
 		provider.NewKubernetesProvider(stack, new("east"), &provider.KubernetesProviderConfig{Alias: new("east")})
 		cdktf.NewTerraformLocal(stack, new("zones"), []string{"a", "b"})
+		cdktf.NewTerraformLocal(stack, new("routes"), data{"//": "kept"})
 		settingsName = configmapv1.NewConfigMapV1(stack, new("settings"), &configmapv1.ConfigMapV1Config{
 			Metadata:  named("settings"),
 			Immutable: tf.Null[*bool](),
-			Data:      tf.Map(map[string]string{"run.sh": "one\ntwo\nthree\n", "//": "kept"}),
+			Data:      tf.Map(map[string]string{"run.sh": "one\ntwo\nthree\n"}),
 		}).Metadata().Name()
 		secretv1.NewSecretV1(stack, new("login"), &secretv1.SecretV1Config{
 			Metadata: named("login"), Data: tf.Map(map[string]string{"password": "made-up"}), Count: 2,
@@ -132,7 +133,7 @@ func TestValues(t *testing.T) {
 	stack, _ := shop(t)
 	assert.Equal(t, "worker", stack.Value(t, webPod+".spec.container[1].name"))
 	assert.Equal(t, "web", stack.Value(t, webPod+".metadata[0].name"), "the spelling of a reference")
-	assert.Equal(t, "kept", stack.Value(t, settings+`.data["//"]`))
+	assert.Equal(t, "kept", stack.Value(t, `locals.routes["//"]`))
 	assert.Equal(t, []any{"a", "b"}, stack.Value(t, "locals.zones"))
 	assert.Equal(t, "hashicorp/kubernetes", stack.Value(t, "terraform.required_providers.kubernetes.source"))
 	assert.True(t, stack.HasValue(t, settings+".immutable", nil))

@@ -51,7 +51,9 @@ func readStack(app cdktf.App, outdir string, project *project, manifest stackMan
 	delete(s.document, "//")
 	s.Blocks = Blocks{holder: "stack", blocks: blocksOf(s.document), scope: scope}
 	for _, block := range s.blocks {
-		delete(object(block.body), "//")
+		if !strings.HasPrefix(block.address, "locals.") { // a local's body is the user's own data
+			delete(object(block.body), "//")
+		}
 	}
 	return s, nil
 }
