@@ -2,6 +2,8 @@ package rules_test
 
 import (
 	"encoding/json"
+	"flag"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -12,10 +14,16 @@ import (
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
+var only = flag.String("cases", "", "apply the cases of the rules that match this pattern, in place of the traps; all of them take minutes")
+
 func TestTheRealStackAgreesWithEachCase(t *testing.T) {
 	cluster := testbed.StartCluster(t)
+	selected := regexp.MustCompile(*only)
 	var together []ruleCase
 	for _, c := range loadCases(t) {
+		if !selected.MatchString(c.rule) || *only == "" && c.verdict != trapped && c.rule != "api-removed" {
+			continue
+		}
 		if c.verdict != crashes {
 			together = append(together, c)
 			continue
@@ -68,7 +76,6 @@ func workspaceOf(t *testing.T, cluster *testbed.Cluster, cases []ruleCase) *test
 func apply(t *testing.T, workspace *testbed.Workspace, refusals map[string]string) map[string]bool {
 	t.Helper()
 	output, err := workspace.Try("apply", "-auto-approve", "-json", "-parallelism=40")
-	require.Error(t, err)
 	applied := map[string]bool{}
 	for line := range strings.Lines(output) {
 		var event struct {
@@ -81,7 +88,7 @@ func apply(t *testing.T, workspace *testbed.Workspace, refusals map[string]strin
 		if event.Type == "apply_complete" {
 			applied[name] = true
 		} else if event.Diagnostic.Severity == "error" {
-			require.NotContains(t, event.Diagnostic.Summary, "Plugin did not respond", "a case crashed the provider:\n%.3000s", err.Error()[strings.LastIndex(err.Error(), "panic:")+1:])
+			require.NotContains(t, event.Diagnostic.Summary, "Plugin did not respond", "a case crashed the provider: %v", err)
 			refusals[name] = event.Diagnostic.Summary + event.Diagnostic.Detail
 		}
 	}

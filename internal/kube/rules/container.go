@@ -18,8 +18,6 @@ var containerRules = []Rule{
 	refuse("container-port", "Container ports are from 1 to 65535, and their names are valid and differ.",
 		on("podspec.Port", portNumber("container_port host_port"), valid("name", portName)),
 		on(container, unique("port", "name"))),
-	refuse("container-restart-policy", "Only an init container has a restart policy of its own.",
-		on(podSpec, each("container", forbids("restart_policy", "can be set only on an init container", "Remove it, or move the container to InitContainer to make it a sidecar.")))),
 	refuse("init-container", "An init container has probes or lifecycle hooks only if it is a sidecar.",
 		on(podSpec, each("init_container", when(isUnset("restart_policy"),
 			forbids("lifecycle liveness_probe readiness_probe startup_probe", "cannot be set on an init container that runs to completion",

@@ -18,7 +18,10 @@ var securityRules = []Rule{
 			valid("capabilities.add", format{func(name string) bool { return name != "CAP_SYS_ADMIN" }, escalationProblem, escalationRemedy})))),
 	refuse("seccomp-profile", "A `Localhost` seccomp profile has a path inside the kubelet's profile directory.",
 		on("podspec.SeccompProfile", when(is("type", "Localhost"), optional("localhost_profile", innerPath)))),
-	refuse("sysctl", "Sysctl names are well formed and differ.",
+	refuse("sysctl", "Sysctl names are well formed and differ, and none belongs to a namespace that the pod shares with the host.",
+		on(podSpec,
+			when(isSet("host_network"), each("security_context.sysctl", valid("name", sysctlOutside("HostNetwork", `net[./]`)))),
+			when(isSet("host_ipc"), each("security_context.sysctl", valid("name", sysctlOutside("HostIpc", ipcSysctls))))),
 		on(podSecurity, unique("sysctl", "name")),
 		on("podspec.Sysctl", needed("name", sysctlName))),
 	refuse("windows-options", "Windows options set all three strings, since the provider sends unset ones as empty; a host process uses the host's network.",
@@ -39,6 +42,13 @@ const (
 	escalationProblem = "cannot be combined with AllowPrivilegeEscalation false"
 	escalationRemedy  = "Remove it, or allow privilege escalation."
 )
+
+const ipcSysctls = `kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$|fs[./]mqueue[./]`
+
+func sysctlOutside(hostField, pattern string) format {
+	inside := matches("^(" + pattern + ")")
+	return format{func(name string) bool { return !inside(name) }, "would change the node, since the pod has " + hostField, "Remove one of them."}
+}
 
 func forbidsEscalation(context *node) bool {
 	allowed, known := context.Get("allow_privilege_escalation").Bool()

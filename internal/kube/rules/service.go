@@ -36,8 +36,10 @@ var serviceRules = []Rule{
 		on(serviceSpec, valid("cluster_ip cluster_ips", clusterIP), valid("external_ips load_balancer_ip", ipAddress), valid("external_ips", routableIP),
 			valid("load_balancer_source_ranges", cidr), atMostItems("cluster_ips ip_families", 2), noRepeats("ip_families"), clusterIPsAgree,
 			when(is("ip_family_policy", "SingleStack"), atMostItems("cluster_ips ip_families", 1)))),
-	refuse("session-affinity", "A session lasts from 1 second to a day.",
-		on("service.spec.session_affinity_config.client_ip", between("timeout_seconds", 1, 86400))),
+	refuse("session-affinity", "A client's session has a timeout, from 1 second to a day.",
+		on("service.spec.session_affinity_config.client_ip", between("timeout_seconds", 1, 86400)),
+		on(serviceSpec, when(is("session_affinity", "ClientIP"), whole("session_affinity_config.client_ip", when(isOmitted("timeout_seconds"),
+			demands("timeout_seconds", "is required, since the provider sends 0 otherwise", "Set it; Kubernetes' default is 10800.")))))),
 }
 
 var (

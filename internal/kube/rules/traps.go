@@ -48,6 +48,9 @@ var trapRules = []Rule{
 		on("validating_admission_policy.spec.validations", forbids("reason", dropped, "Remove it, or declare the policy as a kubernetes_manifest."))),
 	warn("block-dropped", "A list that is one object in Kubernetes has one block, and no list starts with an empty block that makes the provider drop it.",
 		slices.Concat(firstOnly.places(onlyFirstSent), lostAfterBlank.places(blankFirst))...),
+	warn("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes 1.34 drops that of any other.",
+		on(podSpec, each("container", forbids("restart_policy", "is dropped by Kubernetes 1.34, except on an init container",
+			"Remove it, or move the container to InitContainer to make it a sidecar.")))),
 	warn("projection-split", "Each source of a projected volume has one projection, since the provider splits several and the plan never settles.",
 		on("volume.Projection", oneProjection)),
 }
