@@ -11,7 +11,7 @@ import (
 
 const (
 	ingressPath     = "ingress.spec.rule.http.path"
-	ingressBackends = "ingress.spec.default_backend ingress.spec.backend " + ingressPath + ".backend"
+	ingressBackends = "ingress.spec.default_backend " + ingressPath + ".backend"
 )
 
 var ingressRules = []Rule{
@@ -25,7 +25,7 @@ var ingressRules = []Rule{
 		on(ingressPath, optional("path", absolutePath), when(is("path_type", "Exact", "Prefix"), needed("path", cleanURLPath)))),
 	refuse("ingress-backend", "Each path has a backend: a Service with one port, by name or number, or else a resource.",
 		on(ingressPath, needs("backend")),
-		on(ingressBackends, exactlyOne("service service_name resource"), optional("service_name", serviceName), optional("service_port", portOrName)),
+		on(ingressBackends+" ingress.spec.backend", exactlyOne("service service_name resource"), optional("service_name", serviceName), optional("service_port", portOrName)),
 		on(facts.Below(ingressBackends, "service"), needed("name", serviceName)),
 		on(facts.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), unlessZero("number", 1, 65535)),
 		on(facts.Below(ingressBackends, "resource"), needed("api_group", dnsName), needed("kind name", pathSegment))),

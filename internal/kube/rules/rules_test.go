@@ -113,4 +113,4 @@ func TestABlockOfAValidConfigIsValidAlone(t *testing.T) {
 
 // unjudgedInPlace are the rules with a passing case that passes only because the provider drops
 // the block, or the API server skips it, in that place.
-var unjudgedInPlace = map[string]bool{"labels": true, "selector-expression": true, "env-name": true, "volume-reference": true}
+var unjudgedInPlace = map[string]bool{"labels": true, "selector-expression": true, "env-name": true, "pod-references": true, "volume-reference": true}

@@ -26,7 +26,7 @@ var scalingRules = []Rule{
 		on(metric+".container_resource", needed("name", containerResource), needed("container", dnsLabel), targetTypes("Utilization", "AverageValue")),
 		on(metric+".pods", targetTypes("AverageValue")),
 		on(metric+".external "+metric+".object", targetTypes("Value", "AverageValue")),
-		on(facts.Below(facts.MetricSources, "metric"), needed("name", pathSegment)),
+		on(facts.Below(metric, "external.metric object.metric pods.metric"), needed("name", pathSegment)),
 		on(facts.Below(facts.MetricSources, "target"),
 			when(is("type", "Utilization"), needs("average_utilization"), unlessZero("average_utilization", 1, 1<<31-1)),
 			when(is("type", "Value"), needed("value", quantity), valid("value", positiveQuantity)),

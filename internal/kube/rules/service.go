@@ -35,7 +35,7 @@ var serviceRules = []Rule{
 	refuse("service-addresses", "A Service's addresses and ranges are well formed, and its cluster IPs, IP families and family policy agree.",
 		on(serviceSpec, valid("cluster_ip cluster_ips", clusterIP), valid("external_ips load_balancer_ip", ipAddress), valid("external_ips", routableIP),
 			valid("load_balancer_source_ranges", cidr), atMostItems("cluster_ips ip_families", 2), noRepeats("ip_families"), clusterIPsAgree,
-			when(is("ip_family_policy", "SingleStack"), atMostItems("cluster_ips ip_families", 1)))),
+			when(is("ip_family_policy", "", "SingleStack"), whole("cluster_ips ip_families", singleStack)))),
 	refuse("session-affinity", "A client's session has a timeout, from 1 second to a day.",
 		on("service.spec.session_affinity_config.client_ip", between("timeout_seconds", 1, 86400)),
 		on(serviceSpec, when(is("session_affinity", "ClientIP"), whole("session_affinity_config.client_ip", when(isOmitted("timeout_seconds"),
@@ -64,6 +64,12 @@ func namedPorts(owner *node, r reporter) {
 	if count, _ := owner.Get("port").Len(); count > 1 {
 		eachPortNamed(owner, r)
 		portNamesOnce(owner, r)
+	}
+}
+
+func singleStack(list *node, r reporter) {
+	if count, _ := list.Len(); count == 2 {
+		r.report(list, "has two items in a single-stack Service", `Keep one, or set IpFamilyPolicy to "PreferDualStack" or "RequireDualStack".`)
 	}
 }
 
