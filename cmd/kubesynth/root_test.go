@@ -60,7 +60,7 @@ func TestExitCodes(t *testing.T) {
 		code   int
 		stderr string
 	}{
-		{"verison", exitUsage, "Did you mean this?\n\tversion"},
+		{"versin", exitUsage, "Did you mean this?\n\tversion"},
 		{"--nope", exitUsage, "unknown flag: --nope\nRun 'kubesynth --help'"},
 		{"try", exitUsage, "Run 'kubesynth try --help'"},
 		{"try usage", exitUsage, "kubesynth: --to must be go\nRun 'kubesynth try --help'"},

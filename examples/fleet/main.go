@@ -21,7 +21,7 @@ func main() {
 	}
 }
 
-func newStack(scope constructs.Construct, config *fleet.FleetConfig) cdktf.TerraformStack {
+func newStack(scope constructs.Construct, config *fleet.FleetConfig) {
 	stack := cdktf.NewTerraformStack(scope, new("fleet"))
 	// The provider takes its settings from the environment. Terraform mocks it only if the root module names it.
 	stack.AddOverride(new("terraform.required_providers.google.source"), "hashicorp/google")
@@ -33,7 +33,6 @@ func newStack(scope constructs.Construct, config *fleet.FleetConfig) cdktf.Terra
 	cdktf.NewTerraformOutput(stack, new("workload_identity_pool"), &cdktf.TerraformOutputConfig{
 		Value: hub.WorkloadIdentityPoolOutput().AsString(),
 	})
-	return stack
 }
 
 func fleetConfig() *fleet.FleetConfig {
