@@ -33,6 +33,9 @@ func StartCluster(t T) *Cluster {
 type Flags struct {
 	APIServer         []string
 	ControllerManager []string
+	// AdmitServiceAccounts leaves ServiceAccount admission on, as real clusters do. It adds a token
+	// volume to each Pod, and refuses a Pod whose service account does not exist yet.
+	AdmitServiceAccounts bool
 }
 
 // StartClusterWith is [StartCluster] with further flags.
@@ -91,14 +94,16 @@ func (p *controlPlane) start(flags Flags) (*Cluster, error) {
 		"--data-dir="+p.path("etcd"), "--unsafe-no-fsync",
 		"--listen-client-urls="+etcdURL, "--advertise-client-urls="+etcdURL,
 		"--listen-peer-urls="+peerURL, "--initial-advertise-peer-urls="+peerURL, "--initial-cluster=default="+peerURL)
+	if !flags.AdmitServiceAccounts {
+		flags.APIServer = append([]string{"--disable-admission-plugins=ServiceAccount"}, flags.APIServer...)
+	}
 	p.launch("kube-apiserver", flags.APIServer,
 		"--etcd-servers="+etcdURL, "--cert-dir="+p.dir,
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+ports[2],
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
 		"--service-account-key-file="+keyFile, "--service-account-signing-key-file="+keyFile,
 		"--service-account-issuer=https://kubernetes.default.svc",
-		"--token-auth-file="+tokenFile, "--authorization-mode=RBAC",
-		"--disable-admission-plugins=ServiceAccount", "--allow-privileged")
+		"--token-auth-file="+tokenFile, "--authorization-mode=RBAC", "--allow-privileged")
 	if err := p.await(cluster, "/readyz"); err != nil {
 		return nil, err
 	}
@@ -108,6 +113,9 @@ func (p *controlPlane) start(flags Flags) (*Cluster, error) {
 		"--kubeconfig="+cluster.Kubeconfig, "--leader-elect=false", "--secure-port=0",
 		"--service-account-private-key-file="+keyFile, "--root-ca-file="+cluster.CAFile,
 		"--flex-volume-plugin-dir="+p.path("flex-volumes"))
+	if flags.AdmitServiceAccounts {
+		return cluster, p.await(cluster, "/api/v1/namespaces/default/serviceaccounts/default")
+	}
 	return cluster, p.await(cluster, "/api/v1/namespaces/default")
 }
 

@@ -1,6 +1,7 @@
 package testbed_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -18,6 +19,7 @@ func configMap(name string) string {
 
 func TestEnginesManageObjectsInTheCluster(t *testing.T) {
 	cluster := testbed.StartCluster(t)
+	assert.NotContains(t, admittedPod(t, cluster), "kube-api-access")
 	for _, engine := range []testbed.Engine{testbed.Terraform, testbed.OpenTofu} {
 		t.Run(string(engine), func(t *testing.T) {
 			name := string(engine)
@@ -40,6 +42,19 @@ func TestEnginesManageObjectsInTheCluster(t *testing.T) {
 			assert.Equal(t, http.StatusNotFound, status)
 		})
 	}
+}
+
+func admittedPod(t *testing.T, cluster *testbed.Cluster) string {
+	t.Helper()
+	status, body := cluster.Post(t, "/api/v1/namespaces/default/pods?dryRun=All",
+		json.RawMessage(`{"metadata": {"name": "p"}, "spec": {"containers": [{"name": "c", "image": "i"}]}}`))
+	require.Equal(t, http.StatusCreated, status, string(body))
+	return string(body)
+}
+
+func TestServiceAccountAdmissionCanBeLeftOn(t *testing.T) {
+	cluster := testbed.StartClusterWith(t, testbed.Flags{AdmitServiceAccounts: true})
+	assert.Contains(t, admittedPod(t, cluster), "kube-api-access")
 }
 
 func TestWorkspaceWithoutCluster(t *testing.T) {
