@@ -1,6 +1,7 @@
 package tf
 
 import (
+	"fmt"
 	"reflect"
 	"regexp"
 	"strings"
@@ -23,7 +24,7 @@ type Iterator struct {
 //
 // The result stands wherever a block does. Among static blocks it keeps its place, and inside
 // another dynamic block it can read that one's iterator. Like a result of [Expr], it is
-// recognised by its address, so do not copy the struct.
+// recognised by its address, so do not copy the struct. The content must be a plain block.
 func Dynamic[T any](collection any, content func(each Iterator) *T) *T {
 	if value, ok := collection.(*Value); ok && value.mayBeNull {
 		// coalesce fails on a lone null, and unlike a conditional asks for no common type.
@@ -33,6 +34,9 @@ func Dynamic[T any](collection any, content func(each Iterator) *T) *T {
 	body := content(Iterator{Value: newValue(name + ".value"), Key: newValue(name + ".key")})
 	if body == nil {
 		return nil
+	}
+	if placeholder.Lookup(reflect.ValueOf(body)) != nil {
+		panic(fmt.Errorf("the content of a dynamic %T is itself dynamic, null or an expression: return a plain block, and filter or flatten the collection", body))
 	}
 	block := placeholder.Allocate(reflect.TypeFor[T]())
 	block.Elem().Set(reflect.ValueOf(body).Elem())

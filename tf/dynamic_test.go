@@ -121,3 +121,17 @@ func TestDynamicContentIsChecked(t *testing.T) {
 	main.WorkingDir = leaked
 	assert.Equal(t, []string{"required Env[0].Name", "template-reference WorkingDir"}, validationFindings(t, main.Validate()))
 }
+
+func TestDynamicContentMustBeAPlainBlock(t *testing.T) {
+	assert.PanicsWithError(t,
+		"the content of a dynamic *podspec.Env is itself dynamic, null or an expression: return a plain block, and filter or flatten the collection",
+		func() {
+			tf.Dynamic("${var.settings}", func(each tf.Iterator) *podspec.Env { return tf.Expr[*podspec.Env](each) })
+		})
+}
+
+func TestAnIteratorIsItsElement(t *testing.T) {
+	mount := tf.Dynamic("${var.flags}", func(each tf.Iterator) *podspec.VolumeMount { return &podspec.VolumeMount{ReadOnly: tf.Bool(each)} })
+	body := (&podspec.Container{VolumeMount: []*podspec.VolumeMount{mount}}).ToTerraform()
+	assert.Equal(t, "${each_volume_mount.value}", at(body, "dynamic.volume_mount.content.read_only"))
+}

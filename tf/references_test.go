@@ -159,3 +159,15 @@ func TestSettersThatCanChangeNothing(t *testing.T) {
 	spec.DnsConfig().SetSearches(tf.List("example.org"))
 	assert.Equal(t, []string{"misuse Spec.Container[3]", "misuse Spec.DnsConfig"}, findings(p.problems()))
 }
+
+func TestReplaceTriggeredByTakesResourcesAndReferences(t *testing.T) {
+	p := newProgram(t)
+	settings := newConfigMap(p.stack, "settings", nil)
+	config := podConfig(container("main"))
+	config.Lifecycle = &cdktf.TerraformResourceLifecycle{ReplaceTriggeredBy: &[]any{settings, settings.Id(), "kubernetes_config_map_v1.settings.data"}}
+	podv1.NewPodV1(p.stack, new("pod"), config)
+
+	const address = "kubernetes_config_map_v1.settings"
+	assert.Equal(t, []any{address, address + ".id", address + ".data"}, at(p.synth(), "resource.kubernetes_pod_v1.pod.lifecycle.replace_triggered_by"))
+	assert.Contains(t, p.planned(), "kubernetes_pod_v1.pod")
+}

@@ -69,6 +69,6 @@ func NilConfig(typeName string) *Problem {
 
 // The runtime reports these two itself.
 var (
-	Misuse         = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` holds no nil."}
+	Misuse         = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` and `ReplaceTriggeredBy` hold only resources and references."}
 	EphemeralInHCL = &Rule{Name: "ephemeral-in-hcl", Summary: "A stack with an ephemeral resource is synthesized as JSON."}
 )

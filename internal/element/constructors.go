@@ -64,7 +64,7 @@ func (e *Element) metaArguments(typ Type) *cdktf.TerraformResourceConfig {
 		Count:                      e.count(),
 		DependsOn:                  e.dependsOn(),
 		ForEach:                    metaArgument[cdktf.ITerraformIterator](e, "ForEach"),
-		Lifecycle:                  metaArgument[*cdktf.TerraformResourceLifecycle](e, "Lifecycle"),
+		Lifecycle:                  e.lifecycle(),
 		Provider:                   metaArgument[cdktf.TerraformProvider](e, "Provider"),
 		Provisioners:               metaArgument[*[]any](e, "Provisioners"),
 	}

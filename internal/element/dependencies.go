@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/tokens"
+	"github.com/kubesynth/kubesynth/internal/tree"
 )
 
 // Terraform refuses a depends_on that leads into another stack, which is what cdktf would write.
@@ -76,4 +79,25 @@ func (e *Element) dropForeignDependencies() {
 	if len(local) < len(*given) {
 		dependent.SetDependsOn(&local)
 	}
+}
+
+// lifecycle returns the Lifecycle argument. Terraform wants bare addresses in replace_triggered_by,
+// where cdktf would write templates.
+func (e *Element) lifecycle() *cdktf.TerraformResourceLifecycle {
+	given := metaArgument[*cdktf.TerraformResourceLifecycle](e, "Lifecycle")
+	if given == nil || given.ReplaceTriggeredBy == nil {
+		return given
+	}
+	triggers := make([]any, 0, len(*given.ReplaceTriggeredBy))
+	for i, trigger := range *given.ReplaceTriggeredBy {
+		address, ok := tree.Normalize(trigger).(string)
+		if !ok {
+			e.misuse(fmt.Sprintf("Lifecycle.ReplaceTriggeredBy[%d]", i), "is neither a resource nor a reference", "Pass a resource, or a getter's result.")
+			continue
+		}
+		triggers = append(triggers, tokens.WithoutBraces(address))
+	}
+	lifecycle := *given
+	lifecycle.ReplaceTriggeredBy = &triggers
+	return &lifecycle
 }

@@ -65,3 +65,18 @@ func Register[T any](as func(any, *cdktf.EncodingOptions) T, value any) T {
 	defer registering.Unlock()
 	return as(value, nil)
 }
+
+// WithoutBraces returns a reference as text that resolves to the bare address.
+func WithoutBraces(reference string) string {
+	if !IsString(reference) {
+		return reference
+	}
+	return *Register(cdktf.Token_AsString, &braceless{Expression{reference}})
+}
+
+type braceless struct{ Expression }
+
+func (b *braceless) Resolve(context cdktf.IResolveContext) any {
+	context.SetSuppressBraces(new(true))
+	return b.source
+}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/kubesynth/kubesynth/internal/placeholder"
+	"github.com/kubesynth/kubesynth/internal/schema"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -43,6 +44,9 @@ func (w *normalizer) value(value reflect.Value, depth int) any {
 	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map:
 		return w.reference(value, depth)
 	case kind == reflect.Struct:
+		if _, isExpression := tokens.Source(value.Interface()); isExpression {
+			return tokens.Template(value.Interface())
+		}
 		return w.marshalled(value.Interface(), depth)
 	case kind == reflect.Array:
 		return w.list(value, depth)
@@ -70,6 +74,9 @@ func (w *normalizer) reference(value reflect.Value, depth int) any {
 	}
 	switch held := value.Interface().(type) {
 	case interface{ ToTerraform() map[string]any }:
+		if reflect.Indirect(value).Kind() == reflect.Struct && schema.Of(value.Type()).Tuple {
+			return w.value(reflect.ValueOf(Build(held).JSON(Encoding{})), depth)
+		}
 		return w.value(reflect.ValueOf(held.ToTerraform()), depth)
 	case json.Marshaler, []byte:
 		return w.marshalled(held, depth)
