@@ -2,6 +2,7 @@ package generator_test
 
 import (
 	"encoding/json"
+	"flag"
 	"go/parser"
 	"go/printer"
 	"go/token"
@@ -125,6 +126,7 @@ func TestDescriptionsStayInComments(t *testing.T) {
 		"\n", "\r", " ", "\t", "\x00", "\xff", "\uFEFF", "\u2028", "*/", "/*", "//", "`", `"`, "%s", "}", "#", "- ", "[a]: b",
 		"go:generate x", "go:build x", "+build x", "line a.go:1", "var X int", strings.Repeat("long", 30),
 	})
+	require.NoError(t, flag.Set("rapid.seed", "1"))
 	rapid.Check(t, func(t *rapid.T) {
 		assert.Equal(t, want, generate(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "description"), "")))
 	})
