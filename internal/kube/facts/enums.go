@@ -10,6 +10,8 @@ type Enum struct {
 	Values        []string
 	// AllowsEmpty is set where "" means that the field is not set.
 	AllowsEmpty bool
+	// ByProvider is set where the provider enforces the set, even in a block that it never sends.
+	ByProvider bool
 }
 
 // Below returns the kinds of the named blocks in each parent. Spaces separate names.
@@ -31,6 +33,10 @@ var (
 )
 
 func oneOf(kinds, fields, values string) Enum {
+	return Enum{Kinds: kinds, Fields: fields, Values: strings.Fields(values), ByProvider: true}
+}
+
+func apiOneOf(kinds, fields, values string) Enum {
 	return Enum{Kinds: kinds, Fields: fields, Values: strings.Fields(values)}
 }
 
@@ -40,7 +46,7 @@ func emptyOr(kinds, fields, values string) Enum {
 
 // Enums lists every closed set. For a list of strings, it applies to each element.
 var Enums = []Enum{
-	oneOf("meta.LabelSelectorRequirement", "operator", "In NotIn Exists DoesNotExist"),
+	apiOneOf("meta.LabelSelectorRequirement", "operator", "In NotIn Exists DoesNotExist"),
 
 	oneOf("podspec.PodSpec", "dns_policy", "ClusterFirst ClusterFirstWithHostNet Default None"),
 	oneOf("podspec.PodSpec", "restart_policy", "Always OnFailure Never"),
@@ -51,8 +57,8 @@ var Enums = []Enum{
 	oneOf("podspec.Toleration", "operator", "Exists Equal"),
 	oneOf("podspec.TopologySpreadConstraint", "node_affinity_policy node_taints_policy", "Honor Ignore"),
 	oneOf("podspec.TopologySpreadConstraint", "when_unsatisfiable", "DoNotSchedule ScheduleAnyway"),
-	oneOf("podspec.NodeSelectorRequirement persistent_volume.spec.node_affinity.required.node_selector_term.match_expressions", "operator", "In NotIn Exists DoesNotExist Gt Lt"),
-	oneOf("podspec.NodeFieldRequirement persistent_volume.spec.node_affinity.required.node_selector_term.match_fields", "operator", "In NotIn"),
+	apiOneOf("podspec.NodeSelectorRequirement persistent_volume.spec.node_affinity.required.node_selector_term.match_expressions", "operator", "In NotIn Exists DoesNotExist Gt Lt"),
+	apiOneOf("podspec.NodeFieldRequirement persistent_volume.spec.node_affinity.required.node_selector_term.match_fields", "operator", "In NotIn"),
 	emptyOr("podspec.Container", "image_pull_policy", "Always IfNotPresent Never"),
 	oneOf("podspec.Container", "restart_policy", "Always"),
 	oneOf("podspec.Container", "termination_message_policy", "File FallbackToLogsOnError"),
@@ -60,7 +66,7 @@ var Enums = []Enum{
 	oneOf("podspec.Port", "protocol", "TCP UDP"),
 	oneOf("podspec.VolumeMount", "mount_propagation", "None HostToContainer Bidirectional"),
 
-	oneOf("volume.AzureDisk", "caching_mode", "None ReadOnly ReadWrite"),
+	apiOneOf("volume.AzureDisk", "caching_mode", "None ReadOnly ReadWrite"),
 	emptyOr("volume.AzureDisk", "kind", "Shared Dedicated Managed"),
 	emptyOr("volume.EmptyDir", "medium", "Memory HugePages HugePages-2Mi HugePages-1Gi"),
 	emptyOr("volume.HostPath", "type", "DirectoryOrCreate Directory FileOrCreate File Socket CharDevice BlockDevice"),
@@ -74,8 +80,8 @@ var Enums = []Enum{
 	oneOf("pod", "target_state", "Pending Running Succeeded Failed Unknown"),
 	oneOf("cron_job.spec", "concurrency_policy", "Allow Forbid Replace"),
 	oneOf("jobspec.JobSpec", "completion_mode", "Indexed NonIndexed"),
-	oneOf("jobspec.PodFailurePolicyRule", "action", "FailJob FailIndex Ignore Count"),
-	oneOf("jobspec.OnExitCodes", "operator", "In NotIn"),
+	apiOneOf("jobspec.PodFailurePolicyRule", "action", "FailJob FailIndex Ignore Count"),
+	apiOneOf("jobspec.OnExitCodes", "operator", "In NotIn"),
 	emptyOr("jobspec.OnPodCondition", "status", "True False Unknown"),
 	oneOf("deployment.spec.strategy", "type", "RollingUpdate Recreate"),
 	oneOf("daemon_set.spec.strategy stateful_set.spec.update_strategy", "type", "RollingUpdate OnDelete"),
@@ -92,29 +98,29 @@ var Enums = []Enum{
 	oneOf("endpoint_slice", "address_type", "IPv4 IPv6 FQDN"),
 	oneOf("ingress.spec.rule.http.path", "path_type", "ImplementationSpecific Prefix Exact"),
 	oneOf("ingress_class.spec.parameters", "scope", "Cluster Namespace"),
-	oneOf("network_policy.spec", "policy_types", "Ingress Egress"),
+	apiOneOf("network_policy.spec", "policy_types", "Ingress Egress"),
 
 	oneOf("rbac.RoleRef", "api_group", "rbac.authorization.k8s.io"),
 	oneOf("rbac.RoleRef", "kind", "Role ClusterRole"),
-	oneOf("rbac.Subject", "kind", "ServiceAccount User Group"),
+	apiOneOf("rbac.Subject", "kind", "ServiceAccount User Group"),
 
 	oneOf("horizontal_pod_autoscaler.spec.metric", "type", "ContainerResource External Object Pods Resource"),
-	oneOf(Below(MetricSources, "target"), "type", "Utilization Value AverageValue"),
-	oneOf(ScalingRules, "select_policy", "Max Min Disabled"),
-	oneOf(Below(ScalingRules, "policy"), "type", "Pods Percent"),
+	apiOneOf(Below(MetricSources, "target"), "type", "Utilization Value AverageValue"),
+	apiOneOf(ScalingRules, "select_policy", "Max Min Disabled"),
+	apiOneOf(Below(ScalingRules, "policy"), "type", "Pods Percent"),
 
 	oneOf("resource_quota.spec", "scopes", "Terminating NotTerminating BestEffort NotBestEffort PriorityClass"),
 	oneOf("resource_quota.spec.scope_selector.match_expression", "scope_name", "Terminating NotTerminating BestEffort NotBestEffort PriorityClass"),
 	oneOf("resource_quota.spec.scope_selector.match_expression", "operator", "In NotIn Exists DoesNotExist"),
 	oneOf("priority_class", "preemption_policy", "Never PreemptLowerPriority"),
-	oneOf("node_taint.taint", "effect", "NoSchedule PreferNoSchedule NoExecute"),
+	apiOneOf("node_taint.taint", "effect", "NoSchedule PreferNoSchedule NoExecute"),
 
 	oneOf(Webhooks, "failure_policy", "Fail Ignore"),
 	oneOf(Webhooks, "match_policy", "Equivalent Exact"),
 	oneOf(Webhooks, "side_effects", "None NoneOnDryRun"),
 	oneOf("mutating_webhook_configuration.webhook", "reinvocation_policy", "Never IfNeeded"),
 	oneOf(Below(Webhooks, "rule"), "operations", "* CREATE UPDATE DELETE CONNECT"),
-	oneOf(Below(Webhooks, "rule"), "scope", "* Cluster Namespaced"),
+	apiOneOf(Below(Webhooks, "rule"), "scope", "* Cluster Namespaced"),
 	oneOf("validating_admission_policy.spec", "failure_policy", "Fail Ignore"),
 	oneOf("validating_admission_policy.spec.match_constraints", "match_policy", "Equivalent Exact"),
 }

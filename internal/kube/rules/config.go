@@ -24,7 +24,7 @@ var configRules = []Rule{
 		on("config_map secret", dataSize)),
 	refuse("secret-write-only", "A Secret has plain or write-only data, not both, and a positive revision only with write-only data.",
 		on("secret", conflicts("data_wo", "data"), conflicts("binary_data_wo", "binary_data"),
-			between("data_wo_revision binary_data_wo_revision", 1, math.MaxInt64),
+			inRange("data_wo_revision binary_data_wo_revision", 1, math.MaxInt64),
 			when(and(isSet("data_wo_revision"), isOmitted("data_wo")), rejectAt("data_wo_revision", "needs DataWo", "Set that, or remove the revision.")),
 			when(and(isSet("binary_data_wo_revision"), isOmitted("binary_data_wo")),
 				rejectAt("binary_data_wo_revision", "needs BinaryDataWo", "Set that, or remove the revision.")))),

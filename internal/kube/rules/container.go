@@ -57,7 +57,7 @@ func initNamesDiffer(pod *node, r reporter) {
 }
 
 func succeedsAtOnce(threshold *node, r reporter) {
-	if number, _ := threshold.Number(); number > 1 {
+	if number, _ := numberOr(threshold, 1); number > 1 {
 		r.report(threshold, "must be 1 in a liveness or startup probe", "Remove it; only a readiness probe can wait for more successes.")
 	}
 }

@@ -125,13 +125,27 @@ func forbids(paths, problem, remedy string) checker {
 	return whole(paths, when(has, reject(problem, remedy)))
 }
 
-// between bounds numbers.
+// inRange bounds numbers as they are written.
+func inRange(paths string, least, most float64) checker {
+	return each(paths, bounds(least, most))
+}
+
+// between bounds numbers that the provider cuts to 32 bits before anything judges them. One that
+// is cut to zero or to a number in range may apply, and is left to the warning about such cuts.
 func between(paths string, least, most float64) checker {
-	return each(paths, func(value *node, r reporter) {
+	return each(paths, when(func(value *node) bool {
+		number, _ := value.Number()
+		cut := cutTo32Bits(number)
+		return cut == number || cut != 0 && (cut < least || cut > most)
+	}, bounds(least, most)))
+}
+
+func bounds(least, most float64) checker {
+	return func(value *node, r reporter) {
 		if number, known := value.Number(); known && (number < least || number > most) {
 			r.report(value, "is out of range", fmt.Sprintf("Use a number from %.0f to %.0f.", least, most))
 		}
-	})
+	}
 }
 
 // atLeast bounds numbers that Kubernetes keeps in 32 bits.

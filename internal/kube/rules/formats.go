@@ -117,7 +117,7 @@ var (
 	}, "is neither a port number nor a port name", `Use a number from 1 to 65535, or at most 15 lowercase letters, digits and single inner "-".`}
 )
 
-func portNumber(paths string) checker { return between(paths, 1, math.MaxUint16) }
+func portNumber(paths string) checker { return inRange(paths, 1, math.MaxUint16) }
 
 // Paths.
 var (

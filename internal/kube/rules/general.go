@@ -19,6 +19,9 @@ func enumPlaces() []place {
 		if enum.AllowsEmpty {
 			run = when(isSet(enum.Fields), run)
 		}
+		if enum.ByProvider {
+			run = byProvider(run)
+		}
 		places[i] = on(enum.Kinds, run)
 	}
 	return places

@@ -28,7 +28,7 @@ var jobRules = []Rule{
 	refuse("job-counts", "A job's counts, limits and deadlines are in range.",
 		on("cron_job.spec", atLeast("failed_jobs_history_limit successful_jobs_history_limit", 0)),
 		on(jobSpec, atLeast("backoff_limit backoff_limit_per_index max_failed_indexes parallelism", 0), atLeast("completions", 1),
-			between("active_deadline_seconds", 1, math.MaxInt64), valid("ttl_seconds_after_finished", countText),
+			inRange("active_deadline_seconds", 1, math.MaxInt64), valid("ttl_seconds_after_finished", countText),
 			when(is("completion_mode", "Indexed"), indexedLimits))),
 	refuse("job-restart-policy", "A job's pods restart `OnFailure` or `Never`, and only `Never` under a pod failure policy.",
 		on(jobSpec,
@@ -102,7 +102,7 @@ func indexedLimits(spec *node, r reporter) {
 	} else {
 		indexedCounts(spec, r)
 	}
-	if failed, _ := spec.Get("max_failed_indexes").Number(); known && failed > completions {
+	if failed, _ := numberOr(spec.Get("max_failed_indexes"), 0); known && failed > 0 && failed > completions {
 		r.report(spec.Get("max_failed_indexes"), "is above Completions", "Lower it, or raise Completions.")
 	}
 }

@@ -18,7 +18,7 @@ var podRules = []Rule{
 		on("podspec.ImagePullSecret", needs("name")),
 		on("podspec.ReadinessGate", needed("condition_type", qualifiedName))),
 	refuse("pod-deadlines", "A pod's active deadline is positive, and its grace period is not negative.",
-		on(podSpec, atLeast("active_deadline_seconds", 1), between("termination_grace_period_seconds", 0, math.MaxInt64))),
+		on(podSpec, inRange("active_deadline_seconds", 1, math.MaxInt32), inRange("termination_grace_period_seconds", 0, math.MaxInt64))),
 	refuse("pod-dns", "DNS policy `None` comes with a nameserver. There are at most 3 nameservers and 32 search domains, all well formed.",
 		on(podSpec, when(is("dns_policy", "None"),
 			demands("dns_config.nameservers", `is required with DnsPolicy "None"`, "List a nameserver, or choose another policy."))),

@@ -13,7 +13,8 @@ const (
 
 var scalingRules = []Rule{
 	refuse("autoscaler-replicas", "An autoscaler's maximum is at least 1, and not below its minimum.",
-		on(autoscalerSpec, atLeast("max_replicas", 1), replicaBounds)),
+		on(autoscalerSpec, atLeast("max_replicas", 1), replicaBounds,
+			when(isAutoscalerV1, each("target_cpu_utilization_percentage", overflowsBelowZero)), each("min_replicas", overflowsBelowZero))),
 	refuse("autoscaler-target", "An autoscaler names the kind, name and API version of what it scales or measures.",
 		on(autoscalerSpec+".scale_target_ref "+metric+".object.described_object", needed("kind name", pathSegment), optional("api_version", groupVersion)),
 		on(autoscalerSpec+".scale_target_ref", when(isNot("kind", "ReplicationController"), needed("api_version", groupedVersion)))),
@@ -45,10 +46,21 @@ var (
 )
 
 func replicaBounds(spec *node, r reporter) {
-	least, _ := spec.Get("min_replicas").Number()
-	if most, _ := spec.Get("max_replicas").Number(); most >= 1 && most < least {
+	least, _ := numberOr(spec.Get("min_replicas"), 1)
+	if most, _ := numberOr(spec.Get("max_replicas"), 0); most >= 1 && most < least {
 		r.report(spec.Get("max_replicas"), "is below MinReplicas", "Raise it, or lower the minimum.")
 	}
+}
+
+// overflowsBelowZero is for fields that the provider drops when they are written below zero.
+func overflowsBelowZero(value *node, r reporter) {
+	if number, _ := value.Number(); number > 0 && cutTo32Bits(number) < 0 {
+		r.report(value, "does not fit in 32 bits", "Use a smaller number.")
+	}
+}
+
+func isAutoscalerV1(spec *node) bool {
+	return spec.Plan().Subject == "kubernetes_horizontal_pod_autoscaler_v1.spec"
 }
 
 func sourceFor(metricType, field string) checker {

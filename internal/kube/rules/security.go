@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"strings"
 )
 
@@ -11,11 +12,13 @@ const (
 
 var securityRules = []Rule{
 	refuse("user-id", "User and group IDs are whole numbers from 0 to 2147483647.",
-		on(podSecurity+" "+containerSecurity, optional("run_as_user run_as_group fs_group", countText), atLeast("supplemental_groups", 0))),
+		on(podSecurity+" "+containerSecurity, optional("run_as_user run_as_group fs_group", countText), inRange("supplemental_groups", 0, math.MaxInt32))),
 	refuse("privilege-escalation", "A container that is privileged, or adds `CAP_SYS_ADMIN`, does not forbid privilege escalation.",
 		on(containerSecurity, when(forbidsEscalation,
 			forbids("privileged", escalationProblem, escalationRemedy),
 			valid("capabilities.add", format{func(name string) bool { return name != "CAP_SYS_ADMIN" }, escalationProblem, escalationRemedy})))),
+	refuse("capability", "A capability's name is not empty, which would crash the provider.",
+		on("podspec.Capabilities", valid("add drop", notEmpty))),
 	refuse("seccomp-profile", "A `Localhost` seccomp profile has a path inside the kubelet's profile directory.",
 		on("podspec.SeccompProfile", when(is("type", "Localhost"), optional("localhost_profile", innerPath)))),
 	refuse("sysctl", "Sysctl names are well formed and differ, and none belongs to a namespace that the pod shares with the host.",

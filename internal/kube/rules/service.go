@@ -13,7 +13,7 @@ var serviceRules = []Rule{
 		on(serviceSpec,
 			when(and(isNot("type", "ExternalName"), isNot("cluster_ip", "None")), demands("port", "is required", `Add a port, or set ClusterIp to "None".`)),
 			namedPorts, unique("port", "port", tcpByDefault), unique("port", "node_port", tcpByDefault)),
-		on("service.spec.port", portNumber("port"), between("node_port", 0, 65535), optional("name", dnsLabel),
+		on("service.spec.port", portNumber("port"), inRange("node_port", 0, 65535), optional("name", dnsLabel),
 			optional("target_port", targetPort), optional("app_protocol", qualifiedName))),
 	refuse("node-port-range", "A node port is in the default range, 30000 to 32767. Turn this off for a cluster with another `--service-node-port-range`.",
 		on(serviceSpec, when(is("type", "NodePort", "LoadBalancer"), each("port", unlessZero("node_port", 30000, 32767))),
@@ -37,7 +37,7 @@ var serviceRules = []Rule{
 			valid("load_balancer_source_ranges", cidr), atMostItems("cluster_ips ip_families", 2), noRepeats("ip_families"), clusterIPsAgree,
 			when(is("ip_family_policy", "", "SingleStack"), whole("cluster_ips ip_families", singleStack)))),
 	refuse("session-affinity", "A client's session has a timeout, from 1 second to a day.",
-		on("service.spec.session_affinity_config.client_ip", between("timeout_seconds", 1, 86400)),
+		on("service.spec.session_affinity_config.client_ip", inRange("timeout_seconds", 1, 86400)),
 		on(serviceSpec, when(is("session_affinity", "ClientIP"), whole("session_affinity_config.client_ip", when(isOmitted("timeout_seconds"),
 			demands("timeout_seconds", "is required, since the provider sends 0 otherwise", "Set it; Kubernetes' default is 10800.")))))),
 }

@@ -1,6 +1,10 @@
 package rules
 
-import "slices"
+import (
+	"fmt"
+	"math"
+	"slices"
+)
 
 // Each of these configs applies cleanly, and the cluster gets something else.
 var trapRules = []Rule{
@@ -46,6 +50,7 @@ var trapRules = []Rule{
 			when(isOmitted("data_wo_revision"), forbids("data_wo", dropped+" without DataWoRevision", "Set the revision to 1, and raise it with each change.")),
 			when(isOmitted("binary_data_wo_revision"), forbids("binary_data_wo", dropped+" without BinaryDataWoRevision", "Set the revision to 1, and raise it with each change."))),
 		on("validating_admission_policy.spec.validations", forbids("reason", dropped, "Remove it, or declare the policy as a kubernetes_manifest."))),
+	warn("number-cut", "A number fits in the 32 bits to which the provider cuts it.", on(everyKind, numbersFit)),
 	warn("block-dropped", "A list that is one object in Kubernetes has one block, and no list starts with an empty block that makes the provider drop it.",
 		slices.Concat(firstOnly.places(onlyFirstSent), lostAfterBlank.places(blankFirst))...),
 	warn("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes 1.34 drops that of any other.",
@@ -69,15 +74,26 @@ func droppedUnlessPositive(field, outcome string) checker {
 	})
 }
 
+var wideNumbers = []string{
+	"active_deadline_seconds", "binary_data_wo_revision", "data_wo_revision", "expiration_seconds",
+	"starting_deadline_seconds", "termination_grace_period_seconds",
+}
+
+func numbersFit(block *node, r reporter) {
+	for _, value := range block.Items() {
+		if number, _ := value.Number(); math.Trunc(number) != cutTo32Bits(number) && !slices.Contains(wideNumbers, value.Field().Name) {
+			r.report(value, fmt.Sprintf("is cut to 32 bits by the provider, which makes it %.0f", cutTo32Bits(number)), "Use a smaller number.")
+		}
+	}
+}
+
 func isParallel(spec *node) bool {
 	parallelism, _ := spec.Get("parallelism").Number()
 	return parallelism > 1
 }
 
 func isAutoscalerV2(spec *node) bool {
-	subject := spec.Plan().Subject
-	return subject != "kubernetes_horizontal_pod_autoscaler_v1.spec" &&
-		(subject != "kubernetes_horizontal_pod_autoscaler.spec" || usesAutoscalingV2(spec))
+	return !isAutoscalerV1(spec) && (spec.Plan().Subject != "kubernetes_horizontal_pod_autoscaler.spec" || usesAutoscalingV2(spec))
 }
 
 // usesAutoscalingV2 holds when the unversioned autoscaler switches from autoscaling/v1 to v2beta2.

@@ -88,7 +88,8 @@ func statefulSetReplaces(part, pod *node) bool {
 	if field := part.Field(); field != nil {
 		return field.Name == "hostname" || field.Name == "subdomain"
 	}
-	name, _ := part.Get("name").Text()
-	claim, certain := find(pod.Root().Get("spec", "volume_claim_template"), name, "metadata", "name")
-	return kindOf(part) == "volume.Volume" && (claim != nil || !certain)
+	name, claims := part.Get("name"), pod.Root().Get("spec", "volume_claim_template")
+	text, _ := name.Text()
+	claim, certain := find(claims, text, "metadata", "name")
+	return kindOf(part) == "volume.Volume" && (claim != nil || !certain || name.IsUnknown() && has(claims))
 }

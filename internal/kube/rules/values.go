@@ -54,13 +54,16 @@ func textOr(n *node, fallback string) (text string, known bool) {
 	return n.Text()
 }
 
-// numberOr returns a number, or the fallback if it is unset.
+// numberOr returns a 32-bit field as the provider sends it, or the fallback if it is unset.
 func numberOr(n *node, fallback float64) (number float64, known bool) {
 	if n.IsAbsent() {
 		return fallback, true
 	}
-	return n.Number()
+	number, known = n.Number()
+	return cutTo32Bits(number), known
 }
+
+func cutTo32Bits(number float64) float64 { return float64(int32(int64(number))) }
 
 // same reports whether two values are certainly equal. An unset one counts as the fallback.
 func same(a, b *node, fallback string) bool {

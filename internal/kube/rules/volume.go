@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	sharedSources = "aws_elastic_block_store azure_disk azure_file cinder csi fc flex_volume flocker gce_persistent_disk " +
+	sharedSources = "aws_elastic_block_store azure_disk azure_file cinder csi fc flocker gce_persistent_disk " +
 		"glusterfs host_path iscsi nfs photon_persistent_disk quobyte rbd vsphere_volume"
 	// podSources leaves out local and ceph_fs, which the provider never sends for a pod.
-	podSources        = sharedSources + " config_map downward_api empty_dir ephemeral git_repo persistent_volume_claim projected secret"
+	podSources        = sharedSources + " config_map downward_api empty_dir ephemeral flex_volume git_repo persistent_volume_claim projected secret"
 	persistentSources = sharedSources + " ceph_fs local"
 
 	downwardItems = "volume.DownwardApiItem volume.DownwardApiProjectionItem"
@@ -21,7 +21,9 @@ var volumeRules = []Rule{
 		on(podSpec, unique("volume", "name"))),
 	refuse("volume-source", "A pod's volume has at most one source, and a PersistentVolume has exactly one.",
 		on("volume.Volume", atMostOne(podSources)),
-		on("volume.PersistentSource", exactlyOne(persistentSources))),
+		// The API server counts a FlexVolume only against the sources that it validates later.
+		on("volume.PersistentSource", atLeastOne(persistentSources+" flex_volume"), atMostOne(persistentSources),
+			atMostOne("flex_volume azure_disk azure_file csi local photon_persistent_disk vsphere_volume"))),
 	refuse("volume-reference", "A volume names the ConfigMap, Secret, claim or repository that it comes from.",
 		on("volume.ConfigMap volume.ConfigMapProjection volume.SecretProjection", needs("name")),
 		on("volume.Secret", needs("secret_name")),
@@ -41,7 +43,7 @@ var volumeRules = []Rule{
 			"Put the item in the DownwardApi source of a Projected volume.")),
 		on("volume.Projected", projectedPathsDiffer)),
 	refuse("token-expiry", "A service account token lasts from 600 seconds to 2^32.",
-		on("volume.ServiceAccountTokenProjection token_request.spec", byProvider(between("expiration_seconds", 600, 1<<32)))),
+		on("volume.ServiceAccountTokenProjection token_request.spec", byProvider(inRange("expiration_seconds", 600, 1<<32)))),
 	refuse("empty-dir", "An emptyDir's size limit is a quantity that is not negative.",
 		on("volume.EmptyDir", valid("size_limit", quantity), valid("size_limit", notNegativeQuantity))),
 	refuse("volume-path", "A host or local path is set and has no `..`. An NFS volume has a server and an absolute path.",

@@ -10,7 +10,7 @@ const (
 var workloadRules = []Rule{
 	refuse("workload-selector", "A workload has a selector that is not empty, and that matches its pod template's labels.",
 		on(selectingSpecs, demands("selector", "is required", "Select the template's labels with MatchLabels."),
-			whole("selector", atLeastOne("match_labels match_expressions")), selectsTemplate),
+			whole("selector", atLeastOne("match_labels match_expressions"), when(isUnset("match_labels"), expressionsSent)), selectsTemplate),
 		on("replication_controller.spec", when(isUnset("template.metadata.labels"), needs("selector")),
 			func(spec *node, r reporter) {
 				matchLabels(spec.Get("selector"), spec.Get("template", "metadata", "labels"), r)
@@ -46,9 +46,15 @@ var (
 		countOrPercent.problem, `Use a whole number without leading zeros, or "1%" to "100%".`}
 )
 
+func expressionsSent(selector *node, r reporter) {
+	if blank(first(selector.Get("match_expressions"))) {
+		r.report(selector, "is empty, since the provider drops expressions that start with an empty one", "Fill the expression, or remove it.")
+	}
+}
+
 func progressDeadline(spec *node, r reporter) {
 	deadline, deadlineKnown := numberOr(spec.Get("progress_deadline_seconds"), 600)
-	if ready, _ := spec.Get("min_ready_seconds").Number(); deadlineKnown && ready > 0 && deadline <= ready {
+	if ready, _ := numberOr(spec.Get("min_ready_seconds"), 0); deadlineKnown && ready > 0 && deadline <= ready {
 		r.report(spec.Get("min_ready_seconds"), "is not below ProgressDeadlineSeconds, which is 600 unless set", "Lower it, or raise the deadline.")
 	}
 }
