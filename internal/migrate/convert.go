@@ -86,58 +86,59 @@ func (m *mender) expression(expr ast.Expr, want types.Type) {
 
 // convertBlocks gives a block or a list of blocks from anything but a literal that can be retargeted.
 func (m *mender) convertBlocks(expr ast.Expr, want types.Type) *refusal {
-	have, block := m.typeOf(expr), innermost(want)
+	have, isDynamic := m.typeOf(expr), m.comesFrom(expr, m.isDynamicCall)
 	address, _ := expr.(*ast.UnaryExpr)
-	toList, isDynamic := isBlockList(want), m.comesFrom(expr, m.isDynamicCall)
 	switch {
-	case !toList && !isBlockPointer(want):
+	case !isBlockList(want) && !isBlockPointer(want):
 		return m.mismatch(expr, want)
-
-	case address != nil && address.Op == token.AND && (isSlice(pointee(have)) || isMap(pointee(have))):
-		if refused := m.checkSettled(expr); refused != nil {
-			return refused
-		}
+	case address != nil && address.Op == token.AND && elementOf(pointee(have)) != nil:
 		m.replace(address.Pos(), address.X.Pos(), "")
-
+		return m.checkSettled(expr)
 	case isLoose(have) && (isDynamic || !isResolvable(have)) && m.retype(expr, want):
-
+		return nil
 	case isDynamic:
-		return refuse(expr, "this dynamic block passes through code that also handles other values",
-			"Write the call of Dynamic in the field itself.")
-
+		return refuse(expr, "this dynamic block passes through code that also handles other values", "Write the call of Dynamic in the field itself.")
 	case isResolvable(have) || isAny(have) && isFrom(m.calleeOf(expr), cdktfPath):
 		m.expression(expr, want)
+		return nil
+	case isBlockList(want):
+		return m.convertToList(expr, want)
+	default:
+		return m.convertToBlock(expr, want)
+	}
+}
 
-	case toList && isPointer(have) && isSlice(pointee(have)) && !isLoose(pointee(have)):
-		if refused := m.checkSettled(expr); refused != nil {
-			return refused
-		}
+func (m *mender) convertToList(expr ast.Expr, want types.Type) *refusal {
+	have, block := m.typeOf(expr), innermost(want)
+	switch {
+	case isPointer(have) && isSlice(pointee(have)) && !isLoose(pointee(have)):
 		m.surround(expr, m.stockHelper(expr, valueOrZero)+"(", ")")
-
-	case toList && isSlice(have) && types.Identical(elementOf(have), block):
+		return m.checkSettled(expr)
+	case isSlice(have) && types.Identical(elementOf(have), block):
 		m.surround(expr, m.stockHelper(expr, pointersTo)+"(", ")")
-
-	case types.Identical(have, block) && literalOf(expr) != nil && !toList:
-		m.surround(expr, "&", "")
-
-	case types.Identical(have, block) && !toList:
-		m.surround(expr, "new(", ")")
-
-	case toList && isSlice(have) && isOwnStruct(elementOf(have)), !toList && isOwnStruct(have):
+	case isSlice(have) && isOwnStruct(elementOf(have)):
 		return m.convertOwn(expr, block)
-
-	case toList && isBlockPointer(have) && literalOf(expr) == nil:
+	case isBlockPointer(have) && literalOf(expr) == nil:
 		m.surround(expr, m.stockHelper(expr, listOfOne)+"(", ")")
-
-	case toList && (types.Identical(pointee(have), block) || isOwnStruct(have) || isMap(pointee(have))):
+	case types.Identical(pointee(have), block) || isOwnStruct(have) || isMap(pointee(have)):
 		m.surround(expr, m.spell(expr, want)+"{", "}")
-
-	case isLoose(have):
-		return refuse(expr, fmt.Sprintf("%s has the type %s, and is also used in ways that %s would not allow", types.ExprString(expr), describe(have), describe(want)),
-			fmt.Sprintf("Declare it as %s, and build it from struct literals.", describe(want)))
-
 	default:
 		return m.mismatch(expr, want)
+	}
+	return nil
+}
+
+func (m *mender) convertToBlock(expr ast.Expr, want types.Type) *refusal {
+	switch have, block := m.typeOf(expr), pointee(want); {
+	case isOwnStruct(have):
+		return m.convertOwn(expr, block)
+	case !types.Identical(have, block):
+		return m.mismatch(expr, want)
+	case literalOf(expr) != nil:
+		m.surround(expr, "&", "")
+	default:
+		// The official list held a copy too.
+		m.surround(expr, "new(", ")")
 	}
 	return nil
 }

@@ -116,6 +116,10 @@ func (r *round) spellIn(c *change, file *source, at token.Pos, typ types.Type) s
 func describe(typ types.Type) string { return types.TypeString(typ, (*types.Package).Name) }
 
 func (m *mender) mismatch(expr ast.Expr, want types.Type) *refusal {
+	if have := m.typeOf(expr); isLoose(have) && isBlock(innermost(want)) {
+		return refuse(expr, fmt.Sprintf("%s has the type %s, and is also used in ways that %s would not allow", types.ExprString(expr), describe(have), describe(want)),
+			fmt.Sprintf("Declare it as %s, and build it from struct literals.", describe(want)))
+	}
 	fix := fmt.Sprintf("Give the value the type %s where it is made.", describe(want))
 	if isBoolPointer(want) {
 		fix = "Use jsii.Bool for a value, or cdktf.Token_AsAny for an expression."

@@ -98,7 +98,7 @@ func init() { settings.Config.Immutable = false }
 	require.Empty(t, result.Problems)
 	require.NoError(t, result.Write())
 	assert.Contains(t, program.read("go.mod"), prebuilt)
-	assert.Equal(t, project, program.read("cdktf.json"))
+	assert.JSONEq(t, project, program.read("cdktf.json"))
 	assert.Equal(t, settings, program.read("library/settings.go"))
 
 	program.migrate()
@@ -144,11 +144,12 @@ func TestExplainsWhyItCannotStart(t *testing.T) {
 		"go mod edit -replace " + ours + "=FOLDER": func(a *app) { a.Go("mod", "edit", "-droprequire="+ours, "-dropreplace="+ours) },
 		"the go command cannot load kubesynth":     func(a *app) { a.Go("mod", "edit", "-replace="+ours+"=./nowhere") },
 		"must compile with the official bindings":  func(a *app) { a.Write("settings.go", settings+"func {") },
-		"cdktf.json:2: invalid JSON":               func(a *app) { a.Write("cdktf.json", "{\n// comment\n}") },
-		"go.mod:1: unknown directive":              func(a *app) { a.Write("go.mod", "modul x\n") },
-		"is not in a Go module":                    func(a *app) { require.NoError(t, os.Remove(filepath.Join(a.Dir, "go.mod"))) },
-		"matches no package":                       func(a *app) { require.NoError(t, os.Remove(filepath.Join(a.Dir, "settings.go"))) },
-		"the program needs example.com/app/gone":   func(a *app) { a.Write("more.go", "package settings\n\nimport _ \"example.com/app/gone\"\n") },
+		"cannot be read":                         func(a *app) { a.Write("settings.go", strings.ReplaceAll(settings, "\n", "\r")) },
+		"cdktf.json:2: invalid JSON":             func(a *app) { a.Write("cdktf.json", "{\n// comment\n}") },
+		"go.mod:1: unknown directive":            func(a *app) { a.Write("go.mod", "modul x\n") },
+		"is not in a Go module":                  func(a *app) { require.NoError(t, os.Remove(filepath.Join(a.Dir, "go.mod"))) },
+		"matches no package":                     func(a *app) { require.NoError(t, os.Remove(filepath.Join(a.Dir, "settings.go"))) },
+		"the program needs example.com/app/gone": func(a *app) { a.Write("more.go", "package settings\n\nimport _ \"example.com/app/gone\"\n") },
 	} {
 		program := newApp(t, "-- settings.go --\n"+settings)
 		prepare(program)

@@ -24,7 +24,7 @@ func (s *source) names() map[string]bool {
 	}
 	s.taken = map[string]bool{}
 	for _, sibling := range s.pkg.files {
-		for name := range sibling.syntax.Scope.Objects { //nolint:staticcheck // Types are not known yet when imports are split.
+		for name := range sibling.syntax.Scope.Objects {
 			s.taken[name] = true
 		}
 	}

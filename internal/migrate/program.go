@@ -73,6 +73,11 @@ func readProgram(ctx context.Context, m *module, patterns []string) (*program, e
 	if len(named) == 0 {
 		return nil, fmt.Errorf("%s matches no package of the module %s", strings.Join(patterns, " "), m.path())
 	}
+	for _, path := range slices.Sorted(maps.Keys(named)) {
+		if failure := named[path].Error; failure != nil {
+			return nil, fmt.Errorf("the package %s cannot be read: %s", path, failure.Err)
+		}
+	}
 	maps.Copy(all, named)
 
 	read := map[string]bool{}
