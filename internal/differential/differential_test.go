@@ -2,7 +2,6 @@ package differential
 
 import (
 	"flag"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -29,7 +28,7 @@ const (
 
 func TestValidateAgreesWithTheRealStack(t *testing.T) {
 	schema := testbed.Schema(t, testbed.Kubernetes)
-	random := rand.New(rand.NewPCG(*randomSeed, 0)) //nolint:gosec // the sample must be repeatable
+	random := newRandom(*randomSeed)
 	seeds := loadSeeds(t, random)
 	mutants := newSampler(seeds, schema, random, expressible).sample(*sampleSize)
 

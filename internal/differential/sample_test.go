@@ -6,8 +6,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 // A mutant is a seed after one edit.
@@ -138,4 +142,32 @@ func (s *sampler) draw(sites []site) *mutant {
 	return nil
 }
 
+func newRandom(seed uint64) *rand.Rand {
+	return rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // the sample must be repeatable
+}
+
 func pick[V any](random *rand.Rand, choices []V) V { return choices[random.IntN(len(choices))] }
+
+func TestSampleIsRepeatableAndCoversEverySubjectAndOperator(t *testing.T) {
+	schema := testbed.Schema(t, testbed.Kubernetes)
+	sample := func() ([]*seed, []*mutant) {
+		random := newRandom(1)
+		seeds := loadSeeds(t, random)
+		return seeds, newSampler(seeds, schema, random, expressible).sample(1000)
+	}
+	seeds, mutants := sample()
+	_, again := sample()
+	assert.Equal(t, fmt.Sprint(mutants), fmt.Sprint(again))
+
+	used := map[string]bool{}
+	for _, mutant := range mutants {
+		assert.NotEqual(t, mutant.site.seed.config, mutant.config, mutant)
+		used[mutant.site.seed.subject], used[mutant.operator] = true, true
+	}
+	for _, seed := range seeds {
+		assert.True(t, used[seed.subject], seed.subject)
+	}
+	for _, operator := range operators {
+		assert.True(t, used[operator.name], operator.name)
+	}
+}
