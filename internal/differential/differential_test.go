@@ -61,7 +61,7 @@ func TestValidateAgreesWithTheRealStack(t *testing.T) {
 	assert.GreaterOrEqual(t, result.refused().total, leastRefused, "distinct refused mutations")
 	assert.GreaterOrEqual(t, result.refused().share(), leastCaught, "caught, of all that are refused")
 	assert.GreaterOrEqual(t, result.atApply.share(), leastCaught, "caught, of those refused only at apply")
-	assert.Zero(t, len(result.falseAlarms), "false alarms")
+	assert.Empty(t, result.falseAlarms, "false alarms")
 	assert.LessOrEqual(t, float64(len(result.inconclusive))/float64(len(mutants)), mostInconclusive, "inconclusive")
 }
 

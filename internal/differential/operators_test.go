@@ -94,12 +94,12 @@ func add(s site, _ corpus) []edit {
 }
 
 func arbitrary(typ cty.Type) []any {
-	switch {
-	case typ == cty.String:
+	switch typ {
+	case cty.String:
 		return []any{"sample", "Sample Text", "/a/path", "a_b.c", "7", "-1"}
-	case typ == cty.Number:
+	case cty.Number:
 		return []any{1.0, 0.0, -1.0, 100000.0}
-	case typ == cty.Bool:
+	case cty.Bool:
 		return []any{true, false}
 	}
 	var values []any
