@@ -59,6 +59,12 @@ var behaviours = []struct {
 		`["data.terraform_remote_state.cross-stack-reference-input-other.outputs.cross-stack-output-kubernetes_namespace_v1base"]`, `null`,
 	},
 	{
+		"A reference in a config's `ReplaceTriggeredBy`",
+		declaration{Subject: "resource.kubernetes_cluster_role", Config: object{"metadata": object{}}, Meta: []string{"replacedWith"}},
+		[]any{"resource", "kubernetes_cluster_role", "it", "lifecycle", "replace_triggered_by"},
+		`["${kubernetes_namespace_v1.base}"]`, `["kubernetes_namespace_v1.base"]`,
+	},
+	{
 		"Map keys in the provider block",
 		declaration{Subject: "provider.kubernetes", Config: object{
 			"alias": "it", "exec": []any{object{"apiVersion": "v1", "command": "aws", "env": object{"AWS_PROFILE": "a"}}},

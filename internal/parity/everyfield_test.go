@@ -161,8 +161,9 @@ func hasType(data any, typ cty.Type) bool {
 		return (typ.IsListType() || typ.IsSetType()) && hasType(data[0], typ.ElementType())
 	case object:
 		for key, member := range data {
-			if !(typ.IsMapType() && hasType(member, typ.ElementType()) ||
-				typ.IsObjectType() && typ.HasAttribute(key) && hasType(member, typ.AttributeType(key))) {
+			fits := typ.IsMapType() && hasType(member, typ.ElementType()) ||
+				typ.IsObjectType() && typ.HasAttribute(key) && hasType(member, typ.AttributeType(key))
+			if !fits {
 				return false
 			}
 		}

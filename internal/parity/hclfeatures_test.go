@@ -51,7 +51,7 @@ func declareMetaArguments(stack cdktf.TerraformStack) {
 	configMap(stack, "guarded", configmapv1.ConfigMapV1Config{
 		Lifecycle: &cdktf.TerraformResourceLifecycle{
 			CreateBeforeDestroy: new(true),
-			ReplaceTriggeredBy:  &[]any{"kubernetes_config_map_v1.counted"},
+			ReplaceTriggeredBy:  &[]any{counted},
 			Precondition: &[]*cdktf.Precondition{
 				{Condition: cdktf.Token_AsString(cdktf.Op_Eq(namespace.Metadata().Name(), "default"), nil), ErrorMessage: new(`Not "default".`)},
 				{Condition: new(`${"a" != ` + *namespace.Id() + "}"), ErrorMessage: new("Two\nlines.")},

@@ -101,6 +101,7 @@ func newProgramRun(app cdktf.App) *programRun {
 		"dependsOn":        {"DependsOn": &[]cdktf.ITerraformDependable{base}},
 		"dependsOnForeign": {"DependsOn": &[]cdktf.ITerraformDependable{foreign}},
 		"provider":         {"Provider": aliased},
+		"replacedWith":     {"Lifecycle": &cdktf.TerraformResourceLifecycle{ReplaceTriggeredBy: &[]any{base}}},
 		"lifecycle": {"Lifecycle": &cdktf.TerraformResourceLifecycle{
 			CreateBeforeDestroy: new(true),
 			IgnoreChanges:       tf.List("metadata[0].labels"),

@@ -56,6 +56,7 @@ function run(outdir, declarations) {
     dependsOn: { dependsOn: [base] },
     dependsOnForeign: { dependsOn: [foreign] },
     provider: { provider: aliased },
+    replacedWith: { lifecycle: { replaceTriggeredBy: [base] } },
     lifecycle: {
       lifecycle: {
         createBeforeDestroy: true,
