@@ -212,7 +212,7 @@ func TestBadInput(t *testing.T) {
 		first + pod + "    imgae: x":         "app.yaml:11 (document 2): Pod p: spec.containers[0].imgae: Container has no such field; did you mean image?",
 		pod + "    Image: x":                 "did you mean image?",
 		pod + "    args: -v":                 `args: must be a list, not text; start each item with "- "`,
-		pod + "    tty: 'true'":              "tty: must be true or false, not text",
+		pod + "    tty: 'true'":              "tty: must be true or false, not text; write it without quotes",
 		pod + "    env: [{value: yes}]":      "env[0].value: must be text, not a boolean; put quotes around it",
 		pod + "    ports: [{hostPort: 9e9}]": "must be a whole number of at most 32 bits",
 		pod + "    resources: {limits: {example.com/gpu: 1MB}}":   `limits["example.com/gpu"]: must be a quantity such as`,
@@ -226,7 +226,7 @@ func TestBadInput(t *testing.T) {
 		"{apiVersion: extensions/v1beta1, kind: Ingress}":         "use networking.k8s.io/v1",
 		"{apiVersion: a/b/c, kind: X}":                            "apiVersion: must be a group and a version",
 		"{apiVersion: kustomize.config.k8s.io/v1beta1, kind: K}":  "use the output of kustomize build",
-		"{apiVersion: a.io/v1, kind: X, metadata: {nmae: x}}":     "metadata.nmae: ObjectMeta has no such field",
+		"{apiVersion: a.io/v1, kind: X, metadata: {title: x}}":    "metadata.title: ObjectMeta has no such field",
 		"apiVersion: v1\nkind: List\nitems:\n- {kind: ConfigMap}": "app.yaml:4 (document 1): items[0].apiVersion: missing",
 	} {
 		set, err := loadText(manifest.Options{}, text)

@@ -82,6 +82,7 @@ func BenchmarkConvert(b *testing.B) {
 
 func settledMemory() (stats runtime.MemStats) {
 	runtime.GC()
+	runtime.GC() // the second empties the pools
 	runtime.ReadMemStats(&stats)
 	return stats
 }

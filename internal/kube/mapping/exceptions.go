@@ -168,7 +168,7 @@ var exceptions = byType(
 
 	// Networking.
 	on(row[corev1.Service]{resource: "kubernetes_service_v1", noWait: attributes{"wait_for_load_balancer": false}, tidy: tidyService}),
-	on(row[corev1.Endpoints]{resource: "kubernetes_endpoints_v1"}),
+	on(row[corev1.Endpoints]{resource: "kubernetes_endpoints_v1"}), //nolint:staticcheck // deprecated, but clusters and the provider still have it
 	on(row[discoveryv1.EndpointSlice]{resource: "kubernetes_endpoint_slice_v1", adoption: adoptionUnsupported}),
 	on(row[discoveryv1.EndpointConditions]{adapt: adaptEndpointConditions}),
 	on(row[discoveryv1.EndpointPort]{fields: fields{"protocol": {only: []any{"TCP"}}}}),

@@ -123,6 +123,9 @@ func mismatch(value any, t reflect.Type) string {
 	case reflect.Int32, reflect.Int64:
 		want = fmt.Sprintf("a whole number of at most %d bits", t.Bits())
 	}
+	if _, isText := value.(string); isText && (t.Kind() == reflect.Bool || reflect.Zero(t).CanInt()) {
+		hint = "; write it without quotes"
+	}
 	return fmt.Sprintf("must be %s, not %s%s", want, describe(value), hint)
 }
 

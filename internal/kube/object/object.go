@@ -41,7 +41,7 @@ type Object struct {
 // String names the object for people, as in "Deployment shop/web".
 func (o *Object) String() string {
 	name := o.Key().Name
-	if o.Meta.Namespace != "" {
+	if name != "" && o.Meta.Namespace != "" {
 		name = o.Meta.Namespace + "/" + name
 	}
 	return strings.TrimSpace(o.Type.Kind + " " + name)
