@@ -121,6 +121,9 @@ func TestUntypedPodDeclaresItsTokenVolume(t *testing.T) {
 	assert.Equal(t, "kube-api-access-token", at(find(t, set, "Pod", "ceph"), "manifest.spec.volumes.1.name"))
 	assert.Nil(t, at(find(t, set, "Pod", "ceph"), "manifest.spec.containers.0.volumeMounts.1"), "admission decides whether to mount it")
 	assert.Nil(t, at(find(t, set, "Pod", "tolerant"), "manifest.spec.volumes"))
+
+	adopted := mustLoad(t, manifest.Options{Import: true}, manifest.Files("testdata/untyped"))
+	assert.Nil(t, at(find(t, adopted, "Pod", "ceph"), "manifest.spec.volumes.1"), "a Pod that exists cannot gain a volume")
 }
 
 func TestDependencies(t *testing.T) {

@@ -3,6 +3,7 @@ package convert_test
 import (
 	"bytes"
 	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,17 +22,14 @@ import (
 	"github.com/kubesynth/kubesynth/manifest"
 )
 
-const (
-	// needsAdmission is refused by a server without ServiceAccount admission, whoever sends it.
-	needsAdmission = "website--projected-sa-token.yaml"
-	// blocksPods is a webhook among the public manifests that turns away every change to a Pod.
-	blocksPods = "pod-security-webhook.kubernetes.io"
-)
+// blocksPods is a webhook among the public manifests that turns away every change to a Pod.
+const blocksPods = "pod-security-webhook.kubernetes.io"
 
 // TestAgainstKubectl gives the same files to kubectl on one cluster and to Terraform on another.
 func TestAgainstKubectl(t *testing.T) {
-	byKubectl, byTerraform := testbed.StartCluster(t), testbed.StartCluster(t)
-	samples := slices.DeleteFunc(corpus(t), func(s sample) bool { return filepath.Base(s.path) == needsAdmission })
+	asInRealClusters := testbed.Flags{AdmitServiceAccounts: true}
+	byKubectl, byTerraform := testbed.StartClusterWith(t, asInRealClusters), testbed.StartClusterWith(t, asInRealClusters)
+	samples := corpus(t)
 	set := load(t, manifest.Options{}, samples...)
 	prepare(t, set, byKubectl, byTerraform)
 	applyWithKubectl(t, byKubectl, samples)
@@ -46,8 +44,7 @@ func TestAgainstKubectl(t *testing.T) {
 	workspace := workspaceOf(t, byTerraform, set)
 	workspace.Apply()
 
-	t.Run("the second plan is empty, from HCL too", func(t *testing.T) {
-		assertNoChanges(t, workspace)
+	t.Run("the second plan, from HCL, is empty", func(t *testing.T) {
 		require.NoError(t, os.Remove(filepath.Join(workspace.Dir, "main.tf.json")))
 		workspace.Write("main.tf", string(convert.HCL(set)))
 		assertNoChanges(t, workspace)
@@ -129,13 +126,27 @@ func prepare(t *testing.T, set *manifest.Set, clusters ...*testbed.Cluster) {
 				cluster.Post(t, "/api/v1/namespaces", map[string]any{"metadata": map[string]any{"name": o.Namespace}})
 			}
 		}
+		for _, o := range set.Objects {
+			if o.Kind == "Pod" {
+				awaitDefaultAccount(t, cluster, o.Namespace)
+			}
+		}
 	}
+}
+
+func awaitDefaultAccount(t *testing.T, cluster *testbed.Cluster, namespace string) {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		if status, _ := cluster.Do(t, http.MethodGet, "/api/v1/namespaces/"+namespace+"/serviceaccounts/default", nil); status == http.StatusOK {
+			return
+		}
+	}
+	t.Fatalf("namespace %s got no default ServiceAccount", namespace)
 }
 
 func applyWithKubectl(t *testing.T, cluster *testbed.Cluster, samples []sample) {
 	// Order matters to kubectl: the namespace comes first, and webhooks last.
 	cluster.Kubectl(t, "create", "namespace", "shop")
-	cluster.Kubectl(t, "wait", "--for=create", "--timeout=2m", "--namespace=shop", "serviceaccount/default")
+	awaitDefaultAccount(t, cluster, "shop")
 	var webhooks []string
 	for _, s := range samples {
 		set := load(t, manifest.Options{}, s)

@@ -41,7 +41,7 @@ func containers(spec *corev1.PodSpec) iter.Seq2[string, *corev1.Container] {
 
 func tidyPod(pod *corev1.Pod, s *scene) {
 	// A Pod that is adopted lives on, with all that it was given.
-	if s.exported && !s.options.Import {
+	if s.exported && !s.adopts() {
 		dropAdmitted(&pod.Spec, s)
 	}
 	s.computes("spec.tolerations")

@@ -21,7 +21,7 @@ type row[T any] struct {
 	// adapt runs only on the way to a typed resource. It writes the values that keep the meaning
 	// where that depends on other fields, or refuses the object.
 	adapt func(*T, *scene)
-	// adaptManifest runs only on the way to a kubernetes_manifest.
+	// adaptManifest runs only on the way to a kubernetes_manifest that creates its object.
 	adaptManifest func(manifest map[string]any)
 }
 

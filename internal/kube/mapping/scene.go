@@ -34,6 +34,9 @@ type scene struct {
 	caveats map[object.Key]object.Remark
 }
 
+// adopts reports whether the object is taken to exist already.
+func (s *scene) adopts() bool { return s.options.Import && s.object.Meta.Name != "" }
+
 // refuse records that a typed resource would change the object. What follows "the provider" says
 // how, and steps lead on from the current path.
 func (s *scene) refuse(how string, steps ...any) {

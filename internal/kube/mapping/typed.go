@@ -15,7 +15,7 @@ import (
 // typed maps the object to its own resource, or records the reasons why that would change it.
 func (s *scene) typed(value reflect.Value, row exception) {
 	before := len(s.Notices)
-	if s.options.Import && s.object.Meta.Name != "" {
+	if s.adopts() {
 		s.checkAdoption(row.adoption)
 	}
 	if len(s.Reasons) == 0 {

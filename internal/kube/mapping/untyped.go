@@ -13,7 +13,7 @@ import (
 
 // untyped makes the resource a kubernetes_manifest.
 func (s *scene) untyped(manifest map[string]any, row exception) {
-	if row.adaptManifest != nil {
+	if row.adaptManifest != nil && !s.adopts() {
 		row.adaptManifest(manifest)
 	}
 	if meta := s.object.Meta; meta.Name == "" {
