@@ -63,7 +63,10 @@ func TestKeepsHowFilesAreSaved(t *testing.T) {
 	require.NoError(t, os.Mkdir(filepath.Join(program.Dir, "linked"), 0o755))
 	require.NoError(t, os.Symlink("../_shared/settings.go", filepath.Join(program.Dir, "linked", "settings.go")))
 	require.NoError(t, os.Chmod(filepath.Join(program.Dir, "plain", "settings.go"), 0o640))
-	program.migrate()
+	program.Write("wide/cdktf.json", "\xff\xfe"+strings.Join(strings.Split(`{"terraformProviders": ["kubernetes"]}`, ""), "\x00")+"\x00")
+	notes := program.migrate().Notes
+	require.Len(t, notes, 1)
+	assert.Contains(t, notes[0].String(), "wide/cdktf.json: still lists the provider")
 
 	plain := program.read("plain/settings.go")
 	formatted, err := format.Source([]byte(plain))

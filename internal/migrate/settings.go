@@ -43,7 +43,11 @@ func (p *program) updateSettings() ([]File, error) {
 			if err != nil {
 				return nil, err
 			}
-			files = append(files, File{path: path, old: saved, new: savedLike(saved, withoutKubernetes(plainText(saved)))})
+			updated := savedLike(saved, withoutKubernetes(plainText(saved)))
+			if bytes.Equal(updated, saved) {
+				note(path, "still lists the provider, since it is not UTF-8 or spells terraformProviders in another case", "Remove the entry by hand.")
+			}
+			files = append(files, File{path: path, old: saved, new: updated})
 		}
 	}
 	return slices.DeleteFunc(files, func(f File) bool { return bytes.Equal(f.old, f.new) }), nil
