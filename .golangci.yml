@@ -28,6 +28,10 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    errcheck:
+      exclude-functions:
+        # It returns the finding that it recorded, not a failure.
+        - (*github.com/kubesynth/kubesynth/internal/check.Reporter).Report
     gocyclo:
       min-complexity: 25
     nolintlint:
@@ -48,6 +52,9 @@ linters:
       # Id, ToHcl and their like are the official bindings' names.
       - linters: [revive, staticcheck]
         text: '(var-naming|ST1003): .*(Id|Hcl|Api|Json|Url)\w* should be'
+      # A Problem may be a warning, so its name does not say Error.
+      - linters: [errname]
+        text: "`Problems?`"
 
 formatters:
   enable:

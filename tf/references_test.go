@@ -145,6 +145,10 @@ func TestResetRemovesABlockUnlessItWasGivenEmpty(t *testing.T) {
 	spec.SecurityContext().SeLinuxOptions().ResetUser()
 	assert.Nil(t, spec.SecurityContextInput())
 
+	spec.Container().Get(new(0.0)).Resources().SetLimits(tf.Map(map[string]string{"cpu": "1"}))
+	spec.Container().Get(new(0.0)).Resources().ResetLimits()
+	assert.Equal(t, []*podspec.Container{container("main")}, spec.ContainerInput())
+
 	spec.PutSecurityContext(&podspec.PodSecurityContext{})
 	spec.SecurityContext().SetRunAsUser(new("1"))
 	spec.SecurityContext().ResetRunAsUser()

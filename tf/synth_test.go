@@ -1,7 +1,6 @@
 package tf_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -278,5 +277,5 @@ func TestPreparationThatFailsHalfWay(t *testing.T) {
 func TestSynthOfNothing(t *testing.T) {
 	err := tf.Synth(nil)
 	assert.ErrorContains(t, err, "the app is nil")
-	assert.False(t, errors.As(err, new(tf.Problems)))
+	assert.NotErrorAs(t, err, new(tf.Problems))
 }

@@ -40,7 +40,8 @@ type Element struct {
 	overrides []string
 	// misuses are the setter calls that had nothing to change.
 	misuses check.Problems
-	// keptEmpty holds the blocks that were given empty, and so outlast their last field.
+	// keptEmpty tells whether a block outlasts its last field: one that was given empty does, and
+	// one that a setter created does not. Any other does if it is required.
 	keptEmpty map[any]bool
 
 	root         *Place

@@ -42,9 +42,8 @@ func (p *Place) Reset() {
 	switch {
 	case p.field != nil:
 		container.Elem().Field(p.field.Index).SetZero()
-		owner := p.parent
-		if owner.field != nil && !owner.field.Required && !owner.inCollection() && isEmpty(container) && !p.element.keptEmpty[container.Interface()] {
-			owner.Reset()
+		if isEmpty(container) && !p.parent.outlastsFields(container) {
+			p.parent.Reset()
 		}
 	case p.key != nil:
 		reflect.Indirect(container).SetMapIndex(reflect.ValueOf(*p.key), reflect.Value{})
@@ -52,6 +51,13 @@ func (p *Place) Reset() {
 		list, at := reflect.Indirect(container), int(p.index)
 		list.Set(reflect.AppendSlice(list.Slice(0, at), list.Slice(at+1, list.Len())))
 	}
+}
+
+func (p *Place) outlastsFields(block reflect.Value) bool {
+	if kept, known := p.element.keptEmpty[block.Interface()]; known && p.field != nil {
+		return kept
+	}
+	return p.field == nil || p.field.Required || p.inCollection()
 }
 
 func (p *Place) inCollection() bool {
@@ -118,7 +124,7 @@ func (p *Place) container() (reflect.Value, bool) {
 		meaning := expressionIn(value)
 		if meaning == nil {
 			if p.typ.Kind == schema.Object && p.parent != nil && isEmpty(value) {
-				p.element.keepEmpty(value)
+				p.element.keepEmpty(value, true)
 			}
 			return value, true
 		}
@@ -135,13 +141,14 @@ func (p *Place) container() (reflect.Value, bool) {
 		fresh = reflect.MakeMap(p.typ.Go)
 	default:
 		fresh = placeholder.Allocate(p.typ.Go.Elem())
+		p.element.keepEmpty(fresh, false)
 	}
 	return fresh, p.write(fresh)
 }
 
-func (e *Element) keepEmpty(block reflect.Value) {
+func (e *Element) keepEmpty(block reflect.Value, kept bool) {
 	if e.keptEmpty == nil {
 		e.keptEmpty = map[any]bool{}
 	}
-	e.keptEmpty[block.Interface()] = true
+	e.keptEmpty[block.Interface()] = kept
 }

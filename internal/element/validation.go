@@ -53,7 +53,7 @@ func (s *stack) validate() {
 			problems = run.problemsOf(e, paths)
 		}
 		for _, problem := range problems {
-			if e.locate(problem); !problem.Warning {
+			if problem.Construct, problem.Source = e.path, e.source(); !problem.Warning {
 				s.errors = append(s.errors, problem)
 			} else if !s.warned[*problem] {
 				s.warned[*problem] = true
@@ -84,11 +84,6 @@ func (run *inspection) problemsOf(e *Element, moreOverrides []string) check.Prob
 		}
 	}
 	return problems
-}
-
-func (e *Element) locate(problem *check.Problem) *check.Problem {
-	problem.Construct, problem.Source = e.path, e.source()
-	return problem
 }
 
 func (e *Element) misuse(field, message, remedy string) {

@@ -8,8 +8,8 @@ type importConfig struct {
 	provider     cdktf.TerraformProvider
 }
 
-func (c *importConfig) ImportId() *string                            { return c.id } //nolint:revive,staticcheck // cdktf's name.
-func (c *importConfig) SetImportId(id *string)                       { c.id = id }   //nolint:revive,staticcheck // cdktf's name.
+func (c *importConfig) ImportId() *string                            { return c.id }
+func (c *importConfig) SetImportId(id *string)                       { c.id = id }
 func (c *importConfig) TerraformResourceType() *string               { return c.typeName }
 func (c *importConfig) SetTerraformResourceType(typeName *string)    { c.typeName = typeName }
 func (c *importConfig) Provider() cdktf.TerraformProvider            { return c.provider }
