@@ -890,10 +890,10 @@ type PodSpec struct {
 	// containers are ready AND all conditions specified in the readiness gates have status equal to "True" More
 	// info: https://git.k8s.io/enhancements/keps/sig-network/0007-pod-ready%2B%2B.md.
 	ReadinessGate []*ReadinessGate `tf:"readiness_gate,block"`
-	// Restart policy for all containers within the pod. One of Always, OnFailure, Never. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#restart-policy. One of: "Always",
-	// "OnFailure", "Never". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// When the kubelet restarts the containers. It defaults to "Never" in a Job or a CronJob, and to "Always"
+	// elsewhere. One of: "Always", "OnFailure", "Never". Changing this replaces the resource in: kubernetes_job,
+	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
+	// kubernetes_replication_controller_v1.
 	RestartPolicy *string `tf:"restart_policy"`
 	// RuntimeClassName is a feature for selecting the container runtime configuration. The container runtime
 	// configuration is used to run a Pod's containers. More info:
