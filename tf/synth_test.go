@@ -279,3 +279,28 @@ func TestSynthOfNothing(t *testing.T) {
 	assert.ErrorContains(t, err, "the app is nil")
 	assert.NotErrorAs(t, err, new(tf.Problems))
 }
+
+func TestRepeatedBlocksAreWrittenInFull(t *testing.T) {
+	write := func(skipValidation bool) (json, hcl string) {
+		p := &program{t: t, app: cdktf.NewApp(&cdktf.AppConfig{Outdir: new(t.TempDir()), SkipValidation: &skipValidation})}
+		p.stack = p.addStack("main")
+		main := container("main")
+		main.Image, main.Tty = newConfigMap(p.addStack("other"), "images", nil).Id(), tf.Null[*bool]()
+		main.Args = tf.List(strings.Repeat("long ", 60))
+		for i := range 20 {
+			pod := podv1.NewPodV1(p.stack, new(fmt.Sprint("pod", i)), podConfig(main))
+			if i == 10 {
+				pod.AddOverride(new("spec.hostname"), "own")
+			}
+		}
+		p.stack.AddOverride(new("resource.kubernetes_pod_v1.pod11.spec.hostname"), "from-stack")
+		p.synth()
+		return p.file("main"), *cdktf.Testing_SynthHcl(p.stack, new(!skipValidation), nil)
+	}
+	plainJSON, plainHCL := write(true) // Only a validated stack is abbreviated on its way to cdktf.
+	json, hcl := write(false)
+	assert.Equal(t, plainJSON, json)
+	assert.Equal(t, plainHCL, hcl)
+	assert.Equal(t, 20, strings.Count(json, `"tty": null`))
+	assert.Equal(t, 2, strings.Count(json, `"hostname"`))
+}

@@ -1,12 +1,17 @@
 package element
 
 import (
+	"crypto/sha256"
+	"encoding/json"
 	"regexp"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/tree"
 )
+
+// largeStack is the number of elements from which this file's savings outweigh their round trips.
+const largeStack = 16
 
 // Attributes answers cdktf's synthesizeAttributes.
 //
@@ -17,8 +22,8 @@ import (
 func (e *Element) Attributes() *map[string]any {
 	s := e.stack
 	root := tree.Build(e.config.Interface())
-	preparing := e.preparing
-	e.preparing, e.synthesized = false, true
+	preparing, passed := e.preparing, e.passed
+	e.preparing, e.passed, e.synthesized = false, false, true
 	if !preparing {
 		s.endPreparation()
 	} else if len(e.overrides) == 0 {
@@ -28,13 +33,13 @@ func (e *Element) Attributes() *map[string]any {
 	attributes := root.Body(s.encoding())
 	if e.keyword == "provider" {
 		protectKeys(attributes)
+	} else if passed && len(e.overrides) == 0 && len(s.elements) >= largeStack {
+		s.abbreviateRepeats(root, attributes)
 	}
 	if s.hasDependencies {
 		_ = attempt(e.dropForeignDependencies) // What cannot be resolved here fails again in cdktf, which reports it.
 	}
-	// Below this many elements, the probe's round trips cost more than it saves.
-	const fewestToProbe = 16
-	if !s.probed && e.keyword == "resource" && len(s.elements) >= fewestToProbe {
+	if !s.probed && e.keyword == "resource" && len(s.elements) >= largeStack {
 		s.probed = true
 		attributes["//"] = map[string]any{"probe": *cdktf.Token_AsString(&probe{s}, nil)}
 	}
@@ -78,6 +83,35 @@ func (s *stack) unpreparedTokens(root *tree.Node) *map[string]any {
 		return &map[string]any{}
 	}
 	return &map[string]any{"tokens": fresh}
+}
+
+// abbreviateRepeats replaces a large block that several resources share with one token, so that
+// jsii need not decode it again. An override could not merge into such a token.
+func (s *stack) abbreviateRepeats(root *tree.Node, attributes map[string]any) {
+	const shortest, sightings = 256, 3
+	for _, block := range root.Items() {
+		if block.Plan() == nil {
+			continue
+		}
+		name := block.Field().Name
+		encoded, err := json.Marshal(attributes[name])
+		if err != nil || len(encoded) < shortest {
+			continue
+		}
+		digest := sha256.Sum256(encoded)
+		seen := s.repeats[digest]
+		if seen.count++; seen.count == sightings {
+			seen.token = *cdktf.Token_AsString(attributes[name], nil)
+		}
+		if s.repeats[digest] = seen; seen.token != "" {
+			attributes[name] = seen.token
+		}
+	}
+}
+
+type repeat struct {
+	count int
+	token string
 }
 
 var snakeCase = regexp.MustCompile(`^[a-z0-9]+(_[a-z0-9]+)*$`)

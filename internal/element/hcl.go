@@ -15,6 +15,7 @@ func (e *Element) HCL() any {
 	if e.keyword == "ephemeral" {
 		return e.unresolvable(ephemeralInHCL())
 	}
+	e.passed = false // A null inside an abbreviated block would not come back from cdktf.
 	var fragment map[string]any
 	if err := attempt(func() { fragment = dig(e.stack.resolve(e.base.ToTerraform())) }); err != nil {
 		return e.unresolvable(err)

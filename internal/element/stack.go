@@ -1,6 +1,7 @@
 package element
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"strings"
 
@@ -37,6 +38,7 @@ type stack struct {
 	// probed is set once a preparation probe has been sent, and prepared holds the tokens sent since.
 	probed   bool
 	prepared map[string]bool
+	repeats  map[[sha256.Size]byte]repeat
 
 	// errors are those of the last validation, and warned the warnings that are annotations already.
 	errors    check.Problems
@@ -70,7 +72,7 @@ func stackOf(construct cdktf.TerraformStack) *stack {
 	node := construct.Node()
 	s := stacks[node]
 	if s == nil {
-		s = &stack{app: appOf(node), construct: construct, node: node, warned: map[check.Problem]bool{}}
+		s = &stack{app: appOf(node), construct: construct, node: node, warned: map[check.Problem]bool{}, repeats: map[[sha256.Size]byte]repeat{}}
 		stacks[node] = s
 		s.app.stacks = append(s.app.stacks, s)
 		node.AddValidation(&validation{s})

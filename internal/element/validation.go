@@ -62,6 +62,9 @@ func (s *stack) validate() {
 		}
 	}
 	s.annotate(warnings)
+	for _, e := range s.elements {
+		e.passed = s.errors == nil
+	}
 }
 
 func (run *inspection) problemsOf(e *Element, moreOverrides []string) check.Problems {
