@@ -18,9 +18,11 @@ const (
 var rbacKinds = []string{"role", "role_binding", "cluster_role", "cluster_role_binding"}
 
 var metadataRules = []Rule{
-	refuse("name-required", "An object has a name or a prefix to generate one from; a cluster-wide one has not both.",
+	refuse("name-required", "An object has a name or a prefix to generate one from; a cluster-wide one has not both, and a Pod has a name.",
 		on(objectMetadata, when(isObjectMetadata, atLeastOne("name generate_name"))),
 		on("meta.ClusterMetadata", conflicts("generate_name", "name")),
+		on("pod", when(isSet("metadata.generate_name"),
+			demands("metadata.name", "is required, since the provider cannot find a Pod whose name was generated", "Set it in place of GenerateName."))),
 		on("jobspec.PodMetadata", byProvider(podNameConflict))),
 	refuse("name", "A name has the form that its kind of object requires.",
 		on(objectMetadata+" jobspec.PodMetadata", objectName),

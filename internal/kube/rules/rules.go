@@ -114,7 +114,7 @@ type reporter struct {
 
 func (r reporter) report(at *node, problem, remedy string) {
 	if r.inProvider || !unjudged(at) {
-		_ = r.to.Report(at, problem, remedy)
+		r.to.Report(at, problem, remedy)
 	}
 }
 
