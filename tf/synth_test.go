@@ -281,7 +281,7 @@ func TestSynthOfNothing(t *testing.T) {
 }
 
 func TestRepeatedBlocksAreWrittenInFull(t *testing.T) {
-	write := func(skipValidation bool) (json, hcl string) {
+	write := func(skipValidation bool) (file, hcl string) {
 		p := &program{t: t, app: cdktf.NewApp(&cdktf.AppConfig{Outdir: new(t.TempDir()), SkipValidation: &skipValidation})}
 		p.stack = p.addStack("main")
 		main := container("main")
@@ -295,12 +295,12 @@ func TestRepeatedBlocksAreWrittenInFull(t *testing.T) {
 		}
 		p.stack.AddOverride(new("resource.kubernetes_pod_v1.pod11.spec.hostname"), "from-stack")
 		p.synth()
-		return p.file("main"), *cdktf.Testing_SynthHcl(p.stack, new(!skipValidation), nil)
+		return p.file("main"), cdktf.Testing_SynthHcl(p.stack, new(!skipValidation), nil).(string)
 	}
-	plainJSON, plainHCL := write(true) // Only a validated stack is abbreviated on its way to cdktf.
-	json, hcl := write(false)
-	assert.Equal(t, plainJSON, json)
+	plainFile, plainHCL := write(true) // Only a validated stack is abbreviated on its way to cdktf.
+	file, hcl := write(false)
+	assert.Equal(t, plainFile, file)
 	assert.Equal(t, plainHCL, hcl)
-	assert.Equal(t, 20, strings.Count(json, `"tty": null`))
-	assert.Equal(t, 2, strings.Count(json, `"hostname"`))
+	assert.Equal(t, 20, strings.Count(file, `"tty": null`))
+	assert.Equal(t, 2, strings.Count(file, `"hostname"`))
 }
