@@ -19,6 +19,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/check"
 	"github.com/kubesynth/kubesynth/internal/placeholder"
 	"github.com/kubesynth/kubesynth/internal/schema"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/internal/tree"
 )
 
@@ -95,27 +96,27 @@ func (e *Element) source() string {
 
 // AddOverride passes an override on to cdktf, and notes its path, which checks must then treat as unknown.
 func (e *Element) AddOverride(path *string, value any) {
-	if isOurs(reflect.ValueOf(value)) {
+	if needsEncoding(reflect.ValueOf(value)) {
 		value = tree.BuildDynamic(value).JSON(e.stack.encoding())
 	}
 	e.base.AddOverride(path, value)
 	e.overrides = append(e.overrides, *path)
 }
 
-// isOurs reports whether a value is one that jsii would misread: nil, a placeholder, a generated
-// struct, or a collection that holds one of the last two.
-func isOurs(value reflect.Value) bool {
+// needsEncoding reports whether jsii would misread a value or could not hand it back: nil, or a
+// value that is or holds a placeholder, a generated struct or a resolvable.
+func needsEncoding(value reflect.Value) bool {
 	switch value.Kind() {
 	case reflect.Invalid:
 		return true
 	case reflect.Interface:
-		return !value.IsNil() && isOurs(value.Elem())
+		return !value.IsNil() && needsEncoding(value.Elem())
 	case reflect.Pointer:
 		_, generated := value.Interface().(interface{ ToTerraform() map[string]any })
-		return generated || placeholder.Lookup(value) != nil || !value.IsNil() && isOurs(value.Elem())
+		return generated || tokens.IsObject(value.Interface()) || placeholder.Lookup(value) != nil || !value.IsNil() && needsEncoding(value.Elem())
 	case reflect.Slice, reflect.Map:
 		for _, member := range value.Seq2() {
-			if isOurs(member) {
+			if needsEncoding(member) {
 				return true
 			}
 		}

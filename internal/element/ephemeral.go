@@ -20,7 +20,11 @@ func NewEphemeral(self cdktf.TerraformDataSource, scope constructs.Construct, id
 
 // EphemeralJSON answers cdktf's toTerraform.
 func (e *Element) EphemeralJSON() any {
-	return map[string]verbatim{"ephemeral": {dig(e.base.ToTerraform(), "data")}}
+	var fragment map[string]any
+	if err := attempt(func() { fragment = e.fragment() }); err != nil {
+		return e.unresolvable(err)
+	}
+	return map[string]any{"ephemeral": fragment["data"]}
 }
 
 // EphemeralReference refers to an attribute path, or to the whole resource if that is nil.

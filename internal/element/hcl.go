@@ -17,7 +17,7 @@ func (e *Element) HCL() any {
 	}
 	e.passed = false // A null inside an abbreviated block would not come back from cdktf.
 	var fragment map[string]any
-	if err := attempt(func() { fragment = dig(e.stack.resolve(e.base.ToTerraform())) }); err != nil {
+	if err := attempt(func() { fragment = dig(e.stack.resolve(e.fragment())) }); err != nil {
 		return e.unresolvable(err)
 	}
 	plan := schema.Of(e.config.Type())

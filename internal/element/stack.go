@@ -2,7 +2,6 @@ package element
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -123,53 +122,4 @@ func (s *stack) encoding() tree.Encoding {
 		}
 		return s.null
 	}}
-}
-
-// resolve replaces the tokens in data that came from cdktf.
-func (s *stack) resolve(data any) any {
-	if s.resolver == nil {
-		s.resolver = cdktf.NewDefaultTokenResolver(cdktf.NewStringConcat())
-	}
-	resolved := cdktf.Tokenization_Resolve(verbatim{data}, &cdktf.ResolveOptions{Scope: s.construct, Resolver: s.resolver})
-	restoreNulls(data, resolved)
-	return resolved
-}
-
-// verbatim crosses to Node.js as plain JSON. Data from cdktf holds object references in jsii's
-// wire format, which jsii would otherwise wrap as ordinary maps.
-type verbatim struct{ data any }
-
-func (v verbatim) MarshalJSON() ([]byte, error) { return json.Marshal(v.data) }
-
-// restoreNulls puts back the members that resolved to null, which jsii drops on the way to Go.
-func restoreNulls(before, after any) {
-	switch before := before.(type) {
-	case map[string]any:
-		if wrapped := dig(before, "$jsii.map"); wrapped != nil {
-			before = wrapped // jsii marks the maps that it once got from Go.
-		}
-		members, _ := after.(map[string]any)
-		for key, member := range before {
-			if resolved, kept := members[key]; kept {
-				restoreNulls(member, resolved)
-			} else if members != nil && !strings.HasPrefix(key, "$jsii.") && !strings.Contains(key, "{") {
-				members[key] = nil
-			}
-		}
-	case []any:
-		if elements, _ := after.([]any); len(elements) == len(before) {
-			for i := range before {
-				restoreNulls(before[i], elements[i])
-			}
-		}
-	}
-}
-
-// dig returns the object at a path in JSON data, or nil.
-func dig(data any, path ...string) map[string]any {
-	object, _ := data.(map[string]any)
-	for _, key := range path {
-		object, _ = object[key].(map[string]any)
-	}
-	return object
 }
