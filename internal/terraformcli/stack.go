@@ -81,15 +81,3 @@ func Plan(ctx context.Context, dir string, variables map[string]any) (*tfjson.Pl
 	}
 	return plan, nil
 }
-
-func open(dir string) (*tfexec.Terraform, error) {
-	binary, err := findBinary()
-	if err != nil {
-		return nil, err
-	}
-	terraform, err := tfexec.NewTerraform(dir, binary)
-	if err != nil {
-		return nil, err
-	}
-	return terraform, terraform.SetEnv(environment())
-}

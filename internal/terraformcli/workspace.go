@@ -39,10 +39,6 @@ func findBinary() (string, error) {
 
 // inWorkspace calls use with a temporary root module whose JSON configuration is config.
 func inWorkspace(config map[string]any, use func(*tfexec.Terraform) error) error {
-	binary, err := findBinary()
-	if err != nil {
-		return err
-	}
 	dir, err := os.MkdirTemp("", "kubesynth-")
 	if err != nil {
 		return err
@@ -56,14 +52,23 @@ func inWorkspace(config map[string]any, use func(*tfexec.Terraform) error) error
 	if err := os.WriteFile(filepath.Join(dir, "main.tf.json"), text, 0o600); err != nil {
 		return err
 	}
-	terraform, err := tfexec.NewTerraform(dir, binary)
+	terraform, err := open(dir)
 	if err != nil {
 		return err
 	}
-	if err := terraform.SetEnv(environment()); err != nil {
-		return err
-	}
 	return use(terraform)
+}
+
+func open(dir string) (*tfexec.Terraform, error) {
+	binary, err := findBinary()
+	if err != nil {
+		return nil, err
+	}
+	terraform, err := tfexec.NewTerraform(dir, binary)
+	if err != nil {
+		return nil, err
+	}
+	return terraform, terraform.SetEnv(environment())
 }
 
 // environment is the user's, less what describes their own project and not ours.
