@@ -3,7 +3,6 @@ package element
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"regexp"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -112,27 +111,4 @@ func (s *stack) abbreviateRepeats(root *tree.Node, attributes map[string]any) {
 type repeat struct {
 	count int
 	token string
-}
-
-var snakeCase = regexp.MustCompile(`^[a-z0-9]+(_[a-z0-9]+)*$`)
-
-// protectKeys hides maps in tokens where cdktf would turn their keys to snake case, as it does
-// throughout a provider block: AWS_PROFILE in an environment would become aws_profile.
-func protectKeys(data any) any {
-	switch data := data.(type) {
-	case map[string]any:
-		for key := range data {
-			if !snakeCase.MatchString(key) {
-				return *cdktf.Token_AsString(data, nil)
-			}
-		}
-		for key, member := range data {
-			data[key] = protectKeys(member)
-		}
-	case []any:
-		for i, element := range data {
-			data[i] = protectKeys(element)
-		}
-	}
-	return data
 }
