@@ -200,11 +200,13 @@ func (n *Node) makeChildren(count int) []*Node {
 	if elementType == nil {
 		elementType = schema.Any
 	}
-	nodes := make([]Node, count)
-	n.children = make([]*Node, count)
-	for i := range nodes {
-		nodes[i].typ, nodes[i].parent = elementType, n
-		n.children[i] = &nodes[i]
+	root := n.Root()
+	if root.arena == nil {
+		root.arena = arenas.Get().(*arena)
+	}
+	n.children = root.arena.take(count)
+	for _, child := range n.children {
+		child.typ, child.parent = elementType, n
 	}
 	return n.children
 }

@@ -49,6 +49,8 @@ type Node struct {
 	collection *Node
 	// source is an object's Go struct, or an expression in the encoding that it came in.
 	source any
+	// arena is set on a root that has children.
+	arena *arena
 }
 
 // IsAbsent reports whether the value is certainly unset or null.

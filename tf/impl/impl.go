@@ -20,7 +20,11 @@ import (
 const Version1 = true
 
 // ToTerraform returns a config or a block in Terraform's JSON syntax.
-func ToTerraform(block any) map[string]any { return tree.Build(block).Body(tree.Encoding{}) }
+func ToTerraform(block any) map[string]any {
+	root := tree.Build(block)
+	defer root.Release()
+	return root.Body(tree.Encoding{})
+}
 
 // ToHcl returns the body of a config or a block.
 func ToHcl(block any) string {
@@ -30,6 +34,7 @@ func ToHcl(block any) string {
 // Validate returns the errors in a config or a block as tf.Problems, or nil.
 func Validate(block any) error {
 	root := tree.Build(block)
+	defer root.Release()
 	if root.IsAbsent() {
 		return check.Problems{check.NilConfig(reflect.TypeOf(block).Elem().String())}
 	}
