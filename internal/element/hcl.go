@@ -15,7 +15,6 @@ func (e *Element) HCL() any {
 	if e.keyword == "ephemeral" {
 		return e.unresolvable(ephemeralInHCL())
 	}
-	e.passed = false // A null inside an abbreviated block would not come back from cdktf.
 	var fragment map[string]any
 	if err := attempt(func() { fragment = dig(e.stack.resolve(e.fragment())) }); err != nil {
 		return e.unresolvable(err)

@@ -1,7 +1,6 @@
 package element
 
 import (
-	"crypto/sha256"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -15,6 +14,10 @@ import (
 type app struct {
 	stacks   []*stack
 	settings []setting
+	// supervised is set during Synth, which completes the files however cdktf ends.
+	supervised bool
+	// hooked is set once cdktf will call a completion after the last stack.
+	hooked bool
 }
 
 // setting changes the rules for the constructs at and below a path.
@@ -28,6 +31,7 @@ type stack struct {
 	app       *app
 	construct cdktf.TerraformStack
 	node      constructs.Node
+	path      string
 	elements  []*Element
 
 	null     string
@@ -37,7 +41,8 @@ type stack struct {
 	// probed is set once a preparation probe has been sent, and prepared holds the tokens sent since.
 	probed   bool
 	prepared map[string]bool
-	repeats  map[[sha256.Size]byte]repeat
+	// withholding is set from a synth's validation until its file is complete.
+	withholding *withholding
 
 	// errors are those of the last validation, and warned the warnings that are annotations already.
 	errors    check.Problems
@@ -61,7 +66,10 @@ var (
 func scopeOf(construct constructs.Construct) *scope {
 	known := scopes[construct]
 	if known == nil {
-		known = &scope{stackOf(cdktf.TerraformStack_Of(construct)), *construct.Node().Path()}
+		s := stackOf(cdktf.TerraformStack_Of(construct))
+		if known = (&scope{s, s.path}); construct != s.construct {
+			known.path = *construct.Node().Path()
+		}
 		scopes[construct] = known
 	}
 	return known
@@ -71,7 +79,7 @@ func stackOf(construct cdktf.TerraformStack) *stack {
 	node := construct.Node()
 	s := stacks[node]
 	if s == nil {
-		s = &stack{app: appOf(node), construct: construct, node: node, warned: map[check.Problem]bool{}, repeats: map[[sha256.Size]byte]repeat{}}
+		s = &stack{app: appOf(node), construct: construct, node: node, path: *node.Path(), warned: map[check.Problem]bool{}}
 		stacks[node] = s
 		s.app.stacks = append(s.app.stacks, s)
 		node.AddValidation(&validation{s})

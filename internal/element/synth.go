@@ -29,10 +29,13 @@ func Synth(root cdktf.App) error {
 	for _, s := range a.stacks {
 		s.errors, s.validated = nil, false
 	}
+	a.supervised = true
 	err := attempt(root.Synth)
+	a.supervised = false
 	if err == nil {
 		return nil
 	}
+	_ = a.completeFiles() // Those of the stacks before the failure, which is the error to report.
 	var problems check.Problems
 	for _, s := range a.stacks {
 		s.endPreparation()

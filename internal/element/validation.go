@@ -41,6 +41,7 @@ type inspection struct {
 
 func (s *stack) validate() {
 	s.endPreparation()
+	s.stopWithholding()
 	s.errors, s.hasDependencies = nil, len(*s.construct.Dependencies()) > 0
 	run := &inspection{stack: s}
 	var warnings []warning
@@ -62,8 +63,8 @@ func (s *stack) validate() {
 		}
 	}
 	s.annotate(warnings)
-	for _, e := range s.elements {
-		e.passed = s.errors == nil
+	if s.errors == nil {
+		s.awaitFinalPass()
 	}
 }
 
@@ -71,6 +72,9 @@ func (run *inspection) problemsOf(e *Element, moreOverrides []string) check.Prob
 	options := run.app.options(e.path)
 	options.Declared = run.declares
 	root := tree.Build(e.config.Interface())
+	if options.Extra == nil { // A user's rule might keep its report, and with it a node.
+		defer root.Release()
+	}
 	for _, path := range slices.Concat(e.overrides, moreOverrides) {
 		root.Override(path)
 	}
