@@ -26,9 +26,6 @@ type ModuleOptions struct {
 	Package string
 }
 
-// Owner is the name by which the files' first line marks them. It is the same for every revision of the module.
-func (o ModuleOptions) Owner() string { return "module " + tfmodule.Unpinned(o.Source) }
-
 // Module returns the files of one package that calls the Terraform module in dir.
 func Module(dir string, options ModuleOptions) (Files, error) {
 	module, err := tfmodule.Load(dir, tfmodule.Unpinned(options.Source))
@@ -48,6 +45,6 @@ func Module(dir string, options ModuleOptions) (Files, error) {
 		return nil, fmt.Errorf("%q cannot name a Go package", pkg.Name)
 	}
 	names.Module(pkg)
-	printer := &golang.Printer{Origin: model.Origin{Version: options.Version}, Header: outdir.Header(options.Owner())}
+	printer := &golang.Printer{Origin: model.Origin{Version: options.Version}, Header: outdir.Header(outdir.ModuleOwner(tfmodule.Unpinned(options.Source)))}
 	return printer.Print(pkg)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/kubesynth/kubesynth/generator/internal/names"
 	"github.com/kubesynth/kubesynth/internal/check"
 	"github.com/kubesynth/kubesynth/internal/outdir"
+	"github.com/kubesynth/kubesynth/internal/profile"
 )
 
 // Files holds generated files by their slash-separated paths.
@@ -38,17 +39,13 @@ type ProviderOptions struct {
 	// Only limits the output to the provider block, the functions and these types. A type selects its
 	// resource, data source and ephemeral resource; "data." or "ephemeral." in front selects that one.
 	Only []string
-	// Profile adds what the schema leaves out. It may be nil.
-	Profile *Profile
-	// Folder returns a package's folder. By default that is the package's name.
-	Folder func(packageName string) string
+	// Profile is for kubesynth's own use, and no part of the API. Leave it nil.
+	Profile *profile.Profile
 }
 
-// Owner is the name by which the files' first line marks them.
-func (o ProviderOptions) Owner() string { return "provider " + o.Source }
-
 // Provider returns one package for the provider block, each resource, each data source and each
-// ephemeral resource, and one for the functions.
+// ephemeral resource, and one for the functions. It knows only the schema: for hashicorp/kubernetes,
+// run the kubesynth command, which adds the shared types, the constants and the rules.
 func Provider(schema *tfjson.ProviderSchema, options ProviderOptions) (Files, error) {
 	origin := model.Origin{Name: path.Base(options.Source), Source: options.Source, Version: options.Version}
 	var err error
@@ -60,15 +57,15 @@ func Provider(schema *tfjson.ProviderSchema, options ProviderOptions) (Files, er
 	if err != nil {
 		return nil, err
 	}
-	printer := &golang.Printer{Origin: origin, Header: outdir.Header(options.Owner()), ImportPath: options.ImportPath}
+	printer := &golang.Printer{Origin: origin, Header: outdir.Header(outdir.ProviderOwner(options.Source)), ImportPath: options.ImportPath}
 	if options.Profile != nil {
-		packages = append(packages, model.Share(packages, options.Profile.knowledge())...)
+		packages = append(packages, model.Share(packages, options.Profile)...)
 		printer.RuleSet = options.Profile.RuleSet
 	}
 	names.Assign(origin.Name, packages)
 	for _, pkg := range packages {
-		if pkg.Folder = pkg.Name; options.Folder != nil {
-			pkg.Folder = options.Folder(pkg.Name)
+		if pkg.Folder = pkg.Name; options.Profile != nil && options.Profile.Folder != nil {
+			pkg.Folder = options.Profile.Folder(pkg.Name)
 		}
 	}
 	if packages, err = selected(packages, options.Only); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/generator"
 	"github.com/kubesynth/kubesynth/internal/gonames"
+	"github.com/kubesynth/kubesynth/internal/outdir"
 	"github.com/kubesynth/kubesynth/internal/terraformcli"
 	"github.com/kubesynth/kubesynth/internal/tfmodule"
 )
@@ -57,7 +58,7 @@ func (m Module) Generate(ctx context.Context, progress func(string)) (*Output, e
 		return nil, err
 	}
 	origin := strings.TrimSpace("module " + options.Source + " " + options.Version)
-	return &Output{Dir: m.Out, Owner: options.Owner(), Files: files, Origin: origin, Notice: to.notice}, nil
+	return &Output{Dir: m.Out, Owner: outdir.ModuleOwner(tfmodule.Unpinned(options.Source)), Files: files, Origin: origin, Notice: to.notice}, nil
 }
 
 // isFolder also takes a path as a shell completes it, without the "./" that Terraform wants.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/generator"
 	"github.com/kubesynth/kubesynth/internal/kube"
+	"github.com/kubesynth/kubesynth/internal/outdir"
 	"github.com/kubesynth/kubesynth/internal/terraformcli"
 )
 
@@ -44,11 +45,12 @@ func (p Provider) Generate(ctx context.Context, progress func(string)) (*Output,
 	if err != nil {
 		return nil, err
 	}
-	origin := options.Owner() + " " + options.Version
+	owner := outdir.ProviderOwner(p.Source)
+	origin := owner + " " + options.Version
 	progress("Generating " + origin)
 	files, err := generator.Provider(schema, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", origin, err)
 	}
-	return &Output{Dir: p.Out, Owner: options.Owner(), Files: files, Origin: origin, Notice: to.notice}, nil
+	return &Output{Dir: p.Out, Owner: owner, Files: files, Origin: origin, Notice: to.notice}, nil
 }

@@ -4,9 +4,9 @@ package kube
 import (
 	"strings"
 
-	"github.com/kubesynth/kubesynth/generator"
 	"github.com/kubesynth/kubesynth/internal/kube/facts"
 	"github.com/kubesynth/kubesynth/internal/kube/families"
+	"github.com/kubesynth/kubesynth/internal/profile"
 )
 
 // Source and Version name the provider from which the committed packages are generated.
@@ -16,15 +16,15 @@ const (
 )
 
 // Profile returns the profile for any version of hashicorp/kubernetes, from any registry, and nil for other providers.
-func Profile(source string) *generator.Profile {
+func Profile(source string) *profile.Profile {
 	if !strings.HasSuffix("/"+strings.ToLower(source), "/"+Source) {
 		return nil
 	}
-	return &generator.Profile{
+	return &profile.Profile{
 		Subject:  families.Subject,
 		Families: families.Packages,
 		Describe: families.Describe,
-		Facts:    func(subject, field string) generator.Facts { return generator.Facts(facts.Of(subject, field)) },
+		Facts:    facts.Of,
 		RuleSet:  "github.com/kubesynth/kubesynth/kubernetes/rules.Kubernetes",
 	}
 }

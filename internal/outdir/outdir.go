@@ -26,6 +26,13 @@ const (
 	bom          = "\uFEFF"
 )
 
+// ProviderOwner returns the owner of a provider's packages.
+func ProviderOwner(source string) string { return "provider " + source }
+
+// ModuleOwner returns the owner of a module's package. The source must name no revision, so that
+// an upgrade replaces the files.
+func ModuleOwner(unpinnedSource string) string { return "module " + unpinnedSource }
+
 // Header returns the first line of owner's files, without a line ending.
 func Header(owner string) string {
 	printable := strings.Map(func(r rune) rune {

@@ -21,7 +21,7 @@ func catalog(schema *tfjson.ProviderSchema) ([]byte, error) {
 		for _, typeName := range slices.Sorted(maps.Keys(schemas)) {
 			goName := gonames.Exported(strings.TrimPrefix(prefix+typeName, "kubernetes_"))
 			pkg := strings.ToLower(goName)
-			fmt.Fprintf(&imports, "%q\n", options.ImportPath+"/"+options.Folder(pkg))
+			fmt.Fprintf(&imports, "%q\n", module+"/"+folderOf(pkg))
 			fmt.Fprintf(&tables, "%q: entry[cdktf.%s](%s.New%s),\n", typeName, class, pkg, goName)
 		}
 		tables.WriteString("}\n")
@@ -29,5 +29,5 @@ func catalog(schema *tfjson.ProviderSchema) ([]byte, error) {
 	table("Resources", "resource", "TerraformResource", "", schema.ResourceSchemas)
 	table("DataSources", "data source", "TerraformDataSource", "data_", schema.DataSourceSchemas)
 	return format.Source(fmt.Appendf(nil, "%s\n\npackage catalog\n\nimport (\n%q\n%s)\n%s",
-		strings.TrimSpace(outdir.Header(options.Owner())), "github.com/hashicorp/terraform-cdk-go/cdktf", &imports, &tables))
+		strings.TrimSpace(outdir.Header(owner)), "github.com/hashicorp/terraform-cdk-go/cdktf", &imports, &tables))
 }

@@ -15,18 +15,9 @@ import (
 	"github.com/kubesynth/kubesynth/internal/terraformcli"
 )
 
-var options = generator.ProviderOptions{
-	Source:     kube.Source,
-	Version:    kube.Version,
-	ImportPath: "github.com/kubesynth/kubesynth",
-	Profile:    kube.Profile(kube.Source),
-	Folder: func(name string) string {
-		if slices.Contains([]string{"cronjobv1", "clusterrole", "podspec", "volume"}, name) {
-			return name
-		}
-		return "kubernetes/" + name
-	},
-}
+const module = "github.com/kubesynth/kubesynth"
+
+var owner = outdir.ProviderOwner(kube.Source)
 
 func main() {
 	log.SetFlags(0)
@@ -36,7 +27,7 @@ func main() {
 	}
 	files, err := generate(schema)
 	if err == nil {
-		err = outdir.Write(".", files, options.Owner())
+		err = outdir.Write(".", files, owner)
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -45,10 +36,19 @@ func main() {
 }
 
 func generate(schema *tfjson.ProviderSchema) (generator.Files, error) {
-	files, err := generator.Provider(schema, options)
+	profile := kube.Profile(kube.Source)
+	profile.Folder = folderOf
+	files, err := generator.Provider(schema, generator.ProviderOptions{Source: kube.Source, Version: kube.Version, ImportPath: module, Profile: profile})
 	if err != nil {
 		return nil, err
 	}
 	files["internal/catalog/catalog.gen.go"], err = catalog(schema)
 	return files, err
+}
+
+func folderOf(packageName string) string {
+	if slices.Contains([]string{"cronjobv1", "clusterrole", "podspec", "volume"}, packageName) {
+		return packageName
+	}
+	return "kubernetes/" + packageName
 }

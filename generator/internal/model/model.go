@@ -1,6 +1,8 @@
 // Package model describes what to generate, apart from where it was read and how it is printed.
 package model
 
+import "github.com/kubesynth/kubesynth/internal/profile"
+
 // Kind is the sort of value that a Type holds.
 type Kind uint8
 
@@ -50,23 +52,11 @@ type Field struct {
 	MinItems   int
 	MaxItems   int
 
-	Facts
+	profile.Facts
 
 	// Package names fills in the rest.
 	GoName                  string
 	Setter, Resetter, Input string
-}
-
-// Facts are what a schema does not say about a field.
-type Facts struct {
-	// Enum is the closed set of values, or nil.
-	Enum []string
-	// Default is written as in HCL.
-	Default string
-	// Replaces is set when a change always replaces the resource. ReplacesIn lists the resource
-	// types of which that is true when the field's struct is shared and it is not true of all.
-	Replaces   bool
-	ReplacesIn []string
 }
 
 // Struct is a config, a block or an object.

@@ -8,26 +8,14 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/gonames"
+	"github.com/kubesynth/kubesynth/internal/profile"
 )
-
-// Knowledge is what is known about one provider beyond its schema.
-type Knowledge struct {
-	// Subject returns the subject of the block at a place: its parent's subject, a dot and its name.
-	// A subject such as "podspec.Container" makes the block a member of the family "podspec".
-	Subject func(place string, fields []string) string
-	// Families gives each family's package a doc comment.
-	Families map[string]string
-	// Describe gives a shared type's field its description, where no one place has the right one.
-	// It returns "" elsewhere.
-	Describe func(subject, field string) string
-	Facts    func(subject, field string) Facts
-}
 
 // Share gives every struct its subject and facts, and turns the members of each family into
 // aliases of one type. It returns the families' packages. A member whose fields differ from those
 // of most others stays a type of its own.
-func Share(packages []*Package, knowledge Knowledge) []*Package {
-	sharer := &sharer{Knowledge: knowledge, shapes: map[*Struct]int{}, shapeIDs: map[string]int{},
+func Share(packages []*Package, known *profile.Profile) []*Package {
+	sharer := &sharer{Profile: known, shapes: map[*Struct]int{}, shapeIDs: map[string]int{},
 		members: map[string][]*Struct{}, shared: map[string]*Struct{}, homes: map[string]*Package{}}
 	var configs []*Struct
 	for _, pkg := range packages {
@@ -51,7 +39,7 @@ func Share(packages []*Package, knowledge Knowledge) []*Package {
 }
 
 type sharer struct {
-	Knowledge
+	*profile.Profile
 	shapes   map[*Struct]int
 	shapeIDs map[string]int
 	// members are the structs with a family's subject, and shared the type made for each subject.

@@ -7,24 +7,14 @@ package facts
 import (
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/profile"
 )
 
-// Field is what is known about one field of a block.
-type Field struct {
-	// Enum is the closed set of values, or nil.
-	Enum []string
-	// Default is the provider's default, as it is written in HCL.
-	Default string
-	// Replaces is set when a change replaces the resource wherever the block is used.
-	Replaces bool
-	// ReplacesIn lists the resource types that a change replaces, when it is only some of the block's users.
-	ReplacesIn []string
-}
-
 // Of returns the facts about a field, given its block's subject and its Terraform name.
-func Of(subject, field string) Field {
+func Of(subject, field string) profile.Facts {
 	kind := Kind(subject)
-	facts := Field{Default: defaults[kind][field], Replaces: lists(alwaysReplaces[kind], field)}
+	facts := profile.Facts{Default: defaults[kind][field], Replaces: lists(alwaysReplaces[kind], field)}
 	for _, enum := range Enums {
 		if slices.Contains(strings.Fields(enum.Kinds), kind) && slices.Contains(strings.Fields(enum.Fields), field) {
 			facts.Enum = enum.Values

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kubesynth/kubesynth/internal/kube/facts"
+	"github.com/kubesynth/kubesynth/internal/profile"
 )
 
 func TestKind(t *testing.T) {
@@ -22,9 +23,9 @@ func TestKind(t *testing.T) {
 }
 
 func TestOf(t *testing.T) {
-	assert.Equal(t, facts.Field{Enum: []string{"Allow", "Forbid", "Replace"}, Default: `"Allow"`}, facts.Of("kubernetes_cron_job.spec", "concurrency_policy"))
-	assert.Equal(t, facts.Field{Default: `"default"`, Replaces: true}, facts.Of("meta.Metadata", "namespace"))
-	assert.Equal(t, facts.Field{ReplacesIn: []string{"kubernetes_persistent_volume", "kubernetes_persistent_volume_v1"}}, facts.Of("volume.Nfs", "path"))
+	assert.Equal(t, profile.Facts{Enum: []string{"Allow", "Forbid", "Replace"}, Default: `"Allow"`}, facts.Of("kubernetes_cron_job.spec", "concurrency_policy"))
+	assert.Equal(t, profile.Facts{Default: `"default"`, Replaces: true}, facts.Of("meta.Metadata", "namespace"))
+	assert.Equal(t, profile.Facts{ReplacesIn: []string{"kubernetes_persistent_volume", "kubernetes_persistent_volume_v1"}}, facts.Of("volume.Nfs", "path"))
 	assert.True(t, facts.Of("volume.ClaimSpec", "access_modes").Replaces)
 	assert.Zero(t, facts.Of("volume.ClaimSpec", "resources"))
 	assert.Zero(t, facts.Of("data.kubernetes_secret_v1", "type"))

@@ -1,9 +1,8 @@
-package generator
+// Package profile is the form in which the generator takes what is known about one provider
+// beyond its schema. It lets the generator know nothing about any provider.
+package profile
 
-import "github.com/kubesynth/kubesynth/generator/internal/model"
-
-// Profile is what is known about one provider beyond its schema: which blocks are one shared
-// type, what their fields allow, and which rules check them. All its functions must be set.
+// Profile says which blocks are one shared type, what their fields allow, and which rules check them.
 //
 // It finds a block by its subject. That of a config is its Terraform type, after "data." or
 // "ephemeral." where that applies, or else "provider".
@@ -19,23 +18,18 @@ type Profile struct {
 	Facts func(subject, field string) Facts
 	// RuleSet is the import path, a dot and the name of the type that gives the runtime each subject's rules.
 	RuleSet string
+	// Folder returns a package's folder. Unset, that is the package's name.
+	Folder func(packageName string) string
 }
 
 // Facts are what a schema does not say about a field.
 type Facts struct {
-	// Enum is the closed set of values, each of which gets a constant.
+	// Enum is the closed set of values, or nil. Each gets a constant.
 	Enum []string
-	// Default is written as in HCL.
+	// Default is the provider's default, as it is written in HCL.
 	Default string
-	// Replaces is set when a change always replaces the resource.
+	// Replaces is set when a change replaces the resource wherever the block is used.
 	Replaces bool
-	// ReplacesIn lists the resource types that a change replaces, when that is only some of those that share the field.
+	// ReplacesIn lists the resource types that a change replaces, when it is only some of the block's users.
 	ReplacesIn []string
-}
-
-func (p *Profile) knowledge() model.Knowledge {
-	return model.Knowledge{
-		Subject: p.Subject, Families: p.Families, Describe: p.Describe,
-		Facts: func(subject, field string) model.Facts { return model.Facts(p.Facts(subject, field)) },
-	}
 }
