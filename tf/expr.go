@@ -16,7 +16,7 @@ import (
 // be appended to.
 //
 // The result is recognised by its address. Use it as a field or in a setter; do not dereference
-// it or hand it to cdktf, which would read a zero value.
+// it or hand it to cdktf, which would read a zero value. Only a *string also holds its template.
 func Expr[T any](expression any) T {
 	switch goType := reflect.TypeFor[T](); goType.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Map:

@@ -36,11 +36,12 @@ func DisableRules(scope constructs.IConstruct, names ...string) {
 	element.DisableRules(scope, slices.Clone(names))
 }
 
-// AddRule runs a rule at synth on every config or block of type T at or below scope. It sees
-// the values as aspects left them, and must not change them or create constructs.
-func AddRule[T any](scope constructs.IConstruct, name string, rule func(block *T, report *Report)) {
+// AddRule runs a rule at synth on every config or block of one type at or below scope, such as
+// *podspec.Container or *deploymentv1.DeploymentV1Config. It sees the values as aspects left them,
+// and must not change them or create constructs.
+func AddRule[ConfigOrBlock interface{ ToHcl() string }](scope constructs.IConstruct, name string, rule func(block ConfigOrBlock, report *Report)) {
 	element.AddRule(scope, &check.Rule{Name: name, Check: func(object *tree.Node, reporter *check.Reporter) {
-		block, ok := object.Source().(*T)
+		block, ok := object.Source().(ConfigOrBlock)
 		if !ok {
 			return
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/kubesynth/kubesynth/kubernetes/manifest"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/kubernetes/podv1"
+	"github.com/kubesynth/kubesynth/kubernetes/provider"
 	"github.com/kubesynth/kubesynth/kubernetes/secretv1"
 	"github.com/kubesynth/kubesynth/podspec"
 	"github.com/kubesynth/kubesynth/tf"
@@ -108,7 +109,40 @@ func TestSynthKnowsWhatTheStackDeclares(t *testing.T) {
 	problems := p.problems()
 	assert.Equal(t, []string{`template-reference Data["c"]`, `template-reference Data["d"]`}, findings(problems))
 	assert.Contains(t, problems[0].Error(), "refers to var.regoin, which does not exist")
-	assert.Contains(t, problems[0].Remedy, "tf.Literal")
+	assert.Equal(t, "Declare it in this stack. If the text is not meant for Terraform, wrap it in tf.Literal.", problems[0].Remedy)
+}
+
+func TestPlainTextIsNoExpression(t *testing.T) {
+	main := container("main")
+	main.Tty, main.Args = tf.Bool("var.debug"), tf.Expr[*[]*string]("var.arguments")
+	main.Port = []*podspec.Port{{ContainerPort: tf.Expr[*float64]("var.port")}}
+	main.Env = []*podspec.Env{tf.Dynamic("var.settings", func(tf.Iterator) *podspec.Env { return &podspec.Env{Name: new("A")} })}
+	main.EnvFrom = tf.Expr[[]*podspec.EnvFrom]("var.sources")
+	err := main.Validate()
+	assert.Equal(t, []string{"encodable Args", "encodable Env[0]", "encodable EnvFrom[0]", "encodable Port[0].ContainerPort", "encodable Tty"}, validationFindings(t, err))
+	assert.ErrorContains(t, err, `Tty is given plain text in place of an expression. Write a reference as a template, as in "${var.name}".`)
+
+	converted := &podspec.Container{Name: tf.Expr[*string]("main"), Tty: tf.Bool("true"), Port: []*podspec.Port{{ContainerPort: tf.Expr[*float64]("80")}}}
+	converted.Image = new("registry/" + *tf.Expr[*string]("${var.image}"))
+	assert.NoError(t, converted.Validate())
+	assert.Equal(t, "registry/${var.image}", converted.ToTerraform()["image"])
+}
+
+func TestProvidersNeedDistinctAliases(t *testing.T) {
+	p := newProgram(t)
+	add := func(id string, alias *string) *provider.KubernetesProvider {
+		return provider.NewKubernetesProvider(p.stack, &id, &provider.KubernetesProviderConfig{Alias: alias})
+	}
+	add("east", new("east"))
+	second, third := add("second", nil), add("third", new("east"))
+	problems := p.problems()
+	require.Equal(t, []string{"provider-alias Alias", "provider-alias Alias"}, findings(problems))
+	assert.Contains(t, problems[0].Error(), "main/second: Alias does not tell this provider from main/kubernetes.")
+	assert.Contains(t, problems[1].Error(), "main/third: Alias does not tell this provider from main/east.")
+
+	second.SetAlias(new("west"))
+	third.AddOverride(new("alias"), "north")
+	assert.NoError(t, tf.Synth(p.app))
 }
 
 func TestSensitiveValuesStayOutOfReports(t *testing.T) {

@@ -5,42 +5,57 @@ package tf
 
 import (
 	"errors"
-	"runtime"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/element"
+	"github.com/kubesynth/kubesynth/internal/synthdir"
 )
 
 // Synth is app.Synth with an error in place of a panic. When validation fails, the error is
 // [Problems] from all of the app's stacks, joined with anything else that cdktf found.
+//
+// It also deletes a stack's cdk.tf after writing its cdk.tf.json, and the reverse.
 func Synth(app cdktf.App) error {
-	if err := element.FindNode(); err != nil {
-		return err
-	}
-	if app == nil {
-		return errors.New("the app is nil: create it with cdktf.NewApp")
-	}
-	return element.Synth(app)
+	_, err := synth(app)
+	return err
 }
 
-// Run creates an app, lets declare fill it, and calls [Synth]. It also returns as errors what
-// cdktf panics with before a synth: a missing Node.js, or two constructs with one id.
+// Run is the whole of a program's main: it creates an app, lets declare fill it, and calls [Synth].
+// It also returns as errors what cdktf panics with before a synth: a missing Node.js, or two
+// constructs with one id. It prints warnings on standard error, unless the cdktf CLI will.
 // The config may be nil.
-func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) (err error) {
-	if err := element.FindNode(); err != nil {
+func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) error {
+	app, err := element.Declare(config, declare)
+	if err != nil {
 		return err
 	}
-	defer func() {
-		failure := recover()
-		reported, isError := failure.(error)
-		if _, isBug := failure.(runtime.Error); isError && !isBug {
-			err = reported
-		} else if failure != nil {
-			panic(failure)
+	warnings, err := synth(app)
+	if _, cliReports := os.LookupEnv("CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS"); !cliReports {
+		for _, warning := range warnings {
+			fmt.Fprintln(os.Stderr, "warning:", warning)
 		}
-	}()
-	app := cdktf.NewApp(config)
-	declare(app)
-	return Synth(app)
+	}
+	return err
+}
+
+func synth(app cdktf.App) (warnings []string, err error) {
+	if err := element.Synth(app); err != nil {
+		return nil, err
+	}
+	outdir := *app.Outdir()
+	stacks, err := synthdir.Stacks(outdir)
+	if errors.Is(err, fs.ErrNotExist) { // The folder is relative, and the program has left Node's directory.
+		return nil, nil
+	}
+	for _, id := range slices.Sorted(maps.Keys(stacks)) {
+		warnings = append(warnings, stacks[id].Warnings()...)
+		err = errors.Join(err, stacks[id].RemoveOtherFormat(outdir))
+	}
+	return warnings, err
 }

@@ -1,12 +1,15 @@
 package tftest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/kubesynth/kubesynth/internal/schema"
 )
 
 // Blocks holds the assertions that a [Stack] and a [Plan] share.
@@ -33,6 +36,8 @@ type Blocks struct {
 	blocks []block
 	// scope resolves references. A plan has none, since it holds values.
 	scope constructs.IConstruct
+	// configs holds the schema of each generated type, by the start of its blocks' address.
+	configs map[string]*schema.Struct
 }
 
 type block struct {
@@ -72,6 +77,9 @@ func addresses(blocks []block) []string {
 func (b *Blocks) Has(t testing.TB, address string, want any) bool {
 	t.Helper()
 	pattern := b.pattern(t, want)
+	if err := cmp.Or(b.refusePath(address), b.refuseOtherType(address, want)); err != nil {
+		return fail(t, "%v", err)
+	}
 	candidates := b.at(address)
 	if len(candidates) == 0 {
 		return fail(t, "%s", b.notFound(address))
@@ -100,18 +108,28 @@ func (b *Blocks) Has(t testing.TB, address string, want any) bool {
 func (b *Blocks) Lacks(t testing.TB, address string, want any) bool {
 	t.Helper()
 	pattern := b.pattern(t, want)
+	if err := cmp.Or(b.refusePath(address), b.refuseOtherType(address, want)); err != nil {
+		return fail(t, "%v", err)
+	}
 	var matching []block
 	for _, candidate := range b.at(address) {
 		if want == nil || len(compare("", pattern, candidate.body)) == 0 {
 			matching = append(matching, candidate)
 		}
 	}
-	return len(matching) == 0 || fail(t, "the %s should have no such %s, but has: %s", b.holder, address, listed(addresses(matching)))
+	if matching != nil {
+		return fail(t, "the %s should have no such %s, but has: %s", b.holder, address, listed(addresses(matching)))
+	}
+	err := b.refuseUnknownNames(address, pattern)
+	return err == nil || fail(t, "%v", err)
 }
 
 // HasCount asserts how many blocks there are at the address.
 func (b *Blocks) HasCount(t testing.TB, address string, want int) bool {
 	t.Helper()
+	if err := b.refusePath(address); err != nil {
+		return fail(t, "%v", err)
+	}
 	found := addresses(b.at(address))
 	switch {
 	case len(found) == want:
@@ -155,7 +173,12 @@ func (b *Blocks) LacksValue(t testing.TB, path string) bool {
 	if err != nil && !isUnset(err) {
 		return fail(t, "%v", err)
 	}
-	return got == nil || fail(t, "%s should be unset, but is set", path)
+	if got != nil {
+		return fail(t, "%s should be unset, but is set", path)
+	}
+	start, steps, _ := b.split(path) // lookup has split it too
+	err = b.refuseUnknownNames(start.address, nest(steps))
+	return err == nil || fail(t, "%v", err)
 }
 
 // HasOutput asserts that an output's value matches want.

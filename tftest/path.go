@@ -17,9 +17,8 @@ type unsetError struct{ error }
 
 func isUnset(err error) bool { return errors.As(err, &unsetError{}) }
 
-// lookup follows a path from the block with the longest address that starts it.
-func (b *Blocks) lookup(path string) (any, error) {
-	var start block
+// split returns the block with the longest address that starts a path, and the steps after it.
+func (b *Blocks) split(path string) (start block, steps hcl.Traversal, err error) {
 	var rest string
 	for _, candidate := range b.blocks {
 		if after, ok := cutAddress(path, candidate.address); ok && len(candidate.address) > len(start.address) {
@@ -27,16 +26,32 @@ func (b *Blocks) lookup(path string) (any, error) {
 		}
 	}
 	if start.address == "" {
-		return nil, errors.New(b.notFound(path))
+		return start, nil, errors.New(b.notFound(path))
 	}
 	steps, problems := hclsyntax.ParseTraversalAbs([]byte("block"+rest), "", hcl.InitialPos)
 	if problems.HasErrors() {
-		return nil, fmt.Errorf(`%s is not a path: after the address come only .name, [0] and ["key"]`, path)
+		return start, nil, fmt.Errorf(`%s is not a path: after the address come only .name, [0] and ["key"]`, path)
 	}
+	return start, steps[1:], nil
+}
 
+// nest returns the pattern of an object that has a path's names inside one another.
+func nest(steps hcl.Traversal) (pattern any) {
+	for _, step := range slices.Backward(steps) {
+		if key := keyOf(step); key.Type() == cty.String {
+			pattern = map[string]any{key.AsString(): pattern}
+		}
+	}
+	return pattern
+}
+
+func (b *Blocks) lookup(path string) (any, error) {
+	start, steps, err := b.split(path)
+	if err != nil {
+		return nil, err
+	}
 	value, at := start.body, start.address
-	for _, step := range steps[1:] {
-		var err error
+	for _, step := range steps {
 		switch key := keyOf(step); key.Type() {
 		case cty.String:
 			value, err = member(at, value, key.AsString())
@@ -46,7 +61,7 @@ func (b *Blocks) lookup(path string) (any, error) {
 			if accuracy != big.Exact {
 				return nil, fmt.Errorf("%s is not a path: an index is a whole number", path)
 			}
-			value, err = element(at, value, index)
+			value, err = indexed(at, value, index)
 			at = fmt.Sprintf("%s[%d]", at, index)
 		}
 		if err != nil {
@@ -85,7 +100,7 @@ func member(at string, value any, name string) (any, error) {
 	}
 }
 
-func element(at string, value any, index int64) (any, error) {
+func indexed(at string, value any, index int64) (any, error) {
 	list, ok := asList(value)
 	switch {
 	case value == nil:

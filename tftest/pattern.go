@@ -37,8 +37,13 @@ func (b *Blocks) pattern(t testing.TB, want any) any {
 	return b.refine(root, root.JSON(tree.Encoding{Templates: true}))
 }
 
+func isTyped(want any) bool {
+	_, typed := want.(interface{ ToTerraform() map[string]any })
+	return typed
+}
+
 func treeOf(want any) (root *tree.Node, err error) {
-	if _, typed := want.(interface{ ToTerraform() map[string]any }); !typed {
+	if !isTyped(want) {
 		if err := refuseUnaddressedConfig(want); err != nil {
 			return nil, err
 		}

@@ -10,6 +10,9 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/element"
+	"github.com/kubesynth/kubesynth/internal/synthdir"
 )
 
 // Stack is a synthesized stack. It never changes, so parallel subtests can share it.
@@ -23,25 +26,15 @@ type Stack struct {
 	dir, home string
 }
 
-// stackManifest is a stack's entry in cdktf's manifest.json.
-type stackManifest struct {
-	ConstructPath, WorkingDirectory, SynthesizedStackPath string
-	Annotations                                           []struct{ ConstructPath, Level, Message string }
-}
-
 // readStack must be called with jsiiLock held.
-func readStack(app cdktf.App, outdir string, project *project, manifest stackManifest) (*Stack, error) {
+func readStack(app cdktf.App, outdir string, project *project, manifest synthdir.Stack) (*Stack, error) {
 	s := &Stack{
-		dir:  filepath.Join(outdir, manifest.WorkingDirectory),
-		home: filepath.Join(project.outdir, manifest.WorkingDirectory),
+		warnings: manifest.Warnings(),
+		dir:      filepath.Join(outdir, manifest.WorkingDirectory),
+		home:     filepath.Join(project.outdir, manifest.WorkingDirectory),
 	}
 	if err := readJSON(filepath.Join(outdir, manifest.SynthesizedStackPath), &s.document); err != nil {
 		return nil, err
-	}
-	for _, annotation := range manifest.Annotations {
-		if annotation.Level == "@cdktf/warn" {
-			s.warnings = append(s.warnings, annotation.ConstructPath+": "+annotation.Message)
-		}
 	}
 
 	var scope constructs.IConstruct = app
@@ -49,7 +42,7 @@ func readStack(app cdktf.App, outdir string, project *project, manifest stackMan
 		scope = scope.Node().FindChild(&id)
 	}
 	delete(s.document, "//")
-	s.Blocks = Blocks{holder: "stack", blocks: blocksOf(s.document), scope: scope}
+	s.Blocks = Blocks{holder: "stack", blocks: blocksOf(s.document), scope: scope, configs: element.Configs(app)}
 	for _, block := range s.blocks {
 		if !strings.HasPrefix(block.address, "locals.") { // a local's body is the user's own data
 			delete(object(block.body), "//")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,8 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/element"
+	"github.com/kubesynth/kubesynth/internal/synthdir"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
@@ -90,21 +91,24 @@ func synthesize(t testing.TB, declare func(cdktf.App)) (*App, error) {
 
 	jsiiLock.Lock()
 	defer jsiiLock.Unlock()
-	var root cdktf.App
 	config := &cdktf.AppConfig{Outdir: &outdir, Context: &project.context, StackTraces: new(false)}
-	if err := tf.Run(config, func(app cdktf.App) { root = app; declare(app) }); err != nil {
+	root, err := element.Declare(config, declare)
+	if err == nil {
+		err = element.Synth(root)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if *root.HclOutput() {
 		return nil, errors.New("tftest reads JSON, but SYNTH_HCL_OUTPUT asks cdktf for HCL: unset it")
 	}
 
-	var manifest struct{ Stacks map[string]stackManifest }
-	if err := readJSON(filepath.Join(outdir, "manifest.json"), &manifest); err != nil {
+	entries, err := synthdir.Stacks(outdir)
+	if err != nil {
 		return nil, err
 	}
 	app := &App{stacks: map[string]*Stack{}}
-	for id, entry := range manifest.Stacks {
+	for id, entry := range entries {
 		if app.stacks[id], err = readStack(root, outdir, project, entry); err != nil {
 			return nil, err
 		}

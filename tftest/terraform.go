@@ -52,7 +52,7 @@ func (s *Stack) Plan(t testing.TB, variables map[string]any) *Plan {
 		blocks = append(blocks, block{"output." + name, body})
 	}
 	sortBlocks(blocks)
-	return &Plan{Blocks: Blocks{holder: "plan", blocks: blocks}, JSON: plan}
+	return &Plan{Blocks: Blocks{holder: "plan", blocks: blocks, configs: s.configs}, JSON: plan}
 }
 
 // plannedOutput prefers the change, which keeps the known parts of a partly unknown value.

@@ -43,7 +43,7 @@ type Options struct {
 }
 
 // Builtin lists the rules that apply to every provider and module.
-var Builtin = []*Rule{required, blockCount, encodable, templateSyntax, templateReference, Misuse, EphemeralInHCL}
+var Builtin = []*Rule{required, blockCount, encodable, templateSyntax, templateReference, Misuse, ProviderAlias, EphemeralInHCL}
 
 // Run returns all errors and warnings in a tree.
 func Run(root *tree.Node, options Options) Problems {

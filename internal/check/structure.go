@@ -44,7 +44,7 @@ var blockCount = &Rule{
 
 var encodable = &Rule{
 	Name:    "encodable",
-	Summary: "A value can be written as Terraform: no nil element, invalid UTF-8, NaN or part of a list token.",
+	Summary: "A value can be written as Terraform: no nil element, invalid UTF-8, NaN, part of a list token, or plain text for an expression.",
 	Check: func(value *tree.Node, report *Reporter) {
 		message, remedy := value.Fault()
 		report.Report(value, message, remedy)
@@ -67,8 +67,9 @@ func NilConfig(typeName string) *Problem {
 	return &Problem{Rule: required.Name, Message: "the config is nil", Remedy: "Pass a &" + typeName + "{...} with its required fields."}
 }
 
-// The runtime reports these two itself.
+// The runtime reports these itself.
 var (
 	Misuse         = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` and `ReplaceTriggeredBy` hold only resources and references."}
+	ProviderAlias  = &Rule{Name: "provider-alias", Summary: "No two blocks of one provider in a stack have the same alias, or both none."}
 	EphemeralInHCL = &Rule{Name: "ephemeral-in-hcl", Summary: "A stack with an ephemeral resource is synthesized as JSON."}
 )

@@ -48,7 +48,11 @@ var templateReference = &Rule{
 			if !value.IsSensitive() {
 				message = fmt.Sprintf("refers to %s, which does not exist", strings.Join(names, "."))
 			}
-			report.Report(value, message, useLiteral)
+			remedy := useLiteral
+			if _, isKeyword := addressLength[names[0]]; isKeyword && len(names) > 1 {
+				remedy = "Declare it in this stack. If the text is not meant for Terraform, wrap it in tf.Literal."
+			}
+			report.Report(value, message, remedy)
 			return
 		}
 	},

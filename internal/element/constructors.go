@@ -16,7 +16,7 @@ type Type struct{ Provider, Name string }
 func NewResource(self cdktf.TerraformResource, scope constructs.Construct, id *string, typ Type, config any) *Element {
 	return create("resource", self, scope, id, config, func(e *Element) {
 		cdktf.NewTerraformResource_Override(self, scope, id, e.metaArguments(typ))
-		e.interpolate = self.InterpolationForAttribute
+		e.typeName, e.interpolate = typ.Name, self.InterpolationForAttribute
 	})
 }
 
@@ -28,7 +28,7 @@ func NewDataSource(self cdktf.TerraformDataSource, scope constructs.Construct, i
 func dataSource(self cdktf.TerraformDataSource, scope constructs.Construct, id *string, typ Type) func(*Element) {
 	return func(e *Element) {
 		cdktf.NewTerraformDataSource_Override(self, scope, id, e.metaArguments(typ))
-		e.interpolate = self.InterpolationForAttribute
+		e.typeName, e.interpolate = typ.Name, self.InterpolationForAttribute
 	}
 }
 
@@ -37,6 +37,7 @@ func dataSource(self cdktf.TerraformDataSource, scope constructs.Construct, id *
 func NewProvider(self cdktf.TerraformProvider, scope constructs.Construct, id *string, source, constraint string, config any) *Element {
 	return create("provider", self, scope, id, config, func(e *Element) {
 		name := source[strings.LastIndex(source, "/")+1:]
+		e.typeName = name
 		if chosen := metaArgument[*string](e, "VersionConstraint"); chosen != nil {
 			constraint = *chosen
 		}

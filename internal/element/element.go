@@ -29,6 +29,8 @@ type Element struct {
 	self, base cdktf.TerraformElement
 	// keyword starts the element's block: "resource", "data", "ephemeral", "provider" or "module".
 	keyword string
+	// typeName follows the keyword. A module has none.
+	typeName string
 	// interpolate makes the reference to an attribute path.
 	interpolate func(path *string) cdktf.IResolvable
 

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/check"
+	"github.com/kubesynth/kubesynth/internal/schema"
 	"github.com/kubesynth/kubesynth/internal/tree"
 )
 
@@ -93,6 +94,20 @@ func appOf(node constructs.Node) *app {
 		apps[root] = &app{}
 	}
 	return apps[root]
+}
+
+// Configs returns the schema of each generated type in an app, by the start of its blocks'
+// address: "kubernetes_pod_v1", "data.kubernetes_pod_v1" or "provider.kubernetes".
+func Configs(root cdktf.App) map[string]*schema.Struct {
+	configs := map[string]*schema.Struct{}
+	for _, s := range appOf(root.Node()).stacks {
+		for _, e := range s.elements {
+			if e.typeName != "" {
+				configs[strings.TrimPrefix(e.keyword+"."+e.typeName, "resource.")] = e.root.typ.Struct
+			}
+		}
+	}
+	return configs
 }
 
 // DisableRules turns rules off at and below a construct.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -12,8 +13,8 @@ import (
 	"github.com/kubesynth/kubesynth/internal/check"
 )
 
-// FindNode checks for the Node.js that jsii is going to start.
-func FindNode() error {
+// findNode checks for the Node.js that jsii is going to start.
+func findNode() error {
 	if os.Getenv("JSII_RUNTIME") != "" {
 		return nil
 	}
@@ -23,8 +24,33 @@ func FindNode() error {
 	return nil
 }
 
+// Declare creates an app and lets declare fill it. It returns what cdktf panics with as an error.
+func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, err error) {
+	if err := findNode(); err != nil {
+		return nil, err
+	}
+	defer func() {
+		failure := recover()
+		reported, isError := failure.(error)
+		if _, isBug := failure.(runtime.Error); isError && !isBug {
+			err = reported
+		} else if failure != nil {
+			panic(failure)
+		}
+	}()
+	root = cdktf.NewApp(config)
+	declare(root)
+	return root, nil
+}
+
 // Synth synthesizes an app, and returns the problems of all its stacks in place of a panic.
 func Synth(root cdktf.App) error {
+	if err := findNode(); err != nil {
+		return err
+	}
+	if root == nil {
+		return errors.New("the app is nil: create it with cdktf.NewApp")
+	}
 	a := appOf(root.Node())
 	for _, s := range a.stacks {
 		s.errors, s.validated = nil, false

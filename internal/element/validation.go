@@ -85,7 +85,11 @@ func (run *inspection) problemsOf(e *Element, moreOverrides []string) check.Prob
 	if e.keyword == "ephemeral" && writesHCL() {
 		problems = append(problems, ephemeralInHCL())
 	}
-	for _, misuse := range e.misuses {
+	misuses := e.misuses
+	if twin := run.twinProvider(e); twin != nil {
+		misuses = append(check.Problems{twin}, misuses...)
+	}
+	for _, misuse := range misuses {
 		if !slices.Contains(options.Disabled, misuse.Rule) {
 			problems = append(problems, misuse)
 		}

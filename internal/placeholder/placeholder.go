@@ -76,6 +76,9 @@ func New(goType reflect.Type, expression any) reflect.Value {
 		value = reflect.MakeMap(goType)
 	default:
 		value = Allocate(goType.Elem())
+		if template, ok := expression.(string); ok && goType.Elem().Kind() == reflect.String {
+			value.Elem().SetString(template) // A string can hold its meaning, so that it survives a copy.
+		}
 	}
 	Mark(value, meaning)
 	return value

@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -58,6 +59,10 @@ func (n *Node) fill(value reflect.Value) {
 }
 
 func (n *Node) fillPlaceholder(value reflect.Value, meaning *placeholder.Meaning) {
+	if template, ok := meaning.Expression.(string); ok && !n.canHold(template, meaning) {
+		n.fail("is given plain text in place of an expression", `Write a reference as a template, as in "${var.name}".`)
+		return
+	}
 	if meaning.Iterator == "" && (meaning.Expression == nil || !meaning.Spread && !n.isBlock()) {
 		n.fillDynamic(meaning.Expression)
 		return
@@ -69,6 +74,24 @@ func (n *Node) fillPlaceholder(value reflect.Value, meaning *placeholder.Meaning
 		content := &Node{typ: n.typ, parent: n}
 		n.kind, n.template, n.children = repeatKind, meaning.Iterator, []*Node{content}
 		content.fillObject(value)
+	}
+}
+
+// canHold is false of a template without an expression that Terraform cannot convert to the node's type.
+func (n *Node) canHold(template string, meaning *placeholder.Meaning) bool {
+	text, known := tokens.Text(template)
+	switch {
+	case !known || tokens.HoldsCollection(template):
+		return true
+	case meaning.Spread:
+		return false
+	case n.typ.Kind == schema.Bool:
+		return text == "true" || text == "false"
+	case n.typ.Kind == schema.Number:
+		_, err := strconv.ParseFloat(text, 64)
+		return err == nil
+	default:
+		return n.typ.Kind == schema.String
 	}
 }
 
