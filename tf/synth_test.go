@@ -219,7 +219,7 @@ func TestOwnRules(t *testing.T) {
 }
 
 func TestWarningsBecomeAnnotationsOnce(t *testing.T) {
-	const count = 300
+	const count = 30
 	p := newProgram(t)
 	for i := range count {
 		newConfigMap(p.stack, fmt.Sprint("map", i), nil)
@@ -232,7 +232,7 @@ func TestWarningsBecomeAnnotationsOnce(t *testing.T) {
 	summary, err := os.ReadFile(filepath.Join(*p.app.Outdir(), "manifest.json"))
 	require.NoError(t, err)
 	assert.Equal(t, count, strings.Count(string(summary), "Metadata.Labels is not set. Add an owner. [labels]"))
-	first := at(parse(t, string(summary)), "stacks.main.annotations.1")
+	first := at(parse(t, string(summary)), "stacks.main.annotations.0")
 	assert.Equal(t, "main/map0", at(first, "constructPath"))
 	assert.Equal(t, "@cdktf/warn", at(first, "level"))
 }

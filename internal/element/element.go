@@ -2,8 +2,7 @@
 // config, answers cdktf's callbacks, makes references, and validates each stack.
 //
 // Every jsii call is a round trip to Node.js, so answers are cached. A callback must not panic,
-// since Node.js would wait for it for ever, nor make thousands of calls, since each one deepens
-// Node's stack.
+// since Node.js would wait for it for ever.
 package element
 
 import (

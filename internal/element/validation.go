@@ -1,7 +1,6 @@
 package element
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -44,7 +43,6 @@ func (s *stack) validate() {
 	s.stopWithholding()
 	s.errors, s.hasDependencies = nil, len(*s.construct.Dependencies()) > 0
 	run := &inspection{stack: s}
-	var warnings []warning
 	for _, e := range s.elements {
 		problems := run.problemsOf(e, nil)
 		if len(problems) == 0 || !run.isAttached(e) {
@@ -58,11 +56,10 @@ func (s *stack) validate() {
 				s.errors = append(s.errors, problem)
 			} else if !s.warned[*problem] {
 				s.warned[*problem] = true
-				warnings = append(warnings, warning{e, problem})
+				e.warn(*problem)
 			}
 		}
 	}
-	s.annotate(warnings)
 	if s.errors == nil {
 		s.awaitFinalPass()
 	}
@@ -169,26 +166,8 @@ func differences(path string, ours, final any) (paths []string) {
 	return paths
 }
 
-type warning struct {
-	element *Element
-	problem *check.Problem
-}
-
-// annotate gives each warning to its construct. Past a limit, the rest share one annotation on
-// the stack, since every call deepens Node's stack until the hook returns.
-func (s *stack) annotate(warnings []warning) {
-	const mostSeparate = 250
-	var rest []string
-	for i, w := range warnings {
-		if i >= mostSeparate {
-			rest = append(rest, w.problem.Error())
-			continue
-		}
-		unplaced := *w.problem
-		unplaced.Construct = "" // cdktf prints the path itself.
-		cdktf.Annotations_Of(w.element.self).AddWarning(new(unplaced.Error()))
-	}
-	if rest != nil {
-		cdktf.Annotations_Of(s.construct).AddWarning(new(fmt.Sprintf("%d more warnings:\n  %s", len(rest), strings.Join(rest, "\n  "))))
-	}
+// warn annotates the element's construct. cdktf prints its path.
+func (e *Element) warn(problem check.Problem) {
+	problem.Construct = ""
+	cdktf.Annotations_Of(e.self).AddWarning(new(problem.Error()))
 }
