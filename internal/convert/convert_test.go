@@ -65,7 +65,7 @@ func TestGoSynthesizesWhatLoadingDoes(t *testing.T) {
 
 	loadedDir := t.TempDir()
 	app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &loadedDir})
-	stack := cdktf.NewTerraformStack(app, new("kubernetes"))
+	stack := cdktf.NewTerraformStack(app, new("main"))
 	provider.NewKubernetesProvider(stack, new("kubernetes"), &provider.KubernetesProviderConfig{})
 	set.AddTo(stack)
 	require.NoError(t, tf.Synth(app))
@@ -87,6 +87,41 @@ func TestGoSynthesizesWhatLoadingDoes(t *testing.T) {
 	assert.Empty(t, cmp.Diff(loaded, meaning(t, direct)))
 }
 
+func TestProgramSuitsTftestAndSaysWhenNodeIsMissing(t *testing.T) {
+	testbed.Tool(t, "node")
+	source, err := convert.Go(load(t, manifest.Options{Import: true}, sample{path: "testdata/names.yaml"}), "main")
+	require.NoError(t, err)
+	module := testbed.NewUserModule(t)
+	module.Write("main.go", string(source))
+	module.Write("main_test.go", `package main
+
+import (
+	"testing"
+
+	"github.com/kubesynth/kubesynth/tftest"
+)
+
+func TestDeclare(t *testing.T) { tftest.Synth(t, declare) }
+`)
+	assert.Contains(t, module.Go("test", "-v", "."), "--- PASS: TestDeclare")
+	module.Go("build", "-o", "program", ".")
+	program := filepath.Join(module.Dir, "program")
+
+	temporary := t.TempDir()
+	withNode := testbed.Command(t, module.Dir, program)
+	withNode.Env = append(withNode.Env, "TMPDIR="+temporary)
+	testbed.Run(t, withNode)
+	left, err := filepath.Glob(filepath.Join(temporary, "jsii*"))
+	require.NoError(t, err)
+	assert.Empty(t, left)
+
+	withoutNode := testbed.Command(t, module.Dir, program)
+	withoutNode.Env = append(withoutNode.Env, "PATH=", "JSII_NODE=")
+	output, err := withoutNode.CombinedOutput()
+	assert.EqualError(t, err, "exit status 1")
+	assert.Equal(t, "cdktf needs Node.js, which was not found: install Node.js 20 or later and put node on your PATH\n", string(output))
+}
+
 // A configuration is what Terraform's JSON holds apart from cdktf's backend and comments.
 type configuration struct {
 	Terraform struct {
@@ -98,7 +133,7 @@ type configuration struct {
 }
 
 func synthesized(t *testing.T, outdir string) configuration {
-	data, err := os.ReadFile(filepath.Join(outdir, "stacks", "kubernetes", "cdk.tf.json"))
+	data, err := os.ReadFile(filepath.Join(outdir, "stacks", "main", "cdk.tf.json"))
 	require.NoError(t, err)
 	return meaning(t, data)
 }
@@ -118,7 +153,7 @@ func TestVariablesAreDistinctIdentifiers(t *testing.T) {
 	set := load(t, manifest.Options{Import: true}, sample{path: "testdata/names.yaml"})
 	source, err := convert.Go(set, "shop")
 	require.NoError(t, err)
-	for _, variable := range []string{"aBConfigMap", "aBConfigMap2", "aBConfigMap3", "configmapNamed1st", "clusterroleNamed"} {
+	for _, variable := range []string{"aBConfigMap", "aBConfigMap2", "aBConfigMap3", "configmapNamed1st", "clusterroleNamed", "declareNamed", "addResources2"} {
 		assert.Contains(t, string(source), "\t"+variable+" := ")
 	}
 	assert.Contains(t, string(source), "func AddResources(scope constructs.Construct) {")

@@ -24,16 +24,22 @@ const (
 	cdktfPath      = "github.com/hashicorp/terraform-cdk-go/cdktf"
 )
 
-const mainFunction = `
+// program has the shape of the one that kubesynth init writes, so that its docs and tests fit both.
+const program = `
 func main() {
-	app := cdktf.NewApp(nil)
-	stack := cdktf.NewTerraformStack(app, jsii.String("kubernetes"))
+	err := tf.Run(nil, declare)
+	jsii.Close()
+	if err != nil {
+		log.SetFlags(0)
+		log.Fatal(err)
+	}
+}
+
+func declare(app cdktf.App) {
+	stack := cdktf.NewTerraformStack(app, jsii.String("main"))
 	// With no settings, the provider reads the file that KUBE_CONFIG_PATH names.
 	provider.NewKubernetesProvider(stack, jsii.String("kubernetes"), &provider.KubernetesProviderConfig{})
 	addResources(stack)
-	if err := tf.Synth(app); err != nil {
-		log.Fatal(err)
-	}
 }
 `
 
@@ -54,7 +60,7 @@ func Go(set *manifest.Set, packageName string) ([]byte, error) {
 
 	functions := "\n// AddResources adds the Kubernetes objects to a stack that has a Kubernetes provider.\nfunc AddResources"
 	if packageName == "main" {
-		functions = mainFunction + "\nfunc addResources"
+		functions = program + "\nfunc addResources"
 		for _, needed := range []string{"log", cdktfPath, providerPath, tfPath} {
 			file.imports[needed] = true
 		}
@@ -108,7 +114,7 @@ func (f *goFile) resource(o *manifest.Object) string {
 }
 
 // variables names each resource that the code refers to again, as in webServiceAccount. The
-// capital letter of the kind keeps these apart from keywords and packages.
+// capital letter of the kind keeps these apart from keywords, packages, main and declare.
 func variables(set *manifest.Set) map[*manifest.Object]string {
 	names := map[*manifest.Object]string{}
 	taken := map[string]int{"addResources": 1}
