@@ -287,6 +287,32 @@ func TestImportAndWait(t *testing.T) {
 	assert.Contains(t, noticesAbout(set, "Job shop/migrate"), "would delete and recreate it")
 }
 
+func TestImportWarnsOfWhatTheControlPlaneMaintains(t *testing.T) {
+	const notice = "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input"
+	const slice = "apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4"
+	for text, want := range map[string]bool{
+		"{apiVersion: v1, kind: Service, metadata: {name: kubernetes}}":                          true,
+		"{apiVersion: v1, kind: Endpoints, metadata: {name: kubernetes, namespace: default}}":    true,
+		"{" + slice + ", metadata: {name: kubernetes}}":                                          true,
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: kube-root-ca.crt, namespace: shop}}": true,
+		"{apiVersion: v1, kind: Namespace, metadata: {name: default}}":                           true,
+		"{apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}":                       true,
+		"{apiVersion: v1, kind: Namespace, metadata: {name: kube-public}}":                       true,
+		"{apiVersion: v1, kind: Namespace, metadata: {name: kube-node-lease}}":                   true,
+		"{apiVersion: v1, kind: Namespace, metadata: {name: shop}}":                              false,
+		"{apiVersion: v1, kind: Service, metadata: {name: kubernetes, namespace: shop}}":         false,
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: kubernetes}}":                        false,
+		"{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: kubernetes}}":      false,
+	} {
+		for _, adopt := range []bool{true, false} {
+			set, err := loadText(manifest.Options{Import: adopt}, text)
+			require.NoError(t, err)
+			warned := slices.ContainsFunc(set.Notices, func(n manifest.Notice) bool { return n.Message == notice })
+			assert.Equal(t, want && adopt, warned, "%s with Import: %t", text, adopt)
+		}
+	}
+}
+
 func TestNotices(t *testing.T) {
 	const pod = "apiVersion: v1\nkind: Pod\nspec: {containers: [{name: c, image: i}]}\nmetadata: "
 	for text, want := range map[string]string{

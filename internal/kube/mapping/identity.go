@@ -108,14 +108,12 @@ func isToken(o *object.Object) bool {
 	return ok && secret.Type == corev1.SecretTypeServiceAccountToken
 }
 
-var builtInNamespaces = []string{"default", "kube-node-lease", "kube-public", "kube-system"}
-
 func tidyNamespace(namespace *corev1.Namespace, s *scene) {
 	delete(namespace.Labels, corev1.LabelMetadataName)
 	namespace.Spec.Finalizers = slices.DeleteFunc(namespace.Spec.Finalizers, func(name corev1.FinalizerName) bool {
 		return name == corev1.FinalizerKubernetes
 	})
-	if slices.Contains(builtInNamespaces, namespace.Name) && !s.options.Import {
+	if s.belongsToControlPlane() && !s.options.Import {
 		s.notice("", "every cluster has this namespace, so Terraform cannot create it; import it, or take it out of the input")
 	}
 }

@@ -93,6 +93,9 @@ func (s *scene) run() {
 	}
 	s.checkText(manifest, nil)
 	s.setImportID()
+	if s.ImportID != "" && s.belongsToControlPlane() {
+		s.notice("", "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input")
+	}
 }
 
 // tidy takes out what a server set, and finds the objects that this one needs.
