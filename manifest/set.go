@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/catalog"
+	"github.com/kubesynth/kubesynth/internal/check"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -63,13 +64,32 @@ func (s *Set) Find(kind, name string) (*Object, error) {
 	}
 	switch len(matches) {
 	case 0:
-		return nil, fmt.Errorf("the input has no %s named %q", kind, name)
+		return nil, fmt.Errorf("the input has no %s named %q%s", kind, name, s.suggest(kind, name))
 	case 1:
 		return matches[0], nil
 	default:
 		a, b := matches[0], matches[1]
 		return nil, fmt.Errorf("%s %q could be %s/%s or %s/%s; write it in full", kind, name, a.APIVersion, a, b.APIVersion, b)
 	}
+}
+
+// suggest returns the end of a message that names the object nearest to a kind and a name, or "".
+func (s *Set) suggest(kind, name string) string {
+	var kinds []string
+	names := map[string][]string{}
+	for _, o := range s.Objects {
+		for _, spelling := range []string{o.Kind, o.APIVersion + "/" + o.Kind} {
+			if names[spelling] == nil {
+				kinds = append(kinds, spelling)
+			}
+			names[spelling] = append(names[spelling], o.Name, o.qualifiedName())
+		}
+	}
+	kind = check.Nearest(kind, kinds)
+	if name = check.Nearest(name, names[kind]); name == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %s %q?", kind, name)
 }
 
 // Lookup returns the config of the object that [Set.Find] finds. Changes to it reach the stack.
@@ -88,8 +108,9 @@ func Lookup[T any, P interface {
 	return config, nil
 }
 
-// AddTo adds a resource for each object to a stack or another construct, and returns them. It
-// copies the configs, so change them first. The stack needs a Kubernetes provider.
+// AddTo adds a resource for each object to a stack or another construct, and returns them by the
+// objects that [Set.Find] gives. It copies the configs, so change them first. The stack needs a
+// Kubernetes provider.
 func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResource {
 	resources := make(map[*Object]cdktf.TerraformResource, len(s.Objects))
 	pending := make(map[*Object]bool, len(s.Objects))

@@ -30,6 +30,21 @@ func TestLookupSaysWhatIsWrong(t *testing.T) {
 	assert.Equal(t, "ExternalName", *service.Spec.Type)
 }
 
+func TestFindSuggestsANearMatch(t *testing.T) {
+	set := mustLoad(t, manifest.Options{}, manifest.Files("testdata/typed"))
+	for _, test := range []struct{ kind, name, want string }{
+		{"cronjob", "backup", `the input has no cronjob named "backup"; did you mean CronJob "backup"?`},
+		{"CronJob", "bakup", `the input has no CronJob named "bakup"; did you mean CronJob "backup"?`},
+		{"CronJobs", "shp/backup", `the input has no CronJobs named "shp/backup"; did you mean CronJob "shop/backup"?`},
+		{"batch/v1/cronjob", "backup", `the input has no batch/v1/cronjob named "backup"; did you mean batch/v1/CronJob "backup"?`},
+		{"Deployment", "bakup", `the input has no Deployment named "bakup"`},
+		{"Widget", "backup", `the input has no Widget named "backup"`},
+	} {
+		_, err := set.Find(test.kind, test.name)
+		assert.EqualError(t, err, test.want)
+	}
+}
+
 func TestAddToFollowsChanges(t *testing.T) {
 	set := mustLoad(t, manifest.Options{}, manifest.Files("testdata/typed"))
 	set.Objects = slices.DeleteFunc(set.Objects, func(o *manifest.Object) bool { return o.Kind != "CronJob" && o.Kind != "Namespace" })
