@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubesynth/kubesynth/internal/convert"
 	"github.com/kubesynth/kubesynth/manifest"
@@ -19,7 +20,7 @@ var convertFormats = []string{"go", "json", "hcl"}
 type convertFlags struct {
 	manifest.Options
 	format, packageName string
-	validate            bool
+	skipValidation      bool
 }
 
 func newConvertCommand() *cobra.Command {
@@ -36,7 +37,7 @@ becomes a kubernetes_manifest, with a notice that names the reason.`,
 		Example: `  kubesynth convert deployment.yaml > main.go
   kubesynth convert k8s/ --package shop > shop/resources.go
   helm template shop ./chart | kubesynth convert - --namespace shop --to hcl > main.tf
-  kubectl get deployment,service -o yaml | kubesynth convert - --import --to json > main.tf.json`,
+  kubectl get deployment,service -n shop -o yaml | kubesynth convert - --import --to json > main.tf.json`,
 		RunE: flags.run,
 	}
 	set := command.Flags()
@@ -46,7 +47,7 @@ becomes a kubernetes_manifest, with a notice that names the reason.`,
 	set.BoolVar(&flags.Strict, "strict", false, "fail when an object needs kubernetes_manifest")
 	set.BoolVar(&flags.Import, "import", false, "adopt objects that are already in the cluster")
 	set.BoolVar(&flags.Wait, "wait", false, "have apply wait for rollouts, Jobs, Pods, claims and load balancers")
-	set.BoolVar(&flags.validate, "validate", true, "fail on an object that would not pass synth")
+	set.BoolVar(&flags.skipValidation, "skip-validation", false, "convert an object even if it would not pass synth")
 	_ = command.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(convertFormats, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
@@ -61,6 +62,8 @@ func (f *convertFlags) run(cmd *cobra.Command, paths []string) error {
 		return usageErrorf("--package must be a Go package's name, not %q", f.packageName)
 	case f.format != "go" && cmd.Flags().Changed("package"):
 		return usageErrorf("--package goes only with --to go")
+	case f.Namespace != "" && len(validation.IsDNS1123Label(f.Namespace)) > 0:
+		return usageErrorf("--namespace must be at most 63 lower-case letters, digits and inner hyphens, not %q", f.Namespace)
 	}
 	sources := make([]manifest.Source, len(paths))
 	for i, path := range paths {
@@ -73,9 +76,9 @@ func (f *convertFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if f.validate {
+	if !f.skipValidation {
 		if err := convert.Validate(set); err != nil {
-			return errors.Join(err, errors.New("fix the input, or pass --validate=false to convert it as it is"))
+			return errors.Join(err, errors.New("fix the input, or pass --skip-validation to convert it as it is"))
 		}
 	}
 	output, err := f.render(set)

@@ -41,15 +41,17 @@ func TestConvertFailsWithoutOutput(t *testing.T) {
 		{secretManifest, "convert - --to yaml", exitUsage, "--to must be go, json or hcl"},
 		{secretManifest, "convert - --package func", exitUsage, "--package must be"},
 		{secretManifest, "convert - --to hcl --package shop", exitUsage, "only with --to go"},
+		{secretManifest, "convert - -n Bad_NS", exitUsage, `--namespace must be at most 63 lower-case letters, digits and inner hyphens, not "Bad_NS"`},
 		{"", "convert -", exitFailure, "stdin: no Kubernetes objects found"},
 		{secretManifest, "convert - absent.yaml", exitFailure, "absent.yaml: no such file"},
 		{orderManifest, "convert - --strict", exitFailure, "Order shop/first: needs kubernetes_manifest"},
 		{emptyPod, "convert -", exitFailure, "stdin:1 (document 1): Pod default/p: Spec.Container[0].Name"},
+		{emptyPod, "convert -", exitFailure, "fix the input, or pass --skip-validation to convert it as it is"},
 	} {
 		got := kubesynth(test.stdin, strings.Fields(test.line)...)
 		assert.Equal(t, test.code, got.code, test.line)
 		assert.Contains(t, got.stderr, test.stderr, test.line)
 		assert.Empty(t, got.stdout, test.line)
 	}
-	assert.Contains(t, kubesynth(emptyPod, "convert", "-", "--validate=false").stdout, "podv1.NewPodV1(")
+	assert.Contains(t, kubesynth(emptyPod, "convert", "-", "--skip-validation").stdout, "podv1.NewPodV1(")
 }
