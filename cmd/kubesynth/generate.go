@@ -87,7 +87,7 @@ a constraint. Without it, the newest version is used.`,
 		},
 	}
 	outFlag(cmd, &request.Out)
-	cmd.Flags().StringSliceVar(&request.Only, "only", nil, "generate only these `TYPES`; data. or ephemeral. in front of one selects that kind alone")
+	cmd.Flags().StringSliceVar(&request.Only, "only", nil, "generate only these `TYPES`, the whole list: those of earlier runs are deleted; data. or ephemeral. in front of one selects that kind alone")
 	cmd.Flags().StringVar(&request.SchemaFile, "schema", "", "read the output of 'terraform providers schema -json' from `FILE`, and run no Terraform")
 	_ = cmd.MarkFlagFilename("schema", "json")
 	return cmd
@@ -140,7 +140,7 @@ func generate(cmd *cobra.Command, requests ...bindings.Request) error {
 	progress := progressOn(cmd.ErrOrStderr())
 
 	var outputs []*bindings.Output
-	var drift []string
+	var drift, deletions []string
 	for _, request := range requests {
 		output, err := request.Generate(ctx, progress)
 		if ctx.Err() != nil {
@@ -156,7 +156,7 @@ func generate(cmd *cobra.Command, requests ...bindings.Request) error {
 		for _, change := range changes {
 			drift = append(drift, fmt.Sprintf("%-8s %s", change.Kind, filepath.Join(output.Dir, change.Path)))
 		}
-		outputs = append(outputs, output)
+		outputs, deletions = append(outputs, output), append(deletions, describeDeletions(output.Dir, changes))
 	}
 	if check, _ := cmd.Flags().GetBool("check"); check {
 		return reportDrift(cmd.OutOrStdout(), drift)
@@ -165,6 +165,9 @@ func generate(cmd *cobra.Command, requests ...bindings.Request) error {
 		if err := outdir.Write(output.Dir, output.Files, output.Owner); err != nil {
 			return err
 		}
+		if deletions[i] != "" {
+			cmd.PrintErrln(deletions[i])
+		}
 		progress(fmt.Sprintf("%s has the %d files of %s", output.Dir, len(output.Files), output.Origin))
 		if output.Notice != "" && i == len(outputs)-1 {
 			cmd.PrintErrln(output.Notice)
@@ -172,6 +175,32 @@ func generate(cmd *cobra.Command, requests ...bindings.Request) error {
 	}
 	return nil
 }
+
+// describeDeletions says in one line which files the changes delete, or returns "" if none.
+func describeDeletions(dir string, changes []outdir.Change) string {
+	var folders []string
+	for _, change := range changes {
+		if change.Kind == outdir.Leftover {
+			folders = append(folders, filepath.Dir(filepath.Join(dir, change.Path)))
+		}
+	}
+	files := fmt.Sprintf("%d generated files", len(folders))
+	switch len(folders) {
+	case 0:
+		return ""
+	case 1:
+		files = "1 generated file"
+	}
+	slices.Sort(folders)
+	folders = slices.Compact(folders)
+	where := strings.Join(folders, ", ")
+	if len(folders) > maxNamedFolders {
+		where = fmt.Sprintf("%d folders under %s", len(folders), dir)
+	}
+	return fmt.Sprintf("Deleted %s that this run does not produce, in %s.", files, where)
+}
+
+const maxNamedFolders = 5
 
 func reportDrift(stdout io.Writer, drift []string) error {
 	if len(drift) == 0 {
