@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,15 +46,18 @@ require (
 	github.com/hashicorp/terraform-cdk-go/cdktf v0.21.0 // the core
 )
 `)
+	module.Write("go.sum", "")
 	module.Go("mod", "edit", "-replace", "github.com/kubesynth/kubesynth="+root)
 
 	got := kubesynth("", "migrate", "--diff", "./...")
 	require.Equal(t, exitOK, got.code, got.stderr)
+	assert.Equal(t, []string{"+++ b/main.go", "+++ b/go.mod", "+++ b/go.sum"}, regexp.MustCompile(`(?m)^\+\+\+ .*`).FindAllString(got.stdout, -1))
 	assert.Contains(t, got.stdout, "--- a/main.go\n+++ b/main.go\n")
 	assert.Contains(t, got.stdout, "\n+var config = service.ServiceConfig{WaitForLoadBalancer: jsii.Bool(false)}\n")
 	assert.Contains(t, got.stdout, "\n-\tgithub.com/cdktf/cdktf-provider-kubernetes-go/kubernetes/v12 v12.1.1\n")
 	assert.Contains(t, got.stdout, "\n+\tgithub.com/kubesynth/kubesynth v0.0.0\n")
 	assert.Contains(t, got.stdout, "\tgithub.com/hashicorp/terraform-cdk-go/cdktf v0.21.0 // the core\n")
+	assert.Contains(t, got.stdout, "\n+\tgithub.com/aws/jsii-runtime-go v1.143.0")
 	assert.Contains(t, got.stderr, "go.mod: note: the go line rises past 1.22")
 	assert.Contains(t, got.stderr, "main.go:3: note: provider 3 deprecates the type of package service in favour of servicev1")
 	assert.Equal(t, officialProgram, read())

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pmezard/go-difflib/difflib"
@@ -21,9 +22,9 @@ type File struct {
 	old, new []byte // old is nil for a file that does not exist yet
 }
 
-// Diff writes the changes as a unified diff.
+// Diff writes the changes as a unified diff, with what most needs reading first.
 func (r *Result) Diff(out io.Writer) error {
-	for _, file := range r.Files {
+	for _, file := range slices.SortedStableFunc(slices.Values(r.Files), func(a, b File) int { return a.rank() - b.rank() }) {
 		diff := difflib.UnifiedDiff{A: diffLines(file.old), B: diffLines(file.new), FromFile: "a/" + file.Name, ToFile: "b/" + file.Name, Context: 3}
 		if file.old == nil {
 			diff.FromFile = "/dev/null"
@@ -33,6 +34,17 @@ func (r *Result) Diff(out io.Writer) error {
 		}
 	}
 	return nil
+}
+
+func (f File) rank() int {
+	switch {
+	case filepath.Ext(f.Name) == ".go":
+		return 0
+	case filepath.Base(f.Name) == "go.sum":
+		return 2
+	default:
+		return 1
+	}
 }
 
 func diffLines(content []byte) []string {
