@@ -54,7 +54,7 @@ func main() {
 }
 `)
 	user.Go("build", "-o", "program")
-	sentence := documented(t, "(?s)Without Node.js.*?```text\n(.*?)```")
+	sentence := documented(t, "install.md", "(?s)Without Node.js.*?```text\n(.*?)```")
 
 	program := exec.Command(filepath.Join(user.Dir, "program"))
 	program.Dir = user.Dir

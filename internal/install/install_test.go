@@ -15,17 +15,22 @@ import (
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
-// documented returns the first group of a pattern's first match in docs/install.md.
-func documented(t *testing.T, pattern string) string {
+// documented returns the first group of a pattern's first match in a page of the docs.
+func documented(t *testing.T, page, pattern string) string {
 	t.Helper()
-	match := regexp.MustCompile(pattern).FindStringSubmatch(readFile(t, testbed.Root(t, "docs", "install.md")))
-	require.NotNil(t, match, "docs/install.md has nothing that matches %s", pattern)
+	match := regexp.MustCompile(pattern).FindStringSubmatch(readFile(t, testbed.Root(t, "docs", page)))
+	require.NotNil(t, match, "docs/%s has nothing that matches %s", page, pattern)
 	return match[1]
 }
 
 func commandsUnder(t *testing.T, heading string) string {
 	t.Helper()
-	return documented(t, "(?s)# "+heading+"\n.*?```sh\n(.*?)```")
+	return documented(t, "install.md", "(?s)# "+heading+"\n.*?```sh\n(.*?)```")
+}
+
+func dependCommand(t *testing.T, way string) string {
+	t.Helper()
+	return documented(t, "install.md", `\| `+way+" \\| `(.*)` \\|")
 }
 
 // followTheDocs installs the CLI in one of the documented ways, starts a project and takes the
@@ -42,8 +47,7 @@ func followTheDocs(t *testing.T, way string) (*machine, *modfile.File) {
 	assert.Regexp(t, `(?m)^ok\s+example.com/infra`, m.shell(t, settings+steps), "the project's test ran")
 	assert.Contains(t, readFile(t, m.home, "infra", "cdktf.out", "stacks", "main", "cdk.tf.json"), `"schedule": "0 3 * * *"`)
 
-	depend := documented(t, `\| `+way+" \\| `(.*)` \\|")
-	m.shell(t, settings+"mkdir mine; cd mine; go mod init example.com/mine\n"+depend+"\ncp ../infra/*.go .; go get -t .")
+	m.shell(t, settings+"mkdir mine; cd mine; go mod init example.com/mine\n"+dependCommand(t, way)+"\ncp ../infra/*.go .; go get -t .")
 	assert.Equal(t, readFile(t, m.home, "infra", "go.sum"), readFile(t, m.home, "mine", "go.sum"))
 
 	goMod, err := modfile.Parse("go.mod", []byte(readFile(t, m.home, "infra", "go.mod")), nil)
@@ -55,6 +59,11 @@ func TestFromACheckout(t *testing.T) {
 	m, goMod := followTheDocs(t, "From a checkout")
 	require.Len(t, goMod.Replace, 1)
 	assert.Equal(t, m.clone, goMod.Replace[0].New.Path)
+
+	addTool := documented(t, "generate.md", "(?s)```sh\n(.*?)```")
+	m.shell(t, "mkdir tools; cd tools; go mod init example.com/tools\n"+dependCommand(t, "From a checkout")+"\n"+addTool)
+	// Listing fails on any missing requirement or checksum, and spares a second build of the CLI.
+	assert.Contains(t, m.shell(t, "cd tools; go list -deps tool"), module+"/cmd/kubesynth\n")
 }
 
 func TestThroughGit(t *testing.T) {
