@@ -1,6 +1,7 @@
 package element
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -67,13 +68,22 @@ var (
 func scopeOf(construct constructs.Construct) *scope {
 	known := scopes[construct]
 	if known == nil {
-		s := stackOf(cdktf.TerraformStack_Of(construct))
+		s := stackOf(enclosingStack(construct))
 		if known = (&scope{s, s.path}); construct != s.construct {
 			known.path = *construct.Node().Path()
 		}
 		scopes[construct] = known
 	}
 	return known
+}
+
+// enclosingStack asks cdktf, unless the construct is a stack of its own making and not a user's struct around one.
+func enclosingStack(construct constructs.Construct) cdktf.TerraformStack {
+	itself, isStack := construct.(cdktf.TerraformStack)
+	if isStack && reflect.Indirect(reflect.ValueOf(itself)).Type().PkgPath() == reflect.TypeFor[cdktf.TerraformStack]().PkgPath() {
+		return itself
+	}
+	return cdktf.TerraformStack_Of(construct)
 }
 
 func stackOf(construct cdktf.TerraformStack) *stack {
