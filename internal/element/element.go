@@ -50,8 +50,6 @@ type Element struct {
 	stringTokens map[string]string
 	// synthesized is set by cdktf's first call for the attributes, and preparing before the call that only looks for tokens.
 	synthesized, preparing bool
-	// awaited is set from a synth's validation until the call that follows it, whose answer goes into the file.
-	awaited bool
 }
 
 // create copies the config and calls construct, which must run one of cdktf's Override constructors on self.

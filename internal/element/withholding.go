@@ -19,6 +19,8 @@ import (
 // into the file afterwards. That is right only while the answers go nowhere but into the file,
 // nothing is merged into them, and the splice is sure to follow. In any doubt, cdktf gets it all.
 type withholding struct {
+	// awaited holds the elements that have yet to give the answer that goes into the file.
+	awaited map[*Element]bool
 	// stash and file are set by the first answer.
 	stash *splice.Stash
 	file  string
@@ -29,16 +31,16 @@ func (s *stack) awaitFinalPass() {
 	if len(s.elements) < largeStack || !servesSynth() {
 		return
 	}
-	s.withholding = &withholding{}
+	s.withholding = &withholding{awaited: make(map[*Element]bool, len(s.elements))}
 	for _, e := range s.elements {
-		e.awaited = true
+		s.withholding.awaited[e] = true
 	}
 }
 
 // stopWithholding makes all further answers whole.
 func (s *stack) stopWithholding() {
-	for _, e := range s.elements {
-		e.awaited = false
+	if s.withholding != nil {
+		s.withholding.awaited = nil
 	}
 }
 
@@ -48,14 +50,14 @@ func (e *Element) stash() *splice.Stash {
 	if w == nil || e.keyword != "resource" && e.keyword != "data" {
 		return nil
 	}
-	if e.awaited && w.stash == nil && servesSynth() {
+	if w.awaited[e] && w.stash == nil && servesSynth() {
 		_ = attempt(s.beginWithholding) // Without a stash, the synth is only slower.
 	}
-	if !e.awaited || w.stash == nil || servesNewCall() {
+	if !w.awaited[e] || w.stash == nil || servesNewCall() {
 		s.stopWithholding()
 		return nil
 	}
-	e.awaited = false
+	delete(w.awaited, e)
 	return w.stash
 }
 
