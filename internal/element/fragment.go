@@ -44,9 +44,13 @@ func (e *Element) tokenFor(key string) string {
 		panic(fmt.Errorf("%s holds a cdktf struct that cannot be read back; give the override as a map", key))
 	}
 	// Only meta-arguments give out an iterator's collection, and a module has no getter for them.
-	holder := cdktf.NewTerraformDataSource(constructs.NewRootConstruct(nil), new("holder"),
-		&cdktf.TerraformResourceConfig{TerraformResourceType: new("holder"), ForEach: repeated.ForEach()})
-	return *cdktf.Token_AsString((*holder.TerraformMetaArguments())["forEach"], nil)
+	return *cdktf.Token_AsString((*newHolder(repeated.ForEach()).TerraformMetaArguments())["forEach"], nil)
+}
+
+// newHolder returns a resource outside any app, whose meta-arguments give out what has no getter.
+func newHolder(forEach cdktf.ITerraformIterator) cdktf.TerraformResource {
+	return cdktf.NewTerraformResource(constructs.NewRootConstruct(nil), new("holder"),
+		&cdktf.TerraformResourceConfig{TerraformResourceType: new("holder"), ForEach: forEach})
 }
 
 // resolve replaces the tokens in data that came from cdktf.

@@ -69,7 +69,8 @@ func scopeOf(construct constructs.Construct) *scope {
 	known := scopes[construct]
 	if known == nil {
 		s := stackOf(enclosingStack(construct))
-		if known = (&scope{s, s.path}); construct != s.construct {
+		known = &scope{s, s.path}
+		if construct != s.construct {
 			known.path = *construct.Node().Path()
 		}
 		scopes[construct] = known

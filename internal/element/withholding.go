@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/aws/jsii-runtime-go/runtime"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -96,7 +95,7 @@ func (s *stack) isLast() bool {
 // mayOverrideElements reports whether the stack's own overrides reach into a resource or a data
 // source. They have no getter, but a resource copies every field of its lifecycle for its getter.
 func (s *stack) mayOverrideElements() bool {
-	holder := cdktf.NewTerraformResource(constructs.NewRootConstruct(nil), new("holder"), &cdktf.TerraformResourceConfig{TerraformResourceType: new("holder")})
+	holder := newHolder(nil)
 	runtime.Set(holder, "lifecycle", s.construct)
 	overrides := dig(*holder.TerraformMetaArguments(), "lifecycle", "rawOverrides")
 	return overrides == nil || overrides["resource"] != nil || overrides["data"] != nil
