@@ -11,7 +11,6 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/element"
 	"github.com/kubesynth/kubesynth/internal/synthdir"
 )
 
@@ -42,7 +41,7 @@ func readStack(app cdktf.App, outdir string, project *project, manifest synthdir
 		scope = scope.Node().FindChild(&id)
 	}
 	delete(s.document, "//")
-	s.Blocks = Blocks{holder: "stack", blocks: blocksOf(s.document), scope: scope, configs: element.Configs(app)}
+	s.Blocks = Blocks{holder: "stack", blocks: blocksOf(s.document), scope: scope}
 	for _, block := range s.blocks {
 		if !strings.HasPrefix(block.address, "locals.") { // a local's body is the user's own data
 			delete(object(block.body), "//")

@@ -108,10 +108,12 @@ func synthesize(t testing.TB, declare func(cdktf.App)) (*App, error) {
 		return nil, err
 	}
 	app := &App{stacks: map[string]*Stack{}}
+	configs := element.Configs(root)
 	for id, entry := range entries {
 		if app.stacks[id], err = readStack(root, outdir, project, entry); err != nil {
 			return nil, err
 		}
+		app.stacks[id].configs = configs
 	}
 	return app, nil
 }
