@@ -26,7 +26,7 @@ func Synth(app cdktf.App) error {
 	return err
 }
 
-// Run is the whole of a program's main: it creates an app, lets declare fill it, and calls [Synth].
+// Run creates an app, lets declare fill it, and calls [Synth].
 // It also returns as errors what cdktf panics with before a synth: a missing Node.js, or two
 // constructs with one id. It prints warnings on standard error, unless the cdktf CLI will.
 // The config may be nil.
