@@ -31,7 +31,7 @@ linters:
     errcheck:
       exclude-functions:
         # It returns the finding that it recorded, not a failure.
-        - (*github.com/kubesynth/kubesynth/internal/check.Reporter).Report
+        - (*github.com/kubesynth/kubesynth/internal/core/check.Reporter).Report
     gocyclo:
       min-complexity: 25
     nolintlint:

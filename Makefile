@@ -17,10 +17,10 @@ lint: tools-if-possible
 	env golangci-lint run ./...
 
 generate: tools-if-possible
-	if [ -f "$(TOOLS)/terraformrc" ]; then export TF_CLI_CONFIG_FILE="$(TOOLS)/terraformrc"; fi; go run ./internal/regenerate
+	if [ -f "$(TOOLS)/terraformrc" ]; then export TF_CLI_CONFIG_FILE="$(TOOLS)/terraformrc"; fi; go run ./tools/regenerate
 
 demo: tools-if-possible
-	@go run ./internal/demo
+	@go run ./tools/demo
 
 tools:
 	@scripts/install-tools

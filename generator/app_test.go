@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/generator"
-	"github.com/kubesynth/kubesynth/internal/kube"
+	"github.com/kubesynth/kubesynth/internal/k8s"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
@@ -29,7 +29,7 @@ func TestGeneratedCode(t *testing.T) {
 		},
 	})
 	addProvider(t, app.UserModule, "gen/legacy", testbed.Schema(t, testbed.LegacyKubernetes), generator.ProviderOptions{
-		Source: kube.Source, Version: testbed.LegacyKubernetes.Version, Profile: kube.Profile(kube.Source),
+		Source: k8s.Source, Version: testbed.LegacyKubernetes.Version, Profile: k8s.Profile(k8s.Source),
 		Only: []string{"kubernetes_cron_job_v1", "kubernetes_pod_v1"},
 	})
 	for _, name := range []string{"echo", "outer"} {

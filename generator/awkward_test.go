@@ -14,7 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kubesynth/kubesynth/generator"
-	"github.com/kubesynth/kubesynth/internal/terraformcli"
+	"github.com/kubesynth/kubesynth/internal/terraform/terraformcli"
 )
 
 var awkwardOptions = generator.ProviderOptions{Source: "acme/odd", Version: "0.4.1", ImportPath: "example.com/app/odd"}

@@ -10,14 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/generator"
-	"github.com/kubesynth/kubesynth/internal/kube"
+	"github.com/kubesynth/kubesynth/internal/k8s"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 func TestBothKubernetesVersionsShareTheSameTypes(t *testing.T) {
 	sharedTypes := func(provider testbed.Provider) []string {
 		files, err := generator.Provider(testbed.Schema(t, provider), generator.ProviderOptions{
-			Source: provider.Source(), Version: provider.Version, ImportPath: "example.com/app", Profile: kube.Profile(provider.Source()),
+			Source: provider.Source(), Version: provider.Version, ImportPath: "example.com/app", Profile: k8s.Profile(provider.Source()),
 		})
 		require.NoError(t, err)
 		var aliases []string

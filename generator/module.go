@@ -9,9 +9,9 @@ import (
 	"github.com/kubesynth/kubesynth/generator/internal/golang"
 	"github.com/kubesynth/kubesynth/generator/internal/model"
 	"github.com/kubesynth/kubesynth/generator/internal/names"
-	"github.com/kubesynth/kubesynth/internal/gonames"
-	"github.com/kubesynth/kubesynth/internal/outdir"
-	"github.com/kubesynth/kubesynth/internal/tfmodule"
+	"github.com/kubesynth/kubesynth/internal/gen/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/outdir"
+	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule"
 )
 
 // ModuleOptions say where a module comes from, and what to call its binding.

@@ -18,9 +18,9 @@ import (
 	"github.com/kubesynth/kubesynth/generator/internal/golang"
 	"github.com/kubesynth/kubesynth/generator/internal/model"
 	"github.com/kubesynth/kubesynth/generator/internal/names"
-	"github.com/kubesynth/kubesynth/internal/check"
-	"github.com/kubesynth/kubesynth/internal/outdir"
-	"github.com/kubesynth/kubesynth/internal/profile"
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/gen/outdir"
+	"github.com/kubesynth/kubesynth/internal/gen/profile"
 )
 
 // Files holds generated files by their slash-separated paths.
@@ -128,7 +128,7 @@ func want(pkg *model.Package, wanted map[*model.Package]bool) {
 
 func unknownType(name string, known []string) error {
 	remedy := "name types in full, as in Terraform"
-	if near := check.Nearest(name, known); near != "" {
+	if near := diag.Nearest(name, known); near != "" {
 		remedy = fmt.Sprintf("did you mean %q?", near)
 	} else if at := slices.IndexFunc(known, func(other string) bool { return strings.HasSuffix(other, "_"+name) }); at >= 0 {
 		remedy = fmt.Sprintf("did you mean %q?", known[at])

@@ -2,4 +2,4 @@
 .PHONY: bench
 bench: tools-if-possible
 	scripts/build-peer 3.1.0
-	@go run ./internal/bench $(BENCHFLAGS)
+	@go run ./tools/bench $(BENCHFLAGS)

@@ -11,4 +11,4 @@ vet-google: tools-if-possible
 
 # Measures time and peak memory against `cdktf get`, which takes minutes and 3 GB.
 bench-generate: tools-if-possible
-	go test ./internal/bench -run '^$$' -bench '^BenchmarkGenerate$$' -benchtime 1x -timeout 0
+	go test ./tools/bench -run '^$$' -bench '^BenchmarkGenerate$$' -benchtime 1x -timeout 0

@@ -3,10 +3,10 @@
 generate: generate-rules
 
 generate-rules:
-	go run ./internal/kube/rulesdoc > docs/rules.md
+	go run ./tools/regenerate/rulesdoc > docs/rules.md
 
 RULES ?= .
 
 # Asks the real provider and API server for their verdict on each of the rules' cases.
 verify-rules: tools-if-possible
-	go test ./internal/kube/rules -run '^TestTheRealStackAgreesWithEachCase$$' -cases '$(RULES)' -timeout 0
+	go test ./internal/k8s/rules -run '^TestTheRealStackAgreesWithEachCase$$' -cases '$(RULES)' -timeout 0

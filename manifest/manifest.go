@@ -13,10 +13,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubesynth/kubesynth/internal/catalog"
-	"github.com/kubesynth/kubesynth/internal/kube/mapping"
-	"github.com/kubesynth/kubesynth/internal/kube/object"
-	"github.com/kubesynth/kubesynth/internal/tree"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
 // Options change how objects are loaded. The zero value is ready to use.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/kube/object"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
 // A Place is where something is written.

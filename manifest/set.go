@@ -9,8 +9,8 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/catalog"
-	"github.com/kubesynth/kubesynth/internal/check"
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -85,8 +85,8 @@ func (s *Set) suggest(kind, name string) string {
 			names[spelling] = append(names[spelling], o.Name, o.qualifiedName())
 		}
 	}
-	kind = check.Nearest(kind, kinds)
-	if name = check.Nearest(name, names[kind]); name == "" {
+	kind = diag.Nearest(kind, kinds)
+	if name = diag.Nearest(name, names[kind]); name == "" {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %s %q?", kind, name)

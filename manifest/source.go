@@ -16,7 +16,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kubesynth/kubesynth/internal/kube/object"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
 // A Source is somewhere to read objects from. Nothing is read until [Load].

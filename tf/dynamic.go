@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/element"
-	"github.com/kubesynth/kubesynth/internal/placeholder"
-	"github.com/kubesynth/kubesynth/internal/tree"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/placeholder"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // Iterator is the current element of a dynamic block. Its methods read the element's value.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/kubesynth/kubesynth/internal/placeholder"
-	"github.com/kubesynth/kubesynth/internal/tree"
+	"github.com/kubesynth/kubesynth/internal/core/placeholder"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // Expr fills a field of type T from an expression: a reference, a token, a result of cdktf's

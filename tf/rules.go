@@ -7,11 +7,11 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/kubesynth/kubesynth/internal/check"
-	"github.com/kubesynth/kubesynth/internal/element"
-	"github.com/kubesynth/kubesynth/internal/placeholder"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/placeholder"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
-	"github.com/kubesynth/kubesynth/internal/tree"
 )
 
 // Problem is one finding of one rule. *Problem is an error. Its fields are strings, except the last:

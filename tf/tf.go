@@ -13,8 +13,8 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/element"
-	"github.com/kubesynth/kubesynth/internal/synthdir"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/terraform/synthdir"
 )
 
 // Synth is app.Synth with an error in place of a panic. When validation fails, the error is

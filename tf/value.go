@@ -6,10 +6,10 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/element"
-	"github.com/kubesynth/kubesynth/internal/placeholder"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/placeholder"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
-	"github.com/kubesynth/kubesynth/internal/tree"
 )
 
 type expression = tokens.Expression

@@ -9,7 +9,7 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/kubesynth/kubesynth/internal/schema"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 )
 
 // Blocks holds the assertions that a [Stack] and a [Plan] share.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubesynth/kubesynth/internal/textfile"
+	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 // updateVariable is not a flag, which would clash with a test's own -update
@@ -27,7 +27,7 @@ func (s *Stack) MatchesGolden(t testing.TB, file string) bool {
 	}
 
 	const maxFileMiB = 256
-	text, err := textfile.Read(file, maxFileMiB)
+	text, err := files.Read(file, maxFileMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fail(t, "the golden file %s does not exist. Run the test with %s=1 to write it", file, updateVariable)
 	}

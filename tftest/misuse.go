@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/check"
-	"github.com/kubesynth/kubesynth/internal/schema"
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 )
 
 // An assertion that could match nothing would make Lacks and LacksValue hold for ever.
@@ -94,7 +94,7 @@ func suggestion(name string, in *schema.Struct) string {
 	for i, field := range in.Fields {
 		names[i] = field.Name
 	}
-	if nearest := check.Nearest(name, names); nearest != "" {
+	if nearest := diag.Nearest(name, names); nearest != "" {
 		return fmt.Sprintf(": did you mean %q?", nearest)
 	}
 	return ". It can have: " + listed(names)

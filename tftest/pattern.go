@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
-	"github.com/kubesynth/kubesynth/internal/tree"
 )
 
 // A pattern is a wanted value as JSON data, in which these two types may also stand.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/cdktfjson"
-	"github.com/kubesynth/kubesynth/internal/textfile"
+	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
 )
 
 // project is what the cdktf CLI would tell the app from cdktf.json.
@@ -41,7 +41,7 @@ func findProject() (*project, error) {
 		if localModules != nil {
 			context["cdktfRelativeModules"] = localModules
 		}
-		text, err := textfile.Read(file, maxFileMiB)
+		text, err := files.Read(file, maxFileMiB)
 		if err != nil {
 			return nil, err
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/synthdir"
+	"github.com/kubesynth/kubesynth/internal/terraform/synthdir"
 )
 
 // Stack is a synthesized stack. It never changes, so parallel subtests can share it.

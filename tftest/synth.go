@@ -13,8 +13,8 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/element"
-	"github.com/kubesynth/kubesynth/internal/synthdir"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/terraform/synthdir"
 	"github.com/kubesynth/kubesynth/tf"
 )
 

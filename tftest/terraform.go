@@ -8,7 +8,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/kubesynth/kubesynth/internal/terraformcli"
+	"github.com/kubesynth/kubesynth/internal/terraform/terraformcli"
 )
 
 // Validates asserts that the real `terraform validate` accepts the stack.

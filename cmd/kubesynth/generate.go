@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/kubesynth/kubesynth/internal/bindings"
-	"github.com/kubesynth/kubesynth/internal/cdktfjson"
-	"github.com/kubesynth/kubesynth/internal/outdir"
+	"github.com/kubesynth/kubesynth/internal/cli/bindings"
+	"github.com/kubesynth/kubesynth/internal/gen/outdir"
+	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
 )
 
 func init() { commands = append(commands, newGenerateCommand) }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kubesynth/kubesynth/internal/scaffold"
+	"github.com/kubesynth/kubesynth/internal/cli/scaffold"
 )
 
 func init() { commands = append(commands, newInitCommand) }

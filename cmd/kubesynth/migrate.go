@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kubesynth/kubesynth/internal/migrate"
+	"github.com/kubesynth/kubesynth/internal/cli/migrate"
 )
 
 func init() { commands = append(commands, newMigrateCommand) }

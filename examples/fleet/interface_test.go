@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule"
 	"github.com/kubesynth/kubesynth/internal/testbed"
-	"github.com/kubesynth/kubesynth/internal/tfmodule"
 )
 
 func TestTheModuleHasTheReferenceInterface(t *testing.T) {

@@ -3,8 +3,8 @@
 package rules
 
 import (
-	"github.com/kubesynth/kubesynth/internal/check"
-	"github.com/kubesynth/kubesynth/internal/kube/rules"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/k8s/rules"
 )
 
 // Kubernetes is the type of the blank field in every struct generated from hashicorp/kubernetes.

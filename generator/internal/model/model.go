@@ -1,7 +1,7 @@
 // Package model describes what to generate, apart from where it was read and how it is printed.
 package model
 
-import "github.com/kubesynth/kubesynth/internal/profile"
+import "github.com/kubesynth/kubesynth/internal/gen/profile"
 
 // Kind is the sort of value that a Type holds.
 type Kind uint8

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/kubesynth/kubesynth/internal/tfmodule"
+	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule"
 )
 
 // Call is what a module's construct has beyond its config.

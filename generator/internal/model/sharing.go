@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/gonames"
-	"github.com/kubesynth/kubesynth/internal/profile"
+	"github.com/kubesynth/kubesynth/internal/gen/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/profile"
 )
 
 // Share gives every struct its subject and facts, and turns the members of each family into

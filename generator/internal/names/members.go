@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/generator/internal/model"
-	"github.com/kubesynth/kubesynth/internal/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/gonames"
 )
 
 // Members that the runtime or cdktf declares. jsii takes a method named like a member of the

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/generator/internal/model"
-	"github.com/kubesynth/kubesynth/internal/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/gonames"
 )
 
 // moduleMembers are what cdktf.TerraformModule and a module's config have beyond [ConstructMembers].

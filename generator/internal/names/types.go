@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/generator/internal/model"
-	"github.com/kubesynth/kubesynth/internal/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/gonames"
 )
 
 // namespace holds the names that are taken in one scope.

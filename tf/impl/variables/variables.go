@@ -9,9 +9,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/kubesynth/kubesynth/internal/check"
-	"github.com/kubesynth/kubesynth/internal/tfmodule"
-	"github.com/kubesynth/kubesynth/internal/tree"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule"
 )
 
 // Declarations is a generated type that holds a module's variable blocks.

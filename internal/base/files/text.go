@@ -1,0 +1,34 @@
+// Package files reads users' text files, as editors and shells save them.
+package files
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Read returns a file as UTF-8 without a byte order mark. It refuses a file of more than maxMiB.
+func Read(path string, maxMiB int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return ReadFrom(file, path, maxMiB)
+}
+
+// ReadFrom is [Read] for a stream. Errors call it by name.
+func ReadFrom(r io.Reader, name string, maxMiB int64) ([]byte, error) {
+	limit := maxMiB << 20
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(text)) > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, maxMiB)
+	}
+	return text, nil
+}

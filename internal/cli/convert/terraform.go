@@ -1,0 +1,77 @@
+// Package convert writes loaded manifests as Go source or as a Terraform configuration, without
+// starting Node.js.
+package convert
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/hcl"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/tokens"
+	"github.com/kubesynth/kubesynth/manifest"
+)
+
+type body = map[string]any
+
+func settings() body {
+	return body{"required_providers": body{"kubernetes": body{"source": "hashicorp/kubernetes", "version": "~> 3.1"}}}
+}
+
+func address(o *manifest.Object) string { return o.Type + "." + o.ID }
+
+func resourceBody(o *manifest.Object) body {
+	resource := o.Config.ToTerraform()
+	if len(o.DependsOn) > 0 {
+		addresses := make([]any, len(o.DependsOn))
+		for i, dependency := range o.DependsOn {
+			addresses[i] = address(dependency)
+		}
+		resource["depends_on"] = addresses
+	}
+	return resource
+}
+
+func importBody(o *manifest.Object) body {
+	return body{"to": address(o), "id": tokens.Literal(o.ImportID)}
+}
+
+// JSON returns a whole configuration in Terraform's JSON syntax.
+func JSON(set *manifest.Set) ([]byte, error) {
+	resources := map[string]body{}
+	var imports []body
+	for _, o := range set.Objects {
+		if resources[o.Type] == nil {
+			resources[o.Type] = body{}
+		}
+		resources[o.Type][o.ID] = resourceBody(o)
+		if o.ImportID != "" {
+			imports = append(imports, importBody(o))
+		}
+	}
+	configuration := body{"terraform": settings(), "provider": body{"kubernetes": []body{{}}}, "resource": resources}
+	if imports != nil {
+		configuration["import"] = imports
+	}
+
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(configuration)
+	return out.Bytes(), err
+}
+
+// HCL returns a whole configuration, formatted.
+func HCL(set *manifest.Set) []byte {
+	blocks := []string{hcl.Block("terraform", nil, settings(), nil), hcl.Block("provider", []string{"kubernetes"}, nil, nil)}
+	for _, o := range set.Objects {
+		blocks = append(blocks, hcl.Block("resource", []string{o.Type, o.ID}, resourceBody(o), schema.Of(reflect.TypeOf(o.Config))))
+		if o.ImportID != "" {
+			blocks = append(blocks, hcl.Block("import", nil, importBody(o), nil))
+		}
+	}
+	return []byte(strings.Join(blocks, "\n"))
+}

@@ -1,0 +1,153 @@
+package migrate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	gomodule "golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/families"
+)
+
+const replaceAdvice = "Point the module at a copy of it, and run the command again:\n\tgo mod edit -replace " + kubesynthPath + "=FOLDER"
+
+func (m *module) editDraft(change func(*modfile.File) error) error {
+	text, err := os.ReadFile(m.draft)
+	if err != nil {
+		return err
+	}
+	draft, err := modfile.Parse(m.draft, text, nil)
+	if err != nil {
+		return err
+	}
+	if err := change(draft); err != nil {
+		return err
+	}
+	draft.Cleanup()
+	return os.WriteFile(m.draft, modfile.Format(draft.Syntax), 0o600)
+}
+
+// swapRequirements puts kubesynth in the place of the official modules, so that nothing asks for those.
+func (m *module) swapRequirements(bindings *bindings) error {
+	return m.editDraft(func(draft *modfile.File) error {
+		version := m.version
+		for _, replaced := range draft.Replace {
+			if replaced.Old.Path == kubesynthPath {
+				version = cmp.Or(replaced.Old.Version, "v0.0.0")
+			}
+		}
+		if !isRequired(draft, kubesynthPath) {
+			if version == "" || version != semver.Canonical(version) {
+				return errors.New("go.mod does not say where kubesynth comes from. " + replaceAdvice)
+			}
+			addRequirement(draft, &modfile.Require{Mod: gomodule.Version{Path: kubesynthPath, Version: version}})
+		}
+		for _, required := range m.original.Require {
+			if path := required.Mod.Path; bindings.isModule(path) {
+				m.official = append(m.official, path)
+				if err := draft.DropRequire(path); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func isRequired(file *modfile.File, path string) bool {
+	return slices.ContainsFunc(file.Require, func(required *modfile.Require) bool { return required.Mod.Path == path })
+}
+
+// addRequirement keeps direct and indirect requirements in their own blocks, which AddRequire does not.
+func addRequirement(file *modfile.File, added *modfile.Require) {
+	file.SetRequireSeparateIndirect(append(file.Require, added))
+}
+
+// findKubesynth returns the paths of the generated packages by name, in the version that the draft requires.
+func (m *module) findKubesynth(ctx context.Context) (map[string]string, error) {
+	out, err := m.list(ctx, m.root, append(m.goFlags(), "-find", "-f", "{{.Dir}}", kubesynthPath+"/kubernetes/provider")...)
+	provider := strings.TrimSpace(string(out))
+	if provider == "" {
+		return nil, errors.Join(err, errors.New("the go command cannot load kubesynth. "+replaceAdvice))
+	}
+	return generatedPackages(filepath.Dir(provider))
+}
+
+// generatedPackages reads kubesynth's folder "kubernetes", outside which only two resources live.
+func generatedPackages(dir string) (map[string]string, error) {
+	folders, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	available := map[string]string{"cronjobv1": kubesynthPath + "/cronjobv1", "clusterrole": kubesynthPath + "/clusterrole"}
+	for _, folder := range folders {
+		if name := folder.Name(); families.Packages[name] == "" {
+			available[name] = kubesynthPath + "/kubernetes/" + name
+		}
+	}
+	return available, nil
+}
+
+// requireImports completes the draft. The go command records all that a build needs only for
+// packages that the module itself imports, so it is shown one that imports them all.
+func (m *module) requireImports(ctx context.Context, paths []string) error {
+	text := []byte("package imports\n")
+	for _, path := range paths {
+		text = fmt.Appendf(text, "import _ %q\n", path)
+	}
+	const folder = "kubesynth-migrate-imports"
+	file, overlayFile := filepath.Join(filepath.Dir(m.draft), "imports.go"), filepath.Join(filepath.Dir(m.draft), "overlay.json")
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.Join(m.root, folder, "imports.go"): file}})
+	if err := errors.Join(err, os.WriteFile(file, text, 0o600), os.WriteFile(overlayFile, overlay, 0o600)); err != nil {
+		return err
+	}
+	_, err = m.list(ctx, m.root, append(m.goFlags(), "-overlay="+overlayFile, "./"+folder)...)
+	return err
+}
+
+// finalFiles returns go.mod and go.sum. The official modules stay while something imports them.
+func (m *module) finalFiles(keepOfficial bool) (goMod, goSum []byte, err error) {
+	var dropped []string
+	err = m.editDraft(func(draft *modfile.File) error {
+		for _, r := range m.original.Require {
+			switch {
+			case isRequired(draft, r.Mod.Path) || !slices.Contains(m.official, r.Mod.Path):
+			case keepOfficial:
+				addRequirement(draft, &modfile.Require{Mod: r.Mod, Indirect: r.Indirect})
+			default:
+				dropped = append(dropped, r.Mod.Path)
+			}
+		}
+		for _, replaced := range m.original.Replace {
+			if slices.Contains(dropped, replaced.Old.Path) {
+				if err := draft.DropReplace(replaced.Old.Path, replaced.Old.Version); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if goMod, err = os.ReadFile(m.draft); err != nil {
+		return nil, nil, err
+	}
+	sums, err := os.ReadFile(m.draftSum())
+	for line := range bytes.Lines(sums) {
+		if path, _, _ := bytes.Cut(line, []byte(" ")); !slices.Contains(dropped, string(path)) {
+			goSum = append(goSum, line...)
+		}
+	}
+	return savedLike(m.goMod, goMod), savedLike(m.goSum, goSum), err
+}

@@ -1,0 +1,75 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/tokens"
+)
+
+var required = &Rule{
+	Name:    "required",
+	Summary: "A config, and each field and block that its schema requires, is set.",
+	Check: func(object *tree.Node, report *Reporter) {
+		for _, field := range object.Plan().Fields {
+			if !field.Required {
+				continue
+			}
+			if value := object.Get(field.Name); value.IsAbsent() && (!field.Nullable || !value.IsNull()) {
+				report.Report(object.At(field.Name), "is required", "Set it.")
+			}
+		}
+	},
+}
+
+var blockCount = &Rule{
+	Name:    "block-count",
+	Summary: "A list has no fewer and no more blocks than its schema allows.",
+	Check: func(object *tree.Node, report *Reporter) {
+		for _, list := range object.Items() {
+			field := list.Field()
+			if field.MinItems == 0 && field.MaxItems == 0 || !list.IsList() {
+				continue
+			}
+			count, exact := list.Len()
+			if field.MaxItems > 0 && count > field.MaxItems {
+				report.Report(list, fmt.Sprintf("has too many blocks: %d", count), fmt.Sprintf("Give at most %d.", field.MaxItems))
+			}
+			if exact && count < field.MinItems {
+				report.Report(list, fmt.Sprintf("has too few blocks: %d", count), fmt.Sprintf("Give at least %d.", field.MinItems))
+			}
+		}
+	},
+}
+
+var encodable = &Rule{
+	Name:    "encodable",
+	Summary: "A value can be written as Terraform: no nil element, invalid UTF-8, NaN, part of a list token, or plain text for an expression.",
+	Check: func(value *tree.Node, report *Reporter) {
+		message, remedy := value.Fault()
+		report.Report(value, message, remedy)
+	},
+}
+
+// checkValue runs the rules that look at single values rather than objects.
+func checkValue(value *tree.Node, report *Reporter) {
+	if message, _ := value.Fault(); message != "" {
+		report.run(encodable, value)
+	}
+	if text, key := value.Templates(); tokens.HasExpression(text) || tokens.HasExpression(key) {
+		report.run(templateSyntax, value)
+		report.run(templateReference, value)
+	}
+}
+
+// NilConfig is the problem of a config that is nil where it must not be.
+func NilConfig(typeName string) *Problem {
+	return &Problem{Rule: required.Name, Message: "the config is nil", Remedy: "Pass a &" + typeName + "{...} with its required fields."}
+}
+
+// The runtime reports these itself.
+var (
+	Misuse         = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` and `ReplaceTriggeredBy` hold only resources and references."}
+	ProviderAlias  = &Rule{Name: "provider-alias", Summary: "No two blocks of one provider in a stack have the same alias, or both none."}
+	EphemeralInHCL = &Rule{Name: "ephemeral-in-hcl", Summary: "A stack with an ephemeral resource is synthesized as JSON."}
+)

@@ -1,0 +1,139 @@
+package element
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/kubesynth/kubesynth/internal/core/hcl"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/tokens"
+)
+
+// Place is an attribute, a block or an element at any depth of a construct. It has an address,
+// from which references are made, and a position in the config, which setters change.
+type Place struct {
+	element *Element
+
+	// path is the part of the address that cdktf sees, and so can carry to another stack.
+	// before and after surround that reference once the address needs a function or a token.
+	path, before, after string
+	// listed is set directly after tolist.
+	listed bool
+
+	parent *Place
+	typ    *schema.Type  // nil where nothing can be configured
+	field  *schema.Field // the step from the parent is a field, a key or else an index
+	key    *string
+	index  float64
+}
+
+// Attribute returns the place of an attribute or a nested block.
+func (p *Place) Attribute(name string) *Place {
+	next := p.step("." + name)
+	if p.parent == nil {
+		next.path = name
+	}
+	if p.typ != nil {
+		if next.field = p.typ.Struct.Field(name); next.field != nil {
+			next.typ = next.field.Type
+		}
+	}
+	return next
+}
+
+// Index returns the place of a list's element.
+func (p *Place) Index(index *float64) *Place {
+	next := p.step(p.indexSource(*index))
+	if tokens.IsNumber(*index) {
+		next = p.dynamicStep(`["` + tokens.Number(*index) + `"]`)
+	}
+	next.index, next.typ = *index, p.elementType()
+	return next
+}
+
+// Key returns the place of a map's entry.
+func (p *Place) Key(key *string) *Place {
+	source := "[" + hcl.Inline(*key) + "]"
+	next := p.step(source)
+	if _, known := tokens.Text(*key); !known {
+		next = p.dynamicStep(source)
+	}
+	next.key, next.typ = new(*key), p.elementType()
+	return next
+}
+
+// Only returns the same place for a block that Terraform holds as a list of one.
+func (p *Place) Only() *Place {
+	same := *p
+	same.extend(p.indexSource(0))
+	return &same
+}
+
+// ToList returns the same place for a set, which has no order until it is a list.
+func (p *Place) ToList() *Place {
+	same := *p
+	same.before, same.after, same.listed = "tolist("+p.before, p.after+")", true
+	return &same
+}
+
+// indexSource spells an index as cdktf does, so that the JSON is that of the official bindings.
+func (p *Place) indexSource(index float64) string {
+	digits := strconv.FormatFloat(index, 'f', -1, 64)
+	if p.listed {
+		return "." + digits
+	}
+	return "[" + digits + "]"
+}
+
+func (p *Place) step(source string) *Place {
+	next := &Place{element: p.element, parent: p, path: p.path, before: p.before, after: p.after}
+	next.extend(source)
+	return next
+}
+
+// dynamicStep keeps a token out of the path, since it means nothing in the stack that the path leads to.
+func (p *Place) dynamicStep(source string) *Place {
+	return &Place{element: p.element, parent: p, path: p.path, before: p.before, after: p.after + source}
+}
+
+func (p *Place) extend(source string) {
+	p.listed = false
+	if p.after == "" {
+		p.path += source
+	} else {
+		p.after += source
+	}
+}
+
+func (p *Place) elementType() *schema.Type {
+	if p.typ == nil {
+		return nil
+	}
+	return p.typ.Elem
+}
+
+// goPath returns the Go field path, as far as the config has one.
+func (p *Place) goPath() string {
+	switch {
+	case p.parent == nil:
+		return ""
+	case p.field != nil && p.parent.parent == nil:
+		return p.field.GoName
+	case p.field != nil:
+		return p.parent.goPath() + "." + p.field.GoName
+	case p.typ == nil:
+		return p.path
+	case p.key != nil:
+		return fmt.Sprintf("%s[%q]", p.parent.goPath(), *p.key)
+	default:
+		return fmt.Sprintf("%s[%v]", p.parent.goPath(), p.index)
+	}
+}
+
+// Position returns the place of a tuple's element.
+func (p *Place) Position(index int) *Place {
+	next := p.Attribute(strconv.Itoa(index))
+	addressed := p.step(p.indexSource(float64(index)))
+	next.path, next.after = addressed.path, addressed.after
+	return next
+}

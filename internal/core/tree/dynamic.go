@@ -1,0 +1,106 @@
+package tree
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/hcl"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+)
+
+func (n *Node) hasDynamicItems() bool {
+	return slices.ContainsFunc(n.children, func(item *Node) bool { return item.kind == repeatKind || item.kind == spreadKind })
+}
+
+func addDynamic(body map[string]any, name string, blocks any) {
+	dynamic, _ := body["dynamic"].(map[string]any)
+	if dynamic == nil {
+		dynamic = map[string]any{}
+		body["dynamic"] = dynamic
+	}
+	dynamic[name] = blocks
+}
+
+// dynamicBlocks writes every block of a field as a dynamic one. cdktf sorts JSON keys, so static
+// blocks keep their place among dynamic ones only inside the same array.
+func (n *Node) dynamicBlocks(encoding Encoding) any {
+	items := n.children
+	if n.unknown {
+		items = []*Node{n}
+	}
+	var blocks []any
+	for _, item := range items {
+		var block map[string]any
+		switch item.kind {
+		case objectKind:
+			block = map[string]any{"for_each": []any{true}, "iterator": hcl.StaticIterator, "content": item.Body(encoding)}
+		case repeatKind:
+			block = map[string]any{"for_each": item.collection.JSON(encoding), "iterator": item.template, "content": item.children[0].Body(encoding)}
+		case spreadKind:
+			block = filledBlock(item.typ, item.collection.Inline(), "from_"+n.field.Name)
+		default:
+			continue
+		}
+		if n.kind == mapKind {
+			block["labels"] = []any{item.key}
+		}
+		blocks = append(blocks, block)
+	}
+	if len(blocks) == 1 {
+		return blocks[0]
+	}
+	return blocks
+}
+
+// filledBlock copies an expression into blocks, member by member, since Terraform takes no
+// expression in a block's place. The expression may be null, one object or a list of them, which
+// is how a reference to another resource's block reads.
+func filledBlock(typ *schema.Type, source, iterator string) map[string]any {
+	content := map[string]any{}
+	for _, field := range typ.Innermost().Fields {
+		member := fmt.Sprintf("try(%s.value.%s, null)", iterator, field.Name)
+		if field.Block {
+			addDynamic(content, field.Name, filledBlock(field.Type, member, "from_"+field.Name))
+		} else {
+			content[field.Name] = "${" + member + "}"
+		}
+	}
+	block := map[string]any{"iterator": iterator, "content": content}
+	if typ.Kind == schema.Map {
+		block["for_each"], block["labels"] = "${merge("+source+")}", []any{"${" + iterator + ".key}"}
+	} else {
+		block["for_each"] = "${[for block in flatten([" + source + "]) : block if block != null]}"
+	}
+	return block
+}
+
+// concatenation writes a list attribute with dynamic elements as one expression.
+func (n *Node) concatenation(encoding Encoding) any {
+	if only := n.children[0]; len(n.children) == 1 && only.kind == spreadKind {
+		return only.collection.JSON(encoding)
+	}
+	parts := make([]string, len(n.children))
+	for i, element := range n.children {
+		parts[i] = element.elementsSource()
+	}
+	return "${concat(" + strings.Join(parts, ", ") + ")}"
+}
+
+// elementsSource returns HCL for the list of the elements that a node stands for.
+func (n *Node) elementsSource() string {
+	switch n.kind {
+	case spreadKind:
+		return n.collection.Inline()
+	case repeatKind:
+		return fmt.Sprintf("[for %s in [for key, value in %s : { key = key, value = value }] : %s]",
+			n.template, n.collection.Inline(), n.children[0].Inline())
+	default:
+		return "[" + n.Inline() + "]"
+	}
+}
+
+// Inline returns the value as HCL that can stand anywhere in an interpolation.
+func (n *Node) Inline() string {
+	return hcl.Inline(n.JSON(Encoding{Templates: true}))
+}

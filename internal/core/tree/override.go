@@ -1,0 +1,69 @@
+package tree
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+)
+
+// Override makes the value at the path of a cdktf override unknown. A tree so changed serves checks only.
+func (n *Node) Override(path string) {
+	step, rest, deeper := strings.Cut(path, ".")
+	var next *Node
+	switch n.kind {
+	case objectKind:
+		if step == "dynamic" && n.typ.Struct.Field(step) == nil {
+			name, _, _ := strings.Cut(rest, ".")
+			n.overrideBlocks(name)
+			return
+		}
+		if n.typ.Struct.Field(step) == nil {
+			return
+		}
+		next = n.adopt(n.At(step))
+	case listKind:
+		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(n.children) {
+			next = n.children[index]
+		}
+	case mapKind:
+		at := slices.IndexFunc(n.children, func(entry *Node) bool { return entry.key == step })
+		if at >= 0 {
+			next = n.children[at]
+		} else {
+			next = n.adopt(&Node{typ: schema.Any, parent: n, key: step})
+		}
+	default:
+	}
+	switch {
+	case next == nil:
+		n.forget()
+	case deeper:
+		next.Override(rest)
+	default:
+		next.forget()
+	}
+}
+
+// overrideBlocks handles a dynamic block in an override. Without a name, it may add to any
+// block field that has room.
+func (n *Node) overrideBlocks(name string) {
+	for _, field := range n.typ.Struct.Fields {
+		hasRoom := field.Type.Kind != schema.Object || n.child(field.Name).IsAbsent()
+		if field.Name == name || name == "" && field.Block && hasRoom {
+			n.adopt(n.At(field.Name)).forget()
+		}
+	}
+}
+
+func (n *Node) adopt(child *Node) *Node {
+	if !slices.Contains(n.children, child) {
+		n.children = append(n.children, child)
+	}
+	return child
+}
+
+func (n *Node) forget() {
+	n.kind, n.unknown, n.children, n.collection = expressionKind, true, nil, nil
+}

@@ -1,5 +1,0 @@
-// Package differential measures how well Validate predicts the real stack. Its
-// test mutates valid configs, applies them with Terraform and the provider to
-// an API server, and compares the verdicts. The mutations know the provider's
-// schema and nothing of our rules. docs/validation-accuracy.md has the results.
-package differential

@@ -1,0 +1,30 @@
+// Package k8s hands the generator what the packages below it know about Kubernetes.
+package k8s
+
+import (
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/gen/profile"
+	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/families"
+)
+
+// Source and Version name the provider from which the committed packages are generated.
+const (
+	Source  = "hashicorp/kubernetes"
+	Version = "3.1.0"
+)
+
+// Profile returns the profile for any version of hashicorp/kubernetes, from any registry, and nil for other providers.
+func Profile(source string) *profile.Profile {
+	if !strings.HasSuffix("/"+strings.ToLower(source), "/"+Source) {
+		return nil
+	}
+	return &profile.Profile{
+		Subject:  families.Subject,
+		Families: families.Packages,
+		Describe: families.Describe,
+		Facts:    facts.Of,
+		RuleSet:  "github.com/kubesynth/kubesynth/kubernetes/rules.Kubernetes",
+	}
+}

@@ -1,0 +1,168 @@
+// Package document reads a stream of YAML or JSON documents into plain Go values, giving
+// scalars the meaning that kubectl gives them, and remembers where each value was written.
+package document
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kubesynth/kubesynth/internal/base/files"
+)
+
+// The limits on one file.
+const (
+	MaxBytes      = 32 << 20
+	MaxDepth      = 200
+	MaxAliasBytes = 16 << 20
+)
+
+// A Document is one value of a stream. It holds nil, bool, int64, float64, string, []any and
+// map[string]any.
+type Document struct {
+	Value any
+	// Number counts from 1 and leaves out empty documents.
+	Number int
+
+	root *yaml.Node
+	keys map[*yaml.Node]map[string]int
+}
+
+// An Error is a fault in a stream. It never quotes a value, which could be a secret.
+type Error struct {
+	Document, Line int // 0 when unknown
+	Path           Path
+	Message        string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Read yields the documents of r that are not empty. It stops after the first error.
+func Read(r io.Reader) iter.Seq2[*Document, *Error] {
+	return func(yield func(*Document, *Error) bool) {
+		text, fault := readText(r)
+		if fault != nil {
+			yield(nil, fault)
+			return
+		}
+		next := parser(text)
+		values := expander{aliasBudget: MaxAliasBytes}
+		for number := 1; ; {
+			root, err := next()
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			var value any
+			if err != nil {
+				fault = syntaxError(err)
+			} else {
+				value, fault = values.expand(root, nil, false)
+			}
+			if fault != nil {
+				fault.Document = number
+				yield(nil, fault)
+				return
+			}
+			if value == nil {
+				continue
+			}
+			if !yield(&Document{Value: value, Number: number, root: root}, nil) {
+				return
+			}
+			number++
+		}
+	}
+}
+
+func readText(r io.Reader) ([]byte, *Error) {
+	text, err := files.ReadFrom(r, "the file", MaxBytes>>20)
+	if err != nil {
+		return nil, &Error{Message: err.Error()}
+	}
+	if !utf8.Valid(text) {
+		return nil, &Error{Message: "not UTF-8 text; save it as UTF-8"}
+	}
+	return text, nil
+}
+
+// parser returns a function that parses the next document of text.
+func parser(text []byte) func() (*yaml.Node, error) {
+	if isJSONStream(text) {
+		return newJSONParser(text).next
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	return func() (*yaml.Node, error) {
+		var document yaml.Node
+		if err := decoder.Decode(&document); err != nil {
+			return nil, err
+		}
+		return document.Content[0], nil
+	}
+}
+
+var parserMessage = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
+func syntaxError(err error) *Error {
+	parts := parserMessage.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	message := "invalid YAML or JSON: " + parts[2]
+	switch {
+	case strings.Contains(message, "max depth"):
+		message = tooDeep
+	case strings.Contains(message, "unknown anchor"):
+		// The parser quotes the name, which may be a password that starts with *.
+		message = "an alias names no anchor; put quotes around a value that starts with *"
+	case strings.Contains(message, "cannot start any token"):
+		message += "; indent with spaces, not tabs, and put quotes around a value that starts with @, ` or %"
+	}
+	return &Error{Line: line, Message: message}
+}
+
+// Line returns the line on which the value at path is written, or else that of its nearest parent.
+func (d *Document) Line(path Path) int {
+	node, line := d.root, d.root.Line
+	for _, step := range path {
+		if node.Kind == yaml.AliasNode {
+			node = node.Alias
+		}
+		switch step := step.(type) {
+		case int:
+			if node.Kind != yaml.SequenceNode || step >= len(node.Content) {
+				return line
+			}
+			node = node.Content[step]
+			line = node.Line
+		case string:
+			i, ok := d.keysOf(node)[step]
+			if !ok {
+				return line
+			}
+			node, line = node.Content[i+1], node.Content[i].Line
+		}
+	}
+	return line
+}
+
+// keysOf indexes a mapping once, so that a fault in each of its keys costs linear time in all.
+func (d *Document) keysOf(node *yaml.Node) map[string]int {
+	keys, ok := d.keys[node]
+	if ok || node.Kind != yaml.MappingNode {
+		return keys
+	}
+	keys = map[string]int{}
+	for i := 0; i < len(node.Content); i += 2 {
+		keys[node.Content[i].Value] = i
+	}
+	if d.keys == nil {
+		d.keys = map[*yaml.Node]map[string]int{}
+	}
+	d.keys[node] = keys
+	return keys
+}

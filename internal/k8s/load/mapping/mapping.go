@@ -1,0 +1,139 @@
+// Package mapping turns Kubernetes objects into the arguments of the provider's resources, so that
+// Terraform creates what kubectl would.
+//
+// It walks an object's API struct beside the plan of the resource's config. Whatever the two do
+// not say is in one table, exceptions. An object that a typed resource would change becomes a
+// kubernetes_manifest.
+package mapping
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	kubeschema "k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
+)
+
+// ManifestType is the resource that takes any object.
+const ManifestType = "kubernetes_manifest"
+
+// Options change how all objects are mapped.
+type Options struct {
+	// Wait leaves on the provider's waiting, which kubectl does not do.
+	Wait bool
+	// Import asks for resources that can adopt an object.
+	Import bool
+}
+
+// A Resource is one object as Terraform sees it.
+type Resource struct {
+	Object *object.Object
+	// ID is the resource's name in Terraform.
+	ID   string
+	Type string
+	// Attributes is the resource's body, with all text escaped.
+	Attributes map[string]any
+	// ImportID is empty unless the resource should and can adopt an object.
+	ImportID string
+	// DependsOn is sorted by ID.
+	DependsOn []*Resource
+	// Reasons says why Type is ManifestType.
+	Reasons []object.Remark
+	Notices []object.Remark
+}
+
+// Map returns a resource for each object, in the same order. The objects must have distinct keys,
+// and are changed.
+func Map(objects []*object.Object, options Options) []*Resource {
+	shared := &batch{
+		options:     options,
+		input:       make(map[object.Key]*object.Object, len(objects)),
+		definitions: map[kubeschema.GroupKind]object.Key{},
+		noticed:     map[object.Key]bool{},
+	}
+	resources := make([]*Resource, len(objects))
+	byKey := make(map[object.Key]*Resource, len(objects))
+	for i, o := range objects {
+		resources[i] = &Resource{Object: o, ID: o.ID()}
+		shared.input[o.Key()], byKey[o.Key()] = o, resources[i]
+		if kind, ok := o.Defines(); ok {
+			shared.definitions[kind] = o.Key()
+		}
+	}
+	for _, resource := range resources {
+		s := &scene{batch: shared, Resource: resource, object: resource.Object, importable: true}
+		s.run()
+		for _, key := range s.needed {
+			resource.DependsOn = append(resource.DependsOn, byKey[key])
+		}
+		slices.SortFunc(resource.DependsOn, func(a, b *Resource) int { return strings.Compare(a.ID, b.ID) })
+		resource.DependsOn = slices.Compact(resource.DependsOn)
+	}
+	return resources
+}
+
+func (s *scene) run() {
+	value := reflect.ValueOf(s.object.Value).Elem()
+	row := exceptions[value.Type()]
+	s.Type, s.Attributes = row.resource, attributes{}
+	s.tidy(value)
+
+	// Taken before adapt, which serves only the typed resources.
+	manifest := s.object.Manifest()
+	if s.Type == "" {
+		s.Reasons = []object.Remark{s.object.Remark("", "the provider has no resource for this kind")}
+	} else {
+		s.typed(value, row)
+	}
+	if len(s.Reasons) > 0 {
+		s.untyped(manifest, row)
+	}
+	s.checkText(manifest, nil)
+	s.setImportID()
+	if s.ImportID != "" && s.belongsToControlPlane() {
+		s.notice("", "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input")
+	}
+}
+
+// tidy takes out what a server set, and finds the objects that this one needs.
+func (s *scene) tidy(root reflect.Value) {
+	tidyMetadata(s.object.Meta, s)
+	s.needs(namespaceKind, "", s.object.Meta.Namespace)
+	if definition, ok := s.definitions[s.object.Type.GroupKind()]; ok {
+		s.needs(definition.GroupKind, "", definition.Name)
+		s.notice("", fmt.Sprintf("Terraform can plan it only once the cluster has its definition; apply %s first, with -target or in another stack", definition.Name))
+	}
+	object.Visit(root, func(value reflect.Value) {
+		row := exceptions[value.Type()]
+		if row.tidy != nil {
+			row.tidy(&value, s)
+		}
+		for _, field := range object.Fields(value.Type()) {
+			if kind, named := row.fields[field.Name].names, value.FieldByIndex(field.Index); !kind.Empty() && !object.IsUnset(named) {
+				s.needsNamed(kind, object.Plain(named))
+			}
+		}
+	})
+}
+
+func (s *scene) setImportID() {
+	meta := s.object.Meta
+	switch {
+	case !s.options.Import || !s.importable:
+	case meta.Name == "":
+		s.notice("metadata.generateName", "it has no name to import it by, so it will be created")
+	case s.Type == ManifestType:
+		s.ImportID = fmt.Sprintf("apiVersion=%s,kind=%s,", s.object.Type.GroupVersion(), s.object.Type.Kind)
+		if meta.Namespace != "" {
+			s.ImportID += "namespace=" + meta.Namespace + ","
+		}
+		s.ImportID += "name=" + meta.Name
+		// Without this, the server keeps some fields for whoever made the object.
+		s.Attributes["field_manager"] = attributes{"force_conflicts": true}
+	default:
+		s.ImportID = strings.TrimPrefix(meta.Namespace+"/"+meta.Name, "/")
+	}
+}

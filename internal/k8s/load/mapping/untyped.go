@@ -1,0 +1,77 @@
+package mapping
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/tokens"
+)
+
+// untyped makes the resource a kubernetes_manifest.
+func (s *scene) untyped(manifest map[string]any, row exception) {
+	if row.adaptManifest != nil && !s.adopts() {
+		row.adaptManifest(manifest)
+	}
+	if meta := s.object.Meta; meta.Name == "" {
+		name := meta.GenerateName + s.object.Key().Digest()[:5]
+		manifest["metadata"].(map[string]any)["name"] = name
+		s.notice("metadata.generateName", fmt.Sprintf("%s needs a name, so it is named %s", ManifestType, name))
+	}
+	s.Type, s.Attributes, s.importable = ManifestType, attributes{"manifest": literal(manifest)}, true
+	if len(s.computed) > 0 {
+		// The first two are the provider's default, which this list replaces.
+		s.Attributes["computed_fields"] = append([]any{"metadata.annotations", "metadata.labels"}, s.computed...)
+	}
+}
+
+// exactInFloat reports whether a number survives the float64 in which cdktf carries it.
+func exactInFloat(number int64) bool { return -1<<53 <= number && number <= 1<<53 }
+
+// literal returns a copy of a plain value that Terraform evaluates to that value.
+func literal(value any) any {
+	switch value := value.(type) {
+	case string:
+		return tokens.Literal(value)
+	case int64:
+		if !exactInFloat(value) {
+			return fmt.Sprintf("${%d}", value)
+		}
+		return float64(value)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = literal(item)
+		}
+		return items
+	case map[string]any:
+		entries := make(map[string]any, len(value))
+		for key, entry := range value {
+			entries[tokens.Literal(key)] = literal(entry)
+		}
+		return entries
+	default:
+		return value
+	}
+}
+
+// checkText gives a notice for each string whose bytes Terraform will change.
+func (s *scene) checkText(value any, path document.Path) {
+	switch value := value.(type) {
+	case string:
+		if !norm.NFC.IsNormalString(value) {
+			s.notice(path.String(), "Terraform will change this text to Unicode's composed form, NFC; to keep its bytes, use a ConfigMap's binaryData or a Secret")
+		}
+	case []any:
+		for i, item := range value {
+			s.checkText(item, append(path, i))
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			s.checkText(value[key], append(path, key))
+		}
+	}
+}

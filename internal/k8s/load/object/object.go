@@ -1,0 +1,156 @@
+// Package object reads Kubernetes objects from manifests, as strictly as the API server does, into
+// the types of k8s.io/api. It knows nothing about Terraform.
+package object
+
+import (
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+)
+
+// A Place is where something is written. Document and Line count from 1 and are 0 when unknown.
+type Place struct {
+	File           string
+	Document, Line int
+}
+
+// A Remark is an error or a notice about one field, one object or one file.
+type Remark struct {
+	Place
+	Object, Field, Message string
+}
+
+// An Object is one Kubernetes object.
+type Object struct {
+	Place Place
+	Type  schema.GroupVersionKind
+	// Value points to the object's API struct. For a kind that has none it holds only the
+	// metadata, and Rest holds the other fields.
+	Value any
+	Rest  map[string]any
+	// Meta points into Value.
+	Meta *metav1.ObjectMeta
+}
+
+// String names the object for people, as in "Deployment shop/web".
+func (o *Object) String() string {
+	name := o.Key().Name
+	if name != "" && o.Meta.Namespace != "" {
+		name = o.Meta.Namespace + "/" + name
+	}
+	return strings.TrimSpace(o.Type.Kind + " " + name)
+}
+
+// Remark returns a remark about one of the object's fields, or about all of it when field is empty.
+func (o *Object) Remark(field, message string) Remark {
+	return Remark{o.Place, o.String(), field, message}
+}
+
+// Read returns the objects of a file, with the items of each List in its place, and every fault
+// that it finds.
+func Read(file string, r io.Reader) ([]*Object, []Remark) {
+	reader := reader{file: file}
+	for doc, fault := range document.Read(r) {
+		if fault != nil {
+			place := Place{file, fault.Document, fault.Line}
+			return nil, append(reader.faults, Remark{Place: place, Field: fault.Path.String(), Message: fault.Message})
+		}
+		reader.doc = doc
+		reader.read(doc.Value, nil, schema.GroupVersionKind{})
+	}
+	return reader.objects, reader.faults
+}
+
+type reader struct {
+	file    string
+	doc     *document.Document
+	objects []*Object
+	faults  []Remark
+}
+
+func (r *reader) place(path document.Path) Place {
+	return Place{r.file, r.doc.Number, r.doc.Line(path)}
+}
+
+func (r *reader) fault(path document.Path, format string, args ...any) {
+	r.faults = append(r.faults, Remark{Place: r.place(path), Field: path.String(), Message: fmt.Sprintf(format, args...)})
+}
+
+// read takes one object or list. The items of a list such as PodList may leave out their type,
+// which is then implied.
+func (r *reader) read(value any, path document.Path, implied schema.GroupVersionKind) {
+	fields, ok := value.(map[string]any)
+	if !ok {
+		r.fault(path, "not a Kubernetes manifest: found %s where an object with apiVersion and kind belongs", describe(value))
+		return
+	}
+	gvk := implied
+	if gvk.Kind == "" || fields["kind"] != nil {
+		if gvk, ok = r.typeOf(fields, path); !ok {
+			return
+		}
+	}
+	itemKind, isList := strings.CutSuffix(gvk.Kind, "List")
+	listed, hasItems := fields["items"]
+	if items, ok := listed.([]any); isList && hasItems && (ok || listed == nil) {
+		for i, item := range items {
+			r.read(item, path.With("items", i), gvk.GroupVersion().WithKind(itemKind))
+		}
+		return
+	}
+	r.readObject(gvk, fields, path)
+}
+
+func (r *reader) typeOf(fields map[string]any, path document.Path) (schema.GroupVersionKind, bool) {
+	for _, key := range []string{"apiVersion", "kind"} {
+		if text, _ := fields[key].(string); text == "" {
+			r.fault(path.With(key), "missing, so this is not a Kubernetes manifest; for a Helm chart or its values, use the output of helm template")
+			return schema.GroupVersionKind{}, false
+		}
+	}
+	version, err := schema.ParseGroupVersion(fields["apiVersion"].(string))
+	if err != nil || version.Version == "" {
+		r.fault(path.With("apiVersion"), "must be a group and a version, such as apps/v1")
+		return schema.GroupVersionKind{}, false
+	}
+	return version.WithKind(fields["kind"].(string)), true
+}
+
+func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, path document.Path) {
+	apiType, field, problem := typeFor(gvk)
+	if problem != "" {
+		r.fault(path.With(field), "%s", problem)
+		return
+	}
+	delete(fields, "apiVersion")
+	delete(fields, "kind")
+	delete(fields, "status")
+
+	object := &Object{Place: r.place(path), Type: gvk}
+	if apiType == nil {
+		apiType = reflect.TypeFor[metav1.PartialObjectMetadata]()
+		object.Rest, fields = fields, map[string]any{"metadata": fields["metadata"]}
+		delete(object.Rest, "metadata")
+	}
+	value := reflect.New(apiType)
+	object.Value = value.Interface()
+	object.Meta = value.Elem().FieldByName("ObjectMeta").Addr().Interface().(*metav1.ObjectMeta)
+
+	before := len(r.faults)
+	r.decode(fields, value.Elem(), path)
+	if len(r.faults) == before && object.Key().Name == "" {
+		r.fault(path.With("metadata", "name"), "missing; every object needs a name or a generateName")
+	}
+	for i := before; i < len(r.faults); i++ {
+		r.faults[i].Object = object.String()
+	}
+	if len(r.faults) == before {
+		r.objects = append(r.objects, object)
+	}
+}

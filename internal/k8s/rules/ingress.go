@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+)
+
+const (
+	ingressPath     = "ingress.spec.rule.http.path"
+	ingressBackends = "ingress.spec.default_backend " + ingressPath + ".backend"
+)
+
+var ingressRules = []Rule{
+	refuse("ingress-rules", "An Ingress has a default backend or rules, and no empty rule after the first.",
+		on("ingress.spec", atLeastOne("default_backend backend rule"), rulesFilled),
+		on("ingress.spec.rule.http", needs("path"))),
+	refuse("ingress-host", "An Ingress's hosts are DNS names, with at most a leading `*.`, and its TLS secrets have valid names.",
+		on("ingress.spec.rule", optional("host", ruleHost)),
+		on("ingress.spec.tls", valid("hosts", wildcardHost), optional("secret_name", dnsName))),
+	refuse("ingress-path", "A path is absolute. An `Exact` or `Prefix` path is set, and has no empty, `.` or `..` element.",
+		on(ingressPath, optional("path", absolutePath), when(is("path_type", "Exact", "Prefix"), needed("path", cleanURLPath)))),
+	refuse("ingress-backend", "Each path has a backend: a Service with one port, by name or number, or else a resource.",
+		on(ingressPath, needs("backend")),
+		on(ingressBackends+" ingress.spec.backend", exactlyOne("service service_name resource"), optional("service_name", serviceName), optional("service_port", portOrName)),
+		on(facts.Below(ingressBackends, "service"), needed("name", serviceName)),
+		on(facts.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), unlessZero("number", 1, 65535)),
+		on(facts.Below(ingressBackends, "resource"), needed("api_group", dnsName), needed("kind name", pathSegment))),
+	refuse("ingress-class", "An Ingress's class is a valid name that agrees with its annotation. An IngressClass has a controller and complete parameters.",
+		on("ingress", optional("spec.ingress_class_name", dnsName), classAgrees),
+		on("ingress_class.spec", needed("controller", controllerName)),
+		on("ingress_class.spec.parameters", optional("api_group", dnsName), needed("kind name", pathSegment),
+			when(is("scope", "Namespace"), needed("namespace", dnsLabel)),
+			when(is("scope", "", "Cluster"), forbids("namespace", `needs the Scope "Namespace"`, "Set that scope, or remove it.")))),
+}
+
+var (
+	wildcardHost = format{func(host string) bool {
+		return dnsName.accepts(host) || len(validation.IsWildcardDNS1123Subdomain(host)) == 0
+	},
+		"is not a host name", `Use a lowercase DNS name without a scheme or a port, such as "example.com" or "*.example.com".`}
+	ruleHost = format{func(host string) bool { return wildcardHost.accepts(host) && !looseIPAddress.accepts(host) }, wildcardHost.problem, wildcardHost.remedy}
+
+	cleanURLPath = format{func(path string) bool {
+		return !strings.HasSuffix(path, "/.") && !strings.HasSuffix(path, "/..") &&
+			!slices.ContainsFunc([]string{"//", "/./", "/../", "%2f", "%2F"}, func(part string) bool { return strings.Contains(path, part) })
+	}, "is not a clean path", `Write it without "//", "%2F", or "." and ".." elements.`}
+
+	controllerName = format{func(name string) bool {
+		return len(name) <= 250 && len(validation.IsDomainPrefixedPath(nil, name)) == 0
+	},
+		"is not a controller's name", `Use a domain and a path, such as "k8s.io/ingress-nginx".`}
+)
+
+func rulesFilled(spec *node, r reporter) {
+	rules := spec.Get("rule").Items()
+	if len(rules) > 0 && blank(rules[0]) && lacks(spec.Get("default_backend")) && lacks(spec.Get("backend")) {
+		r.report(spec.Get("rule"), "starts with an empty rule, so the provider sends none", "Remove the empty rule.")
+	}
+	for i, rule := range rules {
+		if i > 0 && blank(rule) {
+			r.report(rule, "is empty, which crashes the provider", "Remove it, or set Host or Http.")
+		}
+	}
+}
+
+func classAgrees(ingress *node, r reporter) {
+	class := ingress.Get("spec", "ingress_class_name")
+	annotation := ingress.Get("metadata", "annotations").Lookup("kubernetes.io/ingress.class")
+	if has(class) && annotation.IsKnown() && !same(class, annotation, "") {
+		r.report(annotation, "differs from Spec.IngressClassName", "Remove the annotation.")
+	}
+}

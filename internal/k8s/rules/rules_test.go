@@ -1,0 +1,116 @@
+package rules_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/rules"
+)
+
+// problemsOf returns a config's errors and warnings, with the values at some paths made unknown.
+func problemsOf(config any, unknown ...string) check.Problems {
+	root := tree.Build(config)
+	for _, path := range unknown {
+		root.Override(path)
+	}
+	return check.Run(root, check.Options{})
+}
+
+func TestEachCaseBreaksItsRuleAndNoOther(t *testing.T) {
+	for _, c := range loadCases(t) {
+		problems := problemsOf(c.config)
+		if c.verdict == passes {
+			assert.Empty(t, problems, c.source)
+			continue
+		}
+		assert.NotEmpty(t, problems, c.source)
+		for _, problem := range problems {
+			assert.Equal(t, c.rule, problem.Rule, "%s: %v", c.source, problem)
+			assert.True(t, strings.HasSuffix(problem.Remedy, "."), "%s has no remedy: %v", c.source, problem)
+		}
+		assert.Empty(t, check.Run(tree.Build(c.config), check.Options{Disabled: []string{c.rule}}), "%s with its rule turned off", c.source)
+	}
+}
+
+func TestEachRuleHasAFailingAndAPassingCase(t *testing.T) {
+	// The provider's own block is no resource, and has a test of its own.
+	failing, passing := map[string]bool{"provider-config": true}, map[string]bool{"provider-config": true}
+	for _, c := range loadCases(t) {
+		if c.verdict == passes {
+			passing[c.rule] = true
+		} else {
+			failing[c.rule] = true
+		}
+	}
+	var names []string
+	for _, group := range rules.Groups {
+		for _, rule := range group.Rules {
+			names = append(names, rule.Name)
+		}
+	}
+	assert.ElementsMatch(t, names, slices.Collect(maps.Keys(failing)))
+	assert.ElementsMatch(t, names, slices.Collect(maps.Keys(passing)))
+}
+
+func TestAFaultyValuePassesOnceItIsUnknown(t *testing.T) {
+	for _, c := range loadCases(t) {
+		if len(c.patched) > 0 {
+			assert.Empty(t, problemsOf(c.config, c.patched...), c.source)
+		}
+	}
+}
+
+// Whatever an unknown value turns out to be, it might be the value that it replaced.
+func TestNoUnknownValueRaisesANewProblem(t *testing.T) {
+	for _, c := range loadCases(t) {
+		before := len(problemsOf(c.config))
+		for _, path := range pathsIn(c.config.ToTerraform(), "") {
+			assert.LessOrEqual(t, len(problemsOf(c.config, path)), before, "%s with %s unknown: %v", c.source, path, problemsOf(c.config, path))
+		}
+	}
+}
+
+func pathsIn(value any, prefix string) []string {
+	members, _ := value.(map[string]any)
+	if list, isList := value.([]any); isList {
+		members = map[string]any{}
+		for i, item := range list {
+			members[fmt.Sprint(i)] = item
+		}
+	}
+	var paths []string
+	for key, member := range members {
+		// An override's path cannot spell a key with a dot.
+		if !strings.Contains(key, ".") {
+			paths = append(append(paths, prefix+key), pathsIn(member, prefix+key+".")...)
+		}
+	}
+	return paths
+}
+
+// Validate can be called on any block, where rules find no owner to look at.
+func TestABlockOfAValidConfigIsValidAlone(t *testing.T) {
+	for _, c := range loadCases(t) {
+		root := tree.Build(c.config)
+		root.Walk(func(n *tree.Node) {
+			if n.Plan() == nil {
+				return
+			}
+			problems := problemsOf(n.Source())
+			if c.verdict == passes && !unjudgedInPlace[c.rule] {
+				assert.Empty(t, problems, "%s: %s", c.source, n.Path())
+			}
+		})
+	}
+}
+
+// unjudgedInPlace are the rules with a passing case that passes only because the provider drops
+// the block, or the API server skips it, in that place.
+var unjudgedInPlace = map[string]bool{"labels": true, "selector-expression": true, "env-name": true, "pod-references": true, "volume-reference": true}

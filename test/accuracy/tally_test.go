@@ -1,0 +1,80 @@
+package accuracy
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/check"
+)
+
+// The provider drops these sources from a pod's volume, which then applies as an emptyDir.
+var droppedVolumeSource = regexp.MustCompile(`\.Volume\[\d+\]\.(Local|CephFs)$`)
+
+func isDataLoss(problem *check.Problem) bool { return droppedVolumeSource.MatchString(problem.Field) }
+
+type score struct{ caught, total int }
+
+func (s score) share() float64 { return float64(s.caught) / float64(s.total) }
+
+func (s score) String() string {
+	return fmt.Sprintf("%d caught of %d (%.1f%%)", s.caught, s.total, 100*s.share())
+}
+
+// A tally compares our verdicts with those of the real stack.
+type tally struct {
+	early, atApply     score
+	accepted, dataLoss int
+
+	misses, falseAlarms, inconclusive []string
+}
+
+func (t *tally) refused() score {
+	return score{t.early.caught + t.atApply.caught, t.early.total + t.atApply.total}
+}
+
+func (t *tally) add(m *mutant, theirs verdict, ours check.Problems) {
+	describe := func(reason string) string {
+		return fmt.Sprintf("%s => %.400s", m, strings.ReplaceAll(reason, "\n", " "))
+	}
+	count := func(stage *score) {
+		stage.total++
+		if len(ours) > 0 {
+			stage.caught++
+		} else {
+			t.misses = append(t.misses, describe(theirs.Error))
+		}
+	}
+	switch theirs.Outcome {
+	case refusedEarly:
+		count(&t.early)
+	case refusedAtApply:
+		count(&t.atApply)
+	case accepted:
+		t.accepted++
+		if unfounded := slices.DeleteFunc(slices.Clone(ours), isDataLoss); len(unfounded) > 0 {
+			t.falseAlarms = append(t.falseAlarms, describe(unfounded.Error()))
+		} else if len(ours) > 0 {
+			t.dataLoss++
+		}
+	default:
+		t.inconclusive = append(t.inconclusive, describe(theirs.Error))
+	}
+}
+
+func (t *tally) String() string {
+	var text strings.Builder
+	list := func(label string, lines []string) {
+		for _, line := range lines {
+			fmt.Fprintf(&text, "%s: %s\n", label, line)
+		}
+	}
+	list("miss", t.misses)
+	list("false alarm", t.falseAlarms)
+	list("not counted", t.inconclusive)
+	fmt.Fprintf(&text, "refused: %s\n%s: %s\n%s: %s\n", t.refused(), refusedEarly, t.early, refusedAtApply, t.atApply)
+	fmt.Fprintf(&text, "accepted: %d, with %d false alarms and %d data-loss errors\n", t.accepted, len(t.falseAlarms), t.dataLoss)
+	fmt.Fprintf(&text, "inconclusive: %d", len(t.inconclusive))
+	return text.String()
+}

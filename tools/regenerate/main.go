@@ -1,0 +1,54 @@
+// Regenerate rebuilds the committed Kubernetes packages from the real provider. It runs from the module's root.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/kubesynth/kubesynth/generator"
+	"github.com/kubesynth/kubesynth/internal/gen/outdir"
+	"github.com/kubesynth/kubesynth/internal/k8s"
+	"github.com/kubesynth/kubesynth/internal/terraform/terraformcli"
+)
+
+const module = "github.com/kubesynth/kubesynth"
+
+var owner = outdir.ProviderOwner(k8s.Source)
+
+func main() {
+	log.SetFlags(0)
+	schema, _, err := terraformcli.ProviderSchema(context.Background(), k8s.Source, k8s.Version)
+	if err != nil {
+		log.Fatal(err)
+	}
+	files, err := generate(schema)
+	if err == nil {
+		err = outdir.Write(".", files, owner)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("Generated %d files from %s %s.\n", len(files), k8s.Source, k8s.Version)
+}
+
+func generate(schema *tfjson.ProviderSchema) (generator.Files, error) {
+	profile := k8s.Profile(k8s.Source)
+	profile.Folder = folderOf
+	files, err := generator.Provider(schema, generator.ProviderOptions{Source: k8s.Source, Version: k8s.Version, ImportPath: module, Profile: profile})
+	if err != nil {
+		return nil, err
+	}
+	files["internal/k8s/catalog/catalog.gen.go"], err = catalog(schema)
+	return files, err
+}
+
+func folderOf(packageName string) string {
+	if slices.Contains([]string{"cronjobv1", "clusterrole", "podspec", "volume"}, packageName) {
+		return packageName
+	}
+	return "kubernetes/" + packageName
+}
