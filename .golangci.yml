@@ -28,10 +28,6 @@ linters:
     - usetesting
     - wastedassign
   settings:
-    errcheck:
-      exclude-functions:
-        # It returns the finding that it recorded, not a failure.
-        - (*github.com/kubesynth/kubesynth/internal/core/check.Reporter).Report
     gocyclo:
       min-complexity: 25
     nolintlint:

@@ -7,29 +7,13 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/placeholder"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
-
-// Problem is one finding of one rule. *Problem is an error. Its fields are strings, except the last:
-//
-//	Rule        the stable name by which the rule can be turned off
-//	Construct   the construct's path; empty in a result of Validate
-//	Source      the file and line of the constructor call; empty in a result of Validate
-//	Field       the Go field path, such as Spec.Container[0].Image
-//	Value       the value as Go source; empty if it is sensitive, unset or composite
-//	Message     what is wrong
-//	Remedy      how to mend it
-//	Suggestion  the allowed value that is closest to a misspelt one
-//	Warning     true if the finding does not stop a synth
-type Problem = check.Problem
-
-// Problems is the []*Problem that [Synth] and every Validate method return as their error.
-// Get it with errors.As.
-type Problems = check.Problems
 
 // DisableRules turns rules off, by name, for a construct and everything in it: a resource, a stack or the app.
 func DisableRules(scope constructs.IConstruct, names ...string) {
@@ -65,12 +49,12 @@ type Report struct {
 }
 
 // Error records a problem that stops the synth.
-func (r *Report) Error(field, message, remedy string) { r.add(field, message, remedy, false) }
+func (r *Report) Error(field, message, remedy string) { r.add(field, message, remedy, diag.Error) }
 
 // Warn records a problem as a cdktf warning.
-func (r *Report) Warn(field, message, remedy string) { r.add(field, message, remedy, true) }
+func (r *Report) Warn(field, message, remedy string) { r.add(field, message, remedy, diag.Warning) }
 
-func (r *Report) add(goName, message, remedy string, warning bool) {
+func (r *Report) add(goName, message, remedy string, severity diag.Severity) {
 	at := r.object
 	for _, field := range r.object.Plan().Fields {
 		if field.GoName == goName {
@@ -81,7 +65,7 @@ func (r *Report) add(goName, message, remedy string, warning bool) {
 		panic(fmt.Sprintf("%v has no field %s", r.object.Plan().Go, goName))
 	}
 	if !at.IsUnknown() {
-		r.reporter.Report(at, message, remedy).Warning = warning
+		r.reporter.Add(at, diag.Finding{Severity: severity, Message: message, Remedy: remedy})
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/terraform/synthdir"
 )
@@ -45,7 +46,11 @@ func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) error {
 }
 
 func synth(app cdktf.App) (warnings []string, err error) {
-	if err := element.Synth(app); err != nil {
+	if findings, err := element.Synth(app); findings != nil && err != nil {
+		return nil, errors.Join(Problems(diag.Flatten[Problem](findings)), err)
+	} else if findings != nil {
+		return nil, Problems(diag.Flatten[Problem](findings))
+	} else if err != nil {
 		return nil, err
 	}
 	outdir := *app.Outdir()

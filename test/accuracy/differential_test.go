@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
 	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/tf"
 )
 
 var (
@@ -76,10 +76,10 @@ func expressible(m *mutant) bool {
 	return err == nil
 }
 
-func problemsOf(t *testing.T, trial *trial) check.Problems {
+func problemsOf(t *testing.T, trial *trial) tf.Problems {
 	config, err := decode(trial.resourceType, trial.config)
 	require.NoError(t, err)
-	var problems check.Problems
+	var problems tf.Problems
 	if err := config.Validate(); err != nil {
 		require.ErrorAs(t, err, &problems)
 	}

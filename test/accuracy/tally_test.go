@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/tf"
 )
 
 // The provider drops these sources from a pod's volume, which then applies as an emptyDir.
 var droppedVolumeSource = regexp.MustCompile(`\.Volume\[\d+\]\.(Local|CephFs)$`)
 
-func isDataLoss(problem *check.Problem) bool { return droppedVolumeSource.MatchString(problem.Field) }
+func isDataLoss(problem *tf.Problem) bool { return droppedVolumeSource.MatchString(problem.Field) }
 
 type score struct{ caught, total int }
 
@@ -34,7 +34,7 @@ func (t *tally) refused() score {
 	return score{t.early.caught + t.atApply.caught, t.early.total + t.atApply.total}
 }
 
-func (t *tally) add(m *mutant, theirs verdict, ours check.Problems) {
+func (t *tally) add(m *mutant, theirs verdict, ours tf.Problems) {
 	describe := func(reason string) string {
 		return fmt.Sprintf("%s => %.400s", m, strings.ReplaceAll(reason, "\n", " "))
 	}

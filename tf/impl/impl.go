@@ -8,11 +8,13 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/tf"
 )
 
 // Version1 is named by every generated package, so that one from a later generator than this
@@ -35,13 +37,14 @@ func ToHcl(block any) string {
 func Validate(block any) error {
 	root := tree.Build(block)
 	defer root.Release()
+	errs := diag.Only(diag.Error, check.Run(root, check.Options{}))
 	if root.IsAbsent() {
-		return check.Problems{check.NilConfig(reflect.TypeOf(block).Elem().String())}
+		errs = append(errs, check.NilConfig(reflect.TypeOf(block).Elem().String()))
 	}
-	if errs, _ := check.Split(check.Run(root, check.Options{})); errs != nil {
-		return errs
+	if errs == nil {
+		return nil
 	}
-	return nil
+	return tf.Problems(diag.Flatten[tf.Problem](errs))
 }
 
 // State is the Go side of a construct.

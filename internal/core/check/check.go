@@ -13,18 +13,6 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
-// Rule checks every known object of the subjects that it is declared for. That includes the
-// content of a dynamic block, which is unknown to the objects around it.
-type Rule struct {
-	// Name is stable, since users turn rules off by it. Several rules may share one.
-	Name string
-	// Summary is the rule's line in the docs.
-	Summary string
-	// Warning marks a rule whose findings do not stop a synth.
-	Warning bool
-	Check   func(object *tree.Node, report *Reporter)
-}
-
 // RuleSet is implemented by the type of a generated struct's blank field.
 type RuleSet interface {
 	// RulesFor is called once for each struct type.
@@ -41,11 +29,8 @@ type Options struct {
 	Declared func(address string) bool
 }
 
-// Builtin lists the rules that apply to every provider and module.
-var Builtin = []*Rule{required, blockCount, encodable, templateSyntax, templateReference, Misuse, ProviderAlias, EphemeralInHCL}
-
 // Run returns all errors and warnings in a tree.
-func Run(root *tree.Node, options Options) Problems {
+func Run(root *tree.Node, options Options) []diag.Finding {
 	report := &Reporter{options: options}
 	root.Walk(func(n *tree.Node) {
 		checkValue(n, report)
@@ -60,7 +45,7 @@ func Run(root *tree.Node, options Options) Problems {
 			report.run(rule, n)
 		}
 	})
-	return report.problems
+	return report.findings
 }
 
 var rulesByPlan sync.Map // *schema.Struct to []*Rule
@@ -81,30 +66,31 @@ func rulesOf(plan *schema.Struct) []*Rule {
 type Reporter struct {
 	options  Options
 	rule     *Rule
-	problems Problems
-	seen     map[Problem]bool
+	findings []diag.Finding
+	seen     map[[3]string]bool
 }
 
 func (r *Reporter) run(rule *Rule, n *tree.Node) {
-	if !slices.Contains(r.options.Disabled, rule.Name) {
+	if rule.Mandatory || !slices.Contains(r.options.Disabled, rule.Name) {
 		r.rule = rule
 		rule.Check(n, r)
 	}
 }
 
-// Report records a problem with a value; use Node.At for a field that is not set. The message
+// Report records a finding about a value; use Node.At for a field that is not set. The message
 // continues a sentence that begins with the field and its value, as in "is not a port number",
 // and so must not repeat the value, which may be sensitive. The remedy is a whole sentence.
-func (r *Reporter) Report(at *tree.Node, message, remedy string) *Problem {
-	problem := Problem{Rule: r.rule.Name, Warning: r.rule.Warning, Field: at.Path(), Value: at.Display(), Message: message, Remedy: remedy}
-	if !r.seen[problem] {
-		if r.seen == nil {
-			r.seen = map[Problem]bool{}
-		}
-		r.seen[problem] = true
-		r.problems = append(r.problems, &problem)
+func (r *Reporter) Report(at *tree.Node, message, remedy string) {
+	r.Add(at, r.rule.Finding("", message, remedy))
+}
+
+// Suggest is Report for a string that may be a misspelling of one of some candidates.
+func (r *Reporter) Suggest(at *tree.Node, message, remedy string, candidates []string) {
+	finding := r.rule.Finding("", message, remedy)
+	if text, known := at.Text(); known && !at.IsSensitive() {
+		finding.Suggestion = diag.Nearest(text, candidates)
 	}
-	return &problem
+	r.Add(at, finding)
 }
 
 // ReportChoice records that a known string is none of the allowed ones, and suggests the nearest.
@@ -113,8 +99,19 @@ func (r *Reporter) ReportChoice(at *tree.Node, allowed []string) {
 	for i, choice := range allowed {
 		quoted[i] = fmt.Sprintf("%q", choice)
 	}
-	problem := r.Report(at, "is not an allowed value", "Use one of "+strings.Join(quoted, ", ")+".")
-	if text, known := at.Text(); known && !at.IsSensitive() {
-		problem.Suggestion = diag.Nearest(text, allowed)
+	r.Suggest(at, "is not an allowed value", "Use one of "+strings.Join(quoted, ", ")+".", allowed)
+}
+
+// Add records a finding under the running rule's name, with the path and the value of a node. A repeat is dropped.
+func (r *Reporter) Add(at *tree.Node, finding diag.Finding) {
+	finding.Rule, finding.Path, finding.Value = r.rule.Name, at.Path(), at.Display()
+	key := [3]string{finding.Rule + finding.Severity.String(), finding.Path, finding.Message + finding.Remedy}
+	if r.seen[key] {
+		return
 	}
+	if r.seen == nil {
+		r.seen = map[[3]string]bool{}
+	}
+	r.seen[key] = true
+	r.findings = append(r.findings, finding)
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -62,14 +63,7 @@ func checkValue(value *tree.Node, report *Reporter) {
 	}
 }
 
-// NilConfig is the problem of a config that is nil where it must not be.
-func NilConfig(typeName string) *Problem {
-	return &Problem{Rule: required.Name, Message: "the config is nil", Remedy: "Pass a &" + typeName + "{...} with its required fields."}
+// NilConfig is the finding about a config that is nil where it must not be.
+func NilConfig(typeName string) diag.Finding {
+	return required.Finding("", "the config is nil", "Pass a &"+typeName+"{...} with its required fields.")
 }
-
-// The runtime reports these itself.
-var (
-	Misuse         = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` and `ReplaceTriggeredBy` hold only resources and references."}
-	ProviderAlias  = &Rule{Name: "provider-alias", Summary: "No two blocks of one provider in a stack have the same alias, or both none."}
-	EphemeralInHCL = &Rule{Name: "ephemeral-in-hcl", Summary: "A stack with an ephemeral resource is synthesized as JSON."}
-)

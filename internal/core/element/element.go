@@ -15,7 +15,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/placeholder"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -41,7 +41,7 @@ type Element struct {
 	nilConfig bool
 	overrides []string
 	// misuses are the setter calls that had nothing to change.
-	misuses check.Problems
+	misuses []diag.Finding
 	// keptEmpty tells whether a block outlasts its last field: one that was given empty does, and
 	// one that a setter created does not. Any other does if it is required.
 	keptEmpty map[any]bool

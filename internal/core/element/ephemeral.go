@@ -6,6 +6,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -40,12 +41,8 @@ func (e *Element) EphemeralReference(path *string) cdktf.IResolvable {
 	return tokens.NewExpression(address)
 }
 
-func ephemeralInHCL() *check.Problem {
-	return &check.Problem{
-		Rule:    check.EphemeralInHCL.Name,
-		Message: "is an ephemeral resource, which cdktf's HCL output cannot carry",
-		Remedy:  "Synthesize this stack as JSON.",
-	}
+func ephemeralInHCL() diag.Finding {
+	return check.EphemeralInHCL.Finding("", "is an ephemeral resource, which cdktf's HCL output cannot carry", "Synthesize this stack as JSON.")
 }
 
 // writesHCL reads the variable by which cdktf's stacks choose their format.

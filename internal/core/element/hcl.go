@@ -1,6 +1,7 @@
 package element
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // and leave cdktf only the first and last line of each block.
 func (e *Element) HCL() any {
 	if e.keyword == "ephemeral" {
-		return e.unresolvable(ephemeralInHCL())
+		return e.unresolvable(errors.New(ephemeralInHCL().String()))
 	}
 	var fragment map[string]any
 	if err := attempt(func() { fragment = dig(e.stack.resolve(e.fragment())) }); err != nil {

@@ -1,11 +1,12 @@
 package element
 
 import (
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 )
 
 // twinProvider returns the problem of a provider block whose name and alias an earlier one has.
-func (run *inspection) twinProvider(e *Element) *check.Problem {
+func (run *inspection) twinProvider(e *Element) *diag.Finding {
 	if e.keyword != "provider" {
 		return nil
 	}
@@ -18,10 +19,7 @@ func (run *inspection) twinProvider(e *Element) *check.Problem {
 			continue
 		}
 		if taken, known := earlier.alias(); known && taken == alias && run.isAttached(earlier) {
-			return &check.Problem{
-				Rule: check.ProviderAlias.Name, Field: "Alias",
-				Message: "does not tell this provider from " + earlier.path, Remedy: "Give it an alias of its own, or use that one.",
-			}
+			return new(check.ProviderAlias.Finding("Alias", "does not tell this provider from "+earlier.path, "Give it an alias of its own, or use that one."))
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -47,9 +48,9 @@ type stack struct {
 	withholding *withholding
 
 	// errors are those of the last validation, and warned the warnings that are annotations already.
-	errors    check.Problems
+	errors    []diag.Finding
 	validated bool
-	warned    map[check.Problem]bool
+	warned    map[string]bool
 }
 
 type scope struct {
@@ -91,7 +92,7 @@ func stackOf(construct cdktf.TerraformStack) *stack {
 	node := construct.Node()
 	s := stacks[node]
 	if s == nil {
-		s = &stack{app: appOf(node), construct: construct, node: node, path: *node.Path(), warned: map[check.Problem]bool{}}
+		s = &stack{app: appOf(node), construct: construct, node: node, path: *node.Path(), warned: map[string]bool{}}
 		stacks[node] = s
 		s.app.stacks = append(s.app.stacks, s)
 		node.AddValidation(&validation{s})

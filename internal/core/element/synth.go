@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
 // findNode checks for the Node.js that jsii is going to start.
@@ -44,12 +44,12 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 }
 
 // Synth synthesizes an app, and returns the problems of all its stacks in place of a panic.
-func Synth(root cdktf.App) error {
+func Synth(root cdktf.App) ([]diag.Finding, error) {
 	if err := findNode(); err != nil {
-		return err
+		return nil, err
 	}
 	if root == nil {
-		return errors.New("the app is nil: create it with cdktf.NewApp")
+		return nil, errors.New("the app is nil: create it with cdktf.NewApp")
 	}
 	a := appOf(root.Node())
 	for _, s := range a.stacks {
@@ -59,16 +59,16 @@ func Synth(root cdktf.App) error {
 	err := attempt(root.Synth)
 	a.supervised = false
 	if err == nil {
-		return nil
+		return nil, nil
 	}
 	_ = a.completeFiles() // Those of the stacks before the failure, which is the error to report.
-	var problems check.Problems
+	var problems []diag.Finding
 	for _, s := range a.stacks {
 		s.endPreparation()
 		problems = append(problems, s.errors...)
 	}
 	if problems == nil {
-		return err
+		return nil, err
 	}
 	others := withoutProblems(err, problems)
 	// cdktf stops at the first stack that fails. This runs the aspects and validation of the rest.
@@ -78,17 +78,14 @@ func Synth(root cdktf.App) error {
 			problems = append(problems, s.errors...)
 		}
 	}
-	if others != nil {
-		return errors.Join(problems, others)
-	}
-	return problems
+	return problems, others
 }
 
 // withoutProblems returns what cdktf's report says beyond our problems, such as a missing provider.
-func withoutProblems(report error, problems check.Problems) error {
+func withoutProblems(report error, problems []diag.Finding) error {
 	ours := map[string]bool{}
 	for _, problem := range problems {
-		ours[problem.Error()] = true
+		ours[problem.String()] = true
 	}
 	var others []string
 	for line := range strings.Lines(report.Error()) {

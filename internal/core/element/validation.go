@@ -9,6 +9,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
@@ -21,11 +22,11 @@ func (v *validation) Validate() *[]*string {
 	s := v.stack
 	s.validated = true
 	if err := attempt(s.validate); err != nil {
-		s.errors = check.Problems{{Rule: "internal", Message: "validation failed: " + err.Error()}}
+		s.errors = []diag.Finding{{Rule: "internal", Message: "validation failed: " + err.Error()}}
 	}
 	messages := make([]string, len(s.errors))
 	for i, problem := range s.errors {
-		messages[i] = problem.Error()
+		messages[i] = problem.String()
 	}
 	return jsii.Strings(messages...)
 }
@@ -52,11 +53,11 @@ func (s *stack) validate() {
 			problems = run.problemsOf(e, paths)
 		}
 		for _, problem := range problems {
-			if problem.Construct, problem.Source = e.path, e.source(); !problem.Warning {
+			if problem.Subject, problem.Position.File = e.path, e.source(); problem.Severity == diag.Error {
 				s.errors = append(s.errors, problem)
-			} else if !s.warned[*problem] {
-				s.warned[*problem] = true
-				e.warn(*problem)
+			} else if !s.warned[problem.String()] {
+				s.warned[problem.String()] = true
+				e.warn(problem)
 			}
 		}
 	}
@@ -65,7 +66,7 @@ func (s *stack) validate() {
 	}
 }
 
-func (run *inspection) problemsOf(e *Element, moreOverrides []string) check.Problems {
+func (run *inspection) problemsOf(e *Element, moreOverrides []string) []diag.Finding {
 	options := run.app.options(e.path)
 	options.Declared = run.declares
 	root := tree.Build(e.config.Interface())
@@ -84,7 +85,7 @@ func (run *inspection) problemsOf(e *Element, moreOverrides []string) check.Prob
 	}
 	misuses := e.misuses
 	if twin := run.twinProvider(e); twin != nil {
-		misuses = append(check.Problems{twin}, misuses...)
+		misuses = append([]diag.Finding{*twin}, misuses...)
 	}
 	for _, misuse := range misuses {
 		if !slices.Contains(options.Disabled, misuse.Rule) {
@@ -95,7 +96,7 @@ func (run *inspection) problemsOf(e *Element, moreOverrides []string) check.Prob
 }
 
 func (e *Element) misuse(field, message, remedy string) {
-	e.misuses = append(e.misuses, &check.Problem{Rule: check.Misuse.Name, Field: field, Message: message, Remedy: remedy})
+	e.misuses = append(e.misuses, check.Misuse.Finding(field, message, remedy))
 }
 
 // isAttached is false of a construct that was removed from the tree.
@@ -136,9 +137,9 @@ func (run *inspection) declares(address string) bool {
 
 // stackOverrides returns the paths in an element with errors that the stack's own overrides changed.
 // cdktf keeps those private, so they show only as a difference in the result.
-func (run *inspection) stackOverrides(e *Element, problems check.Problems) []string {
+func (run *inspection) stackOverrides(e *Element, problems []diag.Finding) []string {
 	resource, ok := e.base.(cdktf.ITerraformResource)
-	if errs, _ := check.Split(problems); !ok || errs == nil {
+	if errs := diag.Only(diag.Error, problems); !ok || errs == nil {
 		return nil
 	}
 	if overridden, _ := dig(run.render(), "//", "metadata", "overrides")["stack"].([]any); !slices.Contains(overridden, any(e.keyword)) {
@@ -167,7 +168,7 @@ func differences(path string, ours, final any) (paths []string) {
 }
 
 // warn annotates the element's construct. cdktf prints its path.
-func (e *Element) warn(problem check.Problem) {
-	problem.Construct = ""
-	cdktf.Annotations_Of(e.self).AddWarning(new(problem.Error()))
+func (e *Element) warn(problem diag.Finding) {
+	problem.Subject = ""
+	cdktf.Annotations_Of(e.self).AddWarning(new(problem.String()))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/cronjobv1"
-	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/kubernetes/jobspec"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/podspec"
@@ -134,11 +134,11 @@ func TestTrapsThatLoseNoDataOnlyWarn(t *testing.T) {
 	c.main.SecurityContext = &podspec.SecurityContext{}
 
 	require.NoError(t, c.Validate())
-	_, warnings := check.Split(problemsOf(c.CronJobV1Config))
+	warnings := diag.Only(diag.Warning, problemsOf(c.CronJobV1Config))
 	require.Len(t, warnings, 2)
-	assert.EqualError(t, warnings[0], podPath+"Container[0].SecurityContext.RunAsNonRoot is not set, so the provider sends false, "+
+	assert.Equal(t, warnings[0].String(), podPath+"Container[0].SecurityContext.RunAsNonRoot is not set, so the provider sends false, "+
 		"which overrides the pod's true. Set RunAsNonRoot to true here too. [run-as-non-root-overridden]")
-	assert.EqualError(t, warnings[1], podPath+`SecurityContext.SeccompProfile.Type is not set, so the provider sends "Unconfined", `+
+	assert.Equal(t, warnings[1].String(), podPath+`SecurityContext.SeccompProfile.Type is not set, so the provider sends "Unconfined", `+
 		`which turns seccomp off. Set it to "RuntimeDefault", or to "Unconfined" if that is meant. [seccomp-unconfined]`)
 }
 

@@ -44,13 +44,23 @@ var Groups = []Group{
 	{"The provider's silent traps", trapRules},
 }
 
+func init() {
+	for _, group := range Groups {
+		rules := make([]*check.Rule, len(group.Rules))
+		for i, rule := range group.Rules {
+			rules[i] = &check.Rule{Name: rule.Name, Summary: rule.Summary, Severity: rule.Severity}
+		}
+		check.Register(group.Title, rules...)
+	}
+}
+
 // Rule is a named requirement, with its checks for each kind of block.
 type Rule struct {
 	// Name is stable, since users turn rules off by it.
-	Name    string
-	Summary string
-	Warning bool
-	places  []place
+	Name     string
+	Summary  string
+	Severity diag.Severity
+	places   []place
 }
 
 // place binds a check to kinds of block, as facts.Kind names them.
@@ -71,7 +81,7 @@ func refuse(name, summary string, places ...place) Rule {
 }
 
 func warn(name, summary string, places ...place) Rule {
-	return Rule{Name: name, Summary: summary, Warning: true, places: places}
+	return Rule{Name: name, Summary: summary, Severity: diag.Warning, places: places}
 }
 
 // on runs checks on every block of some kinds. Here and in every declaration, spaces separate names.
@@ -101,7 +111,7 @@ func For(subject string) []*check.Rule {
 
 func (rule Rule) with(run checker) *check.Rule {
 	return &check.Rule{
-		Name: rule.Name, Summary: rule.Summary, Warning: rule.Warning,
+		Name: rule.Name, Summary: rule.Summary, Severity: rule.Severity,
 		Check: func(object *node, report *check.Reporter) { run(object, reporter{to: report}) },
 	}
 }
@@ -121,8 +131,8 @@ func (r reporter) report(at *node, problem, remedy string) {
 
 // suggest is report for a string that may be a misspelling of one of some candidates.
 func (r reporter) suggest(at *node, problem, remedy string, candidates []string) {
-	if text, _ := at.Text(); r.inProvider || !unjudged(at) {
-		r.to.Report(at, problem, remedy).Suggestion = diag.Nearest(text, candidates)
+	if r.inProvider || !unjudged(at) {
+		r.to.Suggest(at, problem, remedy, candidates)
 	}
 }
 

@@ -9,13 +9,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/rules"
 )
 
 // problemsOf returns a config's errors and warnings, with the values at some paths made unknown.
-func problemsOf(config any, unknown ...string) check.Problems {
+func problemsOf(config any, unknown ...string) []diag.Finding {
 	root := tree.Build(config)
 	for _, path := range unknown {
 		root.Override(path)

@@ -25,8 +25,7 @@ func (Rules[D]) RulesFor(string) []*check.Rule {
 	var declarations D
 	module, err := tfmodule.Parse(declarations.HCL())
 	return []*check.Rule{{
-		Name:    "module-validation",
-		Summary: "A module's inputs pass its validation blocks.",
+		Name: check.ModuleValidation.Name,
 		Check: func(config *tree.Node, report *check.Reporter) {
 			if err != nil {
 				report.Report(config, "the binding's variables cannot be read: "+oneLine(err.Error()), "Generate it again with this version of kubesynth.")

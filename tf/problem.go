@@ -1,11 +1,13 @@
-package check
+package tf
 
 import (
 	"fmt"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
-// Problem is one finding of one rule.
+// Problem is one finding of one rule. *Problem is an error.
 type Problem struct {
 	// Rule is the stable name by which the rule can be turned off.
 	Rule string
@@ -28,27 +30,14 @@ type Problem struct {
 }
 
 func (p *Problem) Error() string {
-	var out strings.Builder
-	if p.Source != "" {
-		out.WriteString(p.Source + ": ")
-	}
-	if p.Construct != "" {
-		out.WriteString(p.Construct + ": ")
-	}
-	if subject := strings.TrimSpace(p.Field + " " + p.Value); subject != "" {
-		out.WriteString(subject + " ")
-	}
-	out.WriteString(strings.TrimSuffix(p.Message, ".") + ".")
-	if p.Suggestion != "" {
-		fmt.Fprintf(&out, " Did you mean %q?", p.Suggestion)
-	}
-	if p.Remedy != "" {
-		out.WriteString(" " + p.Remedy)
-	}
-	return out.String() + " [" + p.Rule + "]"
+	return diag.Finding{
+		Rule: p.Rule, Position: diag.Position{File: p.Source}, Subject: p.Construct, Path: p.Field, Value: p.Value,
+		Message: p.Message, Suggestion: p.Suggestion, Remedy: p.Remedy,
+	}.String()
 }
 
-// Problems is a report: every problem found, in the order of the constructs and their fields.
+// Problems is the error that [Synth] and every Validate method return: every problem found, in the
+// order of the constructs and their fields. Get it with errors.As.
 type Problems []*Problem
 
 func (ps Problems) Error() string {
@@ -70,16 +59,4 @@ func (ps Problems) Unwrap() []error {
 		errs[i] = problem
 	}
 	return errs
-}
-
-// Split separates what stops a synth from what only warns.
-func Split(problems Problems) (errs, warnings Problems) {
-	for _, problem := range problems {
-		if problem.Warning {
-			warnings = append(warnings, problem)
-		} else {
-			errs = append(errs, problem)
-		}
-	}
-	return errs, warnings
 }
