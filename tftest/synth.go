@@ -94,7 +94,7 @@ func synthesize(t testing.TB, declare func(cdktf.App)) (*App, error) {
 	config := &cdktf.AppConfig{Outdir: &outdir, Context: &project.context, StackTraces: new(false)}
 	root, err := element.Declare(config, declare)
 	if err == nil {
-		err = element.Synth(root)
+		err = tf.Synth(root)
 	}
 	if err != nil {
 		return nil, err
