@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
@@ -68,11 +69,11 @@ func Load(options Options, sources ...Source) (*Set, error) {
 	return set, nil
 }
 
-func duplicates(objects []*object.Object) (faults []object.Remark) {
+func duplicates(objects []*object.Object) (faults []diag.Finding) {
 	first := make(map[object.Key]*object.Object, len(objects))
 	for _, o := range objects {
 		if earlier, seen := first[o.Key()]; seen {
-			faults = append(faults, o.Remark("metadata.name", fmt.Sprintf("already defined at %s; remove or rename one of them", Place(earlier.Place))))
+			faults = append(faults, o.Finding(diag.Error, "metadata.name", fmt.Sprintf("already defined at %s; remove or rename one of them", earlier.Position)))
 			continue
 		}
 		first[o.Key()] = o
@@ -80,23 +81,23 @@ func duplicates(objects []*object.Object) (faults []object.Remark) {
 	return faults
 }
 
-func fallbacks(resources []*mapping.Resource, outcome string) (remarks []object.Remark) {
+func fallbacks(resources []*mapping.Resource, outcome string) (notices []diag.Finding) {
 	for _, resource := range resources {
 		for _, reason := range resource.Reasons {
 			reason.Message = outcome + reason.Message
-			remarks = append(remarks, reason)
+			notices = append(notices, reason)
 		}
 	}
-	return remarks
+	return notices
 }
 
-func (s *Set) notice(remarks []object.Remark) {
-	for _, remark := range remarks {
-		s.Notices = append(s.Notices, noticeOf(remark))
+func (s *Set) notice(notices []diag.Finding) {
+	for _, notice := range notices {
+		s.Notices = append(s.Notices, noticeOf(notice))
 	}
 }
 
-func asError(faults []object.Remark) error {
+func asError(faults []diag.Finding) error {
 	errs := make([]error, len(faults))
 	for i, fault := range faults {
 		errs[i] = new(Error(noticeOf(fault)))
@@ -111,7 +112,7 @@ func (s *Set) add(resource *mapping.Resource, added map[*mapping.Resource]*Objec
 	}
 	source := resource.Object
 	o := &Object{
-		Place:      Place(source.Place),
+		Place:      Place(source.Position),
 		APIVersion: source.Type.GroupVersion().String(),
 		Kind:       source.Type.Kind,
 		Namespace:  source.Meta.Namespace,
@@ -123,7 +124,7 @@ func (s *Set) add(resource *mapping.Resource, added map[*mapping.Resource]*Objec
 	}
 	added[resource] = o
 	if err := tree.Decode(resource.Attributes, o.Config); err != nil {
-		return asError([]object.Remark{source.Remark("", err.Error())})
+		return asError([]diag.Finding{source.Finding(diag.Error, "", err.Error())})
 	}
 	for _, dependency := range resource.DependsOn {
 		if err := s.add(dependency, added); err != nil {

@@ -1,12 +1,6 @@
 package manifest
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
-)
+import "github.com/kubesynth/kubesynth/internal/base/diag"
 
 // A Place is where something is written.
 type Place struct {
@@ -16,16 +10,7 @@ type Place struct {
 }
 
 // String returns the place as in "app.yaml:12 (document 2)".
-func (p Place) String() string {
-	text := p.File
-	if p.Line > 0 {
-		text += fmt.Sprintf(":%d", p.Line)
-	}
-	if p.Document > 0 {
-		text += fmt.Sprintf(" (document %d)", p.Document)
-	}
-	return text
-}
+func (p Place) String() string { return diag.Position(p).String() }
 
 // A Notice is something to know about how an object was loaded. Its Place is the object's.
 type Notice struct {
@@ -35,14 +20,11 @@ type Notice struct {
 	Message       string
 }
 
-func noticeOf(remark object.Remark) Notice {
-	return Notice{Place(remark.Place), remark.Object, remark.Field, remark.Message}
-}
+func noticeOf(f diag.Finding) Notice { return Notice{Place(f.Position), f.Subject, f.Path, f.Message} }
 
 // String returns the notice on one line.
 func (n Notice) String() string {
-	parts := []string{n.Place.String(), n.Object, n.Field, n.Message}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
+	return diag.Finding{Position: diag.Position(n.Place), Subject: n.Object, Path: n.Field, Message: n.Message}.Brief()
 }
 
 // An Error is one fault in the input. It never quotes a field's value.

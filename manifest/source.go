@@ -16,6 +16,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
@@ -94,7 +95,7 @@ func encode(o runtime.Object) ([]byte, error) {
 type input struct {
 	files   []string
 	objects []*object.Object
-	faults  []object.Remark
+	faults  []diag.Finding
 }
 
 func (in *input) read(name string, r io.Reader) {
@@ -106,7 +107,7 @@ func (in *input) fail(name string, err error) {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	in.faults = append(in.faults, object.Remark{Place: object.Place{File: name}, Message: err.Error()})
+	in.faults = append(in.faults, diag.Finding{Position: diag.Position{File: name}, Message: err.Error()})
 }
 
 func (in *input) readFile(name string, file fs.File, openErr error) {

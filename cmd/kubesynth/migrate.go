@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -57,16 +58,9 @@ func reportMigration(stdout, stderr io.Writer, result *migrate.Result, written b
 			_, _ = fmt.Fprintln(stdout, file.Name)
 		}
 	}
-	list := func(label string, findings []migrate.Finding) {
-		for _, finding := range findings {
-			if finding.Message = label + finding.Message; written {
-				finding.Line = finding.NewLine
-			}
-			_, _ = fmt.Fprintln(stderr, finding)
-		}
+	for _, finding := range slices.Concat(result.Notes, result.Problems) {
+		_, _ = fmt.Fprintln(stderr, migrate.Describe(finding))
 	}
-	list("note: ", result.Notes)
-	list("", result.Problems)
 	switch left := len(result.Problems); {
 	case left > 0 && written:
 		return fmt.Errorf("places left to rewrite by hand: %d", left)

@@ -74,6 +74,12 @@ func (f Finding) String() string {
 	return line
 }
 
+// Brief returns the finding in a compiler's form, as in "app.yaml:12: Pod shop/web: spec.x: message".
+// It suits a message that is whole without a value or a remedy.
+func (f Finding) Brief() string {
+	return join(": ", f.Position.String(), f.Subject, f.Path, f.Message)
+}
+
 // Advice returns the remedy and the related positions.
 func (f Finding) Advice() string {
 	if len(f.Related) == 0 {

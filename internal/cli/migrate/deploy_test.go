@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/cli/migrate"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kubernetes/configmap"
 	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
@@ -33,8 +34,8 @@ func TestDeployedProgramPlansNothingAfterMigration(t *testing.T) {
 	assert.NotContains(t, program.read("go.mod"), "example.com/peer")
 	assert.JSONEq(t, `{"language": "go", "app": "go run .", "terraformProviders": []}`, program.read("cdktf.json"))
 	require.Len(t, result.Notes, 2)
-	assert.Contains(t, result.Notes[0].String(), "main.go:4: provider 3 deprecates the type of package clusterrole in favour of clusterrolev1")
-	assert.Contains(t, result.Notes[1].String(), "main.go:5: provider 3 deprecates the type of package configmap in favour of configmapv1")
+	assert.Contains(t, migrate.Describe(result.Notes[0]), "main.go:4: note: provider 3 deprecates the type of package clusterrole in favour of clusterrolev1")
+	assert.Contains(t, migrate.Describe(result.Notes[1]), "main.go:5: note: provider 3 deprecates the type of package configmap in favour of configmapv1")
 
 	program.synth()
 	_, err := stack.Try("init")

@@ -79,7 +79,9 @@ func (a *app) migrate() *migrate.Result {
 	result := a.plan("./...")
 	require.Empty(a.t, result.Problems)
 	require.NoError(a.t, result.Write())
-	require.Equal(a.t, &migrate.Result{}, a.plan("./..."), "a second run")
+	again := a.plan("./...")
+	require.Empty(a.t, again.Files, "a second run")
+	require.Empty(a.t, append(again.Problems, again.Notes...), "a second run")
 	return result
 }
 

@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
 // Options says what to migrate.
@@ -32,26 +34,20 @@ type Result struct {
 	// Files are the files that change, sorted by name.
 	Files []File
 	// Problems are the places that could not be rewritten safely.
-	Problems []Finding
+	Problems []diag.Finding
 	// Notes need no action before the program runs.
-	Notes []Finding
+	Notes []diag.Finding
+
+	// written holds, for each finding's position, where that is once the files are written.
+	written map[diag.Position]diag.Position
 }
 
-// Finding is a remark about a place in the program.
-type Finding struct {
-	File string
-	// Line counts in the file as it is, and NewLine in the file as Write leaves it. Both are 0 for a whole file.
-	Line, NewLine int
-	Message, Fix  string
-}
-
-// String returns the finding in the form of a compiler's message.
-func (f Finding) String() string {
-	place := f.File
-	if f.Line > 0 {
-		place = fmt.Sprintf("%s:%d", f.File, f.Line)
+// Describe returns a problem or a note in the form of a compiler's message.
+func Describe(f diag.Finding) string {
+	if f.Severity == diag.Notice {
+		f.Message = "note: " + f.Message
 	}
-	return fmt.Sprintf("%s: %s\n\t%s", place, f.Message, f.Fix)
+	return f.Brief() + "\n\t" + f.Remedy
 }
 
 // Plan works out a migration. It changes no file of the program.
@@ -119,7 +115,7 @@ func (p *program) migrate(ctx context.Context) error {
 }
 
 func (p *program) result() (*Result, error) {
-	result := &Result{}
+	result := &Result{written: map[diag.Position]diag.Position{}}
 	for _, pkg := range p.packages {
 		for _, file := range pkg.files {
 			switch content := file.content(); {
@@ -144,11 +140,12 @@ func (p *program) result() (*Result, error) {
 		result.Files[i].Name = p.module.display(result.Files[i].path)
 	}
 	slices.SortFunc(result.Files, func(a, b File) int { return cmp.Compare(a.Name, b.Name) })
-	result.Problems, result.Notes = p.findings(p.problems), p.findings(p.notes)
+	result.Notes = p.findings(diag.Notice, p.notes, result.written)
+	result.Problems = p.findings(diag.Error, p.problems, result.written)
 	return result, nil
 }
 
-// remark is a Finding whose line is not known yet, since later edits may move it.
+// remark is a finding whose line is not known yet, since later edits may move it.
 type remark struct {
 	file         *source
 	offset       int // -1 for the whole file
@@ -161,23 +158,23 @@ func remarkOnFile(path, message, fix string) remark {
 }
 
 // findings keeps the first remark about each line, since the later ones follow from it.
-func (p *program) findings(remarks []remark) []Finding {
-	var findings []Finding
-	seen := map[Finding]bool{}
+func (p *program) findings(severity diag.Severity, remarks []remark, written map[diag.Position]diag.Position) []diag.Finding {
+	var findings []diag.Finding
+	seen := map[string]bool{}
 	for _, r := range remarks {
-		finding := Finding{File: p.module.display(r.file.path), Message: r.message, Fix: r.fix}
-		key := finding
+		finding := diag.Finding{Severity: severity, Position: diag.Position{File: p.module.display(r.file.path)}, Message: r.message, Remedy: r.fix}
+		key, moved := Describe(finding), finding.Position
 		if r.offset >= 0 {
-			finding.Line, finding.NewLine = r.file.lines(r.offset, r.edits)
-			key = Finding{File: finding.File, Line: finding.Line}
+			finding.Position.Line, moved.Line = r.file.lines(r.offset, r.edits)
+			key = finding.Position.String()
 		}
 		if !seen[key] {
-			seen[key] = true
+			seen[key], written[finding.Position] = true, moved
 			findings = append(findings, finding)
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
+		return cmp.Or(cmp.Compare(a.Position.File, b.Position.File), cmp.Compare(a.Position.Line, b.Position.Line))
 	})
 	return findings
 }

@@ -19,7 +19,9 @@ import (
 
 const settings = `package settings
 
-import "` + prebuilt + `/configmapv1"
+import (
+	"` + prebuilt + `/configmapv1"
+)
 
 // Config is frozen.
 var Config = configmapv1.ConfigMapV1Config{Immutable: true}
@@ -47,7 +49,7 @@ func TestRewritesEveryVersionWithoutAskingForIt(t *testing.T) {
 		assert.NotContains(t, path, "cdktf-provider-kubernetes")
 	}
 	require.Len(t, result.Notes, 3)
-	assert.Equal(t, "generated/kubernetes: nothing imports these generated bindings any more\n\tDelete the folder.", result.Notes[1].String())
+	assert.Equal(t, "generated/kubernetes: note: nothing imports these generated bindings any more\n\tDelete the folder.", migrate.Describe(result.Notes[1]))
 	assertDiff(t, result, "versions.diff")
 	program.Go("build", "./early", "./majors", "./single", "./untidy", "./vendored")
 }
@@ -66,7 +68,7 @@ func TestKeepsHowFilesAreSaved(t *testing.T) {
 	program.Write("wide/cdktf.json", "\xff\xfe"+strings.Join(strings.Split(`{"terraformProviders": ["kubernetes"]}`, ""), "\x00")+"\x00")
 	notes := program.migrate().Notes
 	require.Len(t, notes, 1)
-	assert.Contains(t, notes[0].String(), "wide/cdktf.json: still lists the provider")
+	assert.Contains(t, migrate.Describe(notes[0]), "wide/cdktf.json: note: still lists the provider")
 
 	plain := program.read("plain/settings.go")
 	formatted, err := format.Source([]byte(plain))
@@ -94,8 +96,8 @@ func init() { settings.Config.Immutable = false }
 `)
 	result := program.plan("./library")
 	require.Len(t, result.Problems, 1)
-	assert.Equal(t, "user/user.go", result.Problems[0].File)
-	assert.Equal(t, "Name example.com/app/user too, or migrate ./... at once.", result.Problems[0].Fix)
+	assert.Equal(t, "user/user.go", result.Problems[0].Position.File)
+	assert.Equal(t, "Name example.com/app/user too, or migrate ./... at once.", result.Problems[0].Remedy)
 
 	result = program.plan("./alone")
 	require.Empty(t, result.Problems)
@@ -114,7 +116,7 @@ func TestListsFilesThatBuildConstraintsHide(t *testing.T) {
 	program := newApp(t, "-- live/settings.go --\n//go:build live\n\n"+settings+"-- main.go --\npackage main\n")
 	result := program.plan("./...")
 	require.Len(t, result.Problems, 1)
-	assert.Contains(t, result.Problems[0].String(), "live/settings.go: build constraints exclude this file")
+	assert.Contains(t, migrate.Describe(result.Problems[0]), "live/settings.go: build constraints exclude this file")
 
 	options := program.options("./...")
 	options.Env = append(options.Env, "GOFLAGS="+os.Getenv("GOFLAGS")+" -tags=live")

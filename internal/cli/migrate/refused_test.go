@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,13 +27,14 @@ func TestListsWhatItCannotRewrite(t *testing.T) {
 			}
 		}
 	}
+	planned := slices.Clone(result.Problems)
 	require.NoError(t, result.Write())
-	for _, problem := range result.Problems {
-		place := fmt.Sprintf("%s:%d", problem.File, problem.Line)
+	for i, problem := range planned {
+		place := problem.Position.String()
 		if assert.Contains(t, wanted, place, problem.String()) {
 			assert.Contains(t, problem.String(), wanted[place])
-			assert.NotEmpty(t, problem.Fix)
-			assert.Contains(t, strings.Split(program.read(problem.File), "\n")[problem.NewLine-1], "// want "+wanted[place], "the line after a partial rewrite")
+			assert.NotEmpty(t, problem.Remedy)
+			assert.Contains(t, strings.Split(program.read(problem.Position.File), "\n")[result.Problems[i].Position.Line-1], "// want "+wanted[place], "the line after a partial rewrite")
 		}
 		delete(wanted, place)
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/pmezard/go-difflib/difflib"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
 // File is one file's change.
@@ -58,7 +60,7 @@ func diffLines(content []byte) []string {
 	return lines
 }
 
-// Write changes all of the files or, after an error, none.
+// Write changes all of the files or, after an error, none. The findings then count lines in the new files.
 func (r *Result) Write() error {
 	for i, file := range r.Files {
 		if err := replaceFile(file.path, file.old, file.new); err != nil {
@@ -67,6 +69,11 @@ func (r *Result) Write() error {
 				err = errors.Join(err, replaceFile(written.path, written.new, written.old))
 			}
 			return err
+		}
+	}
+	for _, findings := range [][]diag.Finding{r.Problems, r.Notes} {
+		for i := range findings {
+			findings[i].Position = r.written[findings[i].Position]
 		}
 	}
 	return nil

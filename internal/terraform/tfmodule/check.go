@@ -11,27 +11,23 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule/tffunc"
 )
-
-// Failure is an input that Terraform will refuse.
-type Failure struct {
-	Variable string
-	Message  string
-}
 
 const sensitive = "sensitive" // a cty mark
 
 // Check judges inputs, by variable name, as Terraform will. An input may be
 // unknown in whole or in part. Whatever depends on an unknown value, on a
 // resource, or on a function that [tffunc] lacks is left for Terraform to judge.
-func (m *Module) Check(inputs map[string]cty.Value) []Failure {
-	var failures []Failure
+// A finding's Path is the name of the variable that Terraform will refuse.
+func (m *Module) Check(inputs map[string]cty.Value) []diag.Finding {
+	var failures []diag.Finding
 	s := &scope{module: m, variables: map[string]cty.Value{}, locals: map[string]cty.Value{}}
 	for _, v := range m.Variables {
 		value, err := v.effectiveValue(inputs)
 		if err != nil {
-			failures = append(failures, Failure{v.Name, err.Error()})
+			failures = append(failures, diag.Finding{Path: v.Name, Message: err.Error()})
 			value = cty.DynamicVal
 		}
 		if v.Sensitive {
@@ -42,7 +38,7 @@ func (m *Module) Check(inputs map[string]cty.Value) []Failure {
 	for _, v := range m.Variables {
 		for _, rule := range v.validations {
 			if message, failed := s.judge(rule); failed {
-				failures = append(failures, Failure{v.Name, message})
+				failures = append(failures, diag.Finding{Path: v.Name, Message: message})
 			}
 		}
 	}

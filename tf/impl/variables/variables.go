@@ -32,7 +32,7 @@ func (Rules[D]) RulesFor(string) []*check.Rule {
 				return
 			}
 			for _, failure := range module.Check(members(config)) {
-				report.Report(config.At(failure.Variable), "is refused by the module: "+oneLine(failure.Message), "")
+				report.Report(config.At(failure.Path), "is refused by the module: "+oneLine(failure.Message), "")
 			}
 		},
 	}}

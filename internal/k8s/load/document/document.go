@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
@@ -35,18 +36,10 @@ type Document struct {
 	keys map[*yaml.Node]map[string]int
 }
 
-// An Error is a fault in a stream. It never quotes a value, which could be a secret.
-type Error struct {
-	Document, Line int // 0 when unknown
-	Path           Path
-	Message        string
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// Read yields the documents of r that are not empty. It stops after the first error.
-func Read(r io.Reader) iter.Seq2[*Document, *Error] {
-	return func(yield func(*Document, *Error) bool) {
+// Read yields the documents of r that are not empty. It stops after the first fault, which
+// names no file and never quotes a value, since that could be a secret.
+func Read(r io.Reader) iter.Seq2[*Document, *diag.Finding] {
+	return func(yield func(*Document, *diag.Finding) bool) {
 		text, fault := readText(r)
 		if fault != nil {
 			yield(nil, fault)
@@ -66,7 +59,7 @@ func Read(r io.Reader) iter.Seq2[*Document, *Error] {
 				value, fault = values.expand(root, nil, false)
 			}
 			if fault != nil {
-				fault.Document = number
+				fault.Position.Document = number
 				yield(nil, fault)
 				return
 			}
@@ -81,13 +74,13 @@ func Read(r io.Reader) iter.Seq2[*Document, *Error] {
 	}
 }
 
-func readText(r io.Reader) ([]byte, *Error) {
+func readText(r io.Reader) ([]byte, *diag.Finding) {
 	text, err := files.ReadFrom(r, "the file", MaxBytes>>20)
 	if err != nil {
-		return nil, &Error{Message: err.Error()}
+		return nil, &diag.Finding{Message: err.Error()}
 	}
 	if !utf8.Valid(text) {
-		return nil, &Error{Message: "not UTF-8 text; save it as UTF-8"}
+		return nil, &diag.Finding{Message: "not UTF-8 text; save it as UTF-8"}
 	}
 	return text, nil
 }
@@ -109,7 +102,7 @@ func parser(text []byte) func() (*yaml.Node, error) {
 
 var parserMessage = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-func syntaxError(err error) *Error {
+func syntaxError(err error) *diag.Finding {
 	parts := parserMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	message := "invalid YAML or JSON: " + parts[2]
@@ -122,7 +115,7 @@ func syntaxError(err error) *Error {
 	case strings.Contains(message, "cannot start any token"):
 		message += "; indent with spaces, not tabs, and put quotes around a value that starts with @, ` or %"
 	}
-	return &Error{Line: line, Message: message}
+	return &diag.Finding{Position: diag.Position{Line: line}, Message: message}
 }
 
 // Line returns the line on which the value at path is written, or else that of its nearest parent.

@@ -10,9 +10,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	kubeyaml "sigs.k8s.io/yaml"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
-func readAll(text string) (values []any, fault *Error) {
+func readAll(text string) (values []any, fault *diag.Finding) {
 	for doc, err := range Read(strings.NewReader(text)) {
 		if err != nil {
 			return values, err
@@ -94,7 +96,7 @@ func TestFaults(t *testing.T) {
 	} {
 		_, fault := readAll(test.text)
 		require.NotNil(t, fault, name)
-		assert.Equal(t, []any{test.document, test.line, test.path}, []any{fault.Document, fault.Line, fault.Path.String()}, name)
+		assert.Equal(t, []any{test.document, test.line, test.path}, []any{fault.Position.Document, fault.Position.Line, fault.Path}, name)
 		assert.Contains(t, fault.Message, test.message, name)
 		assert.NotContains(t, fault.Message, "hunter2", name)
 	}

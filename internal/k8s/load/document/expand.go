@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
 // nodeBytes is what one value costs against MaxAliasBytes, on top of its text.
@@ -20,11 +22,11 @@ type expander struct {
 	aliasBudget int
 }
 
-func faultAt(node *yaml.Node, path Path, message string) *Error {
-	return &Error{Line: node.Line, Path: path.With(), Message: message}
+func faultAt(node *yaml.Node, path Path, message string) *diag.Finding {
+	return &diag.Finding{Position: diag.Position{Line: node.Line}, Path: path.String(), Message: message}
 }
 
-func (e *expander) expand(node *yaml.Node, path Path, aliased bool) (any, *Error) {
+func (e *expander) expand(node *yaml.Node, path Path, aliased bool) (any, *diag.Finding) {
 	if len(path) > MaxDepth {
 		return nil, faultAt(node, nil, tooDeep)
 	}
@@ -41,7 +43,7 @@ func (e *expander) expand(node *yaml.Node, path Path, aliased bool) (any, *Error
 	case yaml.SequenceNode:
 		items := make([]any, len(node.Content))
 		for i, item := range node.Content {
-			var fault *Error
+			var fault *diag.Finding
 			if items[i], fault = e.expand(item, append(path, i), aliased); fault != nil {
 				return nil, fault
 			}
@@ -52,7 +54,7 @@ func (e *expander) expand(node *yaml.Node, path Path, aliased bool) (any, *Error
 	}
 }
 
-func (e *expander) mapping(node *yaml.Node, path Path, aliased bool) (any, *Error) {
+func (e *expander) mapping(node *yaml.Node, path Path, aliased bool) (any, *diag.Finding) {
 	entries := make(map[string]any, len(node.Content)/2)
 	var inherited map[string]bool
 	for i := 0; i < len(node.Content); i += 2 {
@@ -103,7 +105,7 @@ func merge(entries map[string]any, inherited map[string]bool, value any) bool {
 	return true
 }
 
-func (e *expander) key(node *yaml.Node, path Path, aliased bool) (string, *Error) {
+func (e *expander) key(node *yaml.Node, path Path, aliased bool) (string, *diag.Finding) {
 	if node.Kind == yaml.MappingNode || node.Kind == yaml.SequenceNode {
 		return "", faultAt(node, path, "a key must be text; if this is a template with {{ }}, render it first, as with helm template")
 	}
@@ -128,7 +130,7 @@ var olderBools = map[string]bool{
 	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
 }
 
-func scalar(node *yaml.Node, path Path) (any, *Error) {
+func scalar(node *yaml.Node, path Path) (any, *diag.Finding) {
 	if value, ok := olderBools[node.Value]; ok && (node.Style == 0 || node.Tag == "!!bool") {
 		return value, nil
 	}

@@ -14,6 +14,7 @@ import (
 
 	kubeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
@@ -41,8 +42,8 @@ type Resource struct {
 	// DependsOn is sorted by ID.
 	DependsOn []*Resource
 	// Reasons says why Type is ManifestType.
-	Reasons []object.Remark
-	Notices []object.Remark
+	Reasons []diag.Finding
+	Notices []diag.Finding
 }
 
 // Map returns a resource for each object, in the same order. The objects must have distinct keys,
@@ -84,7 +85,7 @@ func (s *scene) run() {
 	// Taken before adapt, which serves only the typed resources.
 	manifest := s.object.Manifest()
 	if s.Type == "" {
-		s.Reasons = []object.Remark{s.object.Remark("", "the provider has no resource for this kind")}
+		s.Reasons = []diag.Finding{s.object.Finding(diag.Notice, "", "the provider has no resource for this kind")}
 	} else {
 		s.typed(value, row)
 	}

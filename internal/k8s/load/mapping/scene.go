@@ -5,6 +5,7 @@ import (
 
 	kubeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
@@ -31,7 +32,7 @@ type scene struct {
 	needed            []object.Key
 	computed          []any
 	// caveats are the notices that hold only if the object stays typed.
-	caveats map[object.Key]object.Remark
+	caveats map[object.Key]diag.Finding
 }
 
 // adopts reports whether the object is taken to exist already.
@@ -40,16 +41,16 @@ func (s *scene) adopts() bool { return s.options.Import && s.object.Meta.Name !=
 // refuse records that a typed resource would change the object. What follows "the provider" says
 // how, and steps lead on from the current path.
 func (s *scene) refuse(how string, steps ...any) {
-	s.Reasons = append(s.Reasons, s.object.Remark(s.path.With(steps...).String(), "the provider "+how))
+	s.Reasons = append(s.Reasons, s.object.Finding(diag.Notice, s.path.With(steps...).String(), "the provider "+how))
 }
 
 func (s *scene) notice(field, message string) {
-	s.Notices = append(s.Notices, s.object.Remark(field, message))
+	s.Notices = append(s.Notices, s.object.Finding(diag.Notice, field, message))
 }
 
 // noticeOnce gives a notice about the typed resource, unless one was given on the same subject.
 func (s *scene) noticeOnce(subject object.Key, field, message string) {
-	s.caveats = map[object.Key]object.Remark{subject: s.object.Remark(field, message)}
+	s.caveats = map[object.Key]diag.Finding{subject: s.object.Finding(diag.Notice, field, message)}
 }
 
 func (s *scene) droppedAssigned(field string) {

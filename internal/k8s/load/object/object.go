@@ -11,25 +11,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 )
 
-// A Place is where something is written. Document and Line count from 1 and are 0 when unknown.
-type Place struct {
-	File           string
-	Document, Line int
-}
-
-// A Remark is an error or a notice about one field, one object or one file.
-type Remark struct {
-	Place
-	Object, Field, Message string
-}
-
 // An Object is one Kubernetes object.
 type Object struct {
-	Place Place
-	Type  schema.GroupVersionKind
+	Position diag.Position
+	Type     schema.GroupVersionKind
 	// Value points to the object's API struct. For a kind that has none it holds only the
 	// metadata, and Rest holds the other fields.
 	Value any
@@ -47,19 +36,19 @@ func (o *Object) String() string {
 	return strings.TrimSpace(o.Type.Kind + " " + name)
 }
 
-// Remark returns a remark about one of the object's fields, or about all of it when field is empty.
-func (o *Object) Remark(field, message string) Remark {
-	return Remark{o.Place, o.String(), field, message}
+// Finding returns a finding about one of the object's fields, or about all of it when field is empty.
+func (o *Object) Finding(severity diag.Severity, field, message string) diag.Finding {
+	return diag.Finding{Severity: severity, Position: o.Position, Subject: o.String(), Path: field, Message: message}
 }
 
 // Read returns the objects of a file, with the items of each List in its place, and every fault
 // that it finds.
-func Read(file string, r io.Reader) ([]*Object, []Remark) {
+func Read(file string, r io.Reader) ([]*Object, []diag.Finding) {
 	reader := reader{file: file}
 	for doc, fault := range document.Read(r) {
 		if fault != nil {
-			place := Place{file, fault.Document, fault.Line}
-			return nil, append(reader.faults, Remark{Place: place, Field: fault.Path.String(), Message: fault.Message})
+			fault.Position.File = file
+			return nil, append(reader.faults, *fault)
 		}
 		reader.doc = doc
 		reader.read(doc.Value, nil, schema.GroupVersionKind{})
@@ -71,15 +60,15 @@ type reader struct {
 	file    string
 	doc     *document.Document
 	objects []*Object
-	faults  []Remark
+	faults  []diag.Finding
 }
 
-func (r *reader) place(path document.Path) Place {
-	return Place{r.file, r.doc.Number, r.doc.Line(path)}
+func (r *reader) position(path document.Path) diag.Position {
+	return diag.Position{File: r.file, Document: r.doc.Number, Line: r.doc.Line(path)}
 }
 
 func (r *reader) fault(path document.Path, format string, args ...any) {
-	r.faults = append(r.faults, Remark{Place: r.place(path), Field: path.String(), Message: fmt.Sprintf(format, args...)})
+	r.faults = append(r.faults, diag.Finding{Position: r.position(path), Path: path.String(), Message: fmt.Sprintf(format, args...)})
 }
 
 // read takes one object or list. The items of a list such as PodList may leave out their type,
@@ -132,7 +121,7 @@ func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, 
 	delete(fields, "kind")
 	delete(fields, "status")
 
-	object := &Object{Place: r.place(path), Type: gvk}
+	object := &Object{Position: r.position(path), Type: gvk}
 	if apiType == nil {
 		apiType = reflect.TypeFor[metav1.PartialObjectMetadata]()
 		object.Rest, fields = fields, map[string]any{"metadata": fields["metadata"]}
@@ -148,7 +137,7 @@ func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, 
 		r.fault(path.With("metadata", "name"), "missing; every object needs a name or a generateName")
 	}
 	for i := before; i < len(r.faults); i++ {
-		r.faults[i].Object = object.String()
+		r.faults[i].Subject = object.String()
 	}
 	if len(r.faults) == before {
 		r.objects = append(r.objects, object)

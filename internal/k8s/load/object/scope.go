@@ -7,6 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
 // clusterKinds lists, by group, the built-in kinds that live in no namespace.
@@ -49,7 +51,7 @@ func (o *Object) text(path ...string) string {
 // SetNamespaces gives each namespaced object that names no namespace the one that the user chose,
 // or "default", and takes it from each cluster-wide object, as kubectl does. Only a cluster knows
 // the scope of a custom kind whose definition is not among the objects, so those get a notice.
-func SetNamespaces(objects []*Object, chosen string) (notices []Remark) {
+func SetNamespaces(objects []*Object, chosen string) (notices []diag.Finding) {
 	scopes := map[schema.GroupKind]string{}
 	for _, o := range objects {
 		if kind, ok := o.Defines(); ok {
@@ -66,10 +68,10 @@ func SetNamespaces(objects []*Object, chosen string) (notices []Remark) {
 		case o.Rest == nil || scopes[kind] != "":
 			o.Meta.Namespace = cmp.Or(chosen, "default")
 		case chosen == "" || strings.HasPrefix(kind.Kind, "Cluster"):
-			notices = append(notices, o.Remark("metadata.namespace", unknownScope+"left without a namespace; add one if the kind is namespaced"))
+			notices = append(notices, o.Finding(diag.Notice, "metadata.namespace", unknownScope+"left without a namespace; add one if the kind is namespaced"))
 		default:
 			o.Meta.Namespace = chosen
-			notices = append(notices, o.Remark("metadata.namespace", unknownScope+"put in the default namespace; remove that if the kind is cluster-wide"))
+			notices = append(notices, o.Finding(diag.Notice, "metadata.namespace", unknownScope+"put in the default namespace; remove that if the kind is cluster-wide"))
 		}
 	}
 	return notices
