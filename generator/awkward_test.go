@@ -14,14 +14,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kubesynth/kubesynth/generator"
-	"github.com/kubesynth/kubesynth/internal/terraform/terraformcli"
+	"github.com/kubesynth/kubesynth/internal/terraform/cli"
 )
 
 var awkwardOptions = generator.ProviderOptions{Source: "acme/odd", Version: "0.4.1", ImportPath: "example.com/app/odd"}
 
 func awkwardSchema(t *testing.T) *tfjson.ProviderSchema {
 	t.Helper()
-	schema, err := terraformcli.ReadSchemaFile("testdata/awkward.json", awkwardOptions.Source)
+	schema, err := cli.ReadSchemaFile("testdata/awkward.json", awkwardOptions.Source)
 	require.NoError(t, err)
 	return schema
 }

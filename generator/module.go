@@ -11,7 +11,8 @@ import (
 	"github.com/kubesynth/kubesynth/generator/internal/names"
 	"github.com/kubesynth/kubesynth/internal/gen/gonames"
 	"github.com/kubesynth/kubesynth/internal/gen/outdir"
-	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule"
+	"github.com/kubesynth/kubesynth/internal/terraform/module"
+	"github.com/kubesynth/kubesynth/internal/terraform/module/address"
 )
 
 // ModuleOptions say where a module comes from, and what to call its binding.
@@ -28,14 +29,14 @@ type ModuleOptions struct {
 
 // Module returns the files of one package that calls the Terraform module in dir.
 func Module(dir string, options ModuleOptions) (Files, error) {
-	module, err := tfmodule.Load(dir, tfmodule.Unpinned(options.Source))
+	loaded, err := module.Load(dir, address.Unpinned(options.Source))
 	if err != nil {
 		return nil, err
 	}
-	name := cmp.Or(options.Name, tfmodule.NameOf(options.Source))
-	construct, err := model.FromModule(name, module, model.Call{
+	name := cmp.Or(options.Name, address.NameOf(options.Source))
+	construct, err := model.FromModule(name, loaded, model.Call{
 		Source: options.Source, Version: options.Version,
-		InPlace: tfmodule.IsLocal(options.Source) && tfmodule.ReachesOutside(dir),
+		InPlace: address.IsLocal(options.Source) && module.ReachesOutside(dir),
 	})
 	if err != nil {
 		return nil, fmt.Errorf("module %s: %w", options.Source, err)
@@ -45,6 +46,6 @@ func Module(dir string, options ModuleOptions) (Files, error) {
 		return nil, fmt.Errorf("%q cannot name a Go package", pkg.Name)
 	}
 	names.Module(pkg)
-	printer := &golang.Printer{Origin: model.Origin{Version: options.Version}, Header: outdir.Header(outdir.ModuleOwner(tfmodule.Unpinned(options.Source)))}
+	printer := &golang.Printer{Origin: model.Origin{Version: options.Version}, Header: outdir.Header(outdir.ModuleOwner(address.Unpinned(options.Source)))}
 	return printer.Print(pkg)
 }

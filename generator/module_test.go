@@ -101,5 +101,5 @@ func TestReferenceVariablesGenerateAsTheyAre(t *testing.T) {
 func TestOnlyModulesCompileTheFunctionLibrary(t *testing.T) {
 	dependencies := testbed.NewUserModule(t).Go("list", "-deps", "github.com/kubesynth/kubesynth/cronjobv1")
 	assert.Contains(t, dependencies, "kubesynth/tf/impl\n")
-	assert.NotContains(t, dependencies, "kubesynth/internal/terraform/tfmodule/tffunc")
+	assert.NotContains(t, dependencies, "kubesynth/internal/terraform/module/functions")
 }

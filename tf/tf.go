@@ -15,7 +15,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/element"
-	"github.com/kubesynth/kubesynth/internal/terraform/synthdir"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
 // Synth is app.Synth with an error in place of a panic. When validation fails, the error is
@@ -54,7 +54,7 @@ func synth(app cdktf.App) (warnings []string, err error) {
 		return nil, err
 	}
 	outdir := *app.Outdir()
-	stacks, err := synthdir.Stacks(outdir)
+	stacks, err := project.Stacks(outdir)
 	if errors.Is(err, fs.ErrNotExist) { // The folder is relative, and the program has left Node's directory.
 		return nil, nil
 	}

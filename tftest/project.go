@@ -8,17 +8,17 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
-	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
-// project is what the cdktf CLI would tell the app from cdktf.json.
-type project struct {
+// projectContext is what the cdktf CLI would tell the app from cdktf.json.
+type projectContext struct {
 	context map[string]any
 	// outdir is where the CLI would write, which relative module sources count on.
 	outdir string
 }
 
-func findProject() (*project, error) {
+func findProject() (*projectContext, error) {
 	const maxFileMiB = 8
 	settings := struct {
 		Context map[string]any
@@ -26,9 +26,9 @@ func findProject() (*project, error) {
 	}{Output: "cdktf.out"}
 	context := map[string]any{}
 
-	file, found := cdktfjson.Find(".", cdktfjson.FileName)
+	file, found := files.Find(".", project.FileName)
 	if found {
-		dependencies, err := cdktfjson.Read(file)
+		dependencies, err := project.Read(file)
 		if err != nil {
 			return nil, err
 		}
@@ -52,5 +52,5 @@ func findProject() (*project, error) {
 		maps.Copy(context, settings.Context)
 	}
 	outdir, err := filepath.Abs(filepath.Join(filepath.Dir(file), settings.Output))
-	return &project{context: context, outdir: outdir}, err
+	return &projectContext{context: context, outdir: outdir}, err
 }

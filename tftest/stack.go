@@ -11,7 +11,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/synthdir"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
 // Stack is a synthesized stack. It never changes, so parallel subtests can share it.
@@ -26,11 +26,11 @@ type Stack struct {
 }
 
 // readStack must be called with jsiiLock held.
-func readStack(app cdktf.App, outdir string, project *project, manifest synthdir.Stack) (*Stack, error) {
+func readStack(app cdktf.App, outdir string, settings *projectContext, manifest project.Stack) (*Stack, error) {
 	s := &Stack{
 		warnings: manifest.Warnings(),
 		dir:      filepath.Join(outdir, manifest.WorkingDirectory),
-		home:     filepath.Join(project.outdir, manifest.WorkingDirectory),
+		home:     filepath.Join(settings.outdir, manifest.WorkingDirectory),
 	}
 	if err := readJSON(filepath.Join(outdir, manifest.SynthesizedStackPath), &s.document); err != nil {
 		return nil, err

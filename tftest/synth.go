@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/core/element"
-	"github.com/kubesynth/kubesynth/internal/terraform/synthdir"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
@@ -84,14 +84,14 @@ func (a *App) ids() []string { return slices.Sorted(maps.Keys(a.stacks)) }
 func synthesize(t testing.TB, declare func(cdktf.App)) (*App, error) {
 	t.Helper()
 	outdir := t.TempDir()
-	project, err := findProject()
+	settings, err := findProject()
 	if err != nil {
 		return nil, err
 	}
 
 	jsiiLock.Lock()
 	defer jsiiLock.Unlock()
-	config := &cdktf.AppConfig{Outdir: &outdir, Context: &project.context, StackTraces: new(false)}
+	config := &cdktf.AppConfig{Outdir: &outdir, Context: &settings.context, StackTraces: new(false)}
 	root, err := element.Declare(config, declare)
 	if err == nil {
 		err = tf.Synth(root)
@@ -103,14 +103,14 @@ func synthesize(t testing.TB, declare func(cdktf.App)) (*App, error) {
 		return nil, errors.New("tftest reads JSON, but SYNTH_HCL_OUTPUT asks cdktf for HCL: unset it")
 	}
 
-	entries, err := synthdir.Stacks(outdir)
+	entries, err := project.Stacks(outdir)
 	if err != nil {
 		return nil, err
 	}
 	app := &App{stacks: map[string]*Stack{}}
 	configs := element.Configs(root)
 	for id, entry := range entries {
-		if app.stacks[id], err = readStack(root, outdir, project, entry); err != nil {
+		if app.stacks[id], err = readStack(root, outdir, settings, entry); err != nil {
 			return nil, err
 		}
 		app.stacks[id].configs = configs

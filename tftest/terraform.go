@@ -8,7 +8,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/terraformcli"
+	"github.com/kubesynth/kubesynth/internal/terraform/cli"
 )
 
 // Validates asserts that the real `terraform validate` accepts the stack.
@@ -17,7 +17,7 @@ import (
 // with your CLI configuration, mirrors and plugin cache. With no such program, it fails.
 func (s *Stack) Validates(t testing.TB) bool {
 	t.Helper()
-	err := terraformcli.Validate(t.Context(), s.workingCopy(t))
+	err := cli.Validate(t.Context(), s.workingCopy(t))
 	return err == nil || fail(t, "%v", err)
 }
 
@@ -39,7 +39,7 @@ type Plan struct {
 func (s *Stack) Plan(t testing.TB, variables map[string]any) *Plan {
 	t.Helper()
 	dir := s.workingCopy(t)
-	plan, err := terraformcli.Plan(t.Context(), dir, variables)
+	plan, err := cli.Plan(t.Context(), dir, variables)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

@@ -3,20 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	goversion "github.com/hashicorp/go-version"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
-	"github.com/kubesynth/kubesynth/internal/cli/bindings"
-	"github.com/kubesynth/kubesynth/internal/gen/outdir"
-	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
+	"github.com/kubesynth/kubesynth/internal/cli/generate"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
 func init() { commands = append(commands, newGenerateCommand) }
@@ -35,14 +30,14 @@ Only files that kubesynth generated from the same source are replaced or deleted
   kubesynth generate --check`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			requests, err := bindings.FromProject()
+			requests, err := generate.FromProject()
 			if err != nil {
 				return err
 			}
 			if len(requests) == 0 {
 				cmd.PrintErrln("cdktf.json lists no providers and no modules, so there is nothing to generate.")
 			}
-			return generate(cmd, requests...)
+			return writeOrCheck(cmd, requests...)
 		},
 	}
 	cmd.PersistentFlags().Bool("check", false, "write nothing, list the files that are out of date, and exit with 1 if there are any")
@@ -53,7 +48,7 @@ Only files that kubesynth generated from the same source are replaced or deleted
 var providerSource = regexp.MustCompile(`^([a-z0-9.-]+(:\d+)?/)?[a-z0-9][a-z0-9_-]*/[a-z0-9][a-z0-9-]*$`)
 
 func newGenerateProviderCommand() *cobra.Command {
-	var request bindings.Provider
+	var request generate.Provider
 	cmd := &cobra.Command{
 		Use:   "provider SOURCE[@VERSION] --out DIR",
 		Short: "Generate a package for each resource and data source of a provider",
@@ -68,7 +63,7 @@ a constraint. Without it, the newest version is used.`,
 		Args:              oneSource,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			provider := cdktfjson.ParseProvider(args[0])
+			provider := project.ParseProvider(args[0])
 			request.Source, request.Version = provider.Source, provider.Version
 			if !providerSource.MatchString(request.Source) {
 				return usageErrorf("%q is not a provider such as hashicorp/google@7.33.0", args[0])
@@ -83,7 +78,7 @@ a constraint. Without it, the newest version is used.`,
 			if cmd.Flags().Changed("only") && len(request.Only) == 0 {
 				return usageErrorf("--only needs at least one type")
 			}
-			return generate(cmd, request)
+			return writeOrCheck(cmd, request)
 		},
 	}
 	outFlag(cmd, &request.Out)
@@ -94,7 +89,7 @@ a constraint. Without it, the newest version is used.`,
 }
 
 func newGenerateModuleCommand() *cobra.Command {
-	var request bindings.Module
+	var request generate.Module
 	cmd := &cobra.Command{
 		Use:   "module SOURCE[@VERSION] --out DIR",
 		Short: "Generate a package that calls a Terraform module",
@@ -107,9 +102,9 @@ module takes a VERSION. A folder needs no Terraform.`,
   kubesynth generate module 'git::https://example.com/infra.git//dns?ref=v2' --out gen/dns`,
 		Args: oneSource,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			module := cdktfjson.ParseModule(args[0])
+			module := project.ParseModule(args[0])
 			request.Source, request.Version = module.Source, module.Version
-			return generate(cmd, request)
+			return writeOrCheck(cmd, request)
 		},
 	}
 	outFlag(cmd, &request.Out)
@@ -133,87 +128,11 @@ func outFlag(cmd *cobra.Command, out *string) {
 	_ = cmd.MarkFlagDirname("out")
 }
 
-// generate writes nothing until every request has succeeded and no folder is in the way.
-func generate(cmd *cobra.Command, requests ...bindings.Request) error {
+func writeOrCheck(cmd *cobra.Command, requests ...generate.Request) error {
 	ctx, stop := interruptible(cmd)
 	defer stop()
-	progress := progressOn(cmd.ErrOrStderr())
-
-	var outputs []*bindings.Output
-	var drift, deletions []string
-	for _, request := range requests {
-		output, err := request.Generate(ctx, progress)
-		if ctx.Err() != nil {
-			return errors.New("interrupted; nothing was written")
-		}
-		if err != nil {
-			return err
-		}
-		changes, err := outdir.Diff(output.Dir, output.Files, output.Owner)
-		if err != nil {
-			return err
-		}
-		for _, change := range changes {
-			drift = append(drift, fmt.Sprintf("%-8s %s", change.Kind, filepath.Join(output.Dir, change.Path)))
-		}
-		outputs, deletions = append(outputs, output), append(deletions, describeDeletions(output.Dir, changes))
-	}
 	if check, _ := cmd.Flags().GetBool("check"); check {
-		return reportDrift(cmd.OutOrStdout(), drift)
+		return generate.Check(ctx, cmd.OutOrStdout(), cmd.ErrOrStderr(), requests...)
 	}
-	for i, output := range outputs {
-		if err := outdir.Write(output.Dir, output.Files, output.Owner); err != nil {
-			return err
-		}
-		if deletions[i] != "" {
-			cmd.PrintErrln(deletions[i])
-		}
-		progress(fmt.Sprintf("%s has the %d files of %s", output.Dir, len(output.Files), output.Origin))
-		if output.Notice != "" && i == len(outputs)-1 {
-			cmd.PrintErrln(output.Notice)
-		}
-	}
-	return nil
-}
-
-// describeDeletions says in one line which files the changes delete, or returns "" if none.
-func describeDeletions(dir string, changes []outdir.Change) string {
-	var folders []string
-	for _, change := range changes {
-		if change.Kind == outdir.Leftover {
-			folders = append(folders, filepath.Dir(filepath.Join(dir, change.Path)))
-		}
-	}
-	files := fmt.Sprintf("%d generated files", len(folders))
-	switch len(folders) {
-	case 0:
-		return ""
-	case 1:
-		files = "1 generated file"
-	}
-	slices.Sort(folders)
-	folders = slices.Compact(folders)
-	where := strings.Join(folders, ", ")
-	if len(folders) > maxNamedFolders {
-		where = fmt.Sprintf("%d folders under %s", len(folders), dir)
-	}
-	return fmt.Sprintf("Deleted %s that this run does not produce, in %s.", files, where)
-}
-
-const maxNamedFolders = 5
-
-func reportDrift(stdout io.Writer, drift []string) error {
-	if len(drift) == 0 {
-		return nil
-	}
-	_, _ = fmt.Fprintln(stdout, strings.Join(drift, "\n"))
-	return errors.New("the generated code is out of date: run the same command without --check")
-}
-
-// progressOn is silent unless a person is watching, so that go generate and CI logs stay quiet.
-func progressOn(stderr io.Writer) func(step string) {
-	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		return func(step string) { _, _ = fmt.Fprintln(stderr, step) }
-	}
-	return func(string) {}
+	return generate.Write(ctx, cmd.ErrOrStderr(), requests...)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/gen/outdir"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
@@ -77,21 +76,6 @@ missing  gen/provider/structs.gen.go
 	mustGenerate(t, widgets+" --only widgets_gear --check")
 	assert.NoDirExists(t, "gen/axle")
 	assert.FileExists(t, "gen/gear/mine.go")
-}
-
-func TestDeletionsNameTheFoldersIfFew(t *testing.T) {
-	for paths, want := range map[string]string{
-		"":                        "",
-		"x":                       "Deleted 1 generated file that this run does not produce, in gen.",
-		"a/x a/y b/x c/x d/x e/x": "Deleted 6 generated files that this run does not produce, in gen/a, gen/b, gen/c, gen/d, gen/e.",
-		"a/x b/x c/x d/x e/x f/x": "Deleted 6 generated files that this run does not produce, in 6 folders under gen.",
-	} {
-		changes := []outdir.Change{{Path: "new/x", Kind: outdir.Missing}, {Path: "old/x", Kind: outdir.Stale}}
-		for path := range strings.FieldsSeq(paths) {
-			changes = append(changes, outdir.Change{Path: path, Kind: outdir.Leftover})
-		}
-		assert.Equal(t, want, filepath.ToSlash(describeDeletions("gen", changes)))
-	}
 }
 
 func TestGenerateRefusesBadInputAndKeepsTheOldOutput(t *testing.T) {

@@ -8,16 +8,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule"
+	"github.com/kubesynth/kubesynth/internal/terraform/module"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 func TestTheModuleHasTheReferenceInterface(t *testing.T) {
 	text, err := os.ReadFile(testbed.Shared(t, "reference", "gke-hub-variables.tf"))
 	require.NoError(t, err)
-	reference, err := tfmodule.Parse(string(text))
+	reference, err := module.Parse(string(text))
 	require.NoError(t, err)
-	ours, err := tfmodule.Load("modules/fleet", "modules/fleet")
+	ours, err := module.Load("modules/fleet", "modules/fleet")
 	require.NoError(t, err)
 
 	require.Len(t, ours.Variables, len(reference.Variables))
@@ -35,7 +35,7 @@ func nestedDefaults(defaults *typeexpr.Defaults) map[string]string {
 		return found
 	}
 	for name, value := range defaults.DefaultValues {
-		found[name] = tfmodule.ValueSource(value)
+		found[name] = module.ValueSource(value)
 	}
 	for name, child := range defaults.Children {
 		for path, value := range nestedDefaults(child) {

@@ -12,7 +12,7 @@ import (
 	"github.com/kubesynth/kubesynth/generator"
 	"github.com/kubesynth/kubesynth/internal/gen/outdir"
 	"github.com/kubesynth/kubesynth/internal/k8s"
-	"github.com/kubesynth/kubesynth/internal/terraform/terraformcli"
+	"github.com/kubesynth/kubesynth/internal/terraform/cli"
 )
 
 const module = "github.com/kubesynth/kubesynth"
@@ -21,13 +21,13 @@ var owner = outdir.ProviderOwner(k8s.Source)
 
 func main() {
 	log.SetFlags(0)
-	schema, _, err := terraformcli.ProviderSchema(context.Background(), k8s.Source, k8s.Version)
+	schema, _, err := cli.ProviderSchema(context.Background(), k8s.Source, k8s.Version)
 	if err != nil {
 		log.Fatal(err)
 	}
 	files, err := generate(schema)
 	if err == nil {
-		err = outdir.Write(".", files, owner)
+		err = outdir.Write(outdir.Folder{Dir: ".", Owner: owner, Files: files})
 	}
 	if err != nil {
 		log.Fatal(err)

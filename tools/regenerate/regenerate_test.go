@@ -18,7 +18,7 @@ func TestCommittedPackagesAreFresh(t *testing.T) {
 
 	files, err := generate(schema)
 	require.NoError(t, err)
-	changes, err := outdir.Diff(testbed.Root(t), files, owner)
+	changes, err := outdir.Folder{Dir: testbed.Root(t), Owner: owner, Files: files}.Diff()
 	require.NoError(t, err)
 	assert.Empty(t, changes, "run make generate")
 

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule"
+	"github.com/kubesynth/kubesynth/internal/terraform/module"
 )
 
 // Call is what a module's construct has beyond its config.
@@ -21,9 +21,9 @@ type Call struct {
 }
 
 // FromModule returns the construct that calls a module.
-func FromModule(name string, module *tfmodule.Module, call Call) (*Construct, error) {
+func FromModule(name string, called *module.Module, call Call) (*Construct, error) {
 	config := &Struct{Settable: true}
-	for _, variable := range module.Variables {
+	for _, variable := range called.Variables {
 		field, err := fromVariable(variable)
 		if err != nil {
 			return nil, fmt.Errorf("the variable %q: %w", variable.Name, err)
@@ -31,7 +31,7 @@ func FromModule(name string, module *tfmodule.Module, call Call) (*Construct, er
 		config.Fields = append(config.Fields, field)
 	}
 	call.Outputs = &Struct{}
-	for _, output := range module.Outputs {
+	for _, output := range called.Outputs {
 		typ, err := FromType(output.Type, []string{output.Name, "output"}, false)
 		if err != nil {
 			return nil, fmt.Errorf("the output %q: %w", output.Name, err)
@@ -41,16 +41,16 @@ func FromModule(name string, module *tfmodule.Module, call Call) (*Construct, er
 			Deprecated: output.Deprecated != "", Advice: output.Deprecated,
 		})
 	}
-	if module.NeedsCheck() {
-		call.Declarations = module.Declarations()
-		if _, err := tfmodule.Parse(call.Declarations); err != nil {
+	if called.NeedsCheck() {
+		call.Declarations = called.Declarations()
+		if _, err := module.Parse(call.Declarations); err != nil {
 			return nil, fmt.Errorf("its variables cannot be carried into Go: %w", err)
 		}
 	}
 	return &Construct{Role: Module, TypeName: name, Config: config, Call: &call}, nil
 }
 
-func fromVariable(variable *tfmodule.Variable) (*Field, error) {
+func fromVariable(variable *module.Variable) (*Field, error) {
 	typ, err := FromType(variable.Type, []string{variable.Name}, true)
 	if err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func fromVariable(variable *tfmodule.Variable) (*Field, error) {
 		Deprecated: variable.Deprecated != "", Advice: variable.Deprecated,
 	}
 	if !variable.Required && !variable.Sensitive {
-		field.Default = tfmodule.ValueSource(variable.Default)
+		field.Default = module.ValueSource(variable.Default)
 	}
 	return field, nil
 }
@@ -83,7 +83,7 @@ func constrain(t *Type, constraint cty.Type, defaults *typeexpr.Defaults) {
 	for i, field := range t.Struct.Fields {
 		field.Required, field.Nullable = t.Struct.Tuple || !constraint.AttributeOptional(field.Name), true
 		if value, ok := defaults.DefaultValues[field.Name]; ok {
-			field.Default = tfmodule.ValueSource(value)
+			field.Default = module.ValueSource(value)
 		}
 		if t.Struct.Tuple {
 			constrain(field.Type, constraint.TupleElementType(i), defaults.Children[field.Name])

@@ -1,4 +1,4 @@
-// Package files reads users' text files, as editors and shells save them.
+// Package files finds users' files, reads them as editors and shells save them, and writes them all or not at all.
 package files
 
 import (

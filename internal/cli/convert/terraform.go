@@ -1,5 +1,3 @@
-// Package convert writes loaded manifests as Go source or as a Terraform configuration, without
-// starting Node.js.
 package convert
 
 import (

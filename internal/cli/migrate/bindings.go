@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
 // prebuilt matches the root of the prebuilt module. Its first versions were under hashicorp.
@@ -73,16 +73,16 @@ func (b *bindings) addFolder(folder string) {
 
 // addProject notes where cdktf get would put the bindings, since that folder is seldom committed.
 func (b *bindings) addProject(file string) error {
-	project, err := cdktfjson.Read(file)
+	settings, err := project.Read(file)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(project.Providers, func(p cdktfjson.Dependency) bool { return isKubernetesSource(p.Source) }) {
+	if !slices.ContainsFunc(settings.Providers, func(p project.Dependency) bool { return isKubernetesSource(p.Source) }) {
 		return nil
 	}
 	b.projects = append(b.projects, file)
 	for _, below := range []string{"hashicorp/kubernetes", "kubernetes"} {
-		b.roots = append(b.roots, b.module.importPath(filepath.Join(filepath.Dir(file), project.Output, below)))
+		b.roots = append(b.roots, b.module.importPath(filepath.Join(filepath.Dir(file), settings.Output, below)))
 	}
 	return nil
 }

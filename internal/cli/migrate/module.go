@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
+	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 const (
@@ -44,7 +44,7 @@ func openModule(options Options, scratch string) (*module, error) {
 	if err != nil {
 		return nil, err
 	}
-	goMod, found := cdktfjson.Find(dir, "go.mod")
+	goMod, found := files.Find(dir, "go.mod")
 	if !found {
 		return nil, fmt.Errorf("%s is not in a Go module: run the command in the folder that holds the program's go.mod", dir)
 	}

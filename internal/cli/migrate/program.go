@@ -17,7 +17,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
 // program is the part of a module that a migration can affect.
@@ -120,7 +120,7 @@ func (p *program) scan() (map[string][]string, error) {
 			if hidden || err == nil || slices.Contains([]string{"testdata", "vendor", "node_modules", "cdktf.out"}, name) {
 				return fs.SkipDir
 			}
-		case name == cdktfjson.FileName:
+		case name == project.FileName:
 			return p.bindings.addProject(path)
 		case strings.HasSuffix(name, ".go") && !hidden:
 			// A file that does not parse is reported if the migration needs it.

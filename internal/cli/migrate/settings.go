@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
 // updateSettings returns the changes to go.mod, go.sum and each cdktf.json.
@@ -103,7 +103,7 @@ func isKubernetes(entry json.RawMessage) bool {
 	if json.Unmarshal(entry, &provider.Source) != nil && json.Unmarshal(entry, &provider) != nil {
 		return false
 	}
-	return isKubernetesSource(cdktfjson.ParseProvider(provider.Source).Source)
+	return isKubernetesSource(project.ParseProvider(provider.Source).Source)
 }
 
 func isKubernetesSource(source string) bool {

@@ -1,12 +1,9 @@
 package migrate
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +11,7 @@ import (
 	"github.com/pmezard/go-difflib/difflib"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 // File is one file's change.
@@ -62,14 +60,14 @@ func diffLines(content []byte) []string {
 
 // Write changes all of the files or, after an error, none. The findings then count lines in the new files.
 func (r *Result) Write() error {
+	changes := make([]files.Change, len(r.Files))
 	for i, file := range r.Files {
-		if err := replaceFile(file.path, file.old, file.new); err != nil {
-			err = fmt.Errorf("writing %s: %w", file.Name, err)
-			for _, written := range r.Files[:i] {
-				err = errors.Join(err, replaceFile(written.path, written.new, written.old))
-			}
-			return err
-		}
+		changes[i] = files.Change{Path: file.path, Old: file.old, New: file.new, FollowLink: true, Task: "writing " + file.Name}
+	}
+	if err := files.Write(changes...); errors.Is(err, files.ErrChanged) {
+		return fmt.Errorf("%w while the migration was being planned; run the command again", err)
+	} else if err != nil {
+		return err
 	}
 	for _, findings := range [][]diag.Finding{r.Problems, r.Notes} {
 		for i := range findings {
@@ -77,35 +75,4 @@ func (r *Result) Write() error {
 		}
 	}
 	return nil
-}
-
-// replaceFile swaps a file's content in one step. Nil content stands for no file.
-func replaceFile(path string, from, to []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	current, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if !bytes.Equal(current, from) {
-		return errors.New("it changed while the migration was being planned; run the command again")
-	}
-	if to == nil {
-		return os.Remove(path)
-	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	staged, err := os.CreateTemp(filepath.Dir(path), ".kubesynth-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(staged.Name()) }()
-	_, err = staged.Write(to)
-	if err := errors.Join(err, staged.Chmod(mode), staged.Close()); err != nil {
-		return err
-	}
-	return os.Rename(staged.Name(), path)
 }

@@ -8,14 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
+	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
 //go:embed project/main.go project/main_test.go project/cdktf.json project/.gitignore
-var project embed.FS
+var template embed.FS
 
 const gitignore = ".gitignore"
 
@@ -26,14 +26,19 @@ func Write(dir string) ([]string, error) {
 	if err := checkVacant(dir); err != nil {
 		return nil, err
 	}
-	names := []string{"main.go", "main_test.go", cdktfjson.FileName}
-	if !exists(filepath.Join(dir, gitignore)) {
+	names := []string{"main.go", "main_test.go", project.FileName}
+	if _, err := os.Lstat(filepath.Join(dir, gitignore)); err != nil {
 		names = append(names, gitignore)
 	}
-	if err := writeAll(dir, names); err != nil {
-		return nil, fmt.Errorf("writing the project to %s: %w", dir, err)
+	var changes []files.Change
+	for _, name := range names {
+		content, err := template.ReadFile("project/" + name)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, files.Change{Path: filepath.Join(dir, name), New: content, Task: "writing the project to " + dir})
 	}
-	return names, nil
+	return names, files.Write(changes...)
 }
 
 func checkVacant(dir string) error {
@@ -46,48 +51,10 @@ func checkVacant(dir string) error {
 	}
 	for _, entry := range entries {
 		// Any Go file would share the project's package, and could keep it from compiling.
-		if name := entry.Name(); name == cdktfjson.FileName || strings.HasSuffix(name, ".go") {
+		if name := entry.Name(); name == project.FileName || strings.HasSuffix(name, ".go") {
 			return fmt.Errorf("%s already exists, so nothing was written: name a folder with no Go files and no %s, as in `kubesynth init infra`",
-				filepath.Join(dir, name), cdktfjson.FileName)
+				filepath.Join(dir, name), project.FileName)
 		}
 	}
 	return nil
-}
-
-func writeAll(dir string, names []string) (err error) {
-	var created []string
-	defer func() {
-		if err != nil {
-			for _, path := range slices.Backward(created) {
-				_ = os.Remove(path) // the first error is the one to report
-			}
-		}
-	}()
-	for missing := filepath.Clean(dir); !exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
-		created = slices.Insert(created, 0, missing)
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	for _, name := range names {
-		content, err := project.ReadFile("project/" + name)
-		if err != nil {
-			return err
-		}
-		file, err := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if err != nil {
-			return err
-		}
-		created = append(created, file.Name())
-		_, err = file.Write(content)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -73,13 +74,9 @@ func TestWriteFollowsNoDanglingLink(t *testing.T) {
 
 func TestAFailedWriteLeavesNothing(t *testing.T) {
 	dir := t.TempDir()
-	require.Error(t, writeAll(filepath.Join(dir, "new", "folder"), []string{"main.go", "not in the project"}))
+	_, err := Write(filepath.Join(dir, "new", strings.Repeat("long", 100)))
+	require.ErrorContains(t, err, "writing the project to ")
 	assert.Empty(t, contents(t, dir))
-
-	// This file appeared after the folder was checked.
-	testbed.WriteFile(t, filepath.Join(dir, "cdktf.json"), "mine")
-	require.ErrorIs(t, writeAll(dir, []string{"main.go", "cdktf.json"}), os.ErrExist)
-	assert.Equal(t, map[string]string{"cdktf.json": "mine"}, contents(t, dir))
 }
 
 func TestNextSteps(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/terraform/cdktfjson"
+	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 const module = "github.com/kubesynth/kubesynth"
@@ -19,7 +19,7 @@ func NextSteps(dir, version string) string {
 	if dir = filepath.Clean(dir); dir != "." {
 		commands = append(commands, "cd "+shellPath(dir))
 	}
-	if _, inModule := cdktfjson.Find(dir, "go.mod"); !inModule {
+	if _, inModule := files.Find(dir, "go.mod"); !inModule {
 		commands = append(commands, "go mod init example.com/infra")
 	}
 	source := "Keep the settings with which you installed it (GOPRIVATE or GOPROXY)"

@@ -17,6 +17,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 const (
@@ -60,31 +62,72 @@ type Change struct {
 	Kind Kind
 }
 
+// Folder is what one owner's part of a folder should hold.
+type Folder struct {
+	Dir, Owner string
+	// Files holds the content by slash-separated path.
+	Files map[string][]byte
+}
+
+// Write makes the owner's files in each folder equal to its Files. It does not touch a file that
+// is up to date, and refuses to replace one that is not the owner's. After a failure, every folder is as it was.
+func Write(folders ...Folder) error {
+	var all []files.Change
+	for _, folder := range folders {
+		changes, err := folder.changes()
+		if err != nil {
+			return err
+		}
+		for _, change := range changes {
+			change.Path = filepath.Join(folder.Dir, change.Path)
+			change.PruneBelow, change.Task = folder.Dir, "writing to "+folder.Dir
+			all = append(all, change)
+		}
+	}
+	return files.Write(all...)
+}
+
 // Diff returns what [Write] would change, sorted by path. It fails where Write would refuse.
-func Diff(dir string, files map[string][]byte, owner string) ([]Change, error) {
-	header := Header(owner)
-	changes, err := leftovers(dir, files, header)
+func (f Folder) Diff() (drift []Change, err error) {
+	changes, err := f.changes()
+	for _, change := range changes {
+		kind := Stale
+		if change.Old == nil {
+			kind = Missing
+		} else if change.New == nil {
+			kind = Leftover
+		}
+		drift = append(drift, Change{change.Path, kind})
+	}
+	return drift, err
+}
+
+// changes have paths that are relative to the folder.
+func (f Folder) changes() ([]files.Change, error) {
+	header := Header(f.Owner)
+	changes, err := leftovers(f.Dir, f.Files, header)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if !filepath.IsLocal(name) || !fs.ValidPath(name) || !strings.HasSuffix(name, suffix) || firstLine(files[name]) != header {
+	for _, name := range slices.Sorted(maps.Keys(f.Files)) {
+		content := f.Files[name]
+		if !filepath.IsLocal(name) || !fs.ValidPath(name) || !strings.HasSuffix(name, suffix) || firstLine(content) != header {
 			return nil, fmt.Errorf("refusing to write %q: a generated file lies inside the output folder, is named *%s and starts with %q", name, suffix, header)
 		}
-		path := filepath.Join(dir, name)
+		path := filepath.Join(f.Dir, name)
 		current, err := os.ReadFile(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			changes = append(changes, Change{name, Missing})
+			changes = append(changes, files.Change{Path: name, New: content})
 		case err != nil:
 			return nil, err
 		case firstLine(current) != header:
 			return nil, foreignFileError(path, firstLine(current))
-		case !bytes.Equal(asGenerated(current), files[name]):
-			changes = append(changes, Change{name, Stale})
+		case !bytes.Equal(asGenerated(current), content):
+			changes = append(changes, files.Change{Path: name, Old: current, New: content})
 		}
 	}
-	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(changes, func(a, b files.Change) int { return strings.Compare(a.Path, b.Path) })
 	return changes, nil
 }
 
@@ -96,14 +139,14 @@ func foreignFileError(path, line string) error {
 	return fmt.Errorf("refusing to replace %s: %s. Remove the file or choose another output folder", path, origin)
 }
 
-// leftovers finds the files under dir that start with header and are not in files.
-func leftovers(dir string, files map[string][]byte, header string) ([]Change, error) {
+// leftovers finds the files under dir that start with header and are not wanted.
+func leftovers(dir string, wanted map[string][]byte, header string) ([]files.Change, error) {
 	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file, and the output must be a folder", dir)
 	}
-	var found []Change
+	var found []files.Change
 	root := os.DirFS(dir)
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -112,12 +155,12 @@ func leftovers(dir string, files map[string][]byte, header string) ([]Change, er
 		if entry.IsDir() && name != "." && belongsToOthers(root, name, entry.Name()) {
 			return fs.SkipDir
 		}
-		if _, generated := files[name]; generated || !entry.Type().IsRegular() || !strings.HasSuffix(name, suffix) {
+		if _, generated := wanted[name]; generated || !entry.Type().IsRegular() || !strings.HasSuffix(name, suffix) {
 			return nil
 		}
 		content, err := fs.ReadFile(root, name)
 		if firstLine(content) == header {
-			found = append(found, Change{name, Leftover})
+			found = append(found, files.Change{Path: name, Old: content})
 		}
 		return err
 	})

@@ -11,7 +11,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/terraform/tfmodule"
+	"github.com/kubesynth/kubesynth/internal/terraform/module"
 )
 
 // Declarations is a generated type that holds a module's variable blocks.
@@ -23,7 +23,7 @@ type Rules[D Declarations] struct{}
 // RulesFor implements the rule set of that config.
 func (Rules[D]) RulesFor(string) []*check.Rule {
 	var declarations D
-	module, err := tfmodule.Parse(declarations.HCL())
+	declared, err := module.Parse(declarations.HCL())
 	return []*check.Rule{{
 		Name: check.ModuleValidation.Name,
 		Check: func(config *tree.Node, report *check.Reporter) {
@@ -31,7 +31,7 @@ func (Rules[D]) RulesFor(string) []*check.Rule {
 				report.Report(config, "the binding's variables cannot be read: "+oneLine(err.Error()), "Generate it again with this version of kubesynth.")
 				return
 			}
-			for _, failure := range module.Check(members(config)) {
+			for _, failure := range declared.Check(members(config)) {
 				report.Report(config.At(failure.Path), "is refused by the module: "+oneLine(failure.Message), "")
 			}
 		},

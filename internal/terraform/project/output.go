@@ -1,0 +1,53 @@
+package project
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Stack is a stack's entry in cdktf's manifest.json. Its paths are relative to the folder.
+type Stack struct {
+	ConstructPath, WorkingDirectory, SynthesizedStackPath string
+	Annotations                                           []struct{ ConstructPath, Level, Message string }
+}
+
+// Stacks returns the stacks of the last synth, by id.
+func Stacks(outdir string) (map[string]Stack, error) {
+	file := filepath.Join(outdir, "manifest.json")
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	var manifest struct{ Stacks map[string]Stack }
+	if err := json.Unmarshal(text, &manifest); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return manifest.Stacks, nil
+}
+
+// Warnings returns each warning after the path of its construct.
+func (s Stack) Warnings() (warnings []string) {
+	for _, annotation := range s.Annotations {
+		if annotation.Level == "@cdktf/warn" {
+			warnings = append(warnings, annotation.ConstructPath+": "+annotation.Message)
+		}
+	}
+	return warnings
+}
+
+// RemoveOtherFormat deletes the HCL of an earlier synth beside this one's JSON, or the reverse.
+// cdktf leaves it, and Terraform would find everything declared twice.
+func (s Stack) RemoveOtherFormat(outdir string) error {
+	other := "cdk.tf"
+	if filepath.Base(s.SynthesizedStackPath) == other {
+		other += ".json"
+	}
+	if err := os.Remove(filepath.Join(outdir, s.WorkingDirectory, other)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
