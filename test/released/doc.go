@@ -1,0 +1,14 @@
+// Package released holds only tests. They show that what users made with the release, commit
+// 3dc1fdb, works with today's code: their programs, their generated packages and their state.
+//
+// Nothing under testdata is ever updated to suit a change: a failure here is a broken promise.
+// The release made all of it, with the pinned tools:
+//
+//	app/*.go       written by hand against the release, where its tests passed
+//	app/started    kubesynth init started
+//	app/converted  kubesynth convert objects.yaml > main.go
+//	app/gen        kubesynth generate, for app/modules/settings and for these types:
+//	               random_pet, kubernetes_config_map_v1, ephemeral.kubernetes_token_request_v1
+//	stacks         PROGRAM.STACK.json is what the program synthesized, and PROGRAM.STACK.state
+//	               what terraform apply then left; $PROJECT stands for the program's folder
+package released

@@ -1,0 +1,85 @@
+package released
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/testbed"
+)
+
+// A program is a main package in testdata/app, with its stacks in the order of deployment.
+type program struct {
+	name, folder string
+	stacks       []string
+}
+
+var programs = []program{
+	{"app", ".", []string{"platform", "shop"}},
+	{"started", "started", []string{"main"}},
+	{"converted", "converted", []string{"main"}},
+}
+
+func newUserModule(t *testing.T) *testbed.UserModule {
+	user := testbed.NewUserModule(t)
+	require.NoError(t, os.CopyFS(user.Dir, os.DirFS("testdata/app")))
+	return user
+}
+
+func TestTheReleasesTestsPass(t *testing.T) {
+	t.Parallel()
+	testbed.Tool(t, string(testbed.Terraform))
+	testbed.Mirror(t, testbed.Kubernetes)
+	assert.Regexp(t, `(?m)^ok\s+example.com/app\s(?s:.*)^ok\s+example.com/app/started\s`, newUserModule(t).Go("test", ".", "./started"))
+}
+
+func TestProgramsWriteTheSameJSONAndPlanNoChange(t *testing.T) {
+	t.Parallel()
+	testbed.Mirror(t, testbed.Kubernetes, testbed.Random)
+	user := newUserModule(t)
+	cluster := testbed.StartCluster(t)
+	for _, program := range programs {
+		t.Run(program.name, func(t *testing.T) {
+			t.Parallel()
+			project, err := filepath.EvalSymlinks(filepath.Join(user.Dir, program.folder))
+			require.NoError(t, err)
+			testbed.Run(t, user.Command("run", "-C", project, "."))
+			for _, stack := range program.stacks {
+				kept := func(extension string) string {
+					return strings.ReplaceAll(readFile(t, "testdata", "stacks", program.name+"."+stack+extension), "$PROJECT", project)
+				}
+				workspace := testbed.OpenWorkspace(t, testbed.Terraform, filepath.Join(project, "cdktf.out", "stacks", stack))
+				workspace.Connect(cluster)
+				today := readFile(t, workspace.Dir, "cdk.tf.json")
+				assert.JSONEq(t, kept(".json"), today, stack)
+				restoreState := func() {
+					testbed.WriteFile(t, filepath.Join(project, "terraform."+stack+".tfstate"), kept(".state"))
+				}
+
+				// This server lacks the objects, so the release's JSON creates them again. Starting
+				// from the kept state keeps the values that only the state holds, such as a random name.
+				workspace.Write("cdk.tf.json", kept(".json"))
+				restoreState()
+				workspace.Init()
+				assert.Regexp(t, `Resources: [1-9]\d* added, 0 changed, 0 destroyed`, workspace.Run("apply", "-auto-approve"), stack)
+
+				// The kept state has the old server's uids, which the plan's refresh replaces.
+				workspace.Write("cdk.tf.json", today)
+				restoreState()
+				_, err := workspace.Try("plan", "-detailed-exitcode")
+				assert.NoError(t, err, "%s plans a change", stack)
+			}
+		})
+	}
+}
+
+func readFile(t *testing.T, elem ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(elem...))
+	require.NoError(t, err)
+	return string(text)
+}
