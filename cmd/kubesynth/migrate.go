@@ -1,10 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"io"
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/kubesynth/kubesynth/internal/cli/migrate"
@@ -13,7 +9,7 @@ import (
 func init() { commands = append(commands, newMigrateCommand) }
 
 func newMigrateCommand() *cobra.Command {
-	var diff, partial bool
+	var mode migrate.Mode
 	command := &cobra.Command{
 		Use:   "migrate [--diff] [--partial] PACKAGES",
 		Short: "Move a Go program from the official Kubernetes bindings to kubesynth",
@@ -31,43 +27,11 @@ exits with 1.`,
 			}
 			ctx, stop := interruptible(cmd)
 			defer stop()
-			result, err := migrate.Plan(ctx, migrate.Options{Dir: ".", Patterns: patterns, Version: version()})
-			if err != nil {
-				return err
-			}
-			write := !diff && (partial || len(result.Problems) == 0)
-			if diff {
-				err = result.Diff(cmd.OutOrStdout())
-			} else if write {
-				err = result.Write()
-			}
-			if err != nil {
-				return err
-			}
-			return reportMigration(cmd.OutOrStdout(), cmd.ErrOrStderr(), result, write)
+			options := migrate.Options{Dir: ".", Patterns: patterns, Version: version()}
+			return migrate.Run(ctx, options, mode, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
-	command.Flags().BoolVar(&diff, "diff", false, "print the changes as a unified diff, and write nothing")
-	command.Flags().BoolVar(&partial, "partial", false, "write the safe changes even if some places are left to rewrite by hand")
+	command.Flags().BoolVar(&mode.Diff, "diff", false, "print the changes as a unified diff, and write nothing")
+	command.Flags().BoolVar(&mode.Partial, "partial", false, "write the safe changes even if some places are left to rewrite by hand")
 	return command
-}
-
-func reportMigration(stdout, stderr io.Writer, result *migrate.Result, written bool) error {
-	if written {
-		for _, file := range result.Files {
-			_, _ = fmt.Fprintln(stdout, file.Name)
-		}
-	}
-	for _, finding := range slices.Concat(result.Notes, result.Problems) {
-		_, _ = fmt.Fprintln(stderr, migrate.Describe(finding))
-	}
-	switch left := len(result.Problems); {
-	case left > 0 && written:
-		return fmt.Errorf("places left to rewrite by hand: %d", left)
-	case left > 0:
-		return fmt.Errorf("no file was changed; places that cannot be rewritten safely: %d", left)
-	case len(result.Files) == 0:
-		_, _ = fmt.Fprintln(stderr, "Nothing to migrate: these packages do not use the official Kubernetes bindings.")
-	}
-	return nil
 }

@@ -17,16 +17,16 @@ import (
 // File is one file's change.
 type File struct {
 	// Name is relative to Options.Dir.
-	Name     string
-	path     string
-	old, new []byte // old is nil for a file that does not exist yet
+	Name   string
+	change files.Change
 }
 
 // Diff writes the changes as a unified diff, with what most needs reading first.
+// It uses difflib since go-udiff, past 100 changed lines in a file, also shows unchanged lines as changed.
 func (r *Result) Diff(out io.Writer) error {
 	for _, file := range slices.SortedStableFunc(slices.Values(r.Files), func(a, b File) int { return a.rank() - b.rank() }) {
-		diff := difflib.UnifiedDiff{A: diffLines(file.old), B: diffLines(file.new), FromFile: "a/" + file.Name, ToFile: "b/" + file.Name, Context: 3}
-		if file.old == nil {
+		diff := difflib.UnifiedDiff{A: diffLines(file.change.Old), B: diffLines(file.change.New), FromFile: "a/" + file.Name, ToFile: "b/" + file.Name, Context: 3}
+		if file.change.Old == nil {
 			diff.FromFile = "/dev/null"
 		}
 		if err := difflib.WriteUnifiedDiff(out, diff); err != nil {
@@ -62,7 +62,8 @@ func diffLines(content []byte) []string {
 func (r *Result) Write() error {
 	changes := make([]files.Change, len(r.Files))
 	for i, file := range r.Files {
-		changes[i] = files.Change{Path: file.path, Old: file.old, New: file.new, FollowLink: true, Task: "writing " + file.Name}
+		changes[i] = file.change
+		changes[i].FollowLink, changes[i].Task = true, "writing "+file.Name
 	}
 	if err := files.Write(changes...); errors.Is(err, files.ErrChanged) {
 		return fmt.Errorf("%w while the migration was being planned; run the command again", err)

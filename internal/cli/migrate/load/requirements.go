@@ -1,4 +1,4 @@
-package migrate
+package load
 
 import (
 	"bytes"
@@ -16,10 +16,11 @@ import (
 	gomodule "golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
 	"github.com/kubesynth/kubesynth/internal/k8s/families"
 )
 
-const replaceAdvice = "Point the module at a copy of it, and run the command again:\n\tgo mod edit -replace " + kubesynthPath + "=FOLDER"
+const replaceAdvice = "Point the module at a copy of it, and run the command again:\n\tgo mod edit -replace " + gotype.KubesynthPath + "=FOLDER"
 
 func (m *module) editDraft(change func(*modfile.File) error) error {
 	text, err := os.ReadFile(m.draft)
@@ -42,15 +43,15 @@ func (m *module) swapRequirements(bindings *bindings) error {
 	return m.editDraft(func(draft *modfile.File) error {
 		version := m.version
 		for _, replaced := range draft.Replace {
-			if replaced.Old.Path == kubesynthPath {
+			if replaced.Old.Path == gotype.KubesynthPath {
 				version = cmp.Or(replaced.Old.Version, "v0.0.0")
 			}
 		}
-		if !isRequired(draft, kubesynthPath) {
+		if !isRequired(draft, gotype.KubesynthPath) {
 			if version == "" || version != semver.Canonical(version) {
 				return errors.New("go.mod does not say where kubesynth comes from. " + replaceAdvice)
 			}
-			addRequirement(draft, &modfile.Require{Mod: gomodule.Version{Path: kubesynthPath, Version: version}})
+			addRequirement(draft, &modfile.Require{Mod: gomodule.Version{Path: gotype.KubesynthPath, Version: version}})
 		}
 		for _, required := range m.original.Require {
 			if path := required.Mod.Path; bindings.isModule(path) {
@@ -73,36 +74,40 @@ func addRequirement(file *modfile.File, added *modfile.Require) {
 	file.SetRequireSeparateIndirect(append(file.Require, added))
 }
 
-// findKubesynth returns the paths of the generated packages by name, in the version that the draft requires.
-func (m *module) findKubesynth(ctx context.Context) (map[string]string, error) {
-	out, err := m.list(ctx, m.root, append(m.goFlags(), "-find", "-f", "{{.Dir}}", kubesynthPath+"/kubernetes/provider")...)
+// RequireKubesynth swaps the requirements, and returns the paths of that version's generated packages by name.
+func (p *Program) RequireKubesynth(ctx context.Context) (map[string]string, error) {
+	m := p.module
+	if err := m.swapRequirements(p.bindings); err != nil {
+		return nil, err
+	}
+	out, err := m.list(ctx, m.root, append(m.goFlags(), "-find", "-f", "{{.Dir}}", gotype.KubesynthPath+"/kubernetes/provider")...)
 	provider := strings.TrimSpace(string(out))
 	if provider == "" {
 		return nil, errors.Join(err, errors.New("the go command cannot load kubesynth. "+replaceAdvice))
 	}
-	return generatedPackages(filepath.Dir(provider))
+	return GeneratedPackages(filepath.Dir(provider))
 }
 
-// generatedPackages reads kubesynth's folder "kubernetes", outside which only two resources live.
-func generatedPackages(dir string) (map[string]string, error) {
+// GeneratedPackages reads kubesynth's folder "kubernetes", outside which only two resources live.
+func GeneratedPackages(dir string) (map[string]string, error) {
 	folders, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
-	available := map[string]string{"cronjobv1": kubesynthPath + "/cronjobv1", "clusterrole": kubesynthPath + "/clusterrole"}
+	available := map[string]string{"cronjobv1": gotype.KubesynthPath + "/cronjobv1", "clusterrole": gotype.KubesynthPath + "/clusterrole"}
 	for _, folder := range folders {
 		if name := folder.Name(); families.Packages[name] == "" {
-			available[name] = kubesynthPath + "/kubernetes/" + name
+			available[name] = gotype.KubesynthPath + "/kubernetes/" + name
 		}
 	}
 	return available, nil
 }
 
-// requireImports completes the draft. The go command records all that a build needs only for
+// RequireImports completes the draft. The go command records all that a build needs only for
 // packages that the module itself imports, so it is shown one that imports them all.
-func (m *module) requireImports(ctx context.Context, paths []string) error {
-	text := []byte("package imports\n")
-	for _, path := range paths {
+func (p *Program) RequireImports(ctx context.Context) error {
+	m, text := p.module, []byte("package imports\n")
+	for _, path := range p.externalImports() {
 		text = fmt.Appendf(text, "import _ %q\n", path)
 	}
 	const folder = "kubesynth-migrate-imports"

@@ -1,4 +1,4 @@
-package migrate
+package load
 
 import (
 	"bytes"
@@ -15,13 +15,6 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
-)
-
-const (
-	kubesynthPath = "github.com/kubesynth/kubesynth"
-	tfPath        = kubesynthPath + "/tf"
-	cdktfPath     = "github.com/hashicorp/terraform-cdk-go/cdktf"
-	jsiiPath      = "github.com/aws/jsii-runtime-go"
 )
 
 // module is the user's Go module. The go command sees only a draft of its go.mod and go.sum.
@@ -95,3 +88,13 @@ func (m *module) list(ctx context.Context, dir string, args ...string) ([]byte, 
 	}
 	return out, nil
 }
+
+func (m *module) display(path string) string {
+	if relative, err := filepath.Rel(m.dir, path); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}
+
+// DisplayPath returns a path as messages show it: relative to [Options.Dir].
+func (p *Program) DisplayPath(path string) string { return p.module.display(path) }

@@ -1,53 +1,48 @@
-package migrate
+package rewrite
 
 import (
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"strings"
-)
 
-// isInputCall is true of a call such as WaitForRolloutInput.
-func (f *flows) isInputCall(expr ast.Expr) bool {
-	_, name := f.methodCall(expr)
-	return strings.HasSuffix(name, "Input") && isOurs(f.calleeOf(expr))
-}
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
+)
 
 // isBoolInput reports whether a *bool comes from an Input method alone. The official one
 // returned a plain bool however the field was written, which a field of a config did not.
-func (f *flows) isBoolInput(expr ast.Expr) bool {
-	if sources := f.sources[f.variableOf(expr)]; len(sources) == 1 {
+func (m *mender) isBoolInput(expr ast.Expr) bool {
+	if sources := m.Sources[m.VariableOf(expr)]; len(sources) == 1 {
 		expr = sources[0]
 	}
-	return isBoolPointer(f.typeOf(expr)) && f.isInputCall(expr)
+	return gotype.IsBoolPointer(m.TypeOf(expr)) && m.IsInputCall(expr)
 }
 
 // assertion removes a type assertion on a value that has its type now.
 func (m *mender) assertion(assertion *ast.TypeAssertExpr) *refusal {
-	have := m.typeOf(assertion.X)
-	if !isBoolPointer(have) && !isBlockList(have) {
+	have := m.TypeOf(assertion.X)
+	if !gotype.IsBoolPointer(have) && !gotype.IsBlockList(have) {
 		return nil
 	}
-	refused := refuse(assertion, fmt.Sprintf("%s is a %s now, so its type cannot be tested", types.ExprString(assertion.X), describe(have)),
+	refused := refuse(assertion, fmt.Sprintf("%s is a %s now, so its type cannot be tested", types.ExprString(assertion.X), gotype.Describe(have)),
 		"Use it as it is: nil means unset, and tf.Known reads a bool that is no expression.")
 	if assertion.Type == nil {
 		return refused
 	}
 	asserted := m.assertedType(assertion)
-	star, _ := m.parents[assertion].(*ast.StarExpr)
+	star, _ := m.Parents[assertion].(*ast.StarExpr)
 	switch tested := m.isTested(assertion); {
-	case tested && m.isBoolInput(assertion.X) && isBasic(asserted, types.IsBoolean):
-		m.replace(assertion.Pos(), assertion.Pos(), m.name(assertion, tfPath, "Known")+"(")
+	case tested && m.isBoolInput(assertion.X) && gotype.IsBasic(asserted, types.IsBoolean):
+		m.replace(assertion.Pos(), assertion.Pos(), m.name(assertion, gotype.TFPath, "Known")+"(")
 		m.replace(assertion.X.End(), assertion.End(), ")")
 		return nil
 	case tested:
 		return refused
 	// Without a test, the official program would have panicked on any other type.
 	case types.Identical(asserted, have):
-	case isBoolPointer(have) && isBasic(asserted, types.IsBoolean):
+	case gotype.IsBoolPointer(have) && gotype.IsBasic(asserted, types.IsBoolean):
 		m.replace(assertion.Pos(), assertion.Pos(), "*")
-	case star != nil && types.Identical(asserted, types.NewPointer(have)) && !m.isAssigned(star):
+	case star != nil && types.Identical(asserted, types.NewPointer(have)) && !m.IsAssigned(star):
 		m.replace(star.Pos(), assertion.Pos(), "")
 	default:
 		return refused
@@ -59,7 +54,7 @@ func (m *mender) assertion(assertion *ast.TypeAssertExpr) *refusal {
 // assertedType checks the type itself, since the type checker gives up at the invalid assertion.
 func (m *mender) assertedType(assertion *ast.TypeAssertExpr) types.Type {
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-	if types.CheckExpr(m.fset, m.checked[m.fileOf(assertion.Pos()).pkg], assertion.Pos(), assertion.Type, info) != nil {
+	if types.CheckExpr(m.Fset, m.Checked[m.FileOf(assertion.Pos()).Package], assertion.Pos(), assertion.Type, info) != nil {
 		return types.Typ[types.Invalid]
 	}
 	return info.TypeOf(assertion.Type)
@@ -67,7 +62,7 @@ func (m *mender) assertedType(assertion *ast.TypeAssertExpr) types.Type {
 
 // isTested is true of the form value, ok := x.(T).
 func (m *mender) isTested(assertion *ast.TypeAssertExpr) bool {
-	switch parent := m.parents[assertion].(type) {
+	switch parent := m.Parents[assertion].(type) {
 	case *ast.AssignStmt:
 		return len(parent.Lhs) > len(parent.Rhs)
 	case *ast.ValueSpec:
@@ -82,7 +77,7 @@ func (m *mender) comparison(comparison *ast.BinaryExpr) *refusal {
 	if comparison.Op != token.EQL && comparison.Op != token.NEQ || !m.isBoolInput(input) {
 		return nil
 	}
-	if name, isName := other.(*ast.Ident); !isBasic(m.typeOf(other), types.IsBoolean) && (!isName || name.Name != "true" && name.Name != "false") {
+	if name, isName := other.(*ast.Ident); !gotype.IsBasic(m.TypeOf(other), types.IsBoolean) && (!isName || name.Name != "true" && name.Name != "false") {
 		return nil
 	}
 	prefix := m.stockHelper(comparison, isSetTo) + "("

@@ -1,4 +1,6 @@
-package migrate
+// Package load holds a user's program in memory: its module, its Go files as text that can be
+// edited, their types, and the remarks made about them. It writes no file of the program.
+package load
 
 import (
 	"bytes"
@@ -17,28 +19,40 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/graph"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
-// program is the part of a module that a migration can affect.
-type program struct {
-	module   *module
-	bindings *bindings
-	fset     *token.FileSet
-	// packages are type-checked from source in each round, and dependencies loaded once.
-	packages     []*unit
-	dependencies map[string]*types.Package
-	// stillOfficial is set when some file will go on importing the official bindings.
-	stillOfficial   bool
-	helpers         map[helperKey]*helper
-	problems, notes []remark
+// Options says what to migrate.
+type Options struct {
+	// Dir is the folder that patterns and reported paths are relative to.
+	Dir string
+	// Patterns name packages as they do for the go command.
+	Patterns []string
+	// Version is the kubesynth version to require if go.mod neither requires nor replaces one.
+	Version string
+	// Env is the go command's environment, or nil for that of this process.
+	Env []string
 }
 
-// unit is a package with its own tests, or a package of external tests.
-type unit struct {
-	path, name, dir string
+// Program is the part of a module that a migration can affect.
+type Program struct {
+	module   *module
+	bindings *bindings
+	Fset     *token.FileSet
+	// Packages are type-checked from source in each round, and dependencies loaded once.
+	Packages     []*Unit
+	Dependencies map[string]*types.Package
+	// StillOfficial is set when some file will go on importing the official bindings.
+	StillOfficial   bool
+	Problems, Notes []Remark
+}
+
+// Unit is a package with its own tests, or a package of external tests.
+type Unit struct {
+	Path, name, dir string
 	selected        bool
-	files           []*source
+	Files           []*Source
 }
 
 // listed is what go list says about a package.
@@ -56,8 +70,13 @@ func (l *listed) files() []string {
 	return paths
 }
 
-func readProgram(ctx context.Context, m *module, patterns []string) (*program, error) {
-	p := &program{module: m, bindings: newBindings(m), fset: token.NewFileSet(), helpers: map[helperKey]*helper{}}
+// Read parses the packages that a migration of the named ones affects. The program keeps its drafts in the folder scratch.
+func Read(ctx context.Context, options Options, scratch string) (*Program, error) {
+	m, err := openModule(options, scratch)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{module: m, bindings: newBindings(m), Fset: token.NewFileSet()}
 	imports, err := p.scan()
 	if err != nil {
 		return nil, err
@@ -66,12 +85,12 @@ func readProgram(ctx context.Context, m *module, patterns []string) (*program, e
 	if err != nil {
 		return nil, err
 	}
-	named, err := p.listPackages(ctx, m.dir, patterns...)
+	named, err := p.listPackages(ctx, m.dir, options.Patterns...)
 	if err != nil {
 		return nil, err
 	}
 	if len(named) == 0 {
-		return nil, fmt.Errorf("%s matches no package of the module %s", strings.Join(patterns, " "), m.path())
+		return nil, fmt.Errorf("%s matches no package of the module %s", strings.Join(options.Patterns, " "), m.path())
 	}
 	for _, path := range slices.Sorted(maps.Keys(named)) {
 		if failure := named[path].Error; failure != nil {
@@ -80,22 +99,22 @@ func readProgram(ctx context.Context, m *module, patterns []string) (*program, e
 	}
 	maps.Copy(all, named)
 
-	read := map[string]bool{}
+	parsed := map[string]bool{}
 	for _, path := range p.affected(all, named, imports) {
 		for _, file := range all[path].files() {
-			read[file] = true
+			parsed[file] = true
 			if err := p.readFile(file, path, named[path] != nil); err != nil {
 				return nil, err
 			}
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(imports)) {
-		if read[file] || !slices.ContainsFunc(imports[file], p.bindings.isOfficial) {
+		if parsed[file] || !slices.ContainsFunc(imports[file], p.bindings.isOfficial) {
 			continue
 		}
-		p.stillOfficial = true
+		p.StillOfficial = true
 		if named[m.importPath(filepath.Dir(file))] != nil || len(named) == len(all) {
-			p.problems = append(p.problems, remarkOnFile(file, "build constraints exclude this file, so it cannot be type-checked",
+			p.Problems = append(p.Problems, remarkOnFile(file, "build constraints exclude this file, so it cannot be type-checked",
 				"Run the command with GOFLAGS=-tags=TAG, GOOS or GOARCH set so that it is included."))
 		}
 	}
@@ -103,7 +122,7 @@ func readProgram(ctx context.Context, m *module, patterns []string) (*program, e
 }
 
 // scan finds the bindings in the module, and returns the imports of each of its other Go files.
-func (p *program) scan() (map[string][]string, error) {
+func (p *Program) scan() (map[string][]string, error) {
 	imports := map[string][]string{}
 	return imports, filepath.WalkDir(p.module.root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == p.module.root {
@@ -126,7 +145,7 @@ func (p *program) scan() (map[string][]string, error) {
 			// A file that does not parse is reported if the migration needs it.
 			if syntax, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly); syntax != nil {
 				for _, spec := range syntax.Imports {
-					imports[path] = append(imports[path], importedPath(spec))
+					imports[path] = append(imports[path], ImportedPath(spec))
 				}
 			}
 		}
@@ -134,12 +153,13 @@ func (p *program) scan() (map[string][]string, error) {
 	})
 }
 
-func importedPath(spec *ast.ImportSpec) string {
+// ImportedPath returns the path of an import, without its quotes.
+func ImportedPath(spec *ast.ImportSpec) string {
 	path, _ := strconv.Unquote(spec.Path.Value)
 	return path
 }
 
-func (p *program) listPackages(ctx context.Context, dir string, patterns ...string) (map[string]*listed, error) {
+func (p *Program) listPackages(ctx context.Context, dir string, patterns ...string) (map[string]*listed, error) {
 	out, err := p.module.listOwn(ctx, dir, append([]string{"-json=ImportPath,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Error", "--"}, patterns...)...)
 	if err != nil {
 		return nil, err
@@ -163,7 +183,7 @@ func (p *program) listPackages(ctx context.Context, dir string, patterns ...stri
 
 // affected returns the packages that use the bindings, directly or not, and that imports
 // connect to a named one. No other package can see a type change.
-func (p *program) affected(all, named map[string]*listed, imports map[string][]string) []string {
+func (p *Program) affected(all, named map[string]*listed, imports map[string][]string) []string {
 	imported, importers := map[string][]string{}, map[string][]string{}
 	var direct []string
 	for path, pkg := range all {
@@ -176,59 +196,62 @@ func (p *program) affected(all, named map[string]*listed, imports map[string][]s
 			}
 		}
 	}
-	users := reachable(direct, func(path string) []string { return importers[path] })
+	users := graph.Reachable(direct, func(path string) []string { return importers[path] })
 	onlyUsers := func(paths []string) []string {
 		return slices.DeleteFunc(paths, func(path string) bool { return !users[path] })
 	}
-	connected := reachable(onlyUsers(slices.Collect(maps.Keys(named))), func(path string) []string {
+	connected := graph.Reachable(onlyUsers(slices.Collect(maps.Keys(named))), func(path string) []string {
 		return onlyUsers(slices.Concat(imported[path], importers[path]))
 	})
 	return slices.Sorted(maps.Keys(connected))
 }
 
-func reachable[T comparable](queue []T, next func(T) []T) map[T]bool {
-	reached := map[T]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if !reached[queue[0]] {
-			reached[queue[0]] = true
-			queue = append(queue, next(queue[0])...)
-		}
-	}
-	return reached
-}
-
-func (p *program) readFile(path, importPath string, selected bool) error {
+func (p *Program) readFile(path, importPath string, selected bool) error {
 	saved, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	file := &source{path: path, saved: saved, first: plainText(saved), text: plainText(saved), migrated: map[string]bool{}}
-	if err := file.parse(p.fset); err != nil {
+	file := &Source{path: path, saved: saved, first: plainText(saved), Text: plainText(saved)}
+	if err := file.parse(p.Fset); err != nil {
 		return fmt.Errorf("%w\nThe program must compile with the official bindings before it can be migrated", err)
 	}
-	name := file.syntax.Name.Name
+	name := file.Syntax.Name.Name
 	if file.isTest() && strings.HasSuffix(name, "_test") {
 		importPath += "_test"
 	}
-	if file.pkg = p.unit(importPath); file.pkg == nil {
-		file.pkg = &unit{path: importPath, name: name, dir: filepath.Dir(path), selected: selected}
-		p.packages = append(p.packages, file.pkg)
+	if file.Package = p.UnitAt(importPath); file.Package == nil {
+		file.Package = &Unit{Path: importPath, name: name, dir: filepath.Dir(path), selected: selected}
+		p.Packages = append(p.Packages, file.Package)
 	}
-	file.pkg.files = append(file.pkg.files, file)
+	file.Package.Files = append(file.Package.Files, file)
 	return nil
 }
 
-func (p *program) unit(path string) *unit {
-	if i := slices.IndexFunc(p.packages, func(u *unit) bool { return u.path == path }); i >= 0 {
-		return p.packages[i]
+// UnitAt returns the package under rewrite that has an import path, or nil.
+func (p *Program) UnitAt(path string) *Unit {
+	if i := slices.IndexFunc(p.Packages, func(u *Unit) bool { return u.Path == path }); i >= 0 {
+		return p.Packages[i]
 	}
 	return nil
 }
 
-func (p *program) files() []*source {
-	var files []*source
-	for _, pkg := range p.packages {
-		files = append(files, pkg.files...)
+// Files returns the files of all packages under rewrite.
+func (p *Program) Files() []*Source {
+	var files []*Source
+	for _, pkg := range p.Packages {
+		files = append(files, pkg.Files...)
 	}
 	return files
+}
+
+// FileOf returns the file that holds a position, or nil for one in a dependency.
+func (p *Program) FileOf(pos token.Pos) *Source {
+	for _, pkg := range p.Packages {
+		for _, file := range pkg.Files {
+			if file.Syntax.FileStart <= pos && pos <= file.Syntax.FileEnd {
+				return file
+			}
+		}
+	}
+	return nil
 }

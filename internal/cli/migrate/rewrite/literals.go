@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
 )
 
 // literalOf returns the literal of T{...} or &T{...}, or nil.
@@ -20,12 +22,12 @@ func literalOf(expr ast.Expr) *ast.CompositeLit {
 
 // canRetarget reports whether a literal can be given another type and keep its elements.
 func canRetarget(literal, want types.Type) bool {
-	have, held := pointee(literal), pointee(want)
+	have, held := gotype.Pointee(literal), gotype.Pointee(want)
 	switch {
-	case isSlice(have):
-		return isSlice(held) && !isOwnStruct(elementOf(have)) && (isBlockList(want) || isPointer(want))
-	case isMap(have):
-		return isPointer(want) && (isMap(held) || isBlock(held))
+	case gotype.IsSlice(have):
+		return gotype.IsSlice(held) && !isOwnStruct(gotype.ElementOf(have)) && (gotype.IsBlockList(want) || gotype.IsPointer(want))
+	case gotype.IsMap(have):
+		return gotype.IsPointer(want) && (gotype.IsMap(held) || gotype.IsBlock(held))
 	default:
 		return false
 	}
@@ -34,9 +36,9 @@ func canRetarget(literal, want types.Type) bool {
 // retarget gives a slice or map literal the wanted type. A map that stands for a block gets its fields' names.
 func (m *mender) retarget(expr ast.Expr, want types.Type, keys keyStyle) *refusal {
 	literal := literalOf(expr)
-	have, held := pointee(m.typeOf(literal)), pointee(want)
+	have, held := gotype.Pointee(m.TypeOf(literal)), gotype.Pointee(want)
 	prefix := ""
-	if isPointer(want) {
+	if gotype.IsPointer(want) {
 		prefix = "&"
 	}
 	written, _ := literal.Type.(*ast.ArrayType)
@@ -44,17 +46,17 @@ func (m *mender) retarget(expr ast.Expr, want types.Type, keys keyStyle) *refusa
 	case literal.Type == nil:
 	case types.Identical(have, held):
 		m.replace(expr.Pos(), literal.Pos(), prefix)
-	case written != nil && types.Identical(elementOf(have), pointee(elementOf(held))):
+	case written != nil && types.Identical(gotype.ElementOf(have), gotype.Pointee(gotype.ElementOf(held))):
 		m.replace(expr.Pos(), written.Elt.Pos(), prefix+"[]*")
-	case isBlock(held) && m.isElementOfLiteral(expr):
+	case gotype.IsBlock(held) && m.isElementOfLiteral(expr):
 		m.replace(expr.Pos(), literal.Lbrace, "")
 	default:
 		m.replace(expr.Pos(), literal.Lbrace, prefix+m.spell(expr, held))
 	}
 	for _, element := range literal.Elts {
 		pair, _ := element.(*ast.KeyValueExpr)
-		elementType := elementOf(held)
-		if isBlock(held) {
+		elementType := gotype.ElementOf(held)
+		if gotype.IsBlock(held) {
 			field, refused := m.renameKey(pair, held, keys)
 			if refused != nil {
 				return refused
@@ -64,7 +66,7 @@ func (m *mender) retarget(expr ast.Expr, want types.Type, keys keyStyle) *refusa
 		if pair != nil {
 			element = pair.Value
 		}
-		if refused := m.retargetElement(element, elementType, keys, isBlock(held)); refused != nil {
+		if refused := m.retargetElement(element, elementType, keys, gotype.IsBlock(held)); refused != nil {
 			return refused
 		}
 	}
@@ -73,37 +75,37 @@ func (m *mender) retarget(expr ast.Expr, want types.Type, keys keyStyle) *refusa
 
 // isElementOfLiteral is true where Go lets a literal leave out its type.
 func (m *mender) isElementOfLiteral(expr ast.Expr) bool {
-	list, ok := m.parents[expr].(*ast.CompositeLit)
-	return ok && isSlice(pointee(m.typeOf(list)))
+	list, ok := m.Parents[expr].(*ast.CompositeLit)
+	return ok && gotype.IsSlice(gotype.Pointee(m.TypeOf(list)))
 }
 
 // retargetElement does at once what a later round could not: it no longer knows the style of the
 // keys, or the type of a literal that leaves it out.
 func (m *mender) retargetElement(element ast.Expr, want types.Type, keys keyStyle, isField bool) *refusal {
-	literal, have := literalOf(element), m.typeOf(element)
+	literal, have := literalOf(element), m.TypeOf(element)
 	switch {
-	case types.AssignableTo(have, want) || types.Identical(have, pointee(want)) && isBlock(have):
+	case types.AssignableTo(have, want) || types.Identical(have, gotype.Pointee(want)) && gotype.IsBlock(have):
 		return nil
 	case literal != nil && literal.Type == nil && (isField || !canRetarget(have, want)):
 		return refuse(element, "this literal leaves out its type, which is about to change", "Write its type before the brace.")
-	case !isBlock(innermost(want)) && (literal == nil || literal.Type != nil):
+	case !gotype.IsBlock(gotype.Innermost(want)) && (literal == nil || literal.Type != nil):
 		return nil
-	case literal != nil && canRetarget(m.typeOf(literal), want):
+	case literal != nil && canRetarget(m.TypeOf(literal), want):
 		return m.retarget(element, want, keys)
-	case literal != nil && isBlockList(want) && canRetarget(m.typeOf(literal), elementOf(want)):
+	case literal != nil && gotype.IsBlockList(want) && canRetarget(m.TypeOf(literal), gotype.ElementOf(want)):
 		m.replace(element.Pos(), element.Pos(), m.spell(element, want)+"{")
 		defer m.replace(element.End(), element.End(), "}")
-		return m.retarget(element, elementOf(want), keys)
-	case keys == terraformKeys && !isResolvable(have) && !m.info.Types[element].IsNil():
+		return m.retarget(element, gotype.ElementOf(want), keys)
+	case keys == terraformKeys && !gotype.IsResolvable(have) && !m.Info.Types[element].IsNil():
 		return refuse(element, "a block in the content of a dynamic block must be a map literal", "Write the map here, with Terraform's names as its keys.")
 	}
 	return nil
 }
 
 func (m *mender) renameKey(pair *ast.KeyValueExpr, block types.Type, keys keyStyle) (*types.Var, *refusal) {
-	value := m.info.Types[pair.Key].Value
+	value := m.Info.Types[pair.Key].Value
 	if value == nil || value.Kind() != constant.String {
-		return nil, refuse(pair.Key, "this key is known only when the program runs", fmt.Sprintf("Use a constant key, or a %s.", describe(block)))
+		return nil, refuse(pair.Key, "this key is known only when the program runs", fmt.Sprintf("Use a constant key, or a %s.", gotype.Describe(block)))
 	}
 	key := constant.StringVal(value)
 	field, meant := keys.field(block, key)
@@ -115,7 +117,7 @@ func (m *mender) renameKey(pair *ast.KeyValueExpr, block types.Type, keys keySty
 }
 
 func unknownKey(at ast.Node, subject string, block types.Type, keys keyStyle, meant string) *refusal {
-	message, fix := fmt.Sprintf("%s names no field of %s", subject, describe(block)), "Remove it."
+	message, fix := fmt.Sprintf("%s names no field of %s", subject, gotype.Describe(block)), "Remove it."
 	if keys == camelKeys {
 		message += ", so the official bindings left its value out"
 	}

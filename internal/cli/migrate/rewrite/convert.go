@@ -1,34 +1,36 @@
-package migrate
+package rewrite
 
 import (
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
 )
 
 // convert takes one step towards giving an expression the wanted type. Later rounds take the rest.
 func (m *mender) convert(expr ast.Expr, want types.Type) *refusal {
 	expr = ast.Unparen(expr)
-	have := m.typeOf(expr)
+	have := m.TypeOf(expr)
 	switch {
 	case types.AssignableTo(have, want):
 		return nil
-	case isHandle(pointee(want)):
+	case gotype.IsHandle(gotype.Pointee(want)):
 		return m.unwrap(expr, want)
-	case m.isDynamicCall(expr) && isBlockList(want):
+	case m.isDynamicCall(expr) && gotype.IsBlockList(want):
 		return m.dynamic(expr.(*ast.CallExpr), want)
-	case m.isBuiltin(expr, "make") && isBlockList(want) && isLoose(have):
+	case m.IsBuiltin(expr, "make") && gotype.IsBlockList(want) && isLoose(have):
 		typ := expr.(*ast.CallExpr).Args[0]
 		m.replace(typ.Pos(), typ.End(), m.spell(typ, want))
 		return nil
-	case m.isBuiltin(expr, "append") && isBlockList(want) && isLoose(have):
+	case m.IsBuiltin(expr, "append") && gotype.IsBlockList(want) && isLoose(have):
 		return m.convert(expr.(*ast.CallExpr).Args[0], want)
 	}
-	if literal := literalOf(expr); literal != nil && canRetarget(m.typeOf(literal), want) {
+	if literal := literalOf(expr); literal != nil && canRetarget(m.TypeOf(literal), want) {
 		return m.retarget(expr, want, camelKeys)
 	}
-	if isBlock(innermost(want)) {
+	if gotype.IsBlock(gotype.Innermost(want)) {
 		return m.convertBlocks(expr, want)
 	}
 	return m.convertAttribute(expr, want)
@@ -36,31 +38,31 @@ func (m *mender) convert(expr ast.Expr, want types.Type) *refusal {
 
 // convertAttribute fills a bool field, or any attribute of a block that used to be a map.
 func (m *mender) convertAttribute(expr ast.Expr, want types.Type) *refusal {
-	have, held := m.typeOf(expr), pointee(want)
+	have, held := m.TypeOf(expr), gotype.Pointee(want)
 	switch {
-	case !isPointer(want):
+	case !gotype.IsPointer(want):
 		return m.mismatch(expr, want)
-	case isBasic(have, types.IsBoolean) && isBasic(held, types.IsBoolean):
+	case gotype.IsBasic(have, types.IsBoolean) && gotype.IsBasic(held, types.IsBoolean):
 		m.pointTo(expr, "Bool", held)
-	case isBasic(have, types.IsString) && isBasic(held, types.IsString):
+	case gotype.IsBasic(have, types.IsString) && gotype.IsBasic(held, types.IsString):
 		m.pointTo(expr, "String", held)
-	case isBasic(have, types.IsInteger|types.IsFloat) && isBasic(held, types.IsFloat):
-		m.call(jsiiPath, "Number", expr)
+	case gotype.IsBasic(have, types.IsInteger|types.IsFloat) && gotype.IsBasic(held, types.IsFloat):
+		m.call(gotype.JSIIPath, "Number", expr)
 	case types.Identical(have, held):
 		m.surround(expr, "new(", ")")
-	case isSlice(held) && types.Identical(have, types.NewSlice(innermost(want))):
-		m.surround(expr, m.name(expr, tfPath, "List")+"(", "...)")
+	case gotype.IsSlice(held) && types.Identical(have, types.NewSlice(gotype.Innermost(want))):
+		m.surround(expr, m.name(expr, gotype.TFPath, "List")+"(", "...)")
 		return m.checkCopied(expr)
-	case isMap(held) && types.Identical(have, types.NewMap(types.Typ[types.String], innermost(want))):
-		m.call(tfPath, "Map", expr)
+	case gotype.IsMap(held) && types.Identical(have, types.NewMap(types.Typ[types.String], gotype.Innermost(want))):
+		m.call(gotype.TFPath, "Map", expr)
 		return m.checkCopied(expr)
-	case isBoolPointer(want) && isAny(have) && m.retype(expr, want):
-	case isBoolPointer(want) && (isAny(have) || isResolvable(have)):
-		m.call(tfPath, "Bool", expr)
-	case isBoolPointer(want):
+	case gotype.IsBoolPointer(want) && gotype.IsAny(have) && m.retype(expr, want):
+	case gotype.IsBoolPointer(want) && (gotype.IsAny(have) || gotype.IsResolvable(have)):
+		m.call(gotype.TFPath, "Bool", expr)
+	case gotype.IsBoolPointer(want):
 		return m.mismatch(expr, want)
-	case describe(have) == "*tf.Value" && valueConverters[describe(want)] != "":
-		m.postfix(expr, "."+valueConverters[describe(want)]+"()")
+	case gotype.Describe(have) == "*tf.Value" && valueConverters[gotype.Describe(want)] != "":
+		m.postfix(expr, "."+valueConverters[gotype.Describe(want)]+"()")
 	default:
 		// The value reaches Terraform as it did before, and Terraform converts it.
 		m.expression(expr, want)
@@ -73,35 +75,35 @@ var valueConverters = map[string]string{
 }
 
 func (m *mender) pointTo(expr ast.Expr, function string, held types.Type) {
-	if types.AssignableTo(m.typeOf(expr), held) {
-		m.call(jsiiPath, function, expr)
+	if types.AssignableTo(m.TypeOf(expr), held) {
+		m.call(gotype.JSIIPath, function, expr)
 	} else {
-		m.surround(expr, fmt.Sprintf("%s(%s(", m.name(expr, jsiiPath, function), held), "))")
+		m.surround(expr, fmt.Sprintf("%s(%s(", m.name(expr, gotype.JSIIPath, function), held), "))")
 	}
 }
 
 func (m *mender) expression(expr ast.Expr, want types.Type) {
-	m.call(tfPath, "Expr["+m.spell(expr, want)+"]", expr)
+	m.call(gotype.TFPath, "Expr["+m.spell(expr, want)+"]", expr)
 }
 
 // convertBlocks gives a block or a list of blocks from anything but a literal that can be retargeted.
 func (m *mender) convertBlocks(expr ast.Expr, want types.Type) *refusal {
-	have, isDynamic := m.typeOf(expr), m.comesFrom(expr, m.isDynamicCall)
+	have, isDynamic := m.TypeOf(expr), m.ComesFrom(expr, m.isDynamicCall)
 	address, _ := expr.(*ast.UnaryExpr)
 	switch {
-	case !isBlockList(want) && !isBlockPointer(want):
+	case !gotype.IsBlockList(want) && !gotype.IsBlockPointer(want):
 		return m.mismatch(expr, want)
-	case address != nil && address.Op == token.AND && elementOf(pointee(have)) != nil:
+	case address != nil && address.Op == token.AND && gotype.ElementOf(gotype.Pointee(have)) != nil:
 		m.replace(address.Pos(), address.X.Pos(), "")
 		return m.checkSettled(expr)
-	case isLoose(have) && (isDynamic || !isResolvable(have)) && m.retype(expr, want):
+	case isLoose(have) && (isDynamic || !gotype.IsResolvable(have)) && m.retype(expr, want):
 		return nil
 	case isDynamic:
 		return refuse(expr, "this dynamic block passes through code that also handles other values", "Write the call of Dynamic in the field itself.")
-	case isResolvable(have) || isAny(have) && isFrom(m.calleeOf(expr), cdktfPath):
+	case gotype.IsResolvable(have) || gotype.IsAny(have) && gotype.IsFrom(m.CalleeOf(expr), gotype.CdktfPath):
 		m.expression(expr, want)
 		return nil
-	case isBlockList(want):
+	case gotype.IsBlockList(want):
 		return m.convertToList(expr, want)
 	default:
 		return m.convertToBlock(expr, want)
@@ -109,18 +111,18 @@ func (m *mender) convertBlocks(expr ast.Expr, want types.Type) *refusal {
 }
 
 func (m *mender) convertToList(expr ast.Expr, want types.Type) *refusal {
-	have, block := m.typeOf(expr), innermost(want)
+	have, block := m.TypeOf(expr), gotype.Innermost(want)
 	switch {
-	case isPointer(have) && isSlice(pointee(have)) && !isLoose(pointee(have)):
+	case gotype.IsPointer(have) && gotype.IsSlice(gotype.Pointee(have)) && !isLoose(gotype.Pointee(have)):
 		m.surround(expr, m.stockHelper(expr, valueOrZero)+"(", ")")
 		return m.checkSettled(expr)
-	case isSlice(have) && types.Identical(elementOf(have), block):
+	case gotype.IsSlice(have) && types.Identical(gotype.ElementOf(have), block):
 		m.surround(expr, m.stockHelper(expr, pointersTo)+"(", ")")
-	case isSlice(have) && isOwnStruct(elementOf(have)):
+	case gotype.IsSlice(have) && isOwnStruct(gotype.ElementOf(have)):
 		return m.convertOwn(expr, block)
-	case isBlockPointer(have) && literalOf(expr) == nil:
+	case gotype.IsBlockPointer(have) && literalOf(expr) == nil:
 		m.surround(expr, m.stockHelper(expr, listOfOne)+"(", ")")
-	case types.Identical(pointee(have), block) || isOwnStruct(have) || isMap(pointee(have)):
+	case types.Identical(gotype.Pointee(have), block) || isOwnStruct(have) || gotype.IsMap(gotype.Pointee(have)):
 		m.surround(expr, m.spell(expr, want)+"{", "}")
 	default:
 		return m.mismatch(expr, want)
@@ -129,7 +131,7 @@ func (m *mender) convertToList(expr ast.Expr, want types.Type) *refusal {
 }
 
 func (m *mender) convertToBlock(expr ast.Expr, want types.Type) *refusal {
-	switch have, block := m.typeOf(expr), pointee(want); {
+	switch have, block := m.TypeOf(expr), gotype.Pointee(want); {
 	case isOwnStruct(have):
 		return m.convertOwn(expr, block)
 	case !types.Identical(have, block):

@@ -1,39 +1,61 @@
-package migrate
+package load
 
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"go/version"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/base/files"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
+// Changes returns each file that differs from the one on disk, by its absolute path.
+func (p *Program) Changes() ([]files.Change, error) {
+	if len(p.Packages) == 0 {
+		return nil, nil
+	}
+	var changes []files.Change
+	for _, file := range p.Files() {
+		switch content := file.content(); {
+		case slices.Equal(content, file.saved):
+		case file.Package.selected:
+			changes = append(changes, files.Change{Path: file.path, Old: file.saved, New: content})
+		default:
+			p.Problems = append(p.Problems, remarkOnFile(file.path, "this file has to change together with the packages that were named",
+				fmt.Sprintf("Name %s too, or migrate ./... at once.", file.Package.Path)))
+		}
+	}
+	settings, err := p.updateSettings()
+	return append(changes, settings...), err
+}
+
 // updateSettings returns the changes to go.mod, go.sum and each cdktf.json.
-func (p *program) updateSettings() ([]File, error) {
+func (p *Program) updateSettings() ([]files.Change, error) {
 	m := p.module
-	goMod, goSum, err := m.finalFiles(p.stillOfficial)
+	goMod, goSum, err := m.finalFiles(p.StillOfficial)
 	if err != nil {
 		return nil, err
 	}
-	files := []File{
-		{path: filepath.Join(m.root, "go.mod"), old: m.goMod, new: goMod},
-		{path: filepath.Join(m.root, "go.sum"), old: m.goSum, new: goSum},
+	changes := []files.Change{
+		{Path: filepath.Join(m.root, "go.mod"), Old: m.goMod, New: goMod},
+		{Path: filepath.Join(m.root, "go.sum"), Old: m.goSum, New: goSum},
 	}
-	note := func(path, message, fix string) { p.notes = append(p.notes, remarkOnFile(path, message, fix)) }
+	note := func(path, message, fix string) { p.Notes = append(p.Notes, remarkOnFile(path, message, fix)) }
 	if m.original.Go == nil || version.Compare("go"+m.original.Go.Version, "go1.22") < 0 {
-		note(files[0].path, "the go line rises past 1.22, from where each turn of a loop has its own variable",
+		note(changes[0].Path, "the go line rises past 1.22, from where each turn of a loop has its own variable",
 			"Check loops that take the address of their variable.")
 	}
 	vendor := filepath.Join(m.root, "vendor")
 	if _, err := os.Stat(filepath.Join(vendor, "modules.txt")); err == nil {
 		note(vendor, "no longer matches go.mod", "Run go mod vendor.")
 	}
-	if p.stillOfficial {
-		note(files[0].path, "the official bindings stay in go.mod and cdktf.json, since some files still import them", "Migrate those to remove them.")
+	if p.StillOfficial {
+		note(changes[0].Path, "the official bindings stay in go.mod and cdktf.json, since some files still import them", "Migrate those to remove them.")
 	} else {
 		for _, folder := range p.bindings.folders {
 			note(folder, "nothing imports these generated bindings any more", "Delete the folder.")
@@ -47,10 +69,10 @@ func (p *program) updateSettings() ([]File, error) {
 			if bytes.Equal(updated, saved) {
 				note(path, "still lists the provider, since it is not UTF-8 or spells terraformProviders in another case", "Remove the entry by hand.")
 			}
-			files = append(files, File{path: path, old: saved, new: updated})
+			changes = append(changes, files.Change{Path: path, Old: saved, New: updated})
 		}
 	}
-	return slices.DeleteFunc(files, func(f File) bool { return bytes.Equal(f.old, f.new) }), nil
+	return slices.DeleteFunc(changes, func(f files.Change) bool { return bytes.Equal(f.Old, f.New) }), nil
 }
 
 // withoutKubernetes cuts the provider out of a valid cdktf.json and leaves every other byte.
@@ -93,7 +115,7 @@ func withoutEntry(text []byte, decoder *json.Decoder) []byte {
 			}
 			end = len(text) - len(bytes.TrimLeft(rest, space))
 		}
-		return withoutKubernetes(spliced(text, []edit{{start: start, end: end}}))
+		return withoutKubernetes(spliced(text, []Edit{{Start: start, End: end}}))
 	}
 	return text
 }

@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"os"
@@ -10,12 +10,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/load"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 func ourPackages(t *testing.T) map[string]string {
 	t.Helper()
-	available, err := generatedPackages(testbed.Root(t, "kubernetes"))
+	available, err := load.GeneratedPackages(testbed.Root(t, "kubernetes"))
 	require.NoError(t, err)
 	return available
 }
@@ -48,25 +49,5 @@ func TestEveryOfficialNameLeadsToItsPackage(t *testing.T) {
 			want = ""
 		}
 		assert.Equal(t, want, packageHolding(strings.TrimSuffix(filepath.Base(file), ".go"), available), file)
-	}
-}
-
-func TestCutsOnlyTheProviderOutOfCdktfJSON(t *testing.T) {
-	t.Parallel()
-	for list, want := range map[string]string{
-		`["kubernetes"]`: `[]`,
-		"[\n  \"hashicorp/kubernetes@~> 2.0\"\n]":             `[]`,
-		`[ "kubernetes@2.38.0", "aws" ]`:                      `[ "aws" ]`,
-		`[ "aws", "Kubernetes" ]`:                             `[ "aws" ]`,
-		`["aws", {"source": "hashicorp/kubernetes"}, "helm"]`: `["aws", "helm"]`,
-		`["registry.terraform.io/hashicorp/kubernetes"]`:      `[]`,
-		`["kubernetes", "kubernetes@2.0"]`:                    `[]`,
-		`["fork/kubernetes", "gavinbunney/kubectl"]`:          `["fork/kubernetes", "gavinbunney/kubectl"]`,
-		`null`: `null`,
-	} {
-		project := func(list string) string {
-			return `{"context": {"terraformProviders": ["kubernetes"]}, "terraformProviders": ` + list + `, "app": "kubernetes"}`
-		}
-		assert.Equal(t, project(want), string(withoutKubernetes([]byte(project(list)))))
 	}
 }

@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"bytes"
@@ -9,31 +9,40 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/load"
 )
 
 const guide = "docs/migration.md in kubesynth"
 
-// rewriteImports points each official import at our package of the same name.
-func (p *program) rewriteImports(available map[string]string) []*change {
-	var changes []*change
+// fileImport is an import path in one file.
+type fileImport struct {
+	file *load.Source
+	path string
+}
+
+// rewriteImports points each official import at our package of the same name, and returns those as migrated.
+func rewriteImports(p *load.Program, available map[string]string) (changes []*change, migrated map[fileImport]bool) {
+	migrated = map[fileImport]bool{}
 	noted := map[string]bool{}
-	for _, file := range p.files() {
+	for _, file := range p.Files() {
 		c := &change{}
 		use := func(name string, at token.Pos) {
-			file.migrated[available[name]] = true
+			migrated[fileImport{file, available[name]}] = true
 			if isDeprecated(name, available) && !noted[name] {
 				noted[name] = true
-				p.notes = append(p.notes, file.remark(at, fmt.Sprintf("provider 3 deprecates the type of package %s in favour of %[1]sv1", name),
+				p.Notes = append(p.Notes, file.Remark(at, fmt.Sprintf("provider 3 deprecates the type of package %s in favour of %[1]sv1", name),
 					"Its type and address are unchanged. To move it without destroying anything, see "+guide+"."))
 			}
 		}
-		for _, spec := range file.syntax.Imports {
-			switch name, official := p.bindings.packageOf(importedPath(spec)); {
+		for _, spec := range file.Syntax.Imports {
+			switch name, official := p.OfficialPackage(load.ImportedPath(spec)); {
 			case !official:
 			case name == "":
-				p.splitImport(c, file, spec, available, use)
+				splitImport(p, c, file, spec, available, use)
 			case available[name] == "":
-				p.refuseMissing(file, spec.Pos(), name)
+				refuseMissing(p, file, spec.Pos(), name)
 			default:
 				c.replace(file, spec.Path.Pos(), spec.Path.End(), strconv.Quote(available[name]))
 				use(name, spec.Pos())
@@ -41,43 +50,43 @@ func (p *program) rewriteImports(available map[string]string) []*change {
 		}
 		changes = append(changes, c)
 	}
-	return changes
+	return changes, migrated
 }
 
 // isDeprecated relies on the provider deprecating exactly the types that have a _v1 twin.
 func isDeprecated(name string, available map[string]string) bool { return available[name+"v1"] != "" }
 
-func (p *program) refuseMissing(file *source, at token.Pos, name string) {
-	p.stillOfficial = true
+func refuseMissing(p *load.Program, file *load.Source, at token.Pos, name string) {
+	p.StillOfficial = true
 	message, fix := fmt.Sprintf("kubesynth has nothing that matches %s", name), "Use a resource of provider 3 in its place, or kubernetes_manifest."
 	if strings.Contains(strings.ToLower(name), "podsecuritypolicy") {
 		message = "provider 3 removes pod security policies, which Kubernetes has not served since 1.25"
 		fix = "Delete the resource and deploy that with the official bindings first. Pod Security labels on the namespace replace it."
 	}
-	p.problems = append(p.problems, file.remark(at, message, fix))
+	p.Problems = append(p.Problems, file.Remark(at, message, fix))
 }
 
 // splitImport moves each name of the early versions' single package to the package that has it now.
-func (p *program) splitImport(c *change, file *source, spec *ast.ImportSpec, available map[string]string, use func(string, token.Pos)) {
+func splitImport(p *load.Program, c *change, file *load.Source, spec *ast.ImportSpec, available map[string]string, use func(string, token.Pos)) {
 	local := "kubernetes"
 	if spec.Name != nil {
 		local = spec.Name.Name
 	}
 	if local == "." {
-		p.stillOfficial = true
-		p.problems = append(p.problems, file.remark(spec.Pos(), "a dot import of the single package cannot be split", "Import it under a name."))
+		p.StillOfficial = true
+		p.Problems = append(p.Problems, file.Remark(spec.Pos(), "a dot import of the single package cannot be split", "Import it under a name."))
 		return
 	}
 	var needed []newImport
 	complete := true
-	for _, selector := range file.selectorsOn(local) {
+	for _, selector := range selectorsOn(file, local) {
 		name := packageHolding(selector.Sel.Name, available)
 		if name == "" {
 			complete = false
-			p.refuseMissing(file, selector.Pos(), selector.Sel.Name)
+			refuseMissing(p, file, selector.Pos(), selector.Sel.Name)
 			continue
 		}
-		qualifier := file.freeName(name)
+		qualifier := file.FreeName(name)
 		if imported := (newImport{file, qualifier, available[name]}); !slices.Contains(needed, imported) {
 			needed = append(needed, imported)
 		}
@@ -118,9 +127,9 @@ func packageHolding(symbol string, available map[string]string) string {
 }
 
 // selectorsOn returns the uses of an import. It needs no types, which code with errors may lack.
-func (s *source) selectorsOn(name string) []*ast.SelectorExpr {
+func selectorsOn(s *load.Source, name string) []*ast.SelectorExpr {
 	var found []*ast.SelectorExpr
-	for node := range ast.Preorder(s.syntax) {
+	for node := range ast.Preorder(s.Syntax) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
 			if qualifier, ok := selector.X.(*ast.Ident); ok && qualifier.Name == name && qualifier.Obj == nil {
 				found = append(found, selector)
@@ -131,34 +140,34 @@ func (s *source) selectorsOn(name string) []*ast.SelectorExpr {
 }
 
 // dropUnusedImports removes the imports whose last use a rewrite took away.
-func (r *round) dropUnusedImports() []*change {
+func dropUnusedImports(r *load.Round) []*change {
 	var changes []*change
-	for _, file := range r.files() {
-		for _, spec := range file.syntax.Imports {
-			imported := r.dependencies[importedPath(spec)]
-			if imported == nil || len(file.history) == 0 {
+	for _, file := range r.Files() {
+		for _, spec := range file.Syntax.Imports {
+			imported := r.Dependencies[load.ImportedPath(spec)]
+			if imported == nil || !file.IsEdited() {
 				continue
 			}
-			if name := localName(spec, imported.Name()); name != "_" && name != "." && len(file.selectorsOn(name)) == 0 {
-				changes = append(changes, &change{edits: []fileEdit{{file, file.dropImport(spec)}}})
+			if name := localName(spec, imported.Name()); name != "_" && name != "." && len(selectorsOn(file, name)) == 0 {
+				changes = append(changes, &change{edits: []fileEdit{{file, dropImport(file, spec)}}})
 			}
 		}
 	}
 	return changes
 }
 
-func (s *source) dropImport(spec *ast.ImportSpec) edit {
+func dropImport(s *load.Source, spec *ast.ImportSpec) load.Edit {
 	var node ast.Node = spec
-	for _, decl := range s.syntax.Decls {
+	for _, decl := range s.Syntax.Decls {
 		if general, ok := decl.(*ast.GenDecl); ok && len(general.Specs) == 1 && general.Specs[0] == spec {
 			node = general
 		}
 	}
-	start, end := s.offset(node.Pos()), s.offset(node.End())
-	if before := bytes.TrimRight(s.text[:start], " \t"); bytes.HasSuffix(before, []byte("\n")) && bytes.HasPrefix(s.text[end:], []byte("\n")) {
+	start, end := s.Offset(node.Pos()), s.Offset(node.End())
+	if before := bytes.TrimRight(s.Text[:start], " \t"); bytes.HasSuffix(before, []byte("\n")) && bytes.HasPrefix(s.Text[end:], []byte("\n")) {
 		start = len(before) - 1
 	}
-	return edit{start: start, end: end}
+	return load.Edit{Start: start, End: end}
 }
 
 func localName(spec *ast.ImportSpec, packageName string) string {
@@ -169,7 +178,7 @@ func localName(spec *ast.ImportSpec, packageName string) string {
 }
 
 func defaultName(importPath string) string {
-	if importPath == jsiiPath {
+	if importPath == gotype.JSIIPath {
 		return "jsii"
 	}
 	return path.Base(importPath)

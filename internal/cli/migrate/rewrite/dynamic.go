@@ -1,15 +1,18 @@
-package migrate
+package rewrite
 
 import (
 	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/flow"
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
 )
 
-func (f *flows) isDynamicCall(expr ast.Expr) bool {
-	_, name := f.methodCall(expr)
-	return name == "Dynamic" && isFrom(f.calleeOf(expr), cdktfPath)
+func (m *mender) isDynamicCall(expr ast.Expr) bool {
+	_, name := m.MethodCall(expr)
+	return name == "Dynamic" && gotype.IsFrom(m.CalleeOf(expr), gotype.CdktfPath)
 }
 
 // iteratorGetters maps cdktf's getters to what follows each.Get(key).
@@ -23,18 +26,18 @@ var iteratorGetters = map[string]string{
 func (m *mender) dynamic(call *ast.CallExpr, want types.Type) *refusal {
 	refused := func(at ast.Node, reason string) *refusal {
 		return refuse(at, "this dynamic block cannot be rewritten: "+reason,
-			fmt.Sprintf("Change that, or migrate with --partial and write %s{tf.Dynamic(collection, func(each tf.Iterator) %s {...})}.", describe(want), describe(elementOf(want))))
+			fmt.Sprintf("Change that, or migrate with --partial and write %s{tf.Dynamic(collection, func(each tf.Iterator) %s {...})}.", gotype.Describe(want), gotype.Describe(gotype.ElementOf(want))))
 	}
-	receiver, _ := m.methodCall(call)
-	iterator := m.variableOf(receiver)
-	origin, _ := m.declarations[iterator].value.(*ast.CallExpr)
-	if origin == nil || len(m.sources[iterator]) != 1 || !m.keepCollection(origin) {
+	receiver, _ := m.MethodCall(call)
+	iterator := m.VariableOf(receiver)
+	origin, _ := m.Declarations[iterator].Value.(*ast.CallExpr)
+	if origin == nil || len(m.Sources[iterator]) != 1 || !m.keepCollection(origin) {
 		return refused(call, "its iterator is not a variable that is set once, by TerraformIterator_FromList or TerraformIterator_FromMap")
 	}
 	var blocks, getters []*ast.CallExpr
-	for _, mention := range m.mentions[iterator] {
-		use, _ := m.parents[m.parents[mention]].(*ast.CallExpr)
-		if _, isMethod := m.parents[mention].(*ast.SelectorExpr); !isMethod || use == nil {
+	for _, mention := range m.Mentions[iterator] {
+		use, _ := m.Parents[m.Parents[mention]].(*ast.CallExpr)
+		if _, isMethod := m.Parents[mention].(*ast.SelectorExpr); !isMethod || use == nil {
 			return refused(mention, "its iterator is also used for something else")
 		}
 		if m.isDynamicCall(use) {
@@ -43,9 +46,9 @@ func (m *mender) dynamic(call *ast.CallExpr, want types.Type) *refusal {
 			getters = append(getters, use)
 		}
 	}
-	each := m.fileOf(call.Pos()).freeName("each")
+	each := m.FileOf(call.Pos()).FreeName("each")
 	for _, getter := range getters {
-		inside := slices.ContainsFunc(blocks, func(block *ast.CallExpr) bool { return contains(block.Args[0], getter.Pos()) })
+		inside := slices.ContainsFunc(blocks, func(block *ast.CallExpr) bool { return flow.Contains(block.Args[0], getter.Pos()) })
 		if !inside {
 			return refused(getter, "its iterator is read outside the map that Dynamic is given")
 		}
@@ -56,20 +59,20 @@ func (m *mender) dynamic(call *ast.CallExpr, want types.Type) *refusal {
 	for _, block := range blocks {
 		list := want
 		if block != call {
-			if m.flowOf[block] == nil || !isBlockList(m.flowOf[block].want) {
+			if m.FlowOf[block] == nil || !gotype.IsBlockList(m.FlowOf[block].Want) {
 				return refused(block, "its iterator also fills something that is no list of blocks")
 			}
-			list = m.flowOf[block].want
+			list = m.FlowOf[block].Want
 		}
 		content := block.Args[0]
-		if literal := literalOf(content); literal == nil || !isMap(m.typeOf(literal)) {
+		if literal := literalOf(content); literal == nil || !gotype.IsMap(m.TypeOf(literal)) {
 			return refused(content, "its content is not a map literal")
 		}
-		receiver, _ := m.methodCall(block)
-		tf := m.name(block, tfPath, "")
+		receiver, _ := m.MethodCall(block)
+		tf := m.name(block, gotype.TFPath, "")
 		m.replace(block.Pos(), content.Pos(), fmt.Sprintf("%s{%sDynamic(%s, func(%s %[2]sIterator) %[5]s {\nreturn ",
-			m.spell(block, list), tf, m.textOf(receiver), each, m.spell(block, elementOf(list))))
-		if refusedKey := m.retarget(content, elementOf(list), terraformKeys); refusedKey != nil {
+			m.spell(block, list), tf, m.textOf(receiver), each, m.spell(block, gotype.ElementOf(list))))
+		if refusedKey := m.retarget(content, gotype.ElementOf(list), terraformKeys); refusedKey != nil {
 			return refusedKey
 		}
 		m.replace(content.End(), block.End(), "\n})}")
@@ -79,11 +82,11 @@ func (m *mender) dynamic(call *ast.CallExpr, want types.Type) *refusal {
 
 // keepCollection turns the making of an iterator into the collection that it gave to for_each.
 func (m *mender) keepCollection(origin *ast.CallExpr) bool {
-	switch callee := m.calleeOf(origin); {
-	case !isFrom(callee, cdktfPath):
+	switch callee := m.CalleeOf(origin); {
+	case !gotype.IsFrom(callee, gotype.CdktfPath):
 		return false
 	case callee.Name() == "TerraformIterator_FromList":
-		m.replace(origin.Fun.Pos(), origin.Fun.End(), m.name(origin, cdktfPath, "Fn_Toset"))
+		m.replace(origin.Fun.Pos(), origin.Fun.End(), m.name(origin, gotype.CdktfPath, "Fn_Toset"))
 	case callee.Name() == "TerraformIterator_FromMap":
 		m.replace(origin.Pos(), origin.Args[0].Pos(), "")
 		m.replace(origin.Args[0].End(), origin.End(), "")
@@ -94,16 +97,16 @@ func (m *mender) keepCollection(origin *ast.CallExpr) bool {
 }
 
 func (m *mender) readElement(getter *ast.CallExpr, each string) bool {
-	_, name := m.methodCall(getter)
+	_, name := m.MethodCall(getter)
 	conversion, known := iteratorGetters[name]
 	switch {
-	case name == "Key" && isPointer(m.typeOf(getter)):
+	case name == "Key" && gotype.IsPointer(m.TypeOf(getter)):
 		m.replace(getter.Pos(), getter.End(), each+".Key.AsString()")
 	case name == "Key" || name == "Value":
 		m.replace(getter.Pos(), getter.End(), each+"."+name)
 	case known:
 		key, dereference := getter.Args[0], "*"
-		if callee := m.calleeOf(key); isFrom(callee, jsiiPath) && callee.Name() == "String" {
+		if callee := m.CalleeOf(key); gotype.IsFrom(callee, gotype.JSIIPath) && callee.Name() == "String" {
 			key, dereference = ast.Unparen(key).(*ast.CallExpr).Args[0], ""
 		}
 		m.replace(getter.Pos(), key.Pos(), each+".Get("+dereference)

@@ -1,16 +1,19 @@
-package migrate
+package rewrite
 
 import (
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/flow"
+	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
 )
 
 // checkSettled refuses to read a list where the program took a pointer to it, if the official
 // constructor could have seen a later write through that pointer.
 func (m *mender) checkSettled(pointer ast.Expr) *refusal {
-	if m.isConsumedAtOnce(pointer) || !m.comesFrom(pointer, m.mayChangeLater) {
+	if m.isConsumedAtOnce(pointer) || !m.ComesFrom(pointer, m.mayChangeLater) {
 		return nil
 	}
 	list := pointer
@@ -23,12 +26,12 @@ func (m *mender) checkSettled(pointer ast.Expr) *refusal {
 
 // checkCopied refuses to copy a slice, a map or what a pointer points to, if a part of it is written later.
 func (m *mender) checkCopied(expr ast.Expr) *refusal {
-	variable, typ := m.variableOf(expr), m.typeOf(expr)
-	if m.isConsumedAtOnce(expr) || elementOf(typ) == nil && !isPointer(typ) {
+	variable, typ := m.VariableOf(expr), m.TypeOf(expr)
+	if m.isConsumedAtOnce(expr) || gotype.ElementOf(typ) == nil && !gotype.IsPointer(typ) {
 		return nil
 	}
-	for _, mention := range m.mentions[variable] {
-		if part := m.partOf(mention); part != mention && m.isAssigned(part) && !m.alwaysPrecedes(mention, expr, variable) {
+	for _, mention := range m.Mentions[variable] {
+		if part := m.partOf(mention); part != mention && m.IsAssigned(part) && !m.alwaysPrecedes(mention, expr, variable) {
 			return refuse(expr, fmt.Sprintf("%s may change after this point, and the field now gets a copy", types.ExprString(expr)),
 				"Set the field after the last change.")
 		}
@@ -37,18 +40,18 @@ func (m *mender) checkCopied(expr ast.Expr) *refusal {
 }
 
 // partOf returns the whole of an expression such as list[0].Name, given its start.
-func (f *flows) partOf(expr ast.Expr) ast.Expr {
-	switch parent := f.parents[expr].(type) {
+func (m *mender) partOf(expr ast.Expr) ast.Expr {
+	switch parent := m.Parents[expr].(type) {
 	case *ast.IndexExpr, *ast.SelectorExpr:
 		if parent.Pos() == expr.Pos() {
-			return f.partOf(parent.(ast.Expr))
+			return m.partOf(parent.(ast.Expr))
 		}
 	}
 	return expr
 }
 
 func (m *mender) mayChangeLater(pointer ast.Expr) bool {
-	if typ := m.typeOf(pointer); !isPointer(typ) || elementOf(pointee(typ)) == nil || !isLoose(typ) && !holdsBlock(typ) && !isOwnStruct(elementOf(pointee(typ))) {
+	if typ := m.TypeOf(pointer); !gotype.IsPointer(typ) || gotype.ElementOf(gotype.Pointee(typ)) == nil || !isLoose(typ) && !gotype.HoldsBlock(typ) && !isOwnStruct(gotype.ElementOf(gotype.Pointee(typ))) {
 		return false
 	}
 	list := pointer
@@ -58,8 +61,8 @@ func (m *mender) mayChangeLater(pointer ast.Expr) bool {
 	if _, isCall := list.(*ast.CallExpr); isCall {
 		return false
 	}
-	variable := m.variableOf(list)
-	for _, mention := range m.mentions[variable] {
+	variable := m.VariableOf(list)
+	for _, mention := range m.Mentions[variable] {
 		if writes, kept := m.mayWrite(mention); mention != list && writes && (kept || !m.alwaysPrecedes(mention, pointer, variable)) {
 			return true
 		}
@@ -70,10 +73,10 @@ func (m *mender) mayChangeLater(pointer ast.Expr) bool {
 // isConsumedAtOnce reports whether a value is part of an argument of a constructor or a setter.
 func (m *mender) isConsumedAtOnce(node ast.Node) bool {
 	for {
-		switch node = m.parents[node]; node := node.(type) {
+		switch node = m.Parents[node]; node := node.(type) {
 		case *ast.KeyValueExpr, *ast.CompositeLit, *ast.UnaryExpr, *ast.ParenExpr:
 		case *ast.CallExpr:
-			return isOurs(m.calleeOf(node))
+			return gotype.IsOurs(m.CalleeOf(node))
 		default:
 			return false
 		}
@@ -82,38 +85,31 @@ func (m *mender) isConsumedAtOnce(node ast.Node) bool {
 
 // mayWrite reports whether a mention assigns to a list or hands on a pointer to it, and whether that pointer is kept.
 func (m *mender) mayWrite(mention ast.Expr) (writes, kept bool) {
-	switch parent := m.parents[mention].(type) {
+	switch parent := m.Parents[mention].(type) {
 	case *ast.StarExpr:
-		return m.isAssigned(parent), false
+		return m.IsAssigned(parent), false
 	case *ast.UnaryExpr:
 		mention = parent
 	}
-	if !isPointer(m.typeOf(mention)) {
-		return m.isAssigned(mention), false
+	if !gotype.IsPointer(m.TypeOf(mention)) {
+		return m.IsAssigned(mention), false
 	}
-	f := m.flowOf[mention]
-	return f != nil && !isBlockList(f.want), f != nil && f.callee == nil
-}
-
-func (f *flows) isAssigned(expr ast.Expr) bool {
-	assignment, ok := f.parents[expr].(*ast.AssignStmt)
-	return ok && expr.End() <= assignment.TokPos
+	f := m.FlowOf[mention]
+	return f != nil && !gotype.IsBlockList(f.Want), f != nil && f.Callee == nil
 }
 
 func (m *mender) alwaysPrecedes(write, use ast.Node, variable *types.Var) bool {
-	function := m.enclosingFunction(use)
-	if write.Pos() > use.Pos() || m.enclosingFunction(write) != function {
+	function := m.EnclosingFunction(use)
+	if write.Pos() > use.Pos() || m.EnclosingFunction(write) != function {
 		return false
 	}
-	for outer := use; outer != function; outer = m.parents[outer] {
+	for outer := use; outer != function; outer = m.Parents[outer] {
 		switch outer.(type) {
 		case *ast.ForStmt, *ast.RangeStmt:
-			if contains(outer, write.Pos()) && !contains(outer, variable.Pos()) {
+			if flow.Contains(outer, write.Pos()) && !flow.Contains(outer, variable.Pos()) {
 				return false
 			}
 		}
 	}
 	return true
 }
-
-func contains(node ast.Node, pos token.Pos) bool { return node.Pos() <= pos && pos < node.End() }

@@ -1,4 +1,4 @@
-package migrate
+package load
 
 import (
 	"path"
@@ -103,6 +103,11 @@ func (b *bindings) packageOf(importPath string) (name string, official bool) {
 		}
 	}
 	return "", false
+}
+
+// OfficialPackage returns the package of the official bindings that an import path names, if any.
+func (p *Program) OfficialPackage(importPath string) (name string, official bool) {
+	return p.bindings.packageOf(importPath)
 }
 
 func (b *bindings) isOfficial(importPath string) bool {
