@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
@@ -112,12 +113,12 @@ func problem(at hcl.Range, summary, detail string, args ...any) *hcl.Diagnostic 
 func asError(diags hcl.Diagnostics) error {
 	const maxShown = 20
 	var lines []error
-	for _, diag := range diags[:min(len(diags), maxShown)] {
-		place := ""
-		if diag.Subject != nil {
-			place = fmt.Sprintf("%s:%d: ", diag.Subject.Filename, diag.Subject.Start.Line)
+	for _, problem := range diags[:min(len(diags), maxShown)] {
+		finding := diag.Finding{Subject: problem.Summary, Message: problem.Detail}
+		if at := problem.Subject; at != nil {
+			finding.Position = diag.Position{File: at.Filename, Line: at.Start.Line}
 		}
-		lines = append(lines, fmt.Errorf("%s%s: %s", place, diag.Summary, diag.Detail))
+		lines = append(lines, errors.New(finding.Brief()))
 	}
 	if len(diags) > maxShown {
 		lines = append(lines, fmt.Errorf("and %d more problems", len(diags)-maxShown))

@@ -41,20 +41,17 @@ type Index struct {
 	InterfaceMethods map[string]bool
 }
 
-// NewIndex indexes the files that info describes.
-func NewIndex(info *types.Info, files []*ast.File) *Index {
-	f := &Index{
+// NewIndex returns an empty index.
+func NewIndex(info *types.Info) *Index {
+	return &Index{
 		Info: info, FlowOf: map[ast.Expr]*Flow{}, Parents: map[ast.Node]ast.Node{},
 		Sources: map[*types.Var][]ast.Expr{}, Mentions: map[*types.Var][]ast.Expr{},
 		Declarations: map[*types.Var]declaration{}, InterfaceMethods: map[string]bool{},
 	}
-	for _, file := range files {
-		f.indexFile(file)
-	}
-	return f
 }
 
-func (f *Index) indexFile(file *ast.File) {
+// AddFile indexes a file whose types are in Info.
+func (f *Index) AddFile(file *ast.File) {
 	ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
 		if len(stack) > 0 {
 			f.Parents[node] = stack[len(stack)-1]

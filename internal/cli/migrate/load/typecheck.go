@@ -54,44 +54,36 @@ type Round struct {
 	*flow.Index
 	TypeErrors []types.Error
 	Checked    map[*Unit]*types.Package
+	depth      int // of imports under check
 }
 
 // Check type-checks the program as it now stands. Its errors are part of the result.
 func (p *Program) Check() *Round {
 	r := &Round{Program: p, Checked: map[*Unit]*types.Package{}}
-	c := &checker{Round: r, info: &types.Info{
+	r.Index = flow.NewIndex(&types.Info{
 		Types:      map[ast.Expr]types.TypeAndValue{},
 		Defs:       map[*ast.Ident]types.Object{},
 		Uses:       map[*ast.Ident]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{},
 		Scopes:     map[ast.Node]*types.Scope{},
-	}}
+	})
 	for _, pkg := range p.Packages {
-		c.checkPackage(pkg)
+		r.checkPackage(pkg)
 	}
-	var syntax []*ast.File
 	for _, file := range p.Files() {
-		syntax = append(syntax, file.Syntax)
+		r.AddFile(file.Syntax)
 	}
-	r.Index = flow.NewIndex(c.info, syntax)
 	return r
 }
 
-// checker fills in a round.
-type checker struct {
-	*Round
-	info  *types.Info
-	depth int // of imports under check
-}
-
-func (c *checker) checkPackage(pkg *Unit) *types.Package {
-	checked, started := c.Checked[pkg]
+func (r *Round) checkPackage(pkg *Unit) *types.Package {
+	checked, started := r.Checked[pkg]
 	if checked != nil {
 		return checked
 	}
-	info, onError := c.info, func(err error) {
+	info, onError := r.Info, func(err error) {
 		if typeError, ok := errors.AsType[types.Error](err); ok {
-			c.TypeErrors = append(c.TypeErrors, typeError)
+			r.TypeErrors = append(r.TypeErrors, typeError)
 		}
 	}
 	// Tests may import packages whose tests import this one. The package without them ends that cycle.
@@ -105,26 +97,26 @@ func (c *checker) checkPackage(pkg *Unit) *types.Package {
 		}
 	}
 	if !started {
-		c.Checked[pkg] = nil
+		r.Checked[pkg] = nil
 	}
-	c.depth++
-	checked, _ = (&types.Config{Importer: c, Error: onError, FakeImportC: true}).Check(pkg.Path, c.Fset, files, info)
-	c.depth--
+	r.depth++
+	checked, _ = (&types.Config{Importer: r, Error: onError, FakeImportC: true}).Check(pkg.Path, r.Fset, files, info)
+	r.depth--
 	if !started {
-		c.Checked[pkg] = checked
+		r.Checked[pkg] = checked
 	}
 	return checked
 }
 
 // Import implements types.Importer.
-func (c *checker) Import(path string) (*types.Package, error) {
-	if pkg := c.UnitAt(path); pkg != nil {
-		if c.depth > 2*len(c.Packages) {
+func (r *Round) Import(path string) (*types.Package, error) {
+	if pkg := r.UnitAt(path); pkg != nil {
+		if r.depth > 2*len(r.Packages) {
 			return nil, errors.New("import cycle")
 		}
-		return c.checkPackage(pkg), nil
+		return r.checkPackage(pkg), nil
 	}
-	if pkg := c.Dependencies[path]; pkg != nil {
+	if pkg := r.Dependencies[path]; pkg != nil {
 		return pkg, nil
 	}
 	return nil, errors.New("kubesynth has no such package")

@@ -3,6 +3,8 @@
 package functions
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -71,7 +73,7 @@ var functions = map[string]function.Function{
 	"csvdecode":       stdlib.CSVDecodeFunc,
 	"distinct":        stdlib.DistinctFunc,
 	"element":         stdlib.ElementFunc,
-	"endswith":        endsWith,
+	"endswith":        predicate(strings.HasSuffix),
 	"flatten":         stdlib.FlattenFunc,
 	"floor":           stdlib.FloorFunc,
 	"format":          stdlib.FormatFunc,
@@ -106,8 +108,8 @@ var functions = map[string]function.Function{
 	"slice":           stdlib.SliceFunc,
 	"sort":            stdlib.SortFunc,
 	"split":           stdlib.SplitFunc,
-	"startswith":      startsWith,
-	"strcontains":     stringContains,
+	"startswith":      predicate(strings.HasPrefix),
+	"strcontains":     predicate(strings.Contains),
 	"strrev":          stdlib.ReverseFunc,
 	"substr":          stdlib.SubstrFunc,
 	"sum":             define(sum, cty.List(cty.Number)),

@@ -3,18 +3,11 @@ package functions
 import (
 	"encoding/base64"
 	"errors"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
-)
-
-var (
-	startsWith     = predicate(strings.HasPrefix)
-	endsWith       = predicate(strings.HasSuffix)
-	stringContains = predicate(strings.Contains)
 )
 
 func predicate(test func(text, part string) bool) function.Function {
