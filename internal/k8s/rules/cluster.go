@@ -9,32 +9,32 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/facts"
 )
 
-var clusterRules = []Rule{
+var clusterRules = []rule{
 	refuse("webhook", "A webhook has a qualified name of its own, its side effects, a review version, a timeout in range, and a URL or a Service.",
 		on("mutating_webhook_configuration validating_webhook_configuration", unique("webhook", "name")),
-		on(facts.Webhooks, needed("name", webhookName), when(isOmitted("side_effects"), needs("side_effects")),
-			needs("admission_review_versions"), noRepeats("admission_review_versions"), whole("admission_review_versions", knownReviewVersion),
-			inRange("timeout_seconds", 1, 30)),
+		on(facts.Webhooks, required("name", webhookName), present("side_effects"),
+			required("admission_review_versions"), checkField("admission_review_versions", noRepeats), checkField("admission_review_versions", knownReviewVersion),
+			inRange("timeout_seconds", numbers(1, 30))),
 		on(facts.Below(facts.Webhooks, "client_config"), exactlyOne("service url"), valid("url", webhookURL)),
-		on(facts.Below(facts.Webhooks, "client_config.service"), needs("name namespace"), portNumber("port"), optional("path", absolutePath)),
-		on(facts.Below(facts.Webhooks, "rule"), needs("api_groups api_versions operations resources"), valid("api_versions resources", notEmpty),
-			whole("api_groups api_versions operations", wildcardAlone))),
+		on(facts.Below(facts.Webhooks, "client_config.service"), required("name namespace"), inRange("port", portNumbers), optional("path", absolutePath)),
+		on(facts.Below(facts.Webhooks, "rule"), required("api_groups api_versions operations resources"), valid("api_versions resources", notEmpty),
+			checkField("api_groups api_versions operations", wildcardAlone))),
 	refuse("api-service", "An APIService is named `VERSION.GROUP`, and has priorities and a port in range.",
-		on("api_service", apiServiceName),
-		on("api_service.spec", inRange("group_priority_minimum", 1, 20000), inRange("version_priority", 1, 1000)),
-		on("api_service.spec.service", needs("name namespace"), portNumber("port"))),
+		on("api_service", checkBlock(apiServiceName)),
+		on("api_service.spec", inRange("group_priority_minimum", numbers(1, 20000)), inRange("version_priority", numbers(1, 1000))),
+		on("api_service.spec.service", required("name namespace"), inRange("port", portNumbers))),
 	refuse("priority-class", "A PriorityClass's value is at most one billion, and its name does not start with `system-`.",
-		on("priority_class", when(isNot("metadata.name", "system-cluster-critical", "system-node-critical"),
-			between("value", math.MinInt32, 1e9), valid("metadata.name", notSystemName)))),
+		on("priority_class", checkBlock(userPriority))),
 	refuse("runtime-class", "A RuntimeClass's handler is a DNS label.",
 		on("runtime_class", valid("handler", dnsLabel))),
 	refuse("patch", "A resource that patches another object says what to change, and has a field manager that is not blank.",
-		on("annotations", when(and(isOmitted("annotations"), isOmitted("template_annotations")), atLeastOne("annotations template_annotations"))),
+		on("annotations", checkBlock(patchesAnnotations)),
 		on("env", exactlyOne("container init_container"), valid("container init_container", notBlank), valid("kind", envOwnerKind)),
-		on("node_taint.taint", needed("key", qualifiedName), valid("value", labelValue)),
+		on("node_taint.taint", required("key", qualifiedName), valid("value", labelValue)),
 		on("annotations labels node_taint", valid("field_manager", notBlank))),
 	refuse("provider-config", "The provider has one way to name kubeconfig files, and valid patterns for the labels and annotations that it ignores.",
-		on("provider", conflicts("config_path", "config_paths"), valid("ignore_annotations ignore_labels", pattern))),
+		on("provider", checkBlock(oneKubeconfig)).from(providerValidator),
+		on("provider", valid("ignore_annotations ignore_labels", pattern))),
 }
 
 var (
@@ -72,4 +72,21 @@ func apiServiceName(service *node, r reporter) {
 	if nameKnown && groupKnown && versionKnown && name != version+"."+group {
 		r.report(service.Get("metadata", "name"), "is not the version and the group", `Use "`+version+"."+group+`".`)
 	}
+}
+
+func userPriority(class *node, r reporter) {
+	if name := class.Get("metadata", "name"); isNot(name, "system-cluster-critical", "system-node-critical") {
+		r.inRange(class.Get("value"), int32s(math.MinInt32, 1e9))
+		r.valid(name, notSystemName)
+	}
+}
+
+func patchesAnnotations(patch *node, r reporter) {
+	if patch.Get("annotations").IsAbsent() && patch.Get("template_annotations").IsAbsent() {
+		r.atLeastOne(patch, "annotations", "template_annotations")
+	}
+}
+
+func oneKubeconfig(provider *node, r reporter) {
+	r.conflict(provider.Get("config_path"), provider.Get("config_paths"))
 }

@@ -8,34 +8,22 @@ import (
 	"strings"
 )
 
-const (
-	dataFields = "data binary_data data_wo binary_data_wo"
-	dataLimit  = 1 << 20
-)
+const dataLimit = 1 << 20
 
-var configRules = []Rule{
+var configRules = []rule{
 	refuse("data-key", "The keys of a ConfigMap or a Secret can be file names. A ConfigMap has no key in both of its maps.",
-		on("config_map secret config_map_v1_data secret_v1_data", keys("data binary_data", dataKey)),
-		on("secret", when(isSet("data_wo_revision"), keys("data_wo", dataKey)), when(isSet("binary_data_wo_revision"), keys("binary_data_wo", dataKey))),
-		on("config_map", each("binary_data", keyNotInData))),
+		on("config_map secret config_map_v1_data secret_v1_data", validKeys("data binary_data", dataKey)),
+		quirk("secret", checkBlock(writeOnlyKeys)),
+		on("config_map", checkEach("binary_data", keyNotInData))),
 	refuse("binary-data", "Binary data is base64.",
 		on("config_map secret", valid("binary_data", base64Text))),
 	refuse("data-size", "A ConfigMap or a Secret holds at most 1 MiB.",
-		on("config_map secret", dataSize)),
+		on("config_map secret", checkBlock(dataSize))),
 	refuse("secret-write-only", "A Secret has plain or write-only data, not both, and a positive revision only with write-only data.",
-		on("secret", conflicts("data_wo", "data"), conflicts("binary_data_wo", "binary_data"),
-			inRange("data_wo_revision binary_data_wo_revision", 1, math.MaxInt64),
-			when(and(isSet("data_wo_revision"), isOmitted("data_wo")), rejectAt("data_wo_revision", "needs DataWo", "Set that, or remove the revision.")),
-			when(and(isSet("binary_data_wo_revision"), isOmitted("binary_data_wo")),
-				rejectAt("binary_data_wo_revision", "needs BinaryDataWo", "Set that, or remove the revision.")))),
+		on("secret", checkBlock(plainOrWriteOnly)).from(providerValidator),
+		quirk("secret", inRange("data_wo_revision binary_data_wo_revision", numbers(1, math.MaxInt64)), checkBlock(revisionsHaveData))),
 	refuse("secret-type", "A Secret of a built-in type has the keys, or the annotation, that the type requires.",
-		on("secret",
-			when(is("type", "kubernetes.io/tls"), needsKey("tls.crt"), needsKey("tls.key")),
-			when(is("type", "kubernetes.io/basic-auth"), needsKey("username", "password")),
-			when(is("type", "kubernetes.io/ssh-auth"), needsKey("ssh-privatekey"), keyHolds("ssh-privatekey", notEmpty)),
-			when(is("type", "kubernetes.io/dockercfg"), needsKey(".dockercfg"), keyHolds(".dockercfg", jsonObject)),
-			when(is("type", "kubernetes.io/dockerconfigjson"), needsKey(".dockerconfigjson"), keyHolds(".dockerconfigjson", jsonObject)),
-			when(is("type", "kubernetes.io/service-account-token"), namesServiceAccount))),
+		on("secret", checkBlock(secretSuitsType))),
 }
 
 var (
@@ -50,7 +38,7 @@ func keyNotInData(entry *node, r reporter) {
 	}
 }
 
-// content returns the bytes that a known entry of one of the dataFields stands for.
+// content returns the bytes that a known entry of a data field stands for.
 func content(field string, entry *node) (text string, known bool) {
 	text, known = entry.Text()
 	if !strings.HasPrefix(field, "binary_") {
@@ -62,7 +50,7 @@ func content(field string, entry *node) (text string, known bool) {
 
 func dataSize(object *node, r reporter) {
 	size := 0
-	for field := range strings.FieldsSeq(dataFields) {
+	for _, field := range []string{"data", "binary_data", "data_wo", "binary_data_wo"} {
 		for _, entry := range object.Get(field).Items() {
 			text, _ := content(field, entry)
 			if size += len(text); size > dataLimit {
@@ -83,30 +71,63 @@ func secretEntry(secret *node, key string) (field string, entry *node) {
 	return "", nil
 }
 
-// needsKey requires at least one of some keys.
-func needsKey(anyOf ...string) checker {
-	return func(secret *node, r reporter) {
-		for _, key := range anyOf {
-			if _, entry := secretEntry(secret, key); entry != nil {
-				return
-			}
-		}
-		r.report(secret.Get("type"), `needs the key "`+strings.Join(anyOf, `" or "`)+`"`, `Add it to Data, or use the type "Opaque".`)
+func writeOnlyKeys(secret *node, r reporter) {
+	if has(secret.Get("data_wo_revision")) {
+		r.validKeys(secret.Get("data_wo"), dataKey)
+	}
+	if has(secret.Get("binary_data_wo_revision")) {
+		r.validKeys(secret.Get("binary_data_wo"), dataKey)
 	}
 }
 
-func keyHolds(key string, f format) checker {
-	return func(secret *node, r reporter) {
-		field, entry := secretEntry(secret, key)
-		if text, known := content(field, entry); known && !f.accepts(text) {
-			r.report(entry, f.problem, f.remedy)
+func plainOrWriteOnly(secret *node, r reporter) {
+	r.conflict(secret.Get("data_wo"), secret.Get("data"))
+	r.conflict(secret.Get("binary_data_wo"), secret.Get("binary_data"))
+}
+
+func revisionsHaveData(secret *node, r reporter) {
+	if secret.Get("data_wo").IsAbsent() {
+		r.forbid(secret.Get("data_wo_revision"), "needs DataWo", "Set that, or remove the revision.")
+	}
+	if secret.Get("binary_data_wo").IsAbsent() {
+		r.forbid(secret.Get("binary_data_wo_revision"), "needs BinaryDataWo", "Set that, or remove the revision.")
+	}
+}
+
+func secretSuitsType(secret *node, r reporter) {
+	switch secretType, _ := secret.Get("type").Text(); secretType {
+	case "kubernetes.io/tls":
+		needsKey(secret, r, "tls.crt")
+		needsKey(secret, r, "tls.key")
+	case "kubernetes.io/basic-auth":
+		needsKey(secret, r, "username", "password")
+	case "kubernetes.io/ssh-auth":
+		needsContent(secret, r, "ssh-privatekey", notEmpty)
+	case "kubernetes.io/dockercfg":
+		needsContent(secret, r, ".dockercfg", jsonObject)
+	case "kubernetes.io/dockerconfigjson":
+		needsContent(secret, r, ".dockerconfigjson", jsonObject)
+	case "kubernetes.io/service-account-token":
+		const annotation = "kubernetes.io/service-account.name"
+		if lacks(secret.Get("metadata", "annotations").Lookup(annotation)) {
+			r.report(secret.Get("type"), `needs the annotation "`+annotation+`"`, "Name the service account in Metadata.Annotations.")
 		}
 	}
 }
 
-func namesServiceAccount(secret *node, r reporter) {
-	const annotation = "kubernetes.io/service-account.name"
-	if lacks(secret.Get("metadata", "annotations").Lookup(annotation)) {
-		r.report(secret.Get("type"), `needs the annotation "`+annotation+`"`, "Name the service account in Metadata.Annotations.")
+func needsKey(secret *node, r reporter, anyOf ...string) {
+	for _, key := range anyOf {
+		if _, entry := secretEntry(secret, key); entry != nil {
+			return
+		}
+	}
+	r.report(secret.Get("type"), `needs the key "`+strings.Join(anyOf, `" or "`)+`"`, `Add it to Data, or use the type "Opaque".`)
+}
+
+func needsContent(secret *node, r reporter, key string, f format) {
+	needsKey(secret, r, key)
+	field, entry := secretEntry(secret, key)
+	if text, known := content(field, entry); known && !f.accepts(text) {
+		r.report(entry, f.problem, f.remedy)
 	}
 }

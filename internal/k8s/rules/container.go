@@ -8,40 +8,37 @@ import (
 
 const container = "podspec.Container"
 
-var containerRules = []Rule{
+var containerRules = []rule{
 	refuse("container-name", "Containers and init containers have DNS labels for names, and no two the same.",
-		on(container, needed("name", dnsLabel)),
-		on(podSpec, unique("container init_container", "name"), initNamesDiffer)),
+		on(container, required("name", dnsLabel)),
+		on(podSpec, unique("container init_container", "name"), checkBlock(initNamesDiffer))),
 	refuse("container-image", "A container has an image. In a Pod, it has no space around it.",
-		on(container, demands("image", "is required", `Name an image, such as "busybox:1.36".`)),
-		on("pod", whole("spec", each("container init_container", valid("image", trimmed))))),
+		on(container, demand("image", "is required", `Name an image, such as "busybox:1.36".`)),
+		on("pod", checkEach("spec.container spec.init_container", imageTrimmed))),
 	refuse("container-port", "Container ports are from 1 to 65535, and their names are valid and differ.",
-		on("podspec.Port", portNumber("container_port host_port"), valid("name", portName)),
+		on("podspec.Port", inRange("container_port host_port", portNumbers), valid("name", portName)),
 		on(container, unique("port", "name"))),
 	refuse("init-container", "An init container has probes or lifecycle hooks only if it is a sidecar.",
-		on(podSpec, each("init_container", when(isUnset("restart_policy"),
-			forbids("lifecycle liveness_probe readiness_probe startup_probe", "cannot be set on an init container that runs to completion",
-				`Remove it, or set RestartPolicy to "Always" to make the container a sidecar.`))))),
+		on(podSpec, checkEach("init_container", onlySidecarHasProbes))),
 	refuse("handler", "A probe or a lifecycle hook has exactly one action, with its command or its port.",
 		on("podspec.Probe podspec.LifecycleHandler", exactlyOne("exec http_get tcp_socket grpc")),
-		on("podspec.Exec", needs("command")),
-		on("podspec.HttpGet", when(isOmitted("port"), needs("port"))),
-		on("podspec.HttpGet podspec.TcpSocket", byProvider(valid("port", portOrName))),
-		on("podspec.Grpc", byProvider(portNumber("port"))),
-		on("podspec.HttpHeader", needed("name", headerName))),
+		on("podspec.Exec", required("command")),
+		on("podspec.HttpGet", present("port")),
+		on("podspec.HttpGet podspec.TcpSocket", valid("port", portOrName)).from(providerToo),
+		on("podspec.Grpc", inRange("port", portNumbers)).from(providerToo),
+		on("podspec.HttpHeader", required("name", headerName))),
 	refuse("probe-timing", "A probe's times and thresholds are positive, and a liveness or startup probe succeeds after one success.",
-		on("podspec.Probe", atLeast("initial_delay_seconds", 0), atLeast("period_seconds timeout_seconds success_threshold failure_threshold", 1)),
-		on(container, each("liveness_probe.success_threshold startup_probe.success_threshold", succeedsAtOnce))),
+		on("podspec.Probe", inRange("initial_delay_seconds", notNegative), inRange("period_seconds timeout_seconds success_threshold failure_threshold", positive)),
+		on(container, checkEach("liveness_probe.success_threshold startup_probe.success_threshold", succeedsAtOnce))),
 	refuse("mount-volume", "A mount or a device names a volume of its pod, or a claim template of its StatefulSet.",
-		on("podspec.VolumeMount podspec.VolumeDevice", needs("name"), volumeDeclared)),
+		on("podspec.VolumeMount podspec.VolumeDevice", required("name"), checkBlock(volumeDeclared))),
 	refuse("mount-path", "Mount paths are set and differ. A sub-path stays inside the volume, and is either fixed or an expression.",
-		on("podspec.VolumeMount", needs("mount_path"), optional("sub_path sub_path_expr", innerPath), atMostOne("sub_path sub_path_expr")),
+		on("podspec.VolumeMount", required("mount_path"), optional("sub_path sub_path_expr", innerPath), atMostOne("sub_path sub_path_expr")),
 		on(container, unique("volume_mount", "mount_path"))),
 	refuse("mount-propagation", "Only a privileged container has a `Bidirectional` mount.",
-		on(container, when(isUnset("security_context.privileged"), each("volume_mount", when(is("mount_propagation", "Bidirectional"),
-			rejectAt("mount_propagation", "needs a privileged container", `Set SecurityContext.Privileged, or use "HostToContainer".`)))))),
+		on(container, checkBlock(bidirectionalIsPrivileged))),
 	refuse("volume-device", "A block device comes from a claim, and shares neither its volume nor its path with another device or a mount.",
-		on("podspec.VolumeDevice", needed("device_path", noBacksteps), deviceIsClaim, deviceNotMounted),
+		on("podspec.VolumeDevice", required("device_path", noBacksteps), checkBlock(deviceIsClaim), checkBlock(deviceNotMounted)),
 		on(container, unique("volume_device", "name"), unique("volume_device", "device_path"))),
 }
 
@@ -52,7 +49,27 @@ var (
 
 func initNamesDiffer(pod *node, r reporter) {
 	for _, initial := range pod.Get("init_container").Items() {
-		reportTwin(initial, pod.Get("container").Items(), "name", nil, r)
+		r.differs(initial, pod.Get("container").Items(), "name")
+	}
+}
+
+func imageTrimmed(container *node, r reporter) { r.valid(container.Get("image"), trimmed) }
+
+func onlySidecarHasProbes(initial *node, r reporter) {
+	if !lacks(initial.Get("restart_policy")) {
+		return
+	}
+	for _, field := range []string{"lifecycle", "liveness_probe", "readiness_probe", "startup_probe"} {
+		r.forbid(initial.Get(field), "cannot be set on an init container that runs to completion",
+			`Remove it, or set RestartPolicy to "Always" to make the container a sidecar.`)
+	}
+}
+
+func bidirectionalIsPrivileged(container *node, r reporter) {
+	for _, mount := range container.Get("volume_mount").Items() {
+		if propagation := mount.Get("mount_propagation"); is(propagation, "Bidirectional") && lacks(container.Get("security_context", "privileged")) {
+			r.report(propagation, "needs a privileged container", `Set SecurityContext.Privileged, or use "HostToContainer".`)
+		}
 	}
 }
 
@@ -102,7 +119,7 @@ func deviceIsClaim(device *node, r reporter) {
 
 func deviceNotMounted(device *node, r reporter) {
 	mounts := device.Owner().Get("volume_mount").Items()
-	reportTwin(device, mounts, "name", nil, r)
+	r.differs(device, mounts, "name")
 	for _, mount := range mounts {
 		if path := device.Get("device_path"); has(path) && same(path, mount.Get("mount_path"), "") {
 			r.report(path, "is already used by "+mount.Path(), "Give the device a path of its own.")

@@ -136,10 +136,10 @@ func TestTrapsThatLoseNoDataOnlyWarn(t *testing.T) {
 	require.NoError(t, c.Validate())
 	warnings := diag.Only(diag.Warning, problemsOf(c.CronJobV1Config))
 	require.Len(t, warnings, 2)
-	assert.Equal(t, warnings[0].String(), podPath+"Container[0].SecurityContext.RunAsNonRoot is not set, so the provider sends false, "+
-		"which overrides the pod's true. Set RunAsNonRoot to true here too. [run-as-non-root-overridden]")
-	assert.Equal(t, warnings[1].String(), podPath+`SecurityContext.SeccompProfile.Type is not set, so the provider sends "Unconfined", `+
-		`which turns seccomp off. Set it to "RuntimeDefault", or to "Unconfined" if that is meant. [seccomp-unconfined]`)
+	assert.Equal(t, podPath+"Container[0].SecurityContext.RunAsNonRoot is not set, so the provider sends false, "+
+		"which overrides the pod's true. Set RunAsNonRoot to true here too. [run-as-non-root-overridden]", warnings[0].String())
+	assert.Equal(t, podPath+`SecurityContext.SeccompProfile.Type is not set, so the provider sends "Unconfined", `+
+		`which turns seccomp off. Set it to "RuntimeDefault", or to "Unconfined" if that is meant. [seccomp-unconfined]`, warnings[1].String())
 }
 
 func TestExpressionsAndDynamicBlocksPass(t *testing.T) {

@@ -10,23 +10,23 @@ import (
 // patchedEnv is the env block of kubernetes_env, which has the shape of a container's.
 const patchedEnv = "env.env.value_from"
 
-var envRules = []Rule{
+var envRules = []rule{
 	refuse("env-name", "An environment variable's name or prefix is printable ASCII without `=`.",
-		on("podspec.Env env.env", needed("name", envName)),
+		on("podspec.Env env.env", required("name", envName)),
 		on("podspec.EnvFrom", optional("prefix", envName))),
 	refuse("env-source", "An environment variable has a value or exactly one source, and a source names its object and key.",
 		on("podspec.Env env.env", atMostOne("value value_from")),
 		on("podspec.ValueFrom "+patchedEnv, exactlyOne("config_map_key_ref field_ref resource_field_ref secret_key_ref")),
 		on("podspec.ConfigMapKeyRef podspec.SecretKeyRef "+patchedEnv+".config_map_key_ref "+patchedEnv+".secret_key_ref",
-			needed("name", dnsName), needed("key", dataKey)),
+			required("name", dnsName), required("key", dataKey)),
 		on("podspec.EnvFrom", exactlyOne("config_map_ref secret_ref")),
-		on("podspec.ConfigMapRef podspec.SecretRef", needed("name", prefixOf(dnsName)))),
+		on("podspec.ConfigMapRef podspec.SecretRef", required("name", prefixOf(dnsName)))),
 	refuse("field-ref", "A field reference names a pod field that the downward API offers in that place.",
-		on("podspec.FieldRef "+patchedEnv+".field_ref", fieldRef(envFieldPaths, "spec.host")),
-		on("volume.FieldRef", fieldRef(volumeFieldPaths))),
+		on("podspec.FieldRef "+patchedEnv+".field_ref", checkBlock(envFieldRef)),
+		on("volume.FieldRef", checkBlock(volumeFieldRef))),
 	refuse("resource-field-ref", "A resource reference names a request or a limit, with a divisor that suits it.",
-		on("podspec.ResourceFieldRef volume.ResourceFieldRef "+patchedEnv+".resource_field_ref", valid("divisor", quantity), resourceFieldRef),
-		on("volume.ResourceFieldRef", needs("container_name"))),
+		on("podspec.ResourceFieldRef volume.ResourceFieldRef "+patchedEnv+".resource_field_ref", valid("divisor", quantity), checkBlock(resourceFieldRef)),
+		on("volume.ResourceFieldRef", required("container_name"))),
 }
 
 var (
@@ -48,18 +48,20 @@ var (
 	byteDivisors = []string{"1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"}
 )
 
+func envFieldRef(ref *node, r reporter) { fieldRef(ref, r, envFieldPaths, "spec.host") }
+
+func volumeFieldRef(ref *node, r reporter) { fieldRef(ref, r, volumeFieldPaths) }
+
 // fieldRef accepts the offered paths, and old spellings that are not worth suggesting.
-func fieldRef(offered []string, legacy ...string) checker {
-	return all([]checker{
-		when(isSet("api_version"), choice("api_version", "v1")),
-		needs("field_path"),
-		each("field_path", when(has, func(value *node, r reporter) {
-			path, _ := value.Text()
-			if !slices.Contains(offered, path) && !slices.Contains(legacy, path) && !isMetadataEntry(path) {
-				r.reportChoice(value, offered)
-			}
-		})),
-	})
+func fieldRef(ref *node, r reporter, offered []string, legacy ...string) {
+	if version := ref.Get("api_version"); has(version) {
+		r.oneOf(version, "v1")
+	}
+	value := ref.At("field_path")
+	r.required(value)
+	if path, _ := value.Text(); path != "" && !slices.Contains(legacy, path) && !isMetadataEntry(path) {
+		r.oneOf(value, offered...)
+	}
 }
 
 func isMetadataEntry(path string) bool {
@@ -75,7 +77,7 @@ func resourceFieldRef(ref *node, r reporter) {
 		return
 	}
 	if !slices.Contains(resourceFields, name) && !strings.HasPrefix(name, "limits."+hugePages) && !strings.HasPrefix(name, "requests."+hugePages) {
-		r.reportChoice(ref.Get("resource"), resourceFields)
+		r.reportNotAmong(ref.Get("resource"), resourceFields)
 		return
 	}
 	divisors := byteDivisors
@@ -83,6 +85,6 @@ func resourceFieldRef(ref *node, r reporter) {
 		divisors = cpuDivisors
 	}
 	if divisor, known := quantityOf(ref.Get("divisor")); known && !divisor.IsZero() && !slices.Contains(divisors, divisor.String()) {
-		r.reportChoice(ref.Get("divisor"), divisors)
+		r.reportNotAmong(ref.Get("divisor"), divisors)
 	}
 }

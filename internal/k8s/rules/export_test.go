@@ -1,14 +1,40 @@
 package rules
 
-// Declarations exposes, for each rule, the kinds of block that it is declared for.
-func Declarations() map[string][]string {
-	kinds := map[string][]string{}
-	for _, group := range Groups {
-		for _, rule := range group.Rules {
-			for _, place := range rule.places {
-				kinds[rule.Name] = append(kinds[rule.Name], place.kinds...)
+import (
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+)
+
+// Declaration is one requirement, with its rule and its kinds of block.
+type Declaration struct {
+	Rule                     string
+	Kinds, Paths, ItemFields []string
+	PerItem                  bool
+	Takes                    []schema.Kind
+	Calls                    string // a function's name
+}
+
+// Names returns the names of the rules.
+func Names() (names []string) {
+	for _, rule := range registered {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// Declarations returns every requirement, and the one table of lists that no rule is declared from.
+func Declarations() (declarations []Declaration) {
+	for _, rule := range append(slices.Clone(registered), warn("skipsBlank", "", skipsBlank.quirks(nil)...)) {
+		for _, clause := range rule.clauses {
+			for _, q := range clause.requirements {
+				_, function, _ := strings.Cut(runtime.FuncForPC(reflect.ValueOf(q.calls).Pointer()).Name(), "k8s/rules.")
+				declarations = append(declarations, Declaration{rule.Name, clause.kinds, q.paths, q.itemFields, q.perItem, q.takes, function})
 			}
 		}
 	}
-	return kinds
+	return declarations
 }

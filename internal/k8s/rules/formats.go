@@ -22,12 +22,6 @@ type format struct {
 	problem, remedy string
 }
 
-func (f format) check(value *node, r reporter) {
-	if text, known := value.Text(); known && !f.accepts(text) {
-		r.report(value, f.problem, f.remedy)
-	}
-}
-
 // passes adapts one of apimachinery's validators.
 func passes(validate func(string) []string) func(string) bool {
 	return func(text string) bool { return len(validate(text)) == 0 }
@@ -117,8 +111,6 @@ var (
 	}, "is neither a port number nor a port name", `Use a number from 1 to 65535, or at most 15 lowercase letters, digits and single inner "-".`}
 )
 
-func portNumber(paths string) checker { return inRange(paths, 1, math.MaxUint16) }
-
 // Paths.
 var (
 	noBacksteps  = format{func(path string) bool { return !hasBackstep(path) }, `contains ".."`, `Write the path without "..".`}
@@ -182,3 +174,36 @@ func integerText(least, most int64) format {
 }
 
 var countText = integerText(0, math.MaxInt32)
+
+// bounds is a range of numbers.
+type bounds struct {
+	least, most float64
+	cut, zero   bool
+}
+
+var (
+	portNumbers = numbers(1, math.MaxUint16)
+	notNegative = int32s(0, math.MaxInt32)
+	positive    = int32s(1, math.MaxInt32)
+)
+
+// numbers bounds numbers as they are written.
+func numbers(least, most float64) bounds { return bounds{least: least, most: most} }
+
+// int32s bounds numbers that the provider cuts to 32 bits before anything judges them. One that
+// is cut to zero or to a number in range may apply, and is left to the warning about such cuts.
+func int32s(least, most float64) bounds { return bounds{least: least, most: most, cut: true} }
+
+// orZero is for a number whose 0 means that it is not set.
+func (b bounds) orZero() bounds {
+	b.zero = true
+	return b
+}
+
+func (b bounds) refuse(number float64) bool {
+	outside := func(number float64) bool { return number < b.least || number > b.most }
+	if cut := cutTo32Bits(number); b.cut && cut != number && (cut == 0 || !outside(cut)) {
+		return false
+	}
+	return outside(number) && (number != 0 || !b.zero)
+}

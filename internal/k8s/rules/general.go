@@ -7,24 +7,25 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/facts"
 )
 
-var generalRules = []Rule{
-	refuse("enum", "A field with a closed set of values holds one of them.", enumPlaces()...),
-	refuse("whole-number", "A number has no fraction.", on(everyKind, byProvider(wholeNumbers))),
+var generalRules = []rule{
+	refuse("enum", "A field with a closed set of values holds one of them.", enumClauses()...),
+	refuse("whole-number", "A number has no fraction.",
+		on(everyKind, checkBlock(wholeNumbers)).from(providerToo)),
 }
 
-func enumPlaces() []place {
-	places := make([]place, len(facts.Enums))
+func enumClauses() []clause {
+	clauses := make([]clause, len(facts.Enums))
 	for i, enum := range facts.Enums {
-		run := choice(enum.Fields, enum.Values...)
-		if enum.AllowsEmpty {
-			run = when(isSet(enum.Fields), run)
-		}
+		clauses[i] = on(enum.Kinds, checkEach(enum.Fields, func(value *node, r reporter) {
+			if has(value) || !enum.AllowsEmpty {
+				r.oneOf(value, enum.Values...)
+			}
+		}).taking(schema.String))
 		if enum.ByProvider {
-			run = byProvider(run)
+			clauses[i].origin = providerToo
 		}
-		places[i] = on(enum.Kinds, run)
 	}
-	return places
+	return clauses
 }
 
 func wholeNumbers(block *node, r reporter) {

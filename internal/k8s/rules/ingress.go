@@ -14,27 +14,26 @@ const (
 	ingressBackends = "ingress.spec.default_backend " + ingressPath + ".backend"
 )
 
-var ingressRules = []Rule{
+var ingressRules = []rule{
 	refuse("ingress-rules", "An Ingress has a default backend or rules, and no empty rule after the first.",
-		on("ingress.spec", atLeastOne("default_backend backend rule"), rulesFilled),
-		on("ingress.spec.rule.http", needs("path"))),
+		on("ingress.spec", atLeastOne("default_backend backend rule")),
+		quirk("ingress.spec", checkBlock(rulesFilled)),
+		on("ingress.spec.rule.http", required("path"))),
 	refuse("ingress-host", "An Ingress's hosts are DNS names, with at most a leading `*.`, and its TLS secrets have valid names.",
 		on("ingress.spec.rule", optional("host", ruleHost)),
 		on("ingress.spec.tls", valid("hosts", wildcardHost), optional("secret_name", dnsName))),
 	refuse("ingress-path", "A path is absolute. An `Exact` or `Prefix` path is set, and has no empty, `.` or `..` element.",
-		on(ingressPath, optional("path", absolutePath), when(is("path_type", "Exact", "Prefix"), needed("path", cleanURLPath)))),
+		on(ingressPath, optional("path", absolutePath), checkBlock(pathSuitsType))),
 	refuse("ingress-backend", "Each path has a backend: a Service with one port, by name or number, or else a resource.",
-		on(ingressPath, needs("backend")),
+		on(ingressPath, required("backend")),
 		on(ingressBackends+" ingress.spec.backend", exactlyOne("service service_name resource"), optional("service_name", serviceName), optional("service_port", portOrName)),
-		on(facts.Below(ingressBackends, "service"), needed("name", serviceName)),
-		on(facts.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), unlessZero("number", 1, 65535)),
-		on(facts.Below(ingressBackends, "resource"), needed("api_group", dnsName), needed("kind name", pathSegment))),
+		on(facts.Below(ingressBackends, "service"), required("name", serviceName)),
+		on(facts.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), inRange("number", int32s(1, 65535).orZero())),
+		on(facts.Below(ingressBackends, "resource"), required("api_group", dnsName), required("kind name", pathSegment))),
 	refuse("ingress-class", "An Ingress's class is a valid name that agrees with its annotation. An IngressClass has a controller and complete parameters.",
-		on("ingress", optional("spec.ingress_class_name", dnsName), classAgrees),
-		on("ingress_class.spec", needed("controller", controllerName)),
-		on("ingress_class.spec.parameters", optional("api_group", dnsName), needed("kind name", pathSegment),
-			when(is("scope", "Namespace"), needed("namespace", dnsLabel)),
-			when(is("scope", "", "Cluster"), forbids("namespace", `needs the Scope "Namespace"`, "Set that scope, or remove it.")))),
+		on("ingress", optional("spec.ingress_class_name", dnsName), checkBlock(classAgrees)),
+		on("ingress_class.spec", required("controller", controllerName)),
+		on("ingress_class.spec.parameters", optional("api_group", dnsName), required("kind name", pathSegment), checkBlock(namespaceSuitsScope))),
 }
 
 var (
@@ -72,5 +71,19 @@ func classAgrees(ingress *node, r reporter) {
 	annotation := ingress.Get("metadata", "annotations").Lookup("kubernetes.io/ingress.class")
 	if has(class) && annotation.IsKnown() && !same(class, annotation, "") {
 		r.report(annotation, "differs from Spec.IngressClassName", "Remove the annotation.")
+	}
+}
+
+func pathSuitsType(path *node, r reporter) {
+	if is(path.Get("path_type"), "Exact", "Prefix") {
+		r.required(path.At("path"), cleanURLPath)
+	}
+}
+
+func namespaceSuitsScope(parameters *node, r reporter) {
+	if scope := parameters.Get("scope"); is(scope, "Namespace") {
+		r.required(parameters.At("namespace"), dnsLabel)
+	} else if is(scope, "", "Cluster") {
+		r.forbid(parameters.Get("namespace"), `needs the Scope "Namespace"`, "Set that scope, or remove it.")
 	}
 }

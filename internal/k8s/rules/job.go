@@ -15,42 +15,40 @@ import (
 
 const jobSpec = "jobspec.JobSpec"
 
-var jobRules = []Rule{
+var jobRules = []rule{
 	refuse("cron-schedule", "A schedule is five cron fields or a descriptor such as `@daily`, without a time zone.",
-		on("cron_job.spec", each("schedule", schedule))),
+		on("cron_job.spec", checkEach("schedule", schedule))),
 	refuse("cron-time-zone", "A CronJob's time zone is in the IANA database.",
 		on("cron_job.spec", optional("timezone", timeZone))),
 	refuse("job-name", "A CronJob's name has at most 52 characters. A Job's fits in a label and, with an index, in a host name.",
-		on("cron_job", valid("metadata.name", atMostLong(52, cronNameReason)),
-			when(isUnset("metadata.name"), valid("metadata.generate_name", atMostLong(47, cronNameReason)))),
-		on("job", when(isUnset("spec.manual_selector"), valid("metadata.name", atMostLong(63, "it becomes a label of the job's pods"))),
-			when(is("spec.completion_mode", "Indexed"), indexedHostName))),
+		on("cron_job", checkField("metadata", cronJobNameFits)),
+		on("job", checkBlock(jobNameFits))),
 	refuse("job-counts", "A job's counts, limits and deadlines are in range.",
-		on("cron_job.spec", atLeast("failed_jobs_history_limit successful_jobs_history_limit", 0)),
-		on(jobSpec, atLeast("backoff_limit backoff_limit_per_index max_failed_indexes parallelism", 0), atLeast("completions", 1),
-			inRange("active_deadline_seconds", 1, math.MaxInt64), valid("ttl_seconds_after_finished", countText),
-			when(is("completion_mode", "Indexed"), indexedLimits))),
+		on("cron_job.spec", inRange("failed_jobs_history_limit successful_jobs_history_limit", notNegative)),
+		on(jobSpec, inRange("backoff_limit backoff_limit_per_index max_failed_indexes parallelism", notNegative), inRange("completions", positive),
+			inRange("active_deadline_seconds", numbers(1, math.MaxInt64)), valid("ttl_seconds_after_finished", countText), checkBlock(indexedLimits))),
 	refuse("job-restart-policy", "A job's pods restart `OnFailure` or `Never`, and only `Never` under a pod failure policy.",
-		on(jobSpec,
-			when(is("template.spec.restart_policy", "Always"), rejectAt("template.spec.restart_policy", "would keep a job from finishing", `Use "Never" or "OnFailure".`)),
-			when(and(isSet("pod_failure_policy"), is("template.spec.restart_policy", "OnFailure")),
-				rejectAt("template.spec.restart_policy", "cannot be combined with PodFailurePolicy", `Use "Never".`)))),
+		on(jobSpec, checkBlock(jobRestartPolicy))),
 	refuse("job-selector", "A Job has a selector only with `ManualSelector`, and it then matches the template. A CronJob has neither.",
-		on("cron_job.spec.job_template", forbids("spec.selector spec.manual_selector", "cannot be set in a CronJob", "Remove it: each job gets a selector of its own.")),
-		on("job", whole("spec",
-			when(isSet("manual_selector"), demands("selector", "is required with ManualSelector", "Select the template's labels."), selectsTemplate),
-			when(isUnset("manual_selector"), generatedSelector)))),
+		on("cron_job.spec.job_template", forbid("spec.selector spec.manual_selector", "cannot be set in a CronJob", "Remove it: each job gets a selector of its own.")),
+		on("job", checkField("spec", jobSelector))),
 	refuse("pod-failure-policy", "A pod failure policy has at most 20 rules, each with an action and either one container's exit codes or pod conditions.",
-		on("jobspec.PodFailurePolicy", atMostItems("rule", 20)),
-		on("jobspec.PodFailurePolicyRule", when(isOmitted("action"), needs("action")), exactlyOne("on_exit_codes on_pod_condition"), atMostItems("on_pod_condition", 20)),
-		on(jobSpec, when(isNot("completion_mode", "Indexed"), each("pod_failure_policy.rule", when(is("action", "FailIndex"),
-			rejectAt("action", "needs an indexed job", `Set CompletionMode to "Indexed", or choose another action.`))))),
-		on("jobspec.OnExitCodes", when(isOmitted("operator"), needs("operator")), needs("values"), atMostItems("values", 255), exitCodesAscend, exitContainerExists,
-			demands("container_name", "is required, since the provider crashes when it reads the job back without it", "Name a container, or declare the job as a kubernetes_manifest.")),
-		on("jobspec.OnPodCondition", needed("type", qualifiedName))),
+		on("jobspec.PodFailurePolicy", maxItems("rule", 20)),
+		on("jobspec.PodFailurePolicyRule", present("action"), exactlyOne("on_exit_codes on_pod_condition"), maxItems("on_pod_condition", 20)),
+		on(jobSpec, checkBlock(failIndexIsIndexed)),
+		on("jobspec.OnExitCodes", present("operator"), required("values"), maxItems("values", 255), checkBlock(exitCodesAscend), checkBlock(exitContainerExists)),
+		quirk("jobspec.OnExitCodes",
+			demand("container_name", "is required, since the provider crashes when it reads the job back without it", "Name a container, or declare the job as a kubernetes_manifest.")),
+		on("jobspec.OnPodCondition", required("type", qualifiedName))),
 }
 
 const cronNameReason = "Kubernetes adds 11 characters to name each job"
+
+var (
+	cronJobName   = atMostLong(52, cronNameReason)
+	cronJobPrefix = atMostLong(47, cronNameReason)
+	jobName       = atMostLong(63, "it becomes a label of the job's pods")
+)
 
 func schedule(value *node, r reporter) {
 	text, _ := value.Text()
@@ -81,27 +79,54 @@ var (
 	}, "is not a time zone", `Use a name from the IANA database, such as "Europe/Berlin" or "Etc/UTC".`}
 )
 
-func indexedHostName(job *node, r reporter) {
-	value := job.Get("metadata", "name")
-	name, _ := value.Text()
-	completions, known := numberOr(job.Get("spec", "completions"), 1)
-	if known && completions >= 1 && dnsName.accepts(name) && !dnsLabel.accepts(fmt.Sprintf("%s-%.0f", name, completions-1)) {
+func cronJobNameFits(metadata *node, r reporter) {
+	r.valid(metadata.Get("name"), cronJobName)
+	if lacks(metadata.Get("name")) {
+		r.valid(metadata.Get("generate_name"), cronJobPrefix)
+	}
+}
+
+func jobNameFits(job *node, r reporter) {
+	value, spec := job.Get("metadata", "name"), job.Get("spec")
+	if lacks(spec.Get("manual_selector")) {
+		r.valid(value, jobName)
+	}
+	completions, known := numberOr(spec.Get("completions"), defaultCompletions)
+	if !is(spec.Get("completion_mode"), "Indexed") || !known || completions < 1 {
+		return
+	}
+	if name, _ := value.Text(); dnsName.accepts(name) && !dnsLabel.accepts(fmt.Sprintf("%s-%.0f", name, completions-1)) {
 		r.report(value, "does not make a host name with a pod's index after it", `Use a name without ".", of at most 63 characters with "-" and the last index.`)
 	}
 }
 
-var (
-	indexedCounts     = between("parallelism max_failed_indexes", 0, 100_000)
-	manyIndexedCounts = between("parallelism max_failed_indexes", 0, 10_000)
-)
+func jobRestartPolicy(spec *node, r reporter) {
+	if policy := spec.Get("template", "spec", "restart_policy"); is(policy, "Always") {
+		r.report(policy, "would keep a job from finishing", `Use "Never" or "OnFailure".`)
+	} else if is(policy, "OnFailure") && has(spec.Get("pod_failure_policy")) {
+		r.report(policy, "cannot be combined with PodFailurePolicy", `Use "Never".`)
+	}
+}
+
+func failIndexIsIndexed(spec *node, r reporter) {
+	for _, rule := range spec.Get("pod_failure_policy", "rule").Items() {
+		if action := rule.Get("action"); is(action, "FailIndex") && isNot(spec.Get("completion_mode"), "Indexed") {
+			r.report(action, "needs an indexed job", `Set CompletionMode to "Indexed", or choose another action.`)
+		}
+	}
+}
 
 func indexedLimits(spec *node, r reporter) {
-	completions, known := numberOr(spec.Get("completions"), 1)
-	if completions > 100_000 {
-		manyIndexedCounts(spec, r)
-	} else {
-		indexedCounts(spec, r)
+	if !is(spec.Get("completion_mode"), "Indexed") {
+		return
 	}
+	counts := int32s(0, 100_000)
+	completions, known := numberOr(spec.Get("completions"), defaultCompletions)
+	if completions > 100_000 {
+		counts = int32s(0, 10_000)
+	}
+	r.inRange(spec.Get("parallelism"), counts)
+	r.inRange(spec.Get("max_failed_indexes"), counts)
 	if failed, _ := numberOr(spec.Get("max_failed_indexes"), 0); known && failed > 0 && failed > completions {
 		r.report(spec.Get("max_failed_indexes"), "is above Completions", "Lower it, or raise Completions.")
 	}
@@ -111,6 +136,15 @@ var (
 	jobNameLabels = []string{"job-name", "batch.kubernetes.io/job-name"}
 	jobUIDLabels  = []string{"controller-uid", "batch.kubernetes.io/controller-uid"}
 )
+
+func jobSelector(spec *node, r reporter) {
+	if manual := spec.Get("manual_selector"); has(manual) {
+		r.demand(spec.At("selector"), "is required with ManualSelector", "Select the template's labels.")
+		selectsTemplate(spec, r)
+	} else if lacks(manual) {
+		generatedSelector(spec, r)
+	}
+}
 
 // generatedSelector checks a job whose selector, and whose labels for it, the API server writes.
 func generatedSelector(spec *node, r reporter) {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -15,33 +14,31 @@ const (
 	annotationLimit = 256 << 10
 )
 
-var rbacKinds = []string{"role", "role_binding", "cluster_role", "cluster_role_binding"}
-
-var metadataRules = []Rule{
+var metadataRules = []rule{
 	refuse("name-required", "An object has a name or a prefix to generate one from; a cluster-wide one has not both, and a Pod has a name.",
-		on(objectMetadata, when(isObjectMetadata, atLeastOne("name generate_name"))),
-		on("meta.ClusterMetadata", conflicts("generate_name", "name")),
-		on("pod", when(isSet("metadata.generate_name"),
-			demands("metadata.name", "is required, since the provider cannot find a Pod whose name was generated", "Set it in place of GenerateName."))),
-		on("jobspec.PodMetadata", byProvider(podNameConflict))),
+		on(objectMetadata, checkBlock(objectNamed)),
+		on("meta.ClusterMetadata", checkBlock(nameOrPrefix)).from(providerValidator),
+		quirk("pod", checkBlock(podNamed)),
+		on("jobspec.PodMetadata", checkBlock(podNameConflict)).from(providerValidator)),
 	refuse("name", "A name has the form that its kind of object requires.",
-		on(objectMetadata+" jobspec.PodMetadata", objectName),
-		on("default_service_account", choice("metadata.name", "default")),
+		on(objectMetadata+" jobspec.PodMetadata", checkBlock(objectName)).from(providerToo),
+		on("default_service_account", oneOf("metadata.name", "default")),
 		on("csi_driver", optional("metadata.name", atMostLong(63, "it is a CSI driver's name")))),
 	refuse("namespace", "A namespace is a DNS label.",
-		on("meta.Metadata", when(isObjectMetadata, valid("namespace", dnsLabel)))),
+		on("meta.Metadata", checkBlock(objectNamespace))),
 	refuse("labels", "Label keys are qualified names, and values are label values, in metadata and in selectors.",
-		on(anyMetadata+" data.nodes.metadata", byProvider(labels("labels"))),
-		on("labels", labels("labels")),
-		on("meta.LabelSelector", labels("match_labels")),
-		on("podspec.PodSpec", labels("node_selector")),
-		on("service.spec", labels("selector"))),
+		on(anyMetadata+" data.nodes.metadata", checkField("labels", validLabels)).from(providerToo),
+		on("labels", checkField("labels", validLabels)),
+		on("meta.LabelSelector", checkField("match_labels", validLabels)),
+		on("podspec.PodSpec", checkField("node_selector", validLabels)),
+		on("service.spec", checkField("selector", validLabels))),
 	refuse("annotations", "Annotation keys are qualified names, and an object's annotations take at most 256 KiB.",
-		on(anyMetadata, byProvider(keys("annotations", anyCase(qualifiedName))), when(holdsJudgedAnnotations, whole("annotations", annotationSize))),
-		on("annotations", keys("annotations template_annotations", anyCase(qualifiedName)))),
+		on(anyMetadata, validKeys("annotations", anyCase(qualifiedName))).from(providerToo),
+		on(anyMetadata, checkField("annotations", annotationSize)),
+		on("annotations", validKeys("annotations template_annotations", anyCase(qualifiedName)))),
 	refuse("selector-expression", "A label selector's expression has a key and an operator, and values only for `In` and `NotIn`.",
-		on("meta.LabelSelectorRequirement", needed("key", qualifiedName), when(isOmitted("operator"), needs("operator")),
-			valuesSuitOperator, valid("values", labelValue))),
+		on("meta.LabelSelectorRequirement", required("key", qualifiedName), present("operator"),
+			checkBlock(valuesSuitOperator), valid("values", labelValue))),
 }
 
 // isObjectMetadata holds for the metadata of a resource itself, as opposed to a template's.
@@ -51,53 +48,69 @@ func isObjectMetadata(metadata *node) bool {
 		kindOf(owner) != "default_service_account"
 }
 
-func holdsJudgedAnnotations(metadata *node) bool {
-	owner := kindOf(metadata.Owner())
-	return owner != "cron_job.spec.job_template" && owner != "stateful_set.spec.volume_claim_template"
+func objectNamed(metadata *node, r reporter) {
+	if isObjectMetadata(metadata) {
+		r.atLeastOne(metadata, "name", "generate_name")
+	}
 }
 
-func labels(paths string) checker {
-	return all([]checker{keys(paths, qualifiedName), valid(paths, labelValue)})
+func nameOrPrefix(metadata *node, r reporter) {
+	r.conflict(metadata.Get("generate_name"), metadata.Get("name"))
 }
 
-var (
-	usualNames     = names(dnsName, prefixOf(dnsLabel))
-	rbacNames      = names(pathSegment, pathSegment)
-	labelNames     = names(dnsLabel, prefixOf(dnsLabel))
-	serviceNames   = names(serviceName, prefixOf(serviceName))
-	namesByOwnKind = map[string]checker{"namespace": labelNames, "stateful_set": labelNames, "service": serviceNames}
-)
-
-func names(name, prefix format) checker {
-	return byProvider(valid("name", name), valid("generate_name", prefix))
+func podNamed(pod *node, r reporter) {
+	if has(pod.Get("metadata", "generate_name")) {
+		r.demand(pod.At("metadata", "name"), "is required, since the provider cannot find a Pod whose name was generated", "Set it in place of GenerateName.")
+	}
 }
+
+func objectNamespace(metadata *node, r reporter) {
+	if isObjectMetadata(metadata) {
+		r.valid(metadata.Get("namespace"), dnsLabel)
+	}
+}
+
+func validLabels(labels *node, r reporter) {
+	r.validKeys(labels, qualifiedName)
+	r.valid(labels, labelValue)
+}
+
+var labelPrefix, servicePrefix = prefixOf(dnsLabel), prefixOf(serviceName)
 
 func objectName(metadata *node, r reporter) {
-	owner := kindOf(metadata.Owner())
-	switch special := namesByOwnKind[owner]; {
-	case special != nil:
-		special(metadata, r)
+	name, prefix := dnsName, labelPrefix
+	switch kindOf(metadata.Owner()) {
+	case "namespace", "stateful_set":
+		name = dnsLabel
+	case "service":
+		name, prefix = serviceName, servicePrefix
 	// Metadata that is validated alone may be meant for RBAC, whose names are the freest.
-	case owner == "" || slices.Contains(rbacKinds, owner):
-		rbacNames(metadata, r)
-	default:
-		usualNames(metadata, r)
+	case "", "role", "role_binding", "cluster_role", "cluster_role_binding":
+		name, prefix = pathSegment, pathSegment
 	}
+	r.valid(metadata.Get("name"), name)
+	r.valid(metadata.Get("generate_name"), prefix)
 }
 
 // podNameConflict is a slip in the provider, which compares a job's pod template with the job's own metadata.
 func podNameConflict(metadata *node, r reporter) {
-	if !within("job", "cron_job")(metadata) {
+	if resource := kindOf(metadata.Root()); resource != "job" && resource != "cron_job" {
 		return
 	}
-	for _, pair := range [][2]string{{"name", "generate_name"}, {"generate_name", "name"}} {
-		if own, other := metadata.Get(pair[0]), metadata.Root().Get("metadata", pair[1]); own.IsKnown() && other.IsKnown() {
-			r.report(own, "cannot be set together with "+other.Path(), "Remove it: the job names its own pods.")
+	own := metadata.Root().Get("metadata")
+	conflict := func(value, other *node) {
+		if value.IsKnown() && other.IsKnown() {
+			r.report(value, "cannot be set together with "+other.Path(), "Remove it: the job names its own pods.")
 		}
 	}
+	conflict(metadata.Get("name"), own.Get("generate_name"))
+	conflict(metadata.Get("generate_name"), own.Get("name"))
 }
 
 func annotationSize(annotations *node, r reporter) {
+	if owner := kindOf(annotations.Owner().Owner()); owner == "cron_job.spec.job_template" || owner == "stateful_set.spec.volume_claim_template" {
+		return // The API server does not measure these.
+	}
 	size := 0
 	for _, entry := range annotations.Items() {
 		key, _ := entry.Key()
@@ -109,10 +122,13 @@ func annotationSize(annotations *node, r reporter) {
 	}
 }
 
-var valuesSuitOperator = all([]checker{
-	when(is("operator", "In", "NotIn"), demands("values", `is required with the operators "In" and "NotIn"`, "List at least one value.")),
-	when(is("operator", "Exists", "DoesNotExist"), forbids("values", `cannot be set with the operators "Exists" and "DoesNotExist"`, `Remove it, or use "In" or "NotIn".`)),
-})
+func valuesSuitOperator(expression *node, r reporter) {
+	if operator := expression.Get("operator"); is(operator, "In", "NotIn") {
+		r.demand(expression.At("values"), `is required with the operators "In" and "NotIn"`, "List at least one value.")
+	} else if is(operator, "Exists", "DoesNotExist") {
+		r.forbid(expression.Get("values"), `cannot be set with the operators "Exists" and "DoesNotExist"`, `Remove it, or use "In" or "NotIn".`)
+	}
+}
 
 // selectsTemplate checks that a spec's label selector matches the labels of its pod template.
 func selectsTemplate(spec *node, r reporter) {

@@ -10,22 +10,22 @@ import (
 
 const policyPeers = "network_policy.spec.ingress.from network_policy.spec.egress.to"
 
-var networkPolicyRules = []Rule{
+var networkPolicyRules = []rule{
 	refuse("network-policy-types", "A NetworkPolicy has one or two policy types.",
-		on("network_policy.spec", needs("policy_types"), atMostItems("policy_types", 2))),
+		on("network_policy.spec", required("policy_types"), maxItems("policy_types", 2))),
 	refuse("network-policy-port", "A policy's port is a number or a name, and a range runs upwards from a number.",
 		on("network_policy.spec.ingress.ports network_policy.spec.egress.ports",
-			optional("port", portOrName), when(isSet("end_port"), portNumber("end_port"), portRange))),
+			optional("port", portOrName), inRange("end_port", portNumbers.orZero()), checkBlock(portRange))),
 	refuse("network-policy-peer", "A peer is either selectors or an IP block, whose exceptions lie strictly inside it.",
 		on(policyPeers, atLeastOne("ip_block namespace_selector pod_selector"), atMostOne("ip_block namespace_selector"), atMostOne("ip_block pod_selector")),
-		on(facts.Below(policyPeers, "ip_block"), needed("cidr", looseCIDR), valid("except", looseCIDR), each("except", exceptionInside))),
+		on(facts.Below(policyPeers, "ip_block"), required("cidr", looseCIDR), valid("except", looseCIDR), checkEach("except", exceptionInside))),
 }
 
 func portRange(ports *node, r reporter) {
 	text, known := textOr(ports.Get("port"), "")
 	start, err := strconv.Atoi(text)
 	switch end, _ := ports.Get("end_port").Number(); {
-	case !known:
+	case !known || end == 0:
 	case err != nil:
 		r.report(ports.Get("end_port"), "needs a number in Port", "Set Port to the first port of the range.")
 	case end < float64(start):

@@ -9,30 +9,35 @@ import (
 
 const podSpec = "podspec.PodSpec"
 
-var podRules = []Rule{
+var podRules = []rule{
 	refuse("pod-containers", "A pod has at least one container.",
-		on(podSpec, demands("container", "is required", "Add at least one container.")),
-		on(podTemplates, demands("spec", "is required", "Add a pod spec with at least one container."))),
+		on(podSpec, demand("container", "is required", "Add at least one container.")),
+		on(podTemplates, demand("spec", "is required", "Add a pod spec with at least one container."))),
 	refuse("pod-references", "The names of a pod's host, subdomain, node, service account, classes, pull secrets and readiness gates are well formed.",
 		on(podSpec, optional("hostname subdomain", dnsLabel), optional("node_name service_account_name priority_class_name runtime_class_name", dnsName)),
-		on("podspec.ImagePullSecret", needs("name")),
-		on("podspec.ReadinessGate", needed("condition_type", qualifiedName))),
+		on("podspec.ImagePullSecret", required("name")),
+		on("podspec.ReadinessGate", required("condition_type", qualifiedName))),
 	refuse("pod-deadlines", "A pod's active deadline is positive, and its grace period is not negative.",
-		on(podSpec, inRange("active_deadline_seconds", 1, math.MaxInt32), inRange("termination_grace_period_seconds", 0, math.MaxInt64))),
+		on(podSpec, inRange("active_deadline_seconds", numbers(1, math.MaxInt32)), inRange("termination_grace_period_seconds", numbers(0, math.MaxInt64)))),
 	refuse("pod-dns", "DNS policy `None` comes with a nameserver. There are at most 3 nameservers and 32 search domains, all well formed.",
-		on(podSpec, when(is("dns_policy", "None"),
-			demands("dns_config.nameservers", `is required with DnsPolicy "None"`, "List a nameserver, or choose another policy."))),
-		on("podspec.DnsConfig", valid("nameservers", ipAddress), atMostItems("nameservers", 3),
-			valid("searches", dnsName), atMostItems("searches", 32), whole("searches", searchLength)),
-		on("podspec.DnsOption", needs("name"))),
+		on(podSpec, checkBlock(nameserverWithoutPolicy)),
+		on("podspec.DnsConfig", valid("nameservers", ipAddress), maxItems("nameservers", 3),
+			valid("searches", dnsName), maxItems("searches", 32), checkField("searches", searchLength)),
+		on("podspec.DnsOption", required("name"))),
 	refuse("host-alias", "A host alias has an IP address and DNS names.",
 		on("podspec.HostAlias", valid("ip", ipAddress), valid("hostnames", dnsName))),
 	refuse("host-ports", "No two containers take one host port, and on the host's network a host port equals its container port.",
-		on(podSpec, hostPortsDiffer, when(isSet("host_network"), each("container", each("port", hostPortMatches))))),
+		on(podSpec, checkBlock(hostPortsDiffer), checkBlock(hostPortsMatch))),
 	refuse("process-namespace", "A pod does not both share its process namespace and use the host's.",
 		on(podSpec, atMostOne("host_pid share_process_namespace"))),
 	refuse("pod-annotations", "The annotations that Kubernetes reads from a pod, for AppArmor, seccomp and deletion cost, are well formed.",
-		on("pod "+podTemplates, podAnnotations)),
+		on("pod "+podTemplates, checkBlock(podAnnotations))),
+}
+
+func nameserverWithoutPolicy(pod *node, r reporter) {
+	if is(pod.Get("dns_policy"), "None") {
+		r.demand(pod.At("dns_config", "nameservers"), `is required with DnsPolicy "None"`, "List a nameserver, or choose another policy.")
+	}
 }
 
 func searchLength(searches *node, r reporter) {
@@ -47,34 +52,38 @@ func searchLength(searches *node, r reporter) {
 	}
 }
 
-var hostPortKeys = []key{{"protocol", "TCP"}, {"host_ip", ""}}
-
 func hostPortsDiffer(pod *node, r reporter) {
 	// Only a Pod, not a template, has its host ports filled in from its container ports.
 	field := "host_port"
-	if has(pod.Get("host_network")) && ownedBy("pod")(pod) {
+	if has(pod.Get("host_network")) && kindOf(pod.Owner()) == "pod" {
 		field = "container_port"
 	}
 	containers := pod.Get("container").Items()
 	for i, container := range containers {
 		ports := container.Get("port").Items()
 		for j, port := range ports {
-			reportTwin(port, ports[:j], field, hostPortKeys, r)
+			r.differs(port, ports[:j], field, "protocol", "host_ip")
 			for _, earlier := range containers[:i] {
-				reportTwin(port, earlier.Get("port").Items(), field, hostPortKeys, r)
+				r.differs(port, earlier.Get("port").Items(), field, "protocol", "host_ip")
 			}
 		}
 	}
 	// Init containers run one at a time, so each is judged alone.
-	initHostPortsDiffer(pod, r)
+	for _, initial := range pod.Get("init_container").Items() {
+		r.unique(initial.Get("port"), "host_port", "protocol", "host_ip")
+	}
 }
 
-var initHostPortsDiffer = each("init_container", unique("port", "host_port", hostPortKeys...))
-
-func hostPortMatches(port *node, r reporter) {
-	host, inner := port.Get("host_port"), port.Get("container_port")
-	if has(host) && has(inner) && !same(host, inner, "") {
-		r.report(host, "differs from ContainerPort, although the pod has HostNetwork", "Make them equal, or leave HostPort unset.")
+func hostPortsMatch(pod *node, r reporter) {
+	if !has(pod.Get("host_network")) {
+		return
+	}
+	for _, container := range pod.Get("container").Items() {
+		for _, port := range container.Get("port").Items() {
+			if host, inner := port.Get("host_port"), port.Get("container_port"); has(host) && has(inner) && !same(host, inner, "") {
+				r.report(host, "differs from ContainerPort, although the pod has HostNetwork", "Make them equal, or leave HostPort unset.")
+			}
+		}
 	}
 }
 
@@ -98,14 +107,14 @@ func podAnnotations(pod *node, r reporter) {
 		container, isAppArmor := strings.CutPrefix(key, "container.apparmor.security.beta.kubernetes.io/")
 		switch {
 		case isAppArmor:
-			appArmorProfile.check(entry, r)
+			r.valid(entry, appArmorProfile)
 			if lacksContainer(pod.Get("spec"), container) {
 				r.report(entry, "is for a container that the pod does not have", "End the key with the name of one of its containers.")
 			}
 		case key == "seccomp.security.alpha.kubernetes.io/pod" || strings.HasPrefix(key, "container.seccomp.security.alpha.kubernetes.io/"):
-			seccompProfile.check(entry, r)
+			r.valid(entry, seccompProfile)
 		case key == "controller.kubernetes.io/pod-deletion-cost":
-			deletionCost.check(entry, r)
+			r.valid(entry, deletionCost)
 		}
 	}
 }

@@ -5,19 +5,16 @@ import (
 	"strings"
 )
 
-var quotaRules = []Rule{
+var quotaRules = []rule{
 	refuse("resource-quota", "A quota limits known resources by quantities that are not negative, under scopes that do not exclude each other.",
-		on("resource_quota.spec", keys("hard", quotaResource), valid("hard", quantity), valid("hard", notNegativeQuantity), whole("scopes", scopesAgree)),
-		on("resource_quota.spec.scope_selector.match_expression", valuesSuitOperator, when(isNot("scope_name", "PriorityClass"), choice("operator", "Exists")))),
+		on("resource_quota.spec", validKeys("hard", quotaResource), valid("hard", quantity), valid("hard", notNegativeQuantity), checkField("scopes", scopesAgree)),
+		on("resource_quota.spec.scope_selector.match_expression", checkBlock(valuesSuitOperator), checkBlock(operatorSuitsScope))),
 	refuse("limit-range", "A limit has a type of its own and ordered quantities: minimum, default request, default, maximum. A Pod limit has no defaults.",
 		on("limit_range.spec", unique("limit", "type")),
-		on("limit_range.spec.limit", needed("type", limitType), valid(limitFields, quantity), limitsAscend,
-			when(is("type", "Pod", "Container"), keys(limitFields, containerResource)),
-			when(is("type", "Pod"), forbids("default default_request", `cannot be set for the Type "Pod"`, `Move it to a limit of the type "Container".`)),
-			when(is("type", "PersistentVolumeClaim"), atLeastOne("min max")))),
+		on("limit_range.spec.limit", required("type", limitType), valid(strings.Join(limitFields, " "), quantity), checkBlock(limitsAscend), checkBlock(limitSuitsType))),
 }
 
-const limitFields = "min default_request default max max_limit_request_ratio"
+var limitFields = []string{"min", "default_request", "default", "max", "max_limit_request_ratio"}
 
 var (
 	countedObjects = strings.Fields("pods services services.nodeports services.loadbalancers replicationcontrollers resourcequotas " +
@@ -54,5 +51,27 @@ func limitsAscend(limit *node, r reporter) {
 				}
 			}
 		}
+	}
+}
+
+func operatorSuitsScope(expression *node, r reporter) {
+	if isNot(expression.Get("scope_name"), "PriorityClass") {
+		r.oneOf(expression.Get("operator"), "Exists")
+	}
+}
+
+func limitSuitsType(limit *node, r reporter) {
+	if is(limit.Get("type"), "Pod", "Container") {
+		for _, field := range limitFields {
+			r.validKeys(limit.Get(field), containerResource)
+		}
+	}
+	if is(limit.Get("type"), "Pod") {
+		for _, field := range []string{"default", "default_request"} {
+			r.forbid(limit.Get(field), `cannot be set for the Type "Pod"`, `Move it to a limit of the type "Container".`)
+		}
+	}
+	if is(limit.Get("type"), "PersistentVolumeClaim") {
+		r.atLeastOne(limit, "min", "max")
 	}
 }

@@ -12,15 +12,15 @@ const (
 	hugePages = "hugepages-"
 )
 
-var resourceRules = []Rule{
+var resourceRules = []rule{
 	refuse("resource-name", "A container asks for `cpu`, `memory`, `ephemeral-storage`, huge pages, or a resource with a domain prefix.",
-		on(resources, keys("limits requests", containerResource))),
+		on(resources, validKeys("limits requests", containerResource))),
 	refuse("resource-quantity", "A request or a limit is a quantity that is not negative: whole for an extended resource, and whole pages for huge pages.",
-		on(resources, each("limits requests", resourceAmount))),
+		on(resources, checkEach("limits requests", resourceAmount))),
 	refuse("request-limit", "A request does not exceed its limit. For huge pages and extended resources, it equals it.",
-		on(resources, each("requests", requestFitsLimit))),
+		on(resources, checkEach("requests", requestFitsLimit))),
 	refuse("huge-pages", "A container with huge pages also asks for CPU or memory.",
-		on(resources, each("limits requests", hugePagesAccompanied))),
+		on(resources, checkEach("limits requests", hugePagesAccompanied))),
 }
 
 var (
@@ -43,9 +43,9 @@ func resourceAmount(entry *node, r reporter) {
 	amount, parsed := quantityOf(entry)
 	switch size, isPages := strings.CutPrefix(name, hugePages); {
 	case !parsed:
-		quantity.check(entry, r)
+		r.valid(entry, quantity)
 	case amount.Sign() < 0:
-		notNegativeQuantity.check(entry, r)
+		r.valid(entry, notNegativeQuantity)
 	case isExtended(name) && amount.MilliValue()%1000 != 0:
 		r.report(entry, "is a fraction of a resource that comes in whole units", "Use a whole number.")
 	case isPages:

@@ -50,12 +50,7 @@ func TestEachRuleHasAFailingAndAPassingCase(t *testing.T) {
 			failing[c.rule] = true
 		}
 	}
-	var names []string
-	for _, group := range rules.Groups {
-		for _, rule := range group.Rules {
-			names = append(names, rule.Name)
-		}
-	}
+	names := rules.Names()
 	assert.ElementsMatch(t, names, slices.Collect(maps.Keys(failing)))
 	assert.ElementsMatch(t, names, slices.Collect(maps.Keys(passing)))
 }

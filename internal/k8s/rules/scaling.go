@@ -11,31 +11,26 @@ const (
 	metric         = autoscalerSpec + ".metric"
 )
 
-var scalingRules = []Rule{
+var scalingRules = []rule{
 	refuse("autoscaler-replicas", "An autoscaler's maximum is at least 1, and not below its minimum.",
-		on(autoscalerSpec, atLeast("max_replicas", 1), replicaBounds,
-			when(isAutoscalerV1, each("target_cpu_utilization_percentage", overflowsBelowZero)), each("min_replicas", overflowsBelowZero))),
+		on(autoscalerSpec, inRange("max_replicas", positive), checkBlock(replicaBounds)),
+		quirk(autoscalerSpec, checkBlock(v1TargetFits), checkField("min_replicas", overflowsBelowZero))),
 	refuse("autoscaler-target", "An autoscaler names the kind, name and API version of what it scales or measures.",
-		on(autoscalerSpec+".scale_target_ref "+metric+".object.described_object", needed("kind name", pathSegment), optional("api_version", groupVersion)),
-		on(autoscalerSpec+".scale_target_ref", when(isNot("kind", "ReplicationController"), needed("api_version", groupedVersion)))),
+		on(autoscalerSpec+".scale_target_ref "+metric+".object.described_object", required("kind name", pathSegment), optional("api_version", groupVersion)),
+		on(autoscalerSpec+".scale_target_ref", checkBlock(targetHasGroup))),
 	refuse("autoscaler-metric", "A metric has the one source that its type names, and a positive target of a type that the source takes.",
-		on(metric, atMostOne("container_resource external object pods resource"),
-			sourceFor("ContainerResource", "container_resource"), sourceFor("External", "external"),
-			sourceFor("Object", "object"), sourceFor("Pods", "pods"), sourceFor("Resource", "resource")),
-		on(facts.MetricSources, needs("target")),
-		on(metric+".resource", needs("name"), targetTypes("Utilization", "AverageValue")),
-		on(metric+".container_resource", needed("name", containerResource), needed("container", dnsLabel), targetTypes("Utilization", "AverageValue")),
-		on(metric+".pods", targetTypes("AverageValue")),
-		on(metric+".external "+metric+".object", targetTypes("Value", "AverageValue")),
-		on(facts.Below(metric, "external.metric object.metric pods.metric"), needed("name", pathSegment)),
-		on(facts.Below(facts.MetricSources, "target"),
-			when(is("type", "Utilization"), needs("average_utilization"), unlessZero("average_utilization", 1, 1<<31-1)),
-			when(is("type", "Value"), needed("value", quantity), valid("value", positiveQuantity)),
-			when(is("type", "AverageValue"), needed("average_value", quantity), valid("average_value", positiveQuantity)))),
+		on(metric, atMostOne("container_resource external object pods resource"), checkBlock(sourceSuitsType)),
+		on(facts.MetricSources, required("target")),
+		on(metric+".resource", required("name"), checkField("target.type", resourceTargetType)),
+		on(metric+".container_resource", required("name", containerResource), required("container", dnsLabel), checkField("target.type", resourceTargetType)),
+		on(metric+".pods", checkField("target.type", podsTargetType)),
+		on(metric+".external "+metric+".object", checkField("target.type", objectTargetType)),
+		on(facts.Below(metric, "external.metric object.metric pods.metric"), required("name", pathSegment)),
+		on(facts.Below(facts.MetricSources, "target"), checkBlock(targetSuitsType))),
 	refuse("autoscaler-behavior", "Scaling rules set `SelectPolicy`, which the provider otherwise sends empty, and have windows, periods and values in range.",
-		on(facts.ScalingRules, between("stabilization_window_seconds", 0, 3600), when(isOmitted("select_policy"),
-			demands("select_policy", `is required, since the provider sends "" otherwise and the API server refuses that`, `Set it to "Max", which is Kubernetes' default.`))),
-		on(facts.Below(facts.ScalingRules, "policy"), atLeast("value", 1), between("period_seconds", 1, 1800))),
+		on(facts.ScalingRules, inRange("stabilization_window_seconds", int32s(0, 3600))),
+		quirk(facts.ScalingRules, checkBlock(selectPolicySet)),
+		on(facts.Below(facts.ScalingRules, "policy"), inRange("value", positive), inRange("period_seconds", int32s(1, 1800)))),
 	refuse("disruption-budget", "A disruption budget sets a minimum or a maximum, not both, as a count or a percentage.",
 		on("pod_disruption_budget.spec", atMostOne("max_unavailable min_available"), optional("max_unavailable min_available", countOrPercent))),
 }
@@ -63,11 +58,54 @@ func isAutoscalerV1(spec *node) bool {
 	return spec.Plan().Subject == "kubernetes_horizontal_pod_autoscaler_v1.spec"
 }
 
-func sourceFor(metricType, field string) checker {
-	return when(is("type", metricType), demands(field, `is required with the Type "`+metricType+`"`, "Set it, or change the type."))
+func v1TargetFits(spec *node, r reporter) {
+	if isAutoscalerV1(spec) {
+		overflowsBelowZero(spec.Get("target_cpu_utilization_percentage"), r)
+	}
 }
 
-// targetTypes narrows a target's type. A word that is no type at all is the enum rule's to report.
-func targetTypes(allowed ...string) checker {
-	return when(is("target.type", "Utilization", "Value", "AverageValue"), choice("target.type", allowed...))
+func targetHasGroup(target *node, r reporter) {
+	if isNot(target.Get("kind"), "ReplicationController") {
+		r.required(target.At("api_version"), groupedVersion)
+	}
+}
+
+var metricSources = map[string]string{
+	"ContainerResource": "container_resource", "External": "external", "Object": "object", "Pods": "pods", "Resource": "resource",
+}
+
+func sourceSuitsType(metric *node, r reporter) {
+	metricType, _ := metric.Get("type").Text()
+	if field, found := metricSources[metricType]; found && lacks(metric.Get(field)) {
+		r.demand(metric.At(field), `is required with the Type "`+metricType+`"`, "Set it, or change the type.")
+	}
+}
+
+func resourceTargetType(value *node, r reporter) { targetType(value, r, "Utilization", "AverageValue") }
+func podsTargetType(value *node, r reporter)     { targetType(value, r, "AverageValue") }
+func objectTargetType(value *node, r reporter)   { targetType(value, r, "Value", "AverageValue") }
+
+// targetType narrows a target's type. A word that is no type at all is the enum rule's to report.
+func targetType(value *node, r reporter, allowed ...string) {
+	if is(value, "Utilization", "Value", "AverageValue") {
+		r.oneOf(value, allowed...)
+	}
+}
+
+func targetSuitsType(target *node, r reporter) {
+	switch name, _ := target.Get("type").Text(); name {
+	case "Utilization":
+		r.required(target.At("average_utilization"))
+		r.inRange(target.Get("average_utilization"), positive.orZero())
+	case "Value":
+		r.required(target.At("value"), quantity, positiveQuantity)
+	case "AverageValue":
+		r.required(target.At("average_value"), quantity, positiveQuantity)
+	}
+}
+
+func selectPolicySet(rules *node, r reporter) {
+	if policy := rules.At("select_policy"); policy.IsAbsent() {
+		r.demand(policy, `is required, since the provider sends "" otherwise and the API server refuses that`, `Set it to "Max", which is Kubernetes' default.`)
+	}
 }

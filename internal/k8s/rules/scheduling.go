@@ -7,31 +7,39 @@ const (
 	volumeNodeTerm     = volumeNodeSelector + ".node_selector_term"
 )
 
-var schedulingRules = []Rule{
+var schedulingRules = []rule{
 	refuse("toleration", "A toleration's key, operator, value, effect and seconds fit together.",
-		on("podspec.Toleration",
-			optional("key", qualifiedName),
-			when(isNot("operator", "Exists"), optional("value", labelValue),
-				demands("key", `is required unless Operator is "Exists"`, `Name the taint, or tolerate every taint with "Exists".`)),
-			when(is("operator", "Exists"), forbids("value", `cannot be set with the operator "Exists"`, `Remove it, or use "Equal".`)),
-			optional("toleration_seconds", integerText(math.MinInt64, math.MaxInt64)),
-			when(isNot("effect", "NoExecute"), forbids("toleration_seconds", `needs the effect "NoExecute"`, "Set that Effect, or remove it.")))),
+		on("podspec.Toleration", optional("key", qualifiedName), checkBlock(tolerationSuitsOperator),
+			optional("toleration_seconds", integerText(math.MinInt64, math.MaxInt64)), checkBlock(secondsSuitEffect))),
 	refuse("node-affinity", "A node selector has a term, and each requirement has a key and the values that its operator takes.",
-		on("podspec.NodeSelector "+volumeNodeSelector, needs("node_selector_term"), firstTermFilled),
+		on("podspec.NodeSelector "+volumeNodeSelector, required("node_selector_term")),
+		quirk("podspec.NodeSelector "+volumeNodeSelector, checkBlock(firstTermFilled)),
 		on("podspec.NodeSelectorRequirement "+volumeNodeTerm+".match_expressions",
-			needed("key", qualifiedName), when(isOmitted("operator"), needs("operator")), valuesSuitOperator,
-			when(is("operator", "Gt", "Lt"), oneValue), when(isRequiredAffinity, valid("values", labelValue))),
-		on("podspec.NodeFieldRequirement "+volumeNodeTerm+".match_fields", choice("key", "metadata.name"), oneValue, valid("values", dnsName))),
+			required("key", qualifiedName), present("operator"), checkBlock(valuesSuitOperator), checkBlock(nodeLabelValues)),
+		on("podspec.NodeFieldRequirement "+volumeNodeTerm+".match_fields", oneOf("key", "metadata.name"), checkBlock(oneValue), valid("values", dnsName))),
 	refuse("pod-affinity", "A pod affinity term has a topology key, and names valid namespaces.",
-		on("podspec.PodAffinityTerm", needed("topology_key", qualifiedName), valid("namespaces", dnsLabel))),
+		on("podspec.PodAffinityTerm", required("topology_key", qualifiedName), valid("namespaces", dnsLabel))),
 	refuse("affinity-weight", "A preference weighs from 1 to 100.",
-		on("podspec.PreferredSchedulingTerm podspec.WeightedPodAffinityTerm", between("weight", 1, 100))),
+		on("podspec.PreferredSchedulingTerm podspec.WeightedPodAffinityTerm", inRange("weight", int32s(1, 100)))),
 	refuse("topology-spread", "A spread constraint has a topology key of its own, a positive skew, and options that fit together.",
-		on(podSpec, unique("topology_spread_constraint", "topology_key", key{"when_unsatisfiable", "DoNotSchedule"})),
+		on(podSpec, unique("topology_spread_constraint", "topology_key", "when_unsatisfiable")),
 		on("podspec.TopologySpreadConstraint",
-			needs("topology_key"), atLeast("max_skew min_domains", 1), valid("match_label_keys", qualifiedName),
-			when(is("when_unsatisfiable", "ScheduleAnyway"), forbids("min_domains", `needs WhenUnsatisfiable "DoNotSchedule"`, "Use that, or remove it.")),
-			when(isSet("match_label_keys"), demands("label_selector", "is required with MatchLabelKeys", "Add a selector.")))),
+			required("topology_key"), inRange("max_skew min_domains", positive), valid("match_label_keys", qualifiedName), checkBlock(spreadOptionsAgree))),
+}
+
+func tolerationSuitsOperator(toleration *node, r reporter) {
+	if operator := toleration.Get("operator"); is(operator, "Exists") {
+		r.forbid(toleration.Get("value"), `cannot be set with the operator "Exists"`, `Remove it, or use "Equal".`)
+	} else if isNot(operator, "Exists") {
+		r.optional(toleration.Get("value"), labelValue)
+		r.demand(toleration.At("key"), `is required unless Operator is "Exists"`, `Name the taint, or tolerate every taint with "Exists".`)
+	}
+}
+
+func secondsSuitEffect(toleration *node, r reporter) {
+	if isNot(toleration.Get("effect"), "NoExecute") {
+		r.forbid(toleration.Get("toleration_seconds"), `needs the effect "NoExecute"`, "Set that Effect, or remove it.")
+	}
 }
 
 // firstTermFilled is needed because the provider sends no term at all after a blank first one.
@@ -41,14 +49,28 @@ func firstTermFilled(selector *node, r reporter) {
 	}
 }
 
-// isRequiredAffinity tells a requirement from a preference, whose values the API server leaves alone.
-func isRequiredAffinity(requirement *node) bool {
-	selector := kindOf(requirement.Owner().Owner())
-	return selector == "podspec.NodeSelector" || selector == volumeNodeSelector
+func nodeLabelValues(expression *node, r reporter) {
+	if is(expression.Get("operator"), "Gt", "Lt") {
+		oneValue(expression, r)
+	}
+	// The API server leaves the values of a preference alone.
+	if selector := kindOf(expression.Owner().Owner()); selector == "podspec.NodeSelector" || selector == volumeNodeSelector {
+		r.valid(expression.Get("values"), labelValue)
+	}
 }
 
-func oneValue(requirement *node, r reporter) {
-	if count, known := distinct(requirement.Get("values")); known && count != 1 {
-		r.report(requirement.At("values"), "must hold exactly one value here", "Give one, and write a further requirement or term for each other.")
+func oneValue(expression *node, r reporter) {
+	values := expression.At("values") // the expression itself, in a version without the field
+	if count, known := distinct(values); known && count != 1 && values != expression {
+		r.report(values, "must hold exactly one value here", "Give one, and write a further requirement or term for each other.")
+	}
+}
+
+func spreadOptionsAgree(constraint *node, r reporter) {
+	if is(constraint.Get("when_unsatisfiable"), "ScheduleAnyway") {
+		r.forbid(constraint.Get("min_domains"), `needs WhenUnsatisfiable "DoNotSchedule"`, "Use that, or remove it.")
+	}
+	if has(constraint.Get("match_label_keys")) {
+		r.demand(constraint.At("label_selector"), "is required with MatchLabelKeys", "Add a selector.")
 	}
 }

@@ -2,51 +2,32 @@ package rules
 
 import (
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 const serviceSpec = "service.spec"
 
-var serviceRules = []Rule{
+var serviceRules = []rule{
 	refuse("service-ports", "A Service has ports unless it is headless or an ExternalName. They are in range, differ, and have names if there are several.",
-		on(serviceSpec,
-			when(and(isNot("type", "ExternalName"), isNot("cluster_ip", "None")), demands("port", "is required", `Add a port, or set ClusterIp to "None".`)),
-			namedPorts, unique("port", "port", tcpByDefault), unique("port", "node_port", tcpByDefault)),
-		on("service.spec.port", portNumber("port"), inRange("node_port", 0, 65535), optional("name", dnsLabel),
+		on(serviceSpec, checkBlock(servicePorts), unique("port", "port", "protocol"), unique("port", "node_port", "protocol")),
+		on("service.spec.port", inRange("port", portNumbers), inRange("node_port", numbers(0, 65535)), optional("name", dnsLabel),
 			optional("target_port", targetPort), optional("app_protocol", qualifiedName))),
 	refuse("node-port-range", "A node port is in the default range, 30000 to 32767. Turn this off for a cluster with another `--service-node-port-range`.",
-		on(serviceSpec, when(is("type", "NodePort", "LoadBalancer"), each("port", unlessZero("node_port", 30000, 32767))),
-			when(checksNodeHealth, unlessZero("health_check_node_port", 30000, 32767)))),
+		on(serviceSpec, checkBlock(nodePortsInRange))),
 	refuse("service-type", "A Service sets only the fields that its type takes.",
-		on(serviceSpec,
-			when(isClusterIP, each("port", forbids("node_port", `needs the Type "NodePort" or "LoadBalancer"`, "Use one of those, or remove it."))),
-			when(isNot("type", "LoadBalancer"), forbids("load_balancer_source_ranges", `needs the Type "LoadBalancer"`, "Use that type, or remove it.")),
-			when(is("type", "LoadBalancer"), optional("load_balancer_class", qualifiedName)),
-			when(and(is("type", "NodePort", "LoadBalancer"), is("cluster_ip", "None")),
-				rejectAt("cluster_ip", `needs the Type "ClusterIP"`, "Remove it, or declare a second, headless Service.")),
-			when(is("type", "ExternalName"), needed("external_name", externalName),
-				forbids("cluster_ip cluster_ips ip_families ip_family_policy", "cannot be set in an ExternalName Service", "Remove it.")),
-			when(or(is("type", "ExternalName"), and(isClusterIP, isUnset("external_ips"))),
-				forbids("external_traffic_policy", "is only for a Service that is reachable from outside", `Remove it, or use the Type "NodePort" or "LoadBalancer".`)),
-			when(or(isNot("type", "LoadBalancer"), isNot("external_traffic_policy", "Local")),
-				forbids("health_check_node_port", `needs the Type "LoadBalancer" and ExternalTrafficPolicy "Local"`, "Set those, or remove it.")),
-			portNumber("health_check_node_port"))),
+		on(serviceSpec, checkBlock(fieldsSuitServiceType), inRange("health_check_node_port", portNumbers))),
 	refuse("service-addresses", "A Service's addresses and ranges are well formed, and its cluster IPs, IP families and family policy agree.",
 		on(serviceSpec, valid("cluster_ip cluster_ips", clusterIP), valid("external_ips load_balancer_ip", ipAddress), valid("external_ips", routableIP),
-			valid("load_balancer_source_ranges", cidr), atMostItems("cluster_ips ip_families", 2), noRepeats("ip_families"), clusterIPsAgree,
-			when(is("ip_family_policy", "", "SingleStack"), whole("cluster_ips ip_families", singleStack)))),
+			valid("load_balancer_source_ranges", cidr), maxItems("cluster_ips ip_families", 2), checkField("ip_families", noRepeats),
+			checkBlock(clusterIPsAgree), checkField("cluster_ips ip_families", singleStack))),
 	refuse("session-affinity", "A client's session has a timeout, from 1 second to a day.",
-		on("service.spec.session_affinity_config.client_ip", inRange("timeout_seconds", 1, 86400)),
-		on(serviceSpec, when(is("session_affinity", "ClientIP"), whole("session_affinity_config.client_ip", when(isOmitted("timeout_seconds"),
-			demands("timeout_seconds", "is required, since the provider sends 0 otherwise", "Set it; Kubernetes' default is 10800.")))))),
+		on("service.spec.session_affinity_config.client_ip", inRange("timeout_seconds", numbers(1, 86400))),
+		quirk(serviceSpec, checkBlock(sessionTimeoutSet))),
 }
 
 var (
-	tcpByDefault     = key{"protocol", "TCP"}
-	isClusterIP      = is("type", "", "ClusterIP")
-	checksNodeHealth = and(is("type", "LoadBalancer"), is("external_traffic_policy", "Local"))
-
 	// A target port of 0 stands for the Service's own port.
 	targetPort = format{func(text string) bool {
 		number, err := strconv.Atoi(text)
@@ -55,20 +36,83 @@ var (
 	externalName = format{func(name string) bool { return dnsName.accepts(strings.TrimSuffix(name, ".")) }, dnsName.problem, dnsName.remedy}
 	clusterIP    = format{func(text string) bool { return text == "None" || ipAddress.accepts(text) },
 		ipAddress.problem, `Use an address in the cluster's Service range, or "None" for a headless Service.`}
-
-	eachPortNamed = each("port", demands("name", "is required when there are several ports", "Give each port a name."))
-	portNamesOnce = unique("port", "name")
 )
 
-func namedPorts(owner *node, r reporter) {
-	if count, _ := owner.Get("port").Len(); count > 1 {
-		eachPortNamed(owner, r)
-		portNamesOnce(owner, r)
+func servicePorts(spec *node, r reporter) {
+	if isNot(spec.Get("type"), "ExternalName") && isNot(spec.Get("cluster_ip"), "None") {
+		r.demand(spec.At("port"), "is required", `Add a port, or set ClusterIp to "None".`)
+	}
+	if count, _ := spec.Get("port").Len(); count > 1 {
+		eachPortNamed(spec.Get("port").Items(), r)
+		r.unique(spec.Get("port"), "name")
+	}
+}
+
+func eachPortNamed(ports []*node, r reporter) {
+	for _, port := range ports {
+		r.demand(port.At("name"), "is required when there are several ports", "Give each port a name.")
+	}
+}
+
+func nodePortsInRange(spec *node, r reporter) {
+	nodePorts := int32s(30000, 32767).orZero()
+	if is(spec.Get("type"), "NodePort", "LoadBalancer") {
+		for _, port := range spec.Get("port").Items() {
+			r.inRange(port.Get("node_port"), nodePorts)
+		}
+	}
+	if is(spec.Get("type"), "LoadBalancer") && is(spec.Get("external_traffic_policy"), "Local") {
+		r.inRange(spec.Get("health_check_node_port"), nodePorts)
+	}
+}
+
+func fieldsSuitServiceType(spec *node, r reporter) {
+	serviceType, trafficPolicy := spec.Get("type"), spec.Get("external_traffic_policy")
+	isClusterIP := is(serviceType, "", "ClusterIP")
+	if isClusterIP {
+		for _, port := range spec.Get("port").Items() {
+			r.forbid(port.Get("node_port"), `needs the Type "NodePort" or "LoadBalancer"`, "Use one of those, or remove it.")
+		}
+	}
+	if is(serviceType, "LoadBalancer") {
+		r.optional(spec.Get("load_balancer_class"), qualifiedName)
+	} else if isNot(serviceType, "LoadBalancer") {
+		r.forbid(spec.Get("load_balancer_source_ranges"), `needs the Type "LoadBalancer"`, "Use that type, or remove it.")
+	}
+	if is(serviceType, "NodePort", "LoadBalancer") && is(spec.Get("cluster_ip"), "None") {
+		r.report(spec.Get("cluster_ip"), `needs the Type "ClusterIP"`, "Remove it, or declare a second, headless Service.")
+	}
+	if is(serviceType, "ExternalName") {
+		r.required(spec.At("external_name"), externalName)
+		for _, field := range []string{"cluster_ip", "cluster_ips", "ip_families", "ip_family_policy"} {
+			r.forbid(spec.Get(field), "cannot be set in an ExternalName Service", "Remove it.")
+		}
+	}
+	if is(serviceType, "ExternalName") || isClusterIP && lacks(spec.Get("external_ips")) {
+		r.forbid(trafficPolicy, "is only for a Service that is reachable from outside", `Remove it, or use the Type "NodePort" or "LoadBalancer".`)
+	}
+	if isNot(serviceType, "LoadBalancer") || isNot(trafficPolicy, "Local") {
+		r.forbid(spec.Get("health_check_node_port"), `needs the Type "LoadBalancer" and ExternalTrafficPolicy "Local"`, "Set those, or remove it.")
+	}
+}
+
+func sessionTimeoutSet(spec *node, r reporter) {
+	client := spec.Get("session_affinity_config", "client_ip")
+	if is(spec.Get("session_affinity"), "ClientIP") && client.Get("timeout_seconds").IsAbsent() {
+		r.demand(client.At("timeout_seconds"), "is required, since the provider sends 0 otherwise", "Set it; Kubernetes' default is 10800.")
+	}
+}
+
+func noRepeats(list *node, r reporter) {
+	for i, item := range list.Items() {
+		if slices.ContainsFunc(list.Items()[:i], func(earlier *node) bool { return same(earlier, item, "") }) {
+			r.report(item, "is in the list twice", "Remove one.")
+		}
 	}
 }
 
 func singleStack(list *node, r reporter) {
-	if count, _ := list.Len(); count == 2 {
+	if count, _ := list.Len(); count == 2 && is(list.Owner().Get("ip_family_policy"), "", "SingleStack") {
 		r.report(list, "has two items in a single-stack Service", `Keep one, or set IpFamilyPolicy to "PreferDualStack" or "RequireDualStack".`)
 	}
 }

@@ -2,61 +2,33 @@ package rules_test
 
 import (
 	"reflect"
-	"strings"
 	"testing"
 
 	"github.com/aws/jsii-runtime-go"
 	"github.com/stretchr/testify/assert"
 
-	"github.com/kubesynth/kubesynth/internal/core/schema"
-	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
-	"github.com/kubesynth/kubesynth/internal/k8s/rules"
 	"github.com/kubesynth/kubesynth/kubernetes/datakubernetessecretv1"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/kubernetes/provider"
+	kubernetes "github.com/kubesynth/kubesynth/kubernetes/rules"
 	"github.com/kubesynth/kubesynth/kubernetes/secretv1"
 	"github.com/kubesynth/kubesynth/kubernetes/service"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
-// A misspelt kind or field would turn its rule off without a sound.
-func TestDeclarationsNameRealBlocks(t *testing.T) {
-	fields := map[string][]string{"*": nil}
-	var visit func(plan *schema.Struct)
-	visit = func(plan *schema.Struct) {
-		kind := facts.Kind(plan.Subject)
-		for _, field := range plan.Fields {
-			fields[kind] = append(fields[kind], field.Name)
-			if inner := field.Type.Innermost(); inner != nil {
-				visit(inner)
-			}
-		}
-	}
-	visit(schema.Of(reflect.TypeFor[provider.KubernetesProviderConfig]()))
-	for _, entry := range catalog.Resources {
-		visit(schema.Of(entry.Config))
-	}
-	for _, entry := range catalog.DataSources {
-		visit(schema.Of(entry.Config))
-	}
-
-	for rule, kinds := range rules.Declarations() {
-		for _, kind := range kinds {
-			_, exists := fields[kind]
-			assert.True(t, exists, "%s is declared for %s", rule, kind)
-		}
-	}
-	for _, enum := range facts.Enums {
-		for kind := range strings.FieldsSeq(enum.Kinds) {
-			assert.Subset(t, fields[kind], strings.Fields(enum.Fields), kind)
-		}
-	}
-}
-
 func TestAnUnversionedTwinHasTheSameRules(t *testing.T) {
 	config := &service.ServiceConfig{Metadata: &meta.Metadata{Name: s("web")}, Spec: &service.ServiceSpec{}}
 	assert.ErrorContains(t, config.Validate(), "[service-ports]")
+}
+
+// A package that was generated from an older provider may lack any field that a rule names.
+func TestAFieldThatAVersionLacksIsNoFault(t *testing.T) {
+	for subject := range schemas().subjects {
+		marker := reflect.StructField{Name: "_", PkgPath: "older", Type: reflect.TypeFor[kubernetes.Kubernetes](), Tag: reflect.StructTag(`tf:"` + subject + `"`)}
+		for _, problem := range problemsOf(reflect.New(reflect.StructOf([]reflect.StructField{marker})).Interface()) {
+			assert.True(t, problem.Rule == "api-removed" || problem.Message == "is incomplete", "%s: %v", subject, problem)
+		}
+	}
 }
 
 func TestADataSourceGetsOnlyTheProvidersRules(t *testing.T) {

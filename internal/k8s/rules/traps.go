@@ -7,71 +7,168 @@ import (
 )
 
 // Each of these configs applies cleanly, and the cluster gets something else.
-var trapRules = []Rule{
+var trapRules = []rule{
 	refuse("volume-dropped", "A pod has no `Local` or `CephFs` volume: the provider drops the source, and the cluster makes it an emptyDir.",
-		on("volume.Volume", forbids("local ceph_fs", "is dropped by the provider: the pod would get an emptyDir, and lose its data when it ends",
+		quirk("volume.Volume", forbid("local ceph_fs", "is dropped by the provider: the pod would get an emptyDir, and lose its data when it ends",
 			"Declare a PersistentVolume with this source, and mount it through a PersistentVolumeClaim."))),
 	warn("api-removed", "A resource type does not call a beta API that current clusters no longer serve.",
-		on("cron_job ingress pod_disruption_budget csi_driver certificate_signing_request horizontal_pod_autoscaler", apiRemoved)),
+		quirk("cron_job ingress pod_disruption_budget csi_driver certificate_signing_request horizontal_pod_autoscaler", checkBlock(apiRemoved))),
 	warn("run-as-non-root-overridden", "A container's security context repeats the pod's `RunAsNonRoot`, since the provider otherwise sends false.",
-		on(podSpec, when(isSet("security_context.run_as_non_root"), each("container init_container", whole("security_context", when(isOmitted("run_as_non_root"),
-			rejectAt("run_as_non_root", "is not set, so the provider sends false, which overrides the pod's true", "Set RunAsNonRoot to true here too."))))))),
+		quirk(podSpec, checkEach("container init_container", repeatsRunAsNonRoot))),
 	warn("seccomp-unconfined", "A seccomp profile has a type, since the provider's default is `Unconfined`.",
-		on("podspec.SeccompProfile", unsetMeans("type", `"Unconfined", which turns seccomp off`, `Set it to "RuntimeDefault", or to "Unconfined" if that is meant.`))),
+		quirk("podspec.SeccompProfile", checkBlock(seccompTypeSet))),
 	warn("subject-namespace", "A service account in a RoleBinding outside `default` has a namespace, since the provider's default is `default`, not the binding's.",
-		on("role_binding", when(isNot("metadata.namespace", "", "default"), each("subject", when(is("kind", "ServiceAccount"),
-			unsetMeans("namespace", `"default", not the binding's namespace`, "Set the service account's namespace.")))))),
+		quirk("role_binding", checkBlock(subjectNamespacesSet))),
 	warn("unset-sent-as-zero", "A field is set where the provider would send 0 or false in place of Kubernetes' default.",
-		on("stateful_set.spec", unsetMeans("revision_history_limit", "0, which leaves no revision to roll back to", "Set it; Kubernetes' default is 10.")),
-		on("replication_controller.spec", whole("template.spec",
-			unsetMeans("termination_grace_period_seconds", "0, which kills pods at once", "Set it; Kubernetes' default is 30."))),
-		on(autoscalerSpec+".behavior.scale_down", unsetMeans("stabilization_window_seconds", "0, which scales down at once", "Set it; Kubernetes' default is 300.")),
-		on(jobSpec, when(is("completion_mode", "Indexed"),
-			unsetMeans("backoff_limit_per_index", "0, so no index is retried, whatever BackoffLimit says", "Set it, or declare the job as a kubernetes_manifest."),
-			unsetMeans("max_failed_indexes", "0, so one failed index ends the job", "Set it, or declare the job as a kubernetes_manifest."))),
-		on("endpoint_slice.endpoint.condition", when(func(n *node) bool { return !blank(n) },
-			unsetMeans("ready", "false, so the endpoint gets no traffic", "Set it.")))),
+		quirk("stateful_set.spec", checkBlock(historyLimitSet)),
+		quirk("replication_controller.spec", checkField("template.spec", gracePeriodSet)),
+		quirk(autoscalerSpec+".behavior.scale_down", checkBlock(scaleDownWindowSet)),
+		quirk(jobSpec, checkBlock(indexLimitsSet)),
+		quirk("endpoint_slice.endpoint.condition", checkBlock(readySet))),
 	warn("job-completions", "A parallel job sets `Completions`, since the provider sends 1, and only one pod then runs.",
-		on(jobSpec, when(isParallel, unsetMeans("completions", "1, so only one pod runs", "Set it. For a work queue, declare the job as a kubernetes_manifest.")))),
+		quirk(jobSpec, checkBlock(completionsSet))),
 	warn("value-dropped", "A config has no value that the provider accepts and never sends.",
-		on(claimSpec, whole("storage_class_name", when(lacks,
-			reject(dropped+", so the claim gets the default storage class", "Name a class that the volume also has, or declare the claim as a kubernetes_manifest.")))),
-		on("volume.Volume", forbids("azure_file.secret_namespace flex_volume.secret_ref.namespace rbd.secret_ref.namespace",
+		quirk(claimSpec, checkField("storage_class_name", emptyClassDropped)),
+		quirk("volume.Volume", forbid("azure_file.secret_namespace flex_volume.secret_ref.namespace rbd.secret_ref.namespace",
 			dropped+" in a pod's volume", "Keep the secret in the pod's namespace, or use a PersistentVolume.")),
-		on("podspec.SeccompProfile", when(isNot("type", "Localhost"), forbids("localhost_profile", dropped+` unless Type is "Localhost"`, "Set that type, or remove it."))),
-		on("cron_job.spec", droppedUnlessPositive("starting_deadline_seconds", "so the CronJob has no deadline")),
-		on(jobSpec, when(isNot("completion_mode", "Indexed"),
-			forbids("backoff_limit_per_index max_failed_indexes", dropped+` unless CompletionMode is "Indexed"`, "Set that mode, or remove it."))),
-		on(autoscalerSpec, droppedUnlessPositive("min_replicas", "so the minimum is 1"),
-			when(isAutoscalerV2, forbids("target_cpu_utilization_percentage", dropped+" in this version", `Add a Metric of the type "Resource" for "cpu".`))),
-		on(serviceSpec, when(isNot("type", "LoadBalancer"), forbids("load_balancer_class", dropped+` unless Type is "LoadBalancer"`, "Set that type, or remove it."))),
-		on("endpoint_slice.port", when(is("protocol", "UDP", "SCTP"), rejectAt("protocol", dropped+", so the port is TCP", "Declare the slice as a kubernetes_manifest."))),
-		on("secret",
-			when(isOmitted("data_wo_revision"), forbids("data_wo", dropped+" without DataWoRevision", "Set the revision to 1, and raise it with each change.")),
-			when(isOmitted("binary_data_wo_revision"), forbids("binary_data_wo", dropped+" without BinaryDataWoRevision", "Set the revision to 1, and raise it with each change."))),
-		on("validating_admission_policy.spec.validations", forbids("reason", dropped, "Remove it, or declare the policy as a kubernetes_manifest."))),
-	warn("number-cut", "A number fits in the 32 bits to which the provider cuts it.", on(everyKind, numbersFit)),
+		quirk("podspec.SeccompProfile", checkBlock(localProfileDropped)),
+		quirk("cron_job.spec", checkBlock(zeroDeadlineDropped)),
+		quirk(jobSpec, checkBlock(indexLimitsDropped)),
+		quirk(autoscalerSpec, checkBlock(autoscalerValuesDropped)),
+		quirk(serviceSpec, checkBlock(balancerClassDropped)),
+		quirk("endpoint_slice.port", checkField("protocol", sliceProtocolDropped)),
+		quirk("secret", checkBlock(writeOnlyDropped)),
+		quirk("validating_admission_policy.spec.validations", forbid("reason", dropped, "Remove it, or declare the policy as a kubernetes_manifest."))),
+	warn("number-cut", "A number fits in the 32 bits to which the provider cuts it.", quirk(everyKind, checkBlock(numbersFit))),
 	warn("block-dropped", "A list that is one object in Kubernetes has one block, and no list starts with an empty block that makes the provider drop it.",
-		slices.Concat(firstOnly.places(onlyFirstSent), lostAfterBlank.places(blankFirst))...),
+		slices.Concat(firstOnly.quirks(onlyFirstSent), lostAfterBlank.quirks(blankFirst))...),
 	warn("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes 1.34 drops that of any other.",
-		on(podSpec, each("container", forbids("restart_policy", "is dropped by Kubernetes 1.34, except on an init container",
-			"Remove it, or move the container to InitContainer to make it a sidecar.")))),
+		on(podSpec, checkEach("container", restartPolicyDropped))),
 	warn("projection-split", "Each source of a projected volume has one projection, since the provider splits several and the plan never settles.",
-		on("volume.Projection", oneProjection)),
+		quirk("volume.Projection", checkBlock(oneProjection))),
 }
 
 const dropped = "is dropped by the provider"
 
-func unsetMeans(field, sent, remedy string) checker {
-	return when(isOmitted(field), rejectAt(field, "is not set, so the provider sends "+sent, remedy))
+// unsetMeans takes its value from At.
+func unsetMeans(value *node, r reporter, sent, remedy string) {
+	if value.IsAbsent() {
+		r.report(value, "is not set, so the provider sends "+sent, remedy)
+	}
 }
 
-func droppedUnlessPositive(field, outcome string) checker {
-	return each(field, func(value *node, r reporter) {
-		if number, _ := value.Number(); number < 1 {
-			r.report(value, dropped+", "+outcome, "Raise it, or remove it.")
+func repeatsRunAsNonRoot(container *node, r reporter) {
+	if own := container.Get("security_context"); own.IsKnown() && has(container.Owner().Get("security_context", "run_as_non_root")) {
+		unsetMeans(own.At("run_as_non_root"), r, "false, which overrides the pod's true", "Set RunAsNonRoot to true here too.")
+	}
+}
+
+func seccompTypeSet(profile *node, r reporter) {
+	unsetMeans(profile.At("type"), r, `"Unconfined", which turns seccomp off`, `Set it to "RuntimeDefault", or to "Unconfined" if that is meant.`)
+}
+
+func subjectNamespacesSet(binding *node, r reporter) {
+	for _, subject := range binding.Get("subject").Items() {
+		if is(subject.Get("kind"), "ServiceAccount") && isNot(binding.Get("metadata", "namespace"), "", "default") {
+			unsetMeans(subject.At("namespace"), r, `"default", not the binding's namespace`, "Set the service account's namespace.")
 		}
-	})
+	}
+}
+
+func historyLimitSet(spec *node, r reporter) {
+	unsetMeans(spec.At("revision_history_limit"), r, "0, which leaves no revision to roll back to", "Set it; Kubernetes' default is 10.")
+}
+
+func gracePeriodSet(pod *node, r reporter) {
+	unsetMeans(pod.At("termination_grace_period_seconds"), r, "0, which kills pods at once", "Set it; Kubernetes' default is 30.")
+}
+
+func scaleDownWindowSet(rules *node, r reporter) {
+	unsetMeans(rules.At("stabilization_window_seconds"), r, "0, which scales down at once", "Set it; Kubernetes' default is 300.")
+}
+
+func indexLimitsSet(spec *node, r reporter) {
+	if is(spec.Get("completion_mode"), "Indexed") {
+		const remedy = "Set it, or declare the job as a kubernetes_manifest."
+		unsetMeans(spec.At("backoff_limit_per_index"), r, "0, so no index is retried, whatever BackoffLimit says", remedy)
+		unsetMeans(spec.At("max_failed_indexes"), r, "0, so one failed index ends the job", remedy)
+	}
+}
+
+func readySet(condition *node, r reporter) {
+	if !blank(condition) {
+		unsetMeans(condition.At("ready"), r, "false, so the endpoint gets no traffic", "Set it.")
+	}
+}
+
+func completionsSet(spec *node, r reporter) {
+	if parallelism, _ := spec.Get("parallelism").Number(); parallelism > 1 {
+		unsetMeans(spec.At("completions"), r, "1, so only one pod runs", "Set it. For a work queue, declare the job as a kubernetes_manifest.")
+	}
+}
+
+func emptyClassDropped(class *node, r reporter) {
+	if lacks(class) {
+		r.report(class, dropped+", so the claim gets the default storage class", "Name a class that the volume also has, or declare the claim as a kubernetes_manifest.")
+	}
+}
+
+func localProfileDropped(profile *node, r reporter) {
+	if isNot(profile.Get("type"), "Localhost") {
+		r.forbid(profile.Get("localhost_profile"), dropped+` unless Type is "Localhost"`, "Set that type, or remove it.")
+	}
+}
+
+func droppedUnlessPositive(value *node, r reporter, outcome string) {
+	if number, known := value.Number(); known && number < 1 {
+		r.report(value, dropped+", "+outcome, "Raise it, or remove it.")
+	}
+}
+
+func zeroDeadlineDropped(spec *node, r reporter) {
+	droppedUnlessPositive(spec.Get("starting_deadline_seconds"), r, "so the CronJob has no deadline")
+}
+
+func indexLimitsDropped(spec *node, r reporter) {
+	if isNot(spec.Get("completion_mode"), "Indexed") {
+		const problem, remedy = dropped + ` unless CompletionMode is "Indexed"`, "Set that mode, or remove it."
+		r.forbid(spec.Get("backoff_limit_per_index"), problem, remedy)
+		r.forbid(spec.Get("max_failed_indexes"), problem, remedy)
+	}
+}
+
+func autoscalerValuesDropped(spec *node, r reporter) {
+	droppedUnlessPositive(spec.Get("min_replicas"), r, "so the minimum is 1")
+	if isAutoscalerV2(spec) {
+		r.forbid(spec.Get("target_cpu_utilization_percentage"), dropped+" in this version", `Add a Metric of the type "Resource" for "cpu".`)
+	}
+}
+
+func balancerClassDropped(spec *node, r reporter) {
+	if isNot(spec.Get("type"), "LoadBalancer") {
+		r.forbid(spec.Get("load_balancer_class"), dropped+` unless Type is "LoadBalancer"`, "Set that type, or remove it.")
+	}
+}
+
+func sliceProtocolDropped(protocol *node, r reporter) {
+	if is(protocol, "UDP", "SCTP") {
+		r.report(protocol, dropped+", so the port is TCP", "Declare the slice as a kubernetes_manifest.")
+	}
+}
+
+func writeOnlyDropped(secret *node, r reporter) {
+	const remedy = "Set the revision to 1, and raise it with each change."
+	if secret.Get("data_wo_revision").IsAbsent() {
+		r.forbid(secret.Get("data_wo"), dropped+" without DataWoRevision", remedy)
+	}
+	if secret.Get("binary_data_wo_revision").IsAbsent() {
+		r.forbid(secret.Get("binary_data_wo"), dropped+" without BinaryDataWoRevision", remedy)
+	}
+}
+
+func restartPolicyDropped(container *node, r reporter) {
+	r.forbid(container.Get("restart_policy"), "is dropped by Kubernetes 1.34, except on an init container",
+		"Remove it, or move the container to InitContainer to make it a sidecar.")
 }
 
 var wideNumbers = []string{
@@ -87,17 +184,12 @@ func numbersFit(block *node, r reporter) {
 	}
 }
 
-func isParallel(spec *node) bool {
-	parallelism, _ := spec.Get("parallelism").Number()
-	return parallelism > 1
-}
-
 func isAutoscalerV2(spec *node) bool {
 	return !isAutoscalerV1(spec) && (spec.Plan().Subject != "kubernetes_horizontal_pod_autoscaler.spec" || usesAutoscalingV2(spec))
 }
 
-// usesAutoscalingV2 holds when the unversioned autoscaler switches from autoscaling/v1 to v2beta2.
-var usesAutoscalingV2 = or(isSet("metric"), isSet("behavior"))
+// usesAutoscalingV2 reports whether the unversioned autoscaler switches from autoscaling/v1 to v2beta2.
+func usesAutoscalingV2(spec *node) bool { return has(spec.Get("metric")) || has(spec.Get("behavior")) }
 
 var removedAPIs = map[string]struct{ api, since, successor string }{
 	"kubernetes_certificate_signing_request":       {"certificates.k8s.io/v1beta1", "1.22", "certificatesigningrequestv1"},

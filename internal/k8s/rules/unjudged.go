@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 )
 
 // listsByKind names fields that hold lists of blocks, by the kind of block that has the fields.
@@ -12,13 +14,12 @@ func (lists listsByKind) has(owner, list *node) bool {
 	return slices.Contains(strings.Fields(lists[kindOf(owner)]), list.Field().Name)
 }
 
-// places checks each of the lists as a whole.
-func (lists listsByKind) places(checks ...checker) []place {
-	var places []place
+// quirks checks each of the lists as a whole.
+func (lists listsByKind) quirks(check checkFunc) (clauses []clause) {
 	for kind, fields := range lists {
-		places = append(places, on(kind, whole(fields, checks...)))
+		clauses = append(clauses, quirk(kind, checkField(fields, check).taking(schema.List)))
 	}
-	return places
+	return clauses
 }
 
 var (
@@ -85,8 +86,8 @@ func isDropped(block, owner *node) bool {
 // statefulSetReplaces reports whether the controller overwrites a part of the pod spec: the host
 // name, the subdomain, or a volume that has the name of a claim template.
 func statefulSetReplaces(part, pod *node) bool {
-	if field := part.Field(); field != nil {
-		return field.Name == "hostname" || field.Name == "subdomain"
+	if part.Field() != nil {
+		return part == pod.Get("hostname") || part == pod.Get("subdomain")
 	}
 	name, claims := part.Get("name"), pod.Root().Get("spec", "volume_claim_template")
 	text, _ := name.Text()

@@ -2,11 +2,13 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+
 	"github.com/kubesynth/kubesynth/internal/k8s/facts"
 )
+
+type node = tree.Node
 
 // The provider cannot tell a zero value from an unset one, so has and lacks do not either.
 // Both are false of an unknown value.
@@ -37,14 +39,14 @@ func lacks(n *node) bool {
 	return (n.IsList() || n.IsMap()) && len(n.Items()) == 0
 }
 
-// blank reports whether a block holds nothing but empty text and empty collections. Unless one
-// of its fields has a default, the provider reads such a block as nil.
-func blank(block *node) bool {
-	return block.Plan() != nil && !slices.ContainsFunc(block.Items(), func(value *node) bool {
-		kind := value.Field().Type.Kind
-		return !lacks(value) || value.IsKnown() && (kind == schema.Number || kind == schema.Bool)
-	})
+// is reports whether a string is certainly one of some values. An unset string is "".
+func is(n *node, values ...string) bool {
+	text, known := textOr(n, "")
+	return known && slices.Contains(values, text)
 }
+
+// isNot reports whether a string is certainly none of some values. An unset string is "".
+func isNot(n *node, values ...string) bool { return !n.IsUnknown() && !is(n, values...) }
 
 // textOr returns a string, or the fallback if it is unset.
 func textOr(n *node, fallback string) (text string, known bool) {
@@ -62,8 +64,6 @@ func numberOr(n *node, fallback float64) (number float64, known bool) {
 	number, known = n.Number()
 	return cutTo32Bits(number), known
 }
-
-func cutTo32Bits(number float64) float64 { return float64(int32(int64(number))) }
 
 // same reports whether two values are certainly equal. An unset one counts as the fallback.
 func same(a, b *node, fallback string) bool {
@@ -129,53 +129,4 @@ func kindOf(block *node) string {
 		return facts.Kind(plan.Subject)
 	}
 	return ""
-}
-
-// condition is a test that holds only when it certainly does.
-type condition func(n *node) bool
-
-// isSet holds when the value at a dotted path is not a zero value.
-func isSet(path string) condition {
-	steps := strings.Split(path, ".")
-	return func(n *node) bool { return has(n.Get(steps...)) }
-}
-
-// isUnset holds when the value at a dotted path is unset or a zero value.
-func isUnset(path string) condition {
-	steps := strings.Split(path, ".")
-	return func(n *node) bool { return lacks(n.Get(steps...)) }
-}
-
-// isOmitted holds when the value at a dotted path is not even a zero value.
-func isOmitted(path string) condition {
-	steps := strings.Split(path, ".")
-	return func(n *node) bool { return n.Get(steps...).IsAbsent() }
-}
-
-// is holds when the string at a dotted path is one of some values. An unset string is "".
-func is(path string, values ...string) condition { return compare(path, values, true) }
-
-// isNot holds when the string at a dotted path is none of some values. An unset string is "".
-func isNot(path string, values ...string) condition { return compare(path, values, false) }
-
-func compare(path string, values []string, wanted bool) condition {
-	steps := strings.Split(path, ".")
-	return func(n *node) bool {
-		text, known := textOr(n.Get(steps...), "")
-		return known && slices.Contains(values, text) == wanted
-	}
-}
-
-func and(a, b condition) condition { return func(n *node) bool { return a(n) && b(n) } }
-
-func or(a, b condition) condition { return func(n *node) bool { return a(n) || b(n) } }
-
-// ownedBy holds for a block directly inside a block of a kind.
-func ownedBy(kind string) condition {
-	return func(n *node) bool { return kindOf(n.Owner()) == kind }
-}
-
-// within holds anywhere in a resource of some kinds.
-func within(kinds ...string) condition {
-	return func(n *node) bool { return slices.Contains(kinds, kindOf(n.Root())) }
 }

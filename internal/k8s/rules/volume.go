@@ -15,9 +15,9 @@ const (
 	downwardItems = "volume.DownwardApiItem volume.DownwardApiProjectionItem"
 )
 
-var volumeRules = []Rule{
+var volumeRules = []rule{
 	refuse("volume-name", "A pod's volumes have DNS labels for names, and no two the same.",
-		on("volume.Volume", needed("name", dnsLabel)),
+		on("volume.Volume", required("name", dnsLabel)),
 		on(podSpec, unique("volume", "name"))),
 	refuse("volume-source", "A pod's volume has at most one source, and a PersistentVolume has exactly one.",
 		on("volume.Volume", atMostOne(podSources)),
@@ -25,54 +25,52 @@ var volumeRules = []Rule{
 		on("volume.PersistentSource", atLeastOne(persistentSources+" flex_volume"), atMostOne(persistentSources),
 			atMostOne("flex_volume azure_disk azure_file csi local photon_persistent_disk vsphere_volume"))),
 	refuse("volume-reference", "A volume names the ConfigMap, Secret, claim or repository that it comes from.",
-		on("volume.ConfigMap volume.ConfigMapProjection volume.SecretProjection", needs("name")),
-		on("volume.Secret", needs("secret_name")),
-		on("volume.PersistentVolumeClaim", needs("claim_name")),
-		on("volume.GitRepo", needs("repository"))),
+		on("volume.ConfigMap volume.ConfigMapProjection volume.SecretProjection", required("name")),
+		on("volume.Secret", required("secret_name")),
+		on("volume.PersistentVolumeClaim", required("claim_name")),
+		on("volume.GitRepo", required("repository"))),
 	refuse("file-mode", "A file mode is octal with a leading zero, up to `0777`.",
-		on("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected", byProvider(valid("default_mode", modeBits))),
-		on("volume.KeyToPath "+downwardItems, byProvider(valid("mode", modeBits)))),
+		on("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected", valid("default_mode", modeBits)).from(providerValidator),
+		on("volume.KeyToPath "+downwardItems, valid("mode", modeBits)).from(providerValidator)),
 	refuse("volume-item", "A file in a volume has a path inside it, and one source. The files of a projected volume have different paths.",
-		on("volume.KeyToPath", needs("key")),
-		on("volume.KeyToPath volume.ServiceAccountTokenProjection "+downwardItems, needs("path")),
-		on("volume.KeyToPath "+downwardItems, byProvider(valid("path", filePath))),
+		on("volume.KeyToPath", required("key")),
+		on("volume.KeyToPath volume.ServiceAccountTokenProjection "+downwardItems, required("path")),
+		on("volume.KeyToPath "+downwardItems, valid("path", filePath)).from(providerToo),
 		on("volume.ServiceAccountTokenProjection", valid("path", filePath)),
 		on("volume.GitRepo", valid("directory", filePath)),
 		on("volume.DownwardApiProjectionItem", exactlyOne("field_ref resource_field_ref")),
-		on("volume.DownwardApiItem", forbids("resource_field_ref", "cannot be used here: the provider requires FieldRef, and the API server refuses both",
+		quirk("volume.DownwardApiItem", forbid("resource_field_ref", "cannot be used here: the provider requires FieldRef, and the API server refuses both",
 			"Put the item in the DownwardApi source of a Projected volume.")),
-		on("volume.Projected", projectedPathsDiffer)),
+		on("volume.Projected", checkBlock(projectedPathsDiffer))),
 	refuse("token-expiry", "A service account token lasts from 600 seconds to 2^32.",
-		on("volume.ServiceAccountTokenProjection token_request.spec", byProvider(inRange("expiration_seconds", 600, 1<<32)))),
+		on("volume.ServiceAccountTokenProjection token_request.spec", inRange("expiration_seconds", numbers(600, 1<<32))).from(providerToo)),
 	refuse("empty-dir", "An emptyDir's size limit is a quantity that is not negative.",
 		on("volume.EmptyDir", valid("size_limit", quantity), valid("size_limit", notNegativeQuantity))),
 	refuse("volume-path", "A host or local path is set and has no `..`. An NFS volume has a server and an absolute path.",
-		on("volume.HostPath", needed("path", noBacksteps)),
-		on("volume.PersistentSource", whole("local", needed("path", noBacksteps))),
-		on("volume.Nfs", needs("server"), needed("path", absolutePath))),
+		on("volume.HostPath", required("path", noBacksteps)),
+		on("volume.PersistentSource", checkField("local", localPath)),
+		on("volume.Nfs", required("server"), required("path", absolutePath))),
 	refuse("csi-volume", "A CSI volume has a valid driver name, a handle if it is persistent, and complete secret references.",
-		on("volume.Csi volume.PersistentCsi", needed("driver", driverName)),
-		on("volume.LocalSecretRef", needed("name", dnsName)),
-		on("volume.PersistentCsi", needs("volume_handle"),
-			whole("controller_expand_secret_ref controller_publish_secret_ref node_publish_secret_ref", needed("name", dnsName), needed("namespace", dnsLabel)))),
+		on("volume.Csi volume.PersistentCsi", required("driver", driverName)),
+		on("volume.LocalSecretRef", required("name", dnsName)),
+		on("volume.PersistentCsi", required("volume_handle"),
+			checkField("controller_expand_secret_ref controller_publish_secret_ref node_publish_secret_ref", secretRefComplete))),
 	refuse("volume-driver", "The sources of the built-in disk and network drivers have their required fields, in range and well formed.",
-		on("volume.AwsElasticBlockStore", needs("volume_id"), between("partition", 0, 255)),
-		on("volume.AzureDisk", needs("disk_name data_disk_uri"),
-			when(is("kind", "Managed"), optional("data_disk_uri", managedDiskURI)),
-			when(is("kind", "", "Shared", "Dedicated"), optional("data_disk_uri", blobDiskURI))),
-		on("volume.AzureFile", needs("secret_name share_name")),
-		on("volume.CephFs", needs("monitors")),
-		on("volume.Cinder", needs("volume_id")),
-		on("volume.Fc", needs("target_ww_ns"), between("lun", 0, 255)),
-		on("volume.FlexVolume", needs("driver"), keys("options", flexOption)),
+		on("volume.AwsElasticBlockStore", required("volume_id"), inRange("partition", int32s(0, 255))),
+		on("volume.AzureDisk", required("disk_name data_disk_uri"), checkBlock(diskURISuitsKind)),
+		on("volume.AzureFile", required("secret_name share_name")),
+		on("volume.CephFs", required("monitors")),
+		on("volume.Cinder", required("volume_id")),
+		on("volume.Fc", required("target_ww_ns"), inRange("lun", int32s(0, 255))),
+		on("volume.FlexVolume", required("driver"), validKeys("options", flexOption)),
 		on("volume.Flocker", exactlyOne("dataset_name dataset_uuid"), valid("dataset_name", datasetName)),
-		on("volume.GcePersistentDisk", needs("pd_name"), between("partition", 0, 255)),
-		on("volume.Glusterfs", needs("endpoints_name path")),
-		on("volume.Iscsi", needs("target_portal"), needed("iqn", iscsiName), between("lun", 0, 255)),
-		on("volume.PhotonPersistentDisk", needs("pd_id")),
-		on("volume.Quobyte", needed("registry", quobyteRegistry), needs("volume")),
-		on("volume.Rbd", needs("ceph_monitors rbd_image")),
-		on("volume.VsphereVolume", needs("volume_path"))),
+		on("volume.GcePersistentDisk", required("pd_name"), inRange("partition", int32s(0, 255))),
+		on("volume.Glusterfs", required("endpoints_name path")),
+		on("volume.Iscsi", required("target_portal"), required("iqn", iscsiName), inRange("lun", int32s(0, 255))),
+		on("volume.PhotonPersistentDisk", required("pd_id")),
+		on("volume.Quobyte", required("registry", quobyteRegistry), required("volume")),
+		on("volume.Rbd", required("ceph_monitors rbd_image")),
+		on("volume.VsphereVolume", required("volume_path"))),
 }
 
 var (
@@ -93,9 +91,24 @@ func projectedPathsDiffer(projected *node, r reporter) {
 	for _, source := range projected.Get("sources").Items() {
 		for _, origin := range slices.Concat(source.Get("secret").Items(), source.Get("config_map").Items(), []*node{source.Get("downward_api")}) {
 			for _, file := range origin.Get("items").Items() {
-				reportTwin(file, files, "path", nil, r)
+				r.differs(file, files, "path")
 				files = append(files, file)
 			}
 		}
+	}
+}
+
+func localPath(local *node, r reporter) { r.required(local.At("path"), noBacksteps) }
+
+func secretRefComplete(ref *node, r reporter) {
+	r.required(ref.At("name"), dnsName)
+	r.required(ref.At("namespace"), dnsLabel)
+}
+
+func diskURISuitsKind(disk *node, r reporter) {
+	if kind, uri := disk.Get("kind"), disk.Get("data_disk_uri"); is(kind, "Managed") {
+		r.optional(uri, managedDiskURI)
+	} else if is(kind, "", "Shared", "Dedicated") {
+		r.optional(uri, blobDiskURI)
 	}
 }

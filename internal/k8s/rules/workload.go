@@ -7,36 +7,31 @@ const (
 	controllerSpecs = selectingSpecs + " replication_controller.spec"
 )
 
-var workloadRules = []Rule{
+var workloadRules = []rule{
 	refuse("workload-selector", "A workload has a selector that is not empty, and that matches its pod template's labels.",
-		on(selectingSpecs, demands("selector", "is required", "Select the template's labels with MatchLabels."),
-			whole("selector", atLeastOne("match_labels match_expressions"), when(isUnset("match_labels"), expressionsSent)), selectsTemplate),
-		on("replication_controller.spec", when(isUnset("template.metadata.labels"), needs("selector")),
-			func(spec *node, r reporter) {
-				matchLabels(spec.Get("selector"), spec.Get("template", "metadata", "labels"), r)
-			})),
+		on(selectingSpecs, demand("selector", "is required", "Select the template's labels with MatchLabels."), checkField("selector", selectorFilled)),
+		quirk(selectingSpecs, checkField("selector", expressionsSent)),
+		on(selectingSpecs, checkBlock(selectsTemplate)),
+		on("replication_controller.spec", checkBlock(controllerSelector))),
 	refuse("workload-restart-policy", "A long-running workload's pods restart `Always`, and have no active deadline.",
-		on(controllerSpecs,
-			when(is("template.spec.restart_policy", "Never", "OnFailure"),
-				rejectAt("template.spec.restart_policy", "is only for Pods and jobs", `Use "Always", or leave it unset.`)),
-			forbids("template.spec.active_deadline_seconds", "is only for Pods and jobs", "Remove it."))),
+		on(controllerSpecs, checkField("template.spec.restart_policy", restartsAlways),
+			forbid("template.spec.active_deadline_seconds", "is only for Pods and jobs", "Remove it."))),
 	refuse("workload-counts", "Replicas, history limits and times are not negative, and a Deployment's progress deadline exceeds its ready time.",
-		on(controllerSpecs, atLeast("min_ready_seconds", 0)),
+		on(controllerSpecs, inRange("min_ready_seconds", notNegative)),
 		on("deployment.spec stateful_set.spec", optional("replicas", countText)),
-		on("replication_controller.spec", atLeast("replicas", 0)),
-		on("deployment.spec daemon_set.spec", atLeast("revision_history_limit", 0)),
-		on("stateful_set.spec", atLeast("revision_history_limit", 1)),
-		on("deployment.spec", atLeast("progress_deadline_seconds", 1), progressDeadline)),
+		on("replication_controller.spec", inRange("replicas", notNegative)),
+		on("deployment.spec daemon_set.spec", inRange("revision_history_limit", notNegative)),
+		on("stateful_set.spec", inRange("revision_history_limit", positive)),
+		on("deployment.spec", inRange("progress_deadline_seconds", positive), checkBlock(progressDeadline))),
 	refuse("update-strategy", "Rolling update settings go with the `RollingUpdate` strategy, are counts or percentages, and let an update proceed.",
-		on("deployment.spec.strategy stateful_set.spec.update_strategy", when(is("type", "Recreate", "OnDelete"),
-			forbids("rolling_update", `needs the Type "RollingUpdate"`, "Remove it, or use that type."))),
-		on("deployment.spec.strategy.rolling_update", valid("max_surge", surge), valid("max_unavailable", unavailable), deploymentProceeds),
+		on("deployment.spec.strategy stateful_set.spec.update_strategy", checkBlock(settingsSuitStrategy)),
+		on("deployment.spec.strategy.rolling_update", valid("max_surge", surge), valid("max_unavailable", unavailable), checkBlock(deploymentProceeds)),
 		on("daemon_set.spec.strategy.rolling_update", valid("max_surge max_unavailable", daemonShare)),
-		on("daemon_set.spec.strategy", when(is("type", "", "RollingUpdate"), whole("rolling_update", daemonSetProceeds))),
-		on("stateful_set.spec.update_strategy.rolling_update", atLeast("partition", 0))),
+		on("daemon_set.spec.strategy", checkField("rolling_update", daemonSetProceeds)),
+		on("stateful_set.spec.update_strategy.rolling_update", inRange("partition", notNegative))),
 	refuse("stateful-set-names", "A StatefulSet's service name is a DNS label, as are the names of its claim templates.",
 		on("stateful_set.spec", optional("service_name", dnsLabel)),
-		on("stateful_set.spec.volume_claim_template", whole("metadata", needed("name", dnsLabel)))),
+		on("stateful_set.spec.volume_claim_template", checkField("metadata", claimTemplateNamed))),
 }
 
 var (
@@ -46,11 +41,37 @@ var (
 		countOrPercent.problem, `Use a whole number without leading zeros, or "1%" to "100%".`}
 )
 
+func selectorFilled(selector *node, r reporter) {
+	r.atLeastOne(selector, "match_labels", "match_expressions")
+}
+
 func expressionsSent(selector *node, r reporter) {
-	if blank(first(selector.Get("match_expressions"))) {
+	if lacks(selector.Get("match_labels")) && blank(first(selector.Get("match_expressions"))) {
 		r.report(selector, "is empty, since the provider drops expressions that start with an empty one", "Fill the expression, or remove it.")
 	}
 }
+
+func controllerSelector(spec *node, r reporter) {
+	podLabels := spec.Get("template", "metadata", "labels")
+	if lacks(podLabels) {
+		r.required(spec.At("selector"))
+	}
+	matchLabels(spec.Get("selector"), podLabels, r)
+}
+
+func restartsAlways(policy *node, r reporter) {
+	if is(policy, "Never", "OnFailure") {
+		r.report(policy, "is only for Pods and jobs", `Use "Always", or leave it unset.`)
+	}
+}
+
+func settingsSuitStrategy(strategy *node, r reporter) {
+	if is(strategy.Get("type"), "Recreate", "OnDelete") {
+		r.forbid(strategy.Get("rolling_update"), `needs the Type "RollingUpdate"`, "Remove it, or use that type.")
+	}
+}
+
+func claimTemplateNamed(metadata *node, r reporter) { r.required(metadata.At("name"), dnsLabel) }
 
 func progressDeadline(spec *node, r reporter) {
 	deadline, deadlineKnown := numberOr(spec.Get("progress_deadline_seconds"), 600)
@@ -79,7 +100,7 @@ func daemonSetProceeds(update *node, r reporter) {
 	noSurge, surgeKnown := isNone(update.Get("max_surge"), "0")
 	noGap, gapKnown := isNone(update.Get("max_unavailable"), "1")
 	switch {
-	case !surgeKnown || !gapKnown:
+	case !surgeKnown || !gapKnown || !is(update.Owner().Get("type"), "", "RollingUpdate"):
 	case noSurge && noGap:
 		r.report(update, stuckUpdate, "Raise one of MaxSurge and MaxUnavailable above zero.")
 	case !noSurge && !noGap:

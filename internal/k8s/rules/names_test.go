@@ -1,0 +1,246 @@
+package rules_test
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
+	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/rules"
+	"github.com/kubesynth/kubesynth/kubernetes/provider"
+)
+
+// At run time a field that a block lacks reads as unset, since one rule serves every version of a
+// resource. So a misspelt name would turn its rule off without a sound, but for this test. A name
+// passes if at least one of the blocks that it is used on has it.
+func TestEveryNameInARuleIsInTheSchemas(t *testing.T) {
+	assert.Empty(t, wrongNames(parseRules(t, ""), rules.Declarations()))
+}
+
+func TestAWrongNameInADeclarationIsFound(t *testing.T) {
+	source, pod, text := parseRules(t, ""), []string{"podspec.PodSpec"}, []schema.Kind{schema.String}
+	for want, declaration := range map[string]rules.Declaration{
+		"no block is a podspec.Pod":              {Kinds: []string{"podspec.Pod"}},
+		"has no host_name":                       {Kinds: pod, Paths: []string{"host_name"}},
+		"has no container.image":                 {Kinds: pod, Paths: []string{"container.image"}},
+		"has no nam in its items":                {Kinds: pod, Paths: []string{"volume"}, ItemFields: []string{"nam"}},
+		"wrong type for active_deadline_seconds": {Kinds: pod, Paths: []string{"active_deadline_seconds"}, Takes: text, PerItem: true},
+	} {
+		assert.Contains(t, fmt.Sprint(wrongNames(source, append(rules.Declarations(), declaration))), want)
+	}
+}
+
+func TestAWrongNameInAFunctionIsFound(t *testing.T) {
+	declarations := append(rules.Declarations(), rules.Declaration{Kinds: []string{"podspec.PodSpec"}, Calls: "sample"})
+	for body, want := range map[string]string{
+		`if false { pod.At("dns_config", "server") }`:                    `"server"`,
+		`for _, v := range pod.Get("volume").Items() { v.Get("image") }`: `"image"`,
+		`first(pod.Get("volume")).Owner().Get("name")`:                   `"name"`,
+		`for _, name := range []string{"os", "oss"} { pod.Get(name) }`:   `"oss"`,
+		`r.atLeastOne(pod, "os", "name")`:                                `"name"`,
+		`switch kindOf(pod.Owner()) { case "pod", "pods": }`:             `"pods"`,
+		`_ = pod.Plan().Subject == "kubernetes_pod_v3"`:                  `"kubernetes_pod_v3"`,
+		`r.valid(pod.Get("active_deadline_seconds"), dnsName)`:           "wrong type",
+		`pod.Get(os.Getenv(variable))`:                                   "cannot tell",
+		`}; func stray(pod *node) { pod.Get("os")`:                       "cannot tell",
+	} {
+		source := parseRules(t, "package rules; func sample(pod *node, r reporter) {"+body+"}")
+		if wrong := wrongNames(source, declarations); assert.Len(t, wrong, 1, body) {
+			assert.Contains(t, wrong[0], want)
+		}
+	}
+}
+
+// wrongNames returns each name, in declarations and in the functions that they call, that the schemas lack.
+func wrongNames(source source, declarations []rules.Declaration) (wrong []string) {
+	flow := newFlow(source)
+	for _, d := range declarations {
+		fail := func(format string, args ...any) { wrong = append(wrong, d.Rule+": "+fmt.Sprintf(format, args...)) }
+		blocks := spots{}
+		for _, kind := range d.Kinds {
+			if schemas().byKind[kind] == nil {
+				fail("no block is a %s", kind)
+			}
+			maps.Copy(blocks, schemas().byKind[kind])
+		}
+		passed := spots{}
+		if len(d.Paths) == 0 {
+			passed = blocks
+		}
+		for _, path := range d.Paths {
+			values := blocks
+			for name := range strings.SplitSeq(path, ".") {
+				values = values.field(name)
+			}
+			if d.PerItem {
+				values = values.leaves()
+			}
+			if len(values) == 0 {
+				fail("%s has no %s", d.Kinds, path)
+			} else if len(d.Takes) > 0 && !slices.ContainsFunc(d.Takes, values.hold) {
+				fail("the requirement is of the wrong type for %s", path)
+			}
+			for _, name := range d.ItemFields {
+				if len(values.items().field(name)) == 0 {
+					fail("%s has no %s in its items", path, name)
+				}
+			}
+			maps.Copy(passed, values)
+		}
+		flow.call(nil, d.Calls, []value{{spots: passed}})
+	}
+	flow.call(nil, "unjudged", []value{{spots: schemas().byKind["*"]}})
+	return append(wrong, flow.faults()...)
+}
+
+// A spot is a type of value in the schemas. Its owner is nil where any block that holds the type may be it.
+type (
+	spot  struct{ typ, owner *schema.Type }
+	spots map[spot]bool
+)
+
+func (s spots) field(name string) spots {
+	found := spots{}
+	for at := range s {
+		if field := at.typ.Struct.Field(name); field != nil {
+			found[spot{field.Type, at.typ}] = true
+		}
+	}
+	return found
+}
+
+func (s spots) items() spots {
+	found := spots{}
+	for at := range s {
+		if at.typ.Elem != nil {
+			found[spot{at.typ.Elem, at.owner}] = true
+		} else if at.typ.Struct != nil {
+			for _, field := range at.typ.Struct.Fields {
+				found[spot{field.Type, at.typ}] = true
+			}
+		}
+	}
+	return found
+}
+
+// leaves puts the items of each list or map in its place.
+func (s spots) leaves() spots {
+	found := spots{}
+	for at := range s {
+		if at.typ.Elem != nil {
+			at.typ = at.typ.Elem
+		}
+		found[at] = true
+	}
+	return found
+}
+
+func (s spots) owners() spots {
+	found := spots{}
+	for at := range s {
+		if at.owner != nil {
+			found[spot{typ: at.owner}] = true
+			continue
+		}
+		for _, owner := range schemas().owners[at.typ.Struct] {
+			found[spot{typ: owner}] = true
+		}
+	}
+	return found
+}
+
+func (s spots) hold(kind schema.Kind) bool {
+	for at := range s {
+		if at.typ.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+type schemaIndex struct {
+	roots                   spots
+	byKind                  map[string]spots
+	owners                  map[*schema.Struct][]*schema.Type
+	kinds, subjects, fields map[string]bool
+}
+
+var schemas = sync.OnceValue(func() *schemaIndex {
+	index := &schemaIndex{
+		roots: spots{}, byKind: map[string]spots{"*": {}}, owners: map[*schema.Struct][]*schema.Type{},
+		kinds: map[string]bool{"": true}, subjects: map[string]bool{}, fields: map[string]bool{},
+	}
+	configs := []reflect.Type{reflect.TypeFor[provider.KubernetesProviderConfig]()}
+	for _, entry := range catalog.Resources {
+		configs = append(configs, entry.Config)
+	}
+	for _, entry := range catalog.DataSources {
+		configs = append(configs, entry.Config)
+	}
+	for _, config := range configs {
+		root := schema.TypeOf(reflect.PointerTo(config))
+		index.roots[spot{typ: root}] = true
+		index.add(root)
+	}
+	return index
+})
+
+func (index *schemaIndex) add(block *schema.Type) {
+	at, kind := spot{typ: block}, facts.Kind(block.Struct.Subject)
+	if index.byKind["*"][at] {
+		return
+	}
+	if index.byKind[kind] == nil {
+		index.byKind[kind] = spots{}
+	}
+	index.byKind["*"][at], index.byKind[kind][at] = true, true
+	index.kinds[kind], index.subjects[block.Struct.Subject] = true, true
+	for _, field := range block.Struct.Fields {
+		index.fields[field.Name] = true
+		if inner := field.Type.Innermost(); inner != nil {
+			index.owners[inner] = append(index.owners[inner], block)
+			index.add(schema.TypeOf(reflect.PointerTo(inner.Go)))
+		}
+	}
+}
+
+// source is the package's own code.
+type source struct {
+	positions *token.FileSet
+	files     []*ast.File
+}
+
+func parseRules(t *testing.T, extra string) source {
+	t.Helper()
+	names, err := filepath.Glob("*.go")
+	require.NoError(t, err)
+	parsed := source{positions: token.NewFileSet()}
+	add := func(name, text string) {
+		file, err := parser.ParseFile(parsed.positions, name, text, parser.SkipObjectResolution)
+		require.NoError(t, err)
+		parsed.files = append(parsed.files, file)
+	}
+	for _, name := range names {
+		// What the requirements read is in their declarations.
+		if !strings.HasSuffix(name, "_test.go") && name != "requirements.go" {
+			add(name, read(t, name))
+		}
+	}
+	if extra != "" {
+		add("extra.go", extra)
+	}
+	return parsed
+}
