@@ -32,6 +32,8 @@ func Env(t T) []string {
 		"TF_CLI_CONFIG_FILE="+cliConfig,
 		"TF_IN_AUTOMATION=1",
 		"TF_INPUT=0",
+		// A provider writes logs that Terraform parses and drops.
+		"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_MUX=off", "TF_LOG_SDK_HELPER_SCHEMA=off",
 		"CHECKPOINT_DISABLE=1",
 		"DISABLE_VERSION_CHECK=true",
 		"CDKTF_HOME="+filepath.Join(dir, "cdktf"),

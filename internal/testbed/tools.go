@@ -1,16 +1,11 @@
 package testbed
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 )
-
-// skipLogVariable names a file that collects one line for each skipped test,
-// since go test hides skips unless it is verbose. scripts/test sums it up.
-const skipLogVariable = "KUBESYNTH_SKIP_LOG"
 
 // toolDirs lists where scripts/install-tools puts programs.
 func toolDirs(t T) []string {
@@ -52,6 +47,17 @@ func NPM(t T) string {
 	return dir
 }
 
+// Peer returns a module of official bindings that scripts/build-peer has built, such as "2.38.0".
+// The path has no link in it, so that Go's build cache serves every clone.
+func Peer(t T, folder string) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(Root(t, ".tools", "peer", folder))
+	if err != nil {
+		Skip(t, "the official bindings "+folder+" are not built: run `make peers`, which needs micromamba")
+	}
+	return dir
+}
+
 func skipIfShort(t T, tool string) {
 	t.Helper()
 	if testing.Testing() && testing.Short() {
@@ -62,16 +68,14 @@ func skipIfShort(t T, tool string) {
 // Missing ends a test for want of a tool: it skips, or fails in CI.
 func Missing(t T, tool string) {
 	t.Helper()
-	message := tool + " is not installed: run `make tools`, which needs micromamba"
+	Skip(t, tool+" is not installed: run `make tools`, which needs micromamba")
+}
+
+// Skip ends a test that this machine cannot run: it skips, or fails in CI.
+func Skip(t T, reason string) {
+	t.Helper()
 	if os.Getenv("CI") != "" {
-		t.Fatalf("%s (CI is set, so this fails instead of skipping)", message)
+		t.Fatalf("%s (CI is set, so this fails instead of skipping)", reason)
 	}
-	if path := os.Getenv(skipLogVariable); path != "" {
-		log, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-		check(t, err)
-		_, err = fmt.Fprintf(log, "%s\t%s\n", tool, t.Name())
-		check(t, err)
-		check(t, log.Close())
-	}
-	t.Skipf("%s", message)
+	t.Skipf("%s", reason)
 }

@@ -2,8 +2,6 @@ package testbed_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -30,16 +28,10 @@ func (v *verdict) note(text string) {
 }
 
 func TestMissingToolSkipsExceptInCI(t *testing.T) {
-	log := filepath.Join(t.TempDir(), "skips")
-	t.Setenv("KUBESYNTH_SKIP_LOG", log)
-
 	t.Setenv("CI", "")
 	local := &verdict{T: t}
 	testbed.Missing(local, "abacus")
 	assert.Equal(t, "skip: abacus is not installed: run `make tools`, which needs micromamba", local.first)
-	logged, err := os.ReadFile(log)
-	require.NoError(t, err)
-	assert.Equal(t, "abacus\t"+t.Name()+"\n", string(logged))
 
 	t.Setenv("CI", "true")
 	inCI := &verdict{T: t}

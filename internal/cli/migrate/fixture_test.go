@@ -40,11 +40,7 @@ func newApp(t *testing.T, archive string) *app {
 	}
 	for provider, folder := range map[string]string{"kubernetes": "2.38.0", "random": "random-3.9.0"} {
 		if module := "example.com/peer/" + provider; strings.Contains(archive, module) {
-			folder = testbed.Root(t, ".tools", "peer", folder)
-			if _, err := os.Stat(folder); err != nil {
-				testbed.Missing(t, "the official "+provider+" bindings (make peers)")
-			}
-			a.Go("mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+folder)
+			a.Go("mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+testbed.Peer(t, folder))
 		}
 	}
 	return a

@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -35,10 +34,7 @@ func TestDeprecatedPackagesAreThoseOfTheSchema(t *testing.T) {
 
 func TestEveryOfficialNameLeadsToItsPackage(t *testing.T) {
 	t.Parallel()
-	root := testbed.Root(t, ".tools", "peer", "2.38.0", "generated", "hashicorp", "kubernetes")
-	if _, err := os.Stat(root); err != nil {
-		testbed.Missing(t, "the official kubernetes bindings (make peers)")
-	}
+	root := filepath.Join(testbed.Peer(t, "2.38.0"), "generated", "hashicorp", "kubernetes")
 	files, err := filepath.Glob(filepath.Join(root, "*", "[A-Z]*.go"))
 	require.NoError(t, err)
 	require.Greater(t, len(files), 5000)

@@ -1,0 +1,32 @@
+// The Go programs that the tests run, kept out of go.mod so that users do not depend on them:
+//
+//	go tool -modfile=scripts/tools.mod NAME
+module github.com/kubesynth/kubesynth
+
+go 1.26.0
+
+tool (
+	golang.org/x/exp/cmd/apidiff
+	gotest.tools/gotestsum
+)
+
+require (
+	github.com/bitfield/gotestdox v0.2.2 // indirect
+	github.com/dnephin/pflag v1.0.7 // indirect
+	github.com/fatih/color v1.18.0 // indirect
+	github.com/fsnotify/fsnotify v1.9.0 // indirect
+	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510 // indirect
+	github.com/mattn/go-colorable v0.1.13 // indirect
+	github.com/mattn/go-isatty v0.0.20 // indirect
+	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f // indirect
+	golang.org/x/mod v0.44.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/term v0.35.0 // indirect
+	golang.org/x/text v0.17.0 // indirect
+	golang.org/x/tools v0.54.0 // indirect
+	gotest.tools/gotestsum v1.13.0 // indirect
+)
+
+// test/released reads what apidiff writes, so both need the version that go.mod has.
+replace golang.org/x/tools => golang.org/x/tools v0.52.0
