@@ -21,6 +21,8 @@ const (
 	inconclusive   outcome = "inconclusive"
 )
 
+func (o outcome) isConclusive() bool { return o != "" && o != inconclusive }
+
 // A verdict is the real stack's answer to one config.
 type verdict struct {
 	Outcome outcome
@@ -34,25 +36,20 @@ type trial struct {
 	verdict
 }
 
-// startOracleCluster starts a control plane that judges an object by itself alone.
-func startOracleCluster(t *testing.T) *testbed.Cluster {
-	return testbed.StartClusterWith(t, testbed.Flags{
-		APIServer: []string{
-			// These plugins ask whether another object exists, which no config can tell.
-			"--disable-admission-plugins=NamespaceLifecycle,PodSecurity,Priority,RuntimeClass",
-			"--service-cluster-ip-range=10.0.0.0/24,fd00::/120",
-		},
-		// The provider always waits for a volume to become available. Nothing needs to make pods.
-		ControllerManager: []string{"--controllers=serviceaccount-controller,persistentvolume-binder-controller"},
-	})
+// oracleFlags make a control plane judge an object by itself alone.
+var oracleFlags = testbed.Flags{
+	APIServer: []string{
+		// These plugins ask whether another object exists, which no config can tell.
+		"--disable-admission-plugins=NamespaceLifecycle,PodSecurity,Priority,RuntimeClass",
+		"--service-cluster-ip-range=10.0.0.0/24,fd00::/120",
+	},
+	// The provider always waits for a volume to become available. Nothing needs to make pods.
+	ControllerManager: []string{"--controllers=serviceaccount-controller,persistentvolume-binder-controller"},
 }
 
 // askRealStack gives every trial its verdict.
 func askRealStack(t *testing.T, trials []*trial) {
-	if len(trials) == 0 {
-		return
-	}
-	cluster := startOracleCluster(t)
+	cluster := testbed.StartClusterWith(t, oracleFlags)
 	queue := batches(trials)
 	t.Run("terraform", func(t *testing.T) {
 		for index, batch := range queue {
@@ -68,8 +65,8 @@ func newOracleWorkspace(t *testing.T, cluster *testbed.Cluster) *testbed.Workspa
 	workspace := testbed.NewWorkspace(t, testbed.Terraform)
 	workspace.Require(testbed.Kubernetes)
 	workspace.Connect(cluster)
-	// Most of the time would go to collecting garbage and to logs that nobody reads.
-	workspace.Env = append(workspace.Env, "GOGC=800", "TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_MUX=off", "TF_LOG_SDK_HELPER_SCHEMA=off")
+	// Most of the time would go to collecting garbage.
+	workspace.Env = append(workspace.Env, "GOGC=800")
 	workspace.Init()
 	return workspace
 }
@@ -123,7 +120,7 @@ func TestOracleBlamesTheRightConfig(t *testing.T) {
 		trials = append(trials, configMap("bystander"+strconv.Itoa(index), object{}))
 	}
 
-	settle(t, newOracleWorkspace(t, startOracleCluster(t)), trials)
+	settle(t, newOracleWorkspace(t, testbed.StartClusterWith(t, oracleFlags)), trials)
 
 	assert.ElementsMatch(t, []outcome{accepted, inconclusive}, []outcome{valid.Outcome, twin.Outcome})
 	assert.Equal(t, refusedEarly, badLabel.Outcome)

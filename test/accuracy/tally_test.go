@@ -27,7 +27,9 @@ type tally struct {
 	early, atApply     score
 	accepted, dataLoss int
 
-	misses, falseAlarms, inconclusive []string
+	misses map[string]string // the real stack's error, by mutant
+
+	falseAlarms, inconclusive []string
 }
 
 func (t *tally) refused() score {
@@ -43,7 +45,7 @@ func (t *tally) add(m *mutant, theirs verdict, ours tf.Problems) {
 		if len(ours) > 0 {
 			stage.caught++
 		} else {
-			t.misses = append(t.misses, describe(theirs.Error))
+			t.misses[m.String()] = theirs.Error
 		}
 	}
 	switch theirs.Outcome {
@@ -70,7 +72,7 @@ func (t *tally) String() string {
 			fmt.Fprintf(&text, "%s: %s\n", label, line)
 		}
 	}
-	list("miss", t.misses)
+	list("miss", sortedKeys(t.misses))
 	list("false alarm", t.falseAlarms)
 	list("not counted", t.inconclusive)
 	fmt.Fprintf(&text, "refused: %s\n%s: %s\n%s: %s\n", t.refused(), refusedEarly, t.early, refusedAtApply, t.atApply)
