@@ -5,16 +5,29 @@ export PATH := $(TOOLS)/env/bin:$(TOOLS)/npm/node_modules/.bin:$(PATH)
 export CHECKPOINT_DISABLE := 1
 export DISABLE_VERSION_CHECK := true
 
-.PHONY: test lint generate demo tools tools-if-possible
+.PHONY: quick test test-full lint generate demo tools tools-if-possible
+
+# The compiler, the linters and Terraform spend much of their time collecting garbage. Benchmarks keep Go's defaults.
+quick test lint: export GOGC ?= 400
+quick test lint: export GOMEMLIMIT ?= 4GiB
+
+quick:
+	@packages=$$(scripts/changed-packages $(BASE)) || exit; \
+	if [ -z "$$packages" ]; then echo "No package has changed."; \
+	else go test -short -vet=off $(TESTFLAGS) $$packages; fi
 
 test: tools-if-possible
 	@scripts/test $(TESTFLAGS)
 
+test-full: test verify-accuracy verify-rules
+
+# golangci-lint drops its findings in generated files, so it is spared the folders that hold nothing else.
+handwritten = $(sort $(dir $(shell find ./* -name testdata -prune -o -name '*.go' ! -name '*.gen.go' -print)))
+
 # env finds the program on the PATH set above, which some versions of make do not search.
 lint: tools-if-possible
-	go build ./...
 	go vet ./...
-	env golangci-lint run ./...
+	env golangci-lint run $(handwritten)
 
 generate: tools-if-possible
 	if [ -f "$(TOOLS)/terraformrc" ]; then export TF_CLI_CONFIG_FILE="$(TOOLS)/terraformrc"; fi; go run ./tools/regenerate
