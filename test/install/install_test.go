@@ -35,10 +35,8 @@ func dependCommand(t *testing.T, way string) string {
 
 // followTheDocs installs the CLI in one of the documented ways, starts a project and takes the
 // steps that init prints. Then it adds the library to a second module. It returns the project's go.mod.
-func followTheDocs(t *testing.T, way string) (*machine, *modfile.File) {
+func (m *machine) followTheDocs(t *testing.T, way string) *modfile.File {
 	t.Helper()
-	fillModuleCache(t)
-	m := newMachine(t)
 	install := commandsUnder(t, way)
 	printed := m.shell(t, install+commandsUnder(t, "Start a project"))
 
@@ -52,11 +50,12 @@ func followTheDocs(t *testing.T, way string) (*machine, *modfile.File) {
 
 	goMod, err := modfile.Parse("go.mod", []byte(readFile(t, m.home, "infra", "go.mod")), nil)
 	require.NoError(t, err)
-	return m, goMod
+	return goMod
 }
 
 func TestFromACheckout(t *testing.T) {
-	m, goMod := followTheDocs(t, "From a checkout")
+	m := newMachine(t)
+	goMod := m.followTheDocs(t, "From a checkout")
 	require.Len(t, goMod.Replace, 1)
 	assert.Equal(t, m.clone, goMod.Replace[0].New.Path)
 
@@ -67,14 +66,16 @@ func TestFromACheckout(t *testing.T) {
 }
 
 func TestThroughGit(t *testing.T) {
-	m, goMod := followTheDocs(t, "Through git")
+	m := newDownloadingMachine(t)
+	goMod := m.followTheDocs(t, "Through git")
 	assert.Empty(t, goMod.Replace)
 	assert.Equal(t, "kubesynth "+version+"\n", m.shell(t, "kubesynth version"))
 	assert.Contains(t, readFile(t, m.download(".info")), `"VCS":"git"`)
 }
 
 func TestThroughAModuleZip(t *testing.T) {
-	m, goMod := followTheDocs(t, "Through a module zip")
+	m := newDownloadingMachine(t)
+	goMod := m.followTheDocs(t, "Through a module zip")
 	assert.Empty(t, goMod.Replace)
 	assert.Equal(t, "kubesynth "+version+"\n", m.shell(t, "kubesynth version"))
 

@@ -17,34 +17,50 @@ const (
 	version = "v0.1.0"
 )
 
-// machine is a stranger's computer: a clone, and Go and git settings of its own. Its module
-// cache starts empty, so no earlier copy of kubesynth can be what is tested. Other modules come
-// from the real module cache, read as a proxy, and nothing comes from the network.
+// machine is a stranger's computer: a clone, and Go and git settings of its own. Other modules
+// come from the real module cache, read as a proxy, and nothing comes from the network.
 type machine struct {
 	home, clone, proxy string
 	env                []string
 }
 
+// newMachine returns one whose clone is this checkout, so that it shares the other tests' compiled packages.
 func newMachine(t *testing.T) *machine {
 	t.Helper()
-	testbed.Tool(t, "git")
 	testbed.Tool(t, "node")
+	fillModuleCache(t)
 	home := t.TempDir()
-	m := &machine{home: home, clone: filepath.Join(home, "kubesynth"), proxy: filepath.Join(home, "proxy")}
+	m := &machine{home: home, clone: testbed.Root(t), proxy: filepath.Join(home, "proxy")}
 	m.env = append(testbed.Env(t),
 		"GOENV=off",
 		"GOWORK=off",
 		"GOCACHE="+goEnv(t, "GOCACHE"),
-		"GOMODCACHE="+filepath.Join(home, "modules"),
+		"GOMODCACHE="+goEnv(t, "GOMODCACHE"),
 		"GOBIN="+filepath.Join(home, "bin"),
 		"GOPROXY=file://"+filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download"),
 		"GOSUMDB=off",
 		"GOPRIVATE=", "GONOPROXY=", "GONOSUMDB=",
-		// With -trimpath the build cache, which goes by content, serves every temporary folder.
-		"GOFLAGS=-trimpath -modcacherw",
+		"GOFLAGS=-ldflags=-w",
 		"GIT_CONFIG_GLOBAL="+filepath.Join(home, "gitconfig"),
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_ALLOW_PROTOCOL=file",
+		// go asks git about the checkout, which may belong to another user.
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0="+m.clone,
+	)
+	return m
+}
+
+// newDownloadingMachine returns one with a real clone and an empty module cache, so that no
+// earlier copy of kubesynth can be what is tested.
+func newDownloadingMachine(t *testing.T) *machine {
+	t.Helper()
+	testbed.Tool(t, "git")
+	m := newMachine(t)
+	m.clone = filepath.Join(m.home, "kubesynth")
+	m.env = append(m.env,
+		"GOMODCACHE="+filepath.Join(m.home, "modules"),
+		// With -trimpath the build cache, which goes by content, serves every temporary folder.
+		"GOFLAGS=-trimpath -modcacherw -ldflags=-w",
 	)
 	// The clone holds the working tree, committed or not. Its tag keeps the version, which is
 	// part of each package's key in the build cache, the same from run to run.
