@@ -59,6 +59,8 @@ func TestFromACheckout(t *testing.T) {
 	require.Len(t, goMod.Replace, 1)
 	assert.Equal(t, m.clone, goMod.Replace[0].New.Path)
 
+	// go mod tidy also reads the tests of dependencies, whose modules `go mod download` leaves out.
+	testbed.Run(t, exec.Command("go", "mod", "tidy", "-diff"))
 	addTool := documented(t, "generate.md", "(?s)```sh\n(.*?)```")
 	m.shell(t, "mkdir tools; cd tools; go mod init example.com/tools\n"+dependCommand(t, "From a checkout")+"\n"+addTool)
 	// Listing fails on any missing requirement or checksum, and spares a second build of the CLI.

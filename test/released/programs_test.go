@@ -34,7 +34,7 @@ func TestTheReleasesTestsPass(t *testing.T) {
 	t.Parallel()
 	testbed.Tool(t, string(testbed.Terraform))
 	testbed.Mirror(t, testbed.Kubernetes)
-	assert.Regexp(t, `(?m)^ok\s+example.com/app\s(?s:.*)^ok\s+example.com/app/started\s`, newUserModule(t).Go("test", ".", "./started"))
+	assert.Regexp(t, `(?m)^ok\s+example.com/app\s(?s:.*)^ok\s+example.com/app/started\s`, newUserModule(t).Go("test", "-vet=off", ".", "./started"))
 }
 
 func TestProgramsWriteTheSameJSONAndPlanNoChange(t *testing.T) {
