@@ -120,7 +120,8 @@ func (p *controlPlane) start(flags Flags) (*Cluster, error) {
 }
 
 func (p *controlPlane) launch(name string, further []string, args ...string) {
-	cmd := command(Tool(p.t, name), p.dir, []string{}, append(args, further...))
+	// A server lives for seconds, so memory is cheaper than collecting its garbage.
+	cmd := command(Tool(p.t, name), p.dir, []string{"GOGC=400"}, append(args, further...))
 	log, err := os.Create(p.path(name + ".log"))
 	check(p.t, err)
 	defer log.Close()
