@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/core/placeholder"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
@@ -24,11 +24,11 @@ type Iterator struct {
 //
 // The result stands wherever a block does. Among static blocks it keeps its place, and inside
 // another dynamic block it can read that one's iterator. Like a result of [Expr], it is
-// recognised by its address, so do not copy the struct. The content must be a plain block.
+// recognised by its address, and synth refuses a copy of the struct. The content must be a plain block.
 func Dynamic[T any](collection any, content func(each Iterator) *T) *T {
 	if value, ok := collection.(*Value); ok && value.mayBeNull {
 		// coalesce fails on a lone null, and unlike a conditional asks for no common type.
-		collection = newValue("try(coalesce(" + element.Source(value) + "), [])")
+		collection = newValue("try(coalesce(" + bridge.Source(value) + "), [])")
 	}
 	name := iteratorName(reflect.TypeFor[T]())
 	body := content(Iterator{Value: newValue(name + ".value"), Key: newValue(name + ".key")})
@@ -38,15 +38,12 @@ func Dynamic[T any](collection any, content func(each Iterator) *T) *T {
 	if placeholder.Lookup(reflect.ValueOf(body)) != nil {
 		panic(fmt.Errorf("the content of a dynamic %T is itself dynamic, null or an expression: return a plain block, and filter or flatten the collection", body))
 	}
-	block := placeholder.Allocate(reflect.TypeFor[T]())
-	block.Elem().Set(reflect.ValueOf(body).Elem())
-	placeholder.Mark(block, &placeholder.Meaning{Expression: tree.Normalize(collection), Iterator: name})
-	return block.Interface().(*T)
+	return placeholder.NewDynamic(reflect.ValueOf(body), tree.Normalize(collection), name).Interface().(*T)
 }
 
 // IfPresent returns a block that exists only if a value is not null.
 func IfPresent[T any](value any, content func(present *Value) *T) *T {
-	once := newValue("[for present in [" + element.Source(value) + "] : present if present != null]")
+	once := newValue("[for present in [" + bridge.Source(value) + "] : present if present != null]")
 	return Dynamic(once, func(each Iterator) *T { return content(each.Value) })
 }
 

@@ -15,8 +15,9 @@ import (
 // block's Terraform names, and it becomes a dynamic block. For a list of blocks, the result can
 // be appended to.
 //
-// The result is recognised by its address. Use it as a field or in a setter; do not dereference
-// it or hand it to cdktf, which would read a zero value. Only a *string also holds its template.
+// The result is recognised by its address, so assign it as it is, to a field or in a setter. Synth
+// refuses one that was written into, and a copy of any but a bool, which is plain false.
+// Do not hand it to cdktf's own constructs. Only a *string also holds its template.
 func Expr[T any](expression any) T {
 	switch goType := reflect.TypeFor[T](); goType.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Map:

@@ -11,10 +11,11 @@ import (
 	"os"
 	"slices"
 
+	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -27,12 +28,25 @@ func Synth(app cdktf.App) error {
 	return err
 }
 
+// Main is the whole of a program's main function. It calls [Run], stops Node.js, and on an error
+// prints the report and exits with the code 1.
+func Main(declare func(app cdktf.App)) {
+	err := func() error {
+		defer jsii.Close()
+		return Run(nil, declare)
+	}()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
 // Run creates an app, lets declare fill it, and calls [Synth].
 // It also returns as errors what cdktf panics with before a synth: a missing Node.js, or two
 // constructs with one id. It prints warnings on standard error, unless the cdktf CLI will.
 // The config may be nil.
 func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) error {
-	app, err := element.Declare(config, declare)
+	app, err := bridge.Declare(config, declare)
 	if err != nil {
 		return err
 	}
@@ -46,11 +60,13 @@ func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) error {
 }
 
 func synth(app cdktf.App) (warnings []string, err error) {
-	if findings, err := element.Synth(app); findings != nil && err != nil {
-		return nil, errors.Join(Problems(diag.Flatten[Problem](findings)), err)
-	} else if findings != nil {
-		return nil, Problems(diag.Flatten[Problem](findings))
-	} else if err != nil {
+	findings, err := bridge.Synth(app)
+	switch problems := Problems(diag.Flatten[Problem](findings)); {
+	case findings != nil && err != nil:
+		return nil, errors.Join(problems, err)
+	case findings != nil:
+		return nil, problems
+	case err != nil:
 		return nil, err
 	}
 	outdir := *app.Outdir()

@@ -6,13 +6,13 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/placeholder"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
-type expression = tokens.Expression
+type expression = resolvable.Expression
 
 // Value is a Terraform expression whose type only Terraform knows, such as an iterator's element
 // or a decoded manifest. It is a cdktf.IResolvable, so it also fits outputs, cdktf's functions,
@@ -28,30 +28,30 @@ func ValueOf(value any) *Value {
 	if same, ok := value.(*Value); ok {
 		return same
 	}
-	return newValue(element.Source(value))
+	return newValue(bridge.Source(value))
 }
 
-func newValue(source string) *Value { return &Value{expression: *tokens.NewExpression(source)} }
+func newValue(source string) *Value { return &Value{expression: *resolvable.NewExpression(source)} }
 
 var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // Get returns an attribute or a map entry that must exist.
 func (v *Value) Get(key string) *Value {
 	if identifier.MatchString(key) {
-		return newValue(element.Source(v) + "." + key)
+		return newValue(bridge.Source(v) + "." + key)
 	}
-	return newValue(element.Source(v) + "[" + element.Operand(key) + "]")
+	return newValue(bridge.Source(v) + "[" + bridge.Operand(key) + "]")
 }
 
 // Index returns an element of a list or a tuple.
 func (v *Value) Index(index int) *Value {
-	return newValue(element.Source(v) + "[" + element.Operand(index) + "]")
+	return newValue(bridge.Source(v) + "[" + bridge.Operand(index) + "]")
 }
 
 // Optional returns an attribute or a map entry, or null if it is missing. A null leaves a field
 // unset, and gives no blocks in [Dynamic] and [IfPresent].
 func (v *Value) Optional(key string) *Value {
-	optional := newValue("try(" + element.Source(v.Get(key)) + ", null)")
+	optional := newValue("try(" + bridge.Source(v.Get(key)) + ", null)")
 	optional.mayBeNull = true
 	return optional
 }
@@ -73,7 +73,7 @@ func (v *Value) AsStringMap() *map[string]*string { return asToken(v, cdktf.Toke
 // asToken makes a real token, which cdktf's functions accept. Used directly as a field, it is
 // written as its expression, which reads better and saves cdktf's callbacks.
 func asToken[T any](v *Value, as func(any, *cdktf.EncodingOptions) *T) *T {
-	token := reflect.ValueOf(tokens.Register(as, v))
-	placeholder.Mark(token, &placeholder.Meaning{Expression: tokens.Template(v), Token: tree.Clone(token).Elem().Interface()})
+	token := reflect.ValueOf(resolvable.Register(as, v))
+	placeholder.Mark(token, &placeholder.Meaning{Expression: resolvable.Template(v), Token: tree.Clone(token).Elem().Interface()})
 	return token.Interface().(*T)
 }

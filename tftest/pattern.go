@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -25,16 +26,19 @@ const hidden = "(sensitive)"
 func (sensitive) MarshalJSON() ([]byte, error) { return []byte(`"` + hidden + `"`), nil }
 
 // pattern stops the test if want cannot be matched.
-func (b *Blocks) pattern(t testing.TB, want any) any {
+func (b *Blocks) pattern(t testing.TB, want any) (pattern any) {
 	t.Helper()
-	jsiiLock.Lock() // want may hold references
-	defer jsiiLock.Unlock()
-
-	root, err := treeOf(want)
+	var err error
+	resolvable.Exclusively(func() { // want may hold references
+		var root *tree.Node
+		if root, err = treeOf(want); err == nil {
+			pattern = b.refine(root, root.JSON(tree.Encoding{Templates: true}))
+		}
+	})
 	if err != nil {
 		t.Fatalf("the wanted value cannot be matched: %v", err)
 	}
-	return b.refine(root, root.JSON(tree.Encoding{Templates: true}))
+	return pattern
 }
 
 func isTyped(want any) bool {

@@ -25,7 +25,7 @@ type Stack struct {
 	dir, home string
 }
 
-// readStack must be called with jsiiLock held.
+// readStack calls jsii.
 func readStack(app cdktf.App, outdir string, settings *projectContext, manifest project.Stack) (*Stack, error) {
 	s := &Stack{
 		warnings: manifest.Warnings(),

@@ -8,18 +8,15 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 	"github.com/kubesynth/kubesynth/tf"
 )
-
-// jsiiLock guards every call that can reach Node.js.
-var jsiiLock sync.Mutex
 
 // App is a synthesized app.
 type App struct {
@@ -81,18 +78,20 @@ func (a *App) ids() []string { return slices.Sorted(maps.Keys(a.stacks)) }
 
 // synthesize goes through cdktf's real output files. Its Testing.synth skips the preparation
 // of cross-stack references, and jsii drops the nulls from a result that it passes to Go.
-func synthesize(t testing.TB, declare func(cdktf.App)) (*App, error) {
+func synthesize(t testing.TB, declare func(cdktf.App)) (app *App, err error) {
 	t.Helper()
 	outdir := t.TempDir()
+	resolvable.Exclusively(func() { app, err = synthesizeInto(outdir, declare) })
+	return app, err
+}
+
+func synthesizeInto(outdir string, declare func(cdktf.App)) (*App, error) {
 	settings, err := findProject()
 	if err != nil {
 		return nil, err
 	}
-
-	jsiiLock.Lock()
-	defer jsiiLock.Unlock()
 	config := &cdktf.AppConfig{Outdir: &outdir, Context: &settings.context, StackTraces: new(false)}
-	root, err := element.Declare(config, declare)
+	root, err := bridge.Declare(config, declare)
 	if err == nil {
 		err = tf.Synth(root)
 	}
@@ -108,7 +107,8 @@ func synthesize(t testing.TB, declare func(cdktf.App)) (*App, error) {
 		return nil, err
 	}
 	app := &App{stacks: map[string]*Stack{}}
-	configs := element.Configs(root)
+	state, _ := bridge.Locate(root)
+	configs := state.Configs()
 	for id, entry := range entries {
 		if app.stacks[id], err = readStack(root, outdir, settings, entry); err != nil {
 			return nil, err

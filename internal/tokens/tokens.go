@@ -18,10 +18,6 @@ const (
 	// The top 16 bits of a float64 that encodes a token.
 	numberBits     = 0xfdff
 	numberListBits = 0xfbff
-
-	// What a map token has for a value. cdktf refuses these anywhere else.
-	mapValueSuffix = " Map Token Value"
-	mapValueNumber = -123456789
 )
 
 var (
@@ -32,16 +28,6 @@ var (
 // InString reports whether text holds a string token or a printed number token.
 func InString(text string) bool {
 	return strings.Contains(text, stringMarker) || strings.Contains(text, "e+298") && numberToken.MatchString(text)
-}
-
-// IsInert reports whether resolving text is sure to give the same text.
-func IsInert(text string) bool {
-	return !strings.Contains(text, "${") && !InString(text) && !HoldsCollection(text) && !strings.HasSuffix(text, mapValueSuffix)
-}
-
-// IsInertNumber reports whether resolving a number is sure to give the same number.
-func IsInertNumber(number float64) bool {
-	return !IsNumber(number) && !IsNumberList(number) && number != mapValueNumber
 }
 
 // IsString reports whether text is one string token and nothing else.

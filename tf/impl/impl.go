@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
@@ -48,28 +49,28 @@ func Validate(block any) error {
 }
 
 // State is the Go side of a construct.
-type State struct{ element *element.Element }
+type State struct{ construct *bridge.Construct }
 
-func (s State) place() *Place { return s.element.Root() }
+func (s State) place() *Place { return s.construct.Place() }
 
 // Resource makes self a resource.
 func Resource(self cdktf.TerraformResource, scope constructs.Construct, id *string, provider, typeName string, config any) State {
-	return State{element.NewResource(self, scope, id, element.Type{Provider: provider, Name: typeName}, config)}
+	return State{bridge.NewResource(element.Resource, self, scope, id, provider, typeName, config)}
 }
 
 // DataSource makes self a data source.
 func DataSource(self cdktf.TerraformDataSource, scope constructs.Construct, id *string, provider, typeName string, config any) State {
-	return State{element.NewDataSource(self, scope, id, element.Type{Provider: provider, Name: typeName}, config)}
+	return State{bridge.NewResource(element.DataSource, self, scope, id, provider, typeName, config)}
 }
 
 // Ephemeral makes self an ephemeral resource.
 func Ephemeral(self cdktf.TerraformDataSource, scope constructs.Construct, id *string, provider, typeName string, config any) State {
-	return State{element.NewEphemeral(self, scope, id, element.Type{Provider: provider, Name: typeName}, config)}
+	return State{bridge.NewResource(element.Ephemeral, self, scope, id, provider, typeName, config)}
 }
 
 // Provider makes self a provider block.
 func Provider(self cdktf.TerraformProvider, scope constructs.Construct, id *string, source, constraint string, config any) State {
-	return State{element.NewProvider(self, scope, id, source, constraint, config)}
+	return State{bridge.NewProvider(self, scope, id, source, constraint, config)}
 }
 
 // Import adds an import block from which Terraform can generate configuration.
@@ -78,18 +79,22 @@ func Import(scope constructs.Construct, id *string, typeName string, importID *s
 }
 
 // Attributes implements SynthesizeAttributes.
-func (s State) Attributes() *map[string]any { return s.element.Attributes() }
+func (s State) Attributes() *map[string]any { return new(s.construct.Attributes()) }
 
 // HCL implements ToHclTerraform.
-func (s State) HCL() any { return s.element.HCL() }
+func (s State) HCL() any { return s.construct.Base.ToHclTerraform() }
 
 // AddOverride implements AddOverride.
-func (s State) AddOverride(path *string, value any) { s.element.AddOverride(path, value) }
+func (s State) AddOverride(path *string, value any) { s.construct.AddOverride(path, value) }
 
 // EphemeralJSON implements ToTerraform for an ephemeral resource.
-func (s State) EphemeralJSON() any { return s.element.EphemeralJSON() }
+func (s State) EphemeralJSON() any { return s.construct.Base.ToTerraform() }
 
 // EphemeralReference implements InterpolationForAttribute, and with nil Fqn, for an ephemeral resource.
 func (s State) EphemeralReference(path *string) cdktf.IResolvable {
-	return s.element.EphemeralReference(path)
+	base := s.construct.Base.(cdktf.TerraformDataSource)
+	if path == nil {
+		return cdktf.Token_AsAny(base.Fqn())
+	}
+	return base.InterpolationForAttribute(path)
 }

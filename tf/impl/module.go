@@ -4,19 +4,19 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
 )
 
 // ModuleSource says where a module comes from.
-type ModuleSource = element.ModuleSource
+type ModuleSource = bridge.ModuleSource
 
 // Module makes self a module call.
 func Module(self cdktf.TerraformModule, scope constructs.Construct, id *string, from ModuleSource, config any) State {
-	return State{element.NewModule(self, scope, id, from, config)}
+	return State{bridge.NewModule(self, scope, id, from, config)}
 }
 
 // ModuleAttributes implements SynthesizeAttributes for a module.
-func (s State) ModuleAttributes() *map[string]any { return s.element.ModuleAttributes() }
+func (s State) ModuleAttributes() *map[string]any { return s.Attributes() }
 
 // Output returns the place of a module's output.
-func (s State) Output(name string) *Place { return s.element.Output(name) }
+func (s State) Output(name string) *Place { return s.construct.Output(name) }

@@ -3,12 +3,12 @@ package impl
 import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
 // Place is an attribute, a block or an element of a construct.
-type Place = element.Place
+type Place = bridge.Place
 
 // Holder is a State, or a generated type that embeds a reference.
 type Holder interface{ place() *Place }
@@ -27,7 +27,7 @@ func Input[T any](place *Place) T {
 
 // Call returns the call of a Terraform function.
 func Call(function string, arguments ...any) *tf.Value {
-	return tf.ValueOf(element.Call(function, arguments))
+	return tf.ValueOf(bridge.Call(function, arguments))
 }
 
 // Spread turns a variadic function's arguments into more arguments for Call.

@@ -29,6 +29,11 @@ type Options struct {
 	Declared func(address string) bool
 }
 
+// Enables reports whether a rule runs.
+func (o *Options) Enables(rule *Rule) bool {
+	return rule.Mandatory || !slices.Contains(o.Disabled, rule.Name)
+}
+
 // Run returns all errors and warnings in a tree.
 func Run(root *tree.Node, options Options) []diag.Finding {
 	report := &Reporter{options: options}
@@ -71,7 +76,7 @@ type Reporter struct {
 }
 
 func (r *Reporter) run(rule *Rule, n *tree.Node) {
-	if rule.Mandatory || !slices.Contains(r.options.Disabled, rule.Name) {
+	if r.options.Enables(rule) {
 		r.rule = rule
 		rule.Check(n, r)
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -33,7 +34,7 @@ type Section struct {
 }
 
 var registry = []Section{{"Every provider and module", []*Rule{
-	required, blockCount, encodable, templateSyntax, templateReference, Misuse, ProviderAlias, EphemeralInHCL, ModuleValidation,
+	required, blockCount, Encodable, templateSyntax, templateReference, Misuse, ProviderAlias, EphemeralInHCL, ModuleValidation, ruleName,
 }}}
 
 // Register adds rules to the one list of all that a program has. Call it from an init function.
@@ -59,6 +60,33 @@ func Lookup(name string) *Rule {
 		}
 	}
 	return nil
+}
+
+// Names returns the name of each registered rule.
+func Names() (names []string) {
+	for _, section := range registry {
+		for _, rule := range section.Rules {
+			names = append(names, rule.Name)
+		}
+	}
+	return names
+}
+
+var ruleName = &Rule{Name: "rule-name", Severity: diag.Warning, Summary: "A name given to `tf.DisableRules` is that of a rule which can be turned off."}
+
+// CannotDisable returns the warning about a name that turns none of some rules off.
+func CannotDisable(name string, names []string) (finding diag.Finding, idle bool) {
+	switch rule := Lookup(name); {
+	case rule != nil && rule.Mandatory:
+		finding = ruleName.Finding("DisableRules", "cannot be turned off, since a value would be lost", "Mend what it reports.")
+	case !slices.Contains(names, name):
+		finding = ruleName.Finding("DisableRules", "is not the name of a rule", "Use the name in brackets at the end of a problem.")
+		finding.Suggestion = diag.Nearest(name, names)
+	default:
+		return finding, false
+	}
+	finding.Value = strconv.Quote(name)
+	return finding, true
 }
 
 // These have their checks elsewhere: in the runtime, or beside Terraform's functions.

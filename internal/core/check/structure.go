@@ -43,9 +43,11 @@ var blockCount = &Rule{
 	},
 }
 
-var encodable = &Rule{
-	Name:    "encodable",
-	Summary: "A value can be written as Terraform: no nil element, invalid UTF-8, NaN, part of a list token, or plain text for an expression.",
+// Encodable finds what cannot be written, and would be left out.
+var Encodable = &Rule{
+	Mandatory: true,
+	Name:      "encodable",
+	Summary:   "A value can be written as Terraform: no nil element, invalid UTF-8, NaN, part of a list token, plain text for an expression, or changed result of `tf.Expr`. It cannot be turned off.",
 	Check: func(value *tree.Node, report *Reporter) {
 		message, remedy := value.Fault()
 		report.Report(value, message, remedy)
@@ -55,7 +57,7 @@ var encodable = &Rule{
 // checkValue runs the rules that look at single values rather than objects.
 func checkValue(value *tree.Node, report *Reporter) {
 	if message, _ := value.Fault(); message != "" {
-		report.run(encodable, value)
+		report.run(Encodable, value)
 	}
 	if text, key := value.Templates(); tokens.HasExpression(text) || tokens.HasExpression(key) {
 		report.run(templateSyntax, value)

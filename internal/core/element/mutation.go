@@ -24,17 +24,17 @@ func (p *Place) Set(value any) {
 	}
 	switch {
 	case !given.IsValid() || given.IsNil():
-		p.Reset()
+		p.reset()
 	case p.typ == nil:
-		p.element.misuse(p.goPath(), "cannot be set, since only the provider computes it", "Remove the call.")
+		p.element.Misuse(p.goPath(), "cannot be set, since only the provider computes it", "Remove the call.")
 	default:
 		p.write(tree.Clone(given))
 	}
 }
 
-// Reset unsets the value. As in the official bindings, an optional block that is left with
+// reset unsets the value. As in the official bindings, an optional block that is left with
 // nothing goes too, unless it was given empty.
-func (p *Place) Reset() {
+func (p *Place) reset() {
 	if !p.read().IsValid() {
 		return
 	}
@@ -43,7 +43,7 @@ func (p *Place) Reset() {
 	case p.field != nil:
 		container.Elem().Field(p.field.Index).SetZero()
 		if isEmpty(container) && !p.parent.outlastsFields(container) {
-			p.parent.Reset()
+			p.parent.reset()
 		}
 	case p.key != nil:
 		reflect.Indirect(container).SetMapIndex(reflect.ValueOf(*p.key), reflect.Value{})
@@ -112,7 +112,7 @@ func (p *Place) write(value reflect.Value) bool {
 	case p.index >= 0 && p.index < float64(held.Len()):
 		held.Index(int(p.index)).Set(value)
 	default:
-		p.element.misuse(p.goPath(), "does not exist, so a setter cannot change it", "Put the whole list first, and use a literal index.")
+		p.element.Misuse(p.goPath(), "does not exist, so a setter cannot change it", "Put the whole list first, and use a literal index.")
 		return false
 	}
 	return true
@@ -128,15 +128,15 @@ func (p *Place) container() (reflect.Value, bool) {
 			}
 			return value, true
 		}
-		if meaning.Expression != nil {
-			p.element.misuse(p.goPath(), "is filled by an expression, so a setter cannot change a part of it", "Change the expression, or put the whole block.")
+		if meaning.Expression != nil || meaning.Fault != "" {
+			p.element.Misuse(p.goPath(), "is filled by an expression, so a setter cannot change a part of it", "Change the expression, or put the whole block.")
 			return value, false
 		}
 	}
 	var fresh reflect.Value
 	switch p.typ.Kind {
 	case schema.List:
-		return reflect.MakeSlice(p.typ.Go, 0, 0), true
+		return reflect.ValueOf([]any{}), true // No index exists in it, as write will find.
 	case schema.Map:
 		fresh = reflect.MakeMap(p.typ.Go)
 	default:

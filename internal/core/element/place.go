@@ -27,6 +27,12 @@ type Place struct {
 	index  float64
 }
 
+// Address returns the path that follows the element's address, and the HCL around that reference.
+func (p *Place) Address() (before, path, after string) { return p.before, p.path, p.after }
+
+// Output returns the place of a module's output, which no variable of the same name stands for.
+func (p *Place) Output(name string) *Place { return &Place{element: p.element, parent: p, path: name} }
+
 // Attribute returns the place of an attribute or a nested block.
 func (p *Place) Attribute(name string) *Place {
 	next := p.step("." + name)

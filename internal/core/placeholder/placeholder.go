@@ -1,6 +1,9 @@
 // Package placeholder lets a typed field stand for something that its type cannot hold: an
 // expression, a null or a dynamic block. The field holds an ordinary value, which this package
 // recognises by its address. Like cdktf's tokens, placeholders last as long as the process.
+//
+// A program can copy such a value or write into it, which Go cannot prevent. Wherever that leaves
+// a trace, the value becomes a fault, and so does not change its meaning in silence.
 package placeholder
 
 import (
@@ -9,9 +12,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 )
-
-// IteratorPrefix begins the name of every typed dynamic block's iterator.
-const IteratorPrefix = "each_"
 
 // Meaning is what a placeholder stands for.
 type Meaning struct {
@@ -24,12 +24,19 @@ type Meaning struct {
 	// Token is set when the placeholder also holds a real token. It then counts only while
 	// it holds that, since its owner may treat it as any other value.
 	Token any
+	// Fault says how the value lost its meaning, and Remedy what to do instead.
+	Fault, Remedy string
+
+	// stamps are the fields of a dynamic block.
+	stamps []*stamp
 }
 
 type address struct {
 	pointer unsafe.Pointer
 	goType  reflect.Type
 }
+
+func addressOf(value reflect.Value) address { return address{value.UnsafePointer(), value.Type()} }
 
 var (
 	meanings sync.Map // address to *Meaning
@@ -39,7 +46,13 @@ var (
 // Mark gives a pointer, a slice or a map a meaning.
 func Mark(value reflect.Value, meaning *Meaning) {
 	inUse.Store(true)
-	meanings.Store(address{value.UnsafePointer(), value.Type()}, meaning)
+	meanings.Store(addressOf(value), meaning)
+}
+
+func marked(value reflect.Value) *Meaning {
+	found, _ := meanings.Load(addressOf(value))
+	meaning, _ := found.(*Meaning)
+	return meaning
 }
 
 // Lookup returns the meaning of a pointer, a slice or a map, or nil if it is an ordinary value.
@@ -47,41 +60,36 @@ func Lookup(value reflect.Value) *Meaning {
 	if !inUse.Load() {
 		return nil
 	}
-	found, ok := meanings.Load(address{value.UnsafePointer(), value.Type()})
-	if !ok {
-		return nil
-	}
-	meaning := found.(*Meaning)
-	if meaning.Token != nil && !reflect.DeepEqual(meaning.Token, value.Elem().Interface()) {
-		return nil
+	meaning := marked(value)
+	switch {
+	case meaning == nil && isCopyOfDynamic(value):
+		return copiedBlock
+	case meaning == nil || meaning.Fault != "":
+	case meaning.Token != nil:
+		if !reflect.DeepEqual(meaning.Token, value.Elem().Interface()) {
+			return nil
+		}
+	case meaning.Iterator != "":
+		meaning.catchUp()
+	case !isIntact(value, meaning):
+		return overwritten
 	}
 	return meaning
 }
 
-// New returns a value of a field's type that stands for an expression.
-func New(goType reflect.Type, expression any) reflect.Value {
-	meaning := &Meaning{Expression: expression}
-	var value reflect.Value
-	switch goType.Kind() {
-	case reflect.Slice:
-		value = reflect.MakeSlice(goType, 1, 1)
-		if element := goType.Elem(); element.Kind() == reflect.Pointer {
-			// With the meaning on the element, users can append to the list.
-			meaning.Spread = true
-			value.Index(0).Set(Allocate(element.Elem()))
-			Mark(value.Index(0), meaning)
-			return value
-		}
-	case reflect.Map:
-		value = reflect.MakeMap(goType)
+// Copy returns a value that has a meaning and shares nothing with the one that had it. clone copies that one's content.
+func (m *Meaning) Copy(goType reflect.Type, clone func() reflect.Value) reflect.Value {
+	var copied reflect.Value
+	switch {
+	case m.Iterator != "":
+		return NewDynamic(clone(), m.Expression, m.Iterator)
+	case m.Token != nil || m.Fault != "":
+		copied = clone()
 	default:
-		value = Allocate(goType.Elem())
-		if template, ok := expression.(string); ok && goType.Elem().Kind() == reflect.String {
-			value.Elem().SetString(template) // A string can hold its meaning, so that it survives a copy.
-		}
+		copied = blank(goType, m.Expression)
 	}
-	Mark(value, meaning)
-	return value
+	Mark(copied, m)
+	return copied
 }
 
 // Allocate is reflect.New, except that even an empty struct gets an address of its own.

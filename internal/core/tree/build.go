@@ -59,6 +59,10 @@ func (n *Node) fill(value reflect.Value) {
 }
 
 func (n *Node) fillPlaceholder(value reflect.Value, meaning *placeholder.Meaning) {
+	if meaning.Fault != "" {
+		n.fail(meaning.Fault, meaning.Remedy)
+		return
+	}
 	if template, ok := meaning.Expression.(string); ok && !n.canHold(template, meaning) {
 		n.fail("is given plain text in place of an expression", `Write a reference as a template, as in "${var.name}".`)
 		return
@@ -122,6 +126,8 @@ func (n *Node) fillNumber(number float64) {
 		n.fillToken(tokens.Number(number), number)
 	case tokens.IsNumberList(number):
 		n.fail("is one element of a reference to a whole list", "Pass the reference on unchanged, or use cdktf.Fn_Concat or Fn_Element.")
+	case placeholder.IsCopiedNumber(number):
+		n.fail(placeholder.Trace.Fault, placeholder.Trace.Remedy)
 	case math.IsNaN(number) || math.IsInf(number, 0):
 		n.fail("is not a finite number", "Terraform has no NaN or infinity; set a real number.")
 	default:
@@ -135,6 +141,12 @@ func (n *Node) fillToken(template string, encoded any) {
 
 func (n *Node) fail(message, remedy string) {
 	n.kind, n.unknown, n.text, n.template = faultKind, true, message, remedy
+}
+
+// Faults yields each value at or below the node that cannot be encoded.
+func (n *Node) Faults(yield func(*Node) bool) {
+	more := true
+	n.Walk(func(n *Node) { more = more && (n.kind != faultKind || yield(n)) })
 }
 
 func (n *Node) fillList(list reflect.Value) {
@@ -177,6 +189,10 @@ func (n *Node) fillMap(entries reflect.Value) {
 			n.fillToken(token, map[string]any{keys[0].String(): ""})
 			return
 		}
+	}
+	if entries.MapIndex(reflect.ValueOf(placeholder.TraceKey)).IsValid() {
+		n.fail(placeholder.Trace.Fault, placeholder.Trace.Remedy)
+		return
 	}
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	n.kind = mapKind
@@ -251,7 +267,7 @@ func (n *Node) fillDynamic(value any) {
 	case map[string]any:
 		n.fillMap(reflect.ValueOf(value))
 	case unencodable:
-		n.fail(string(value), "Use strings, numbers, bools, slices, maps with string keys, structs with json tags, or references.")
+		n.fail(value.message, value.remedy)
 	}
 }
 

@@ -25,19 +25,22 @@ func clone(value reflect.Value, typ *schema.Type) reflect.Value {
 		}
 		return reflect.ValueOf(&normal).Elem()
 	}
-	var copied reflect.Value
+	if meaning := placeholder.Lookup(value); meaning != nil {
+		return meaning.Copy(typ.Go, func() reflect.Value { return cloneContent(value, typ) })
+	}
+	return cloneContent(value, typ)
+}
+
+func cloneContent(value reflect.Value, typ *schema.Type) reflect.Value {
 	if value.Kind() == reflect.Pointer {
-		copied = placeholder.Allocate(typ.Go.Elem())
+		copied := placeholder.Allocate(typ.Go.Elem())
 		copied.Elem().Set(value.Elem())
 		detach(copied.Elem(), typ)
-	} else {
-		copied = reflect.New(typ.Go).Elem()
-		copied.Set(value)
-		detach(copied, typ)
+		return copied
 	}
-	if meaning := placeholder.Lookup(value); meaning != nil {
-		placeholder.Mark(copied, meaning)
-	}
+	copied := reflect.New(typ.Go).Elem()
+	copied.Set(value)
+	detach(copied, typ)
 	return copied
 }
 
@@ -51,7 +54,7 @@ func detach(held reflect.Value, typ *schema.Type) {
 			}
 		}
 	case typ.Kind == schema.List && !held.IsNil():
-		list := reflect.MakeSlice(held.Type(), held.Len(), held.Len())
+		list := reflect.MakeSlice(held.Type(), held.Len(), max(held.Len(), 1)) // Even an empty one needs an address of its own.
 		for i := range held.Len() {
 			list.Index(i).Set(clone(held.Index(i), typ.Elem))
 		}

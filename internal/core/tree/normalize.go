@@ -7,16 +7,20 @@ import (
 	"reflect"
 	"strconv"
 
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/placeholder"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
-	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // maxDepth stays under the 200 levels at which cdktf gives up, and stops a value that contains itself.
 const maxDepth = 150
 
 // unencodable takes the place of a Go value that Terraform has no type for, and says why.
-type unencodable string
+type unencodable struct{ message, remedy string }
+
+func untyped(format string, arguments ...any) unencodable {
+	return unencodable{fmt.Sprintf(format, arguments...), "Use strings, numbers, bools, slices, maps with string keys, structs with json tags, or references."}
+}
 
 // Normalize copies a value of dynamic type into nil, bool, float64, string, []any and
 // map[string]any. A reference becomes its template.
@@ -24,7 +28,7 @@ func Normalize(value any) any {
 	var walk normalizer
 	result := walk.value(reflect.ValueOf(value), 0)
 	if walk.tooDeep {
-		return unencodable(fmt.Sprintf("contains itself, or is nested more than %d levels deep", maxDepth))
+		return untyped("contains itself, or is nested more than %d levels deep", maxDepth)
 	}
 	return result
 }
@@ -44,8 +48,8 @@ func (w *normalizer) value(value reflect.Value, depth int) any {
 	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map:
 		return w.reference(value, depth)
 	case kind == reflect.Struct:
-		if _, isExpression := tokens.Source(value.Interface()); isExpression {
-			return tokens.Template(value.Interface())
+		if _, isExpression := resolvable.Source(value.Interface()); isExpression {
+			return resolvable.Template(value.Interface())
 		}
 		return w.marshalled(value.Interface(), depth)
 	case kind == reflect.Array:
@@ -61,7 +65,7 @@ func (w *normalizer) value(value reflect.Value, depth int) any {
 	case value.CanInt() || value.CanUint():
 		return exactNumber(fmt.Sprintf("%d", value.Interface()))
 	default:
-		return unencodable(fmt.Sprintf("is a %v, which Terraform has no type for", value.Type()))
+		return untyped("is a %v, which Terraform has no type for", value.Type())
 	}
 }
 
@@ -69,13 +73,19 @@ func (w *normalizer) reference(value reflect.Value, depth int) any {
 	if value.IsNil() {
 		return nil
 	}
-	if meaning := placeholder.Lookup(value); meaning != nil && meaning.Iterator == "" {
+	switch meaning := placeholder.Lookup(value); {
+	case meaning == nil:
+	case meaning.Fault != "":
+		return unencodable{meaning.Fault, meaning.Remedy}
+	case meaning.Iterator != "":
+		return unencodable{"is a dynamic block, where Terraform wants a value", "Put it into a typed field, or write a for expression."}
+	default:
 		return meaning.Expression
 	}
 	switch held := value.Interface().(type) {
 	case interface{ ToTerraform() map[string]any }:
-		if reflect.Indirect(value).Kind() == reflect.Struct && schema.Of(value.Type()).Tuple {
-			return w.value(reflect.ValueOf(Build(held).JSON(Encoding{})), depth)
+		if reflect.Indirect(value).Kind() == reflect.Struct && len(schema.Of(value.Type()).Fields) > 0 {
+			return w.generated(held, depth)
 		}
 		return w.value(reflect.ValueOf(held.ToTerraform()), depth)
 	case json.Marshaler, []byte:
@@ -91,9 +101,18 @@ func (w *normalizer) reference(value reflect.Value, depth int) any {
 	}
 }
 
+// generated keeps the first fault in a generated struct, which its JSON would leave out.
+func (w *normalizer) generated(block any, depth int) any {
+	root := Build(block)
+	for n := range root.Faults {
+		return unencodable{"holds " + n.Path() + ", which " + n.text, n.template}
+	}
+	return w.value(reflect.ValueOf(root.JSON(Encoding{})), depth)
+}
+
 func (w *normalizer) pointer(value reflect.Value, depth int) any {
-	if tokens.IsObject(value.Interface()) {
-		return tokens.Template(value.Interface())
+	if resolvable.Is(value.Interface()) {
+		return resolvable.Template(value.Interface())
 	}
 	if construct, ok := value.Interface().(interface{ Fqn() *string }); ok {
 		return *construct.Fqn()
@@ -107,6 +126,12 @@ func (w *normalizer) pointer(value reflect.Value, depth int) any {
 func (w *normalizer) list(value reflect.Value, depth int) any {
 	list := make([]any, value.Len())
 	for i := range list {
+		switch {
+		case isSpread(value.Index(i)) && len(list) == 1:
+			return w.value(value.Index(i), depth)
+		case isSpread(value.Index(i)):
+			return unencodable{"has a list from tf.Expr among its elements, where Terraform wants a value", "Join the lists with cdktf.Fn_Concat."}
+		}
 		list[i] = w.value(value.Index(i), depth+1)
 	}
 	return list
@@ -114,7 +139,7 @@ func (w *normalizer) list(value reflect.Value, depth int) any {
 
 func (w *normalizer) entries(value reflect.Value, depth int) any {
 	if value.Type().Key().Kind() != reflect.String {
-		return unencodable(fmt.Sprintf("is a %v, but Terraform's map keys are strings", value.Type()))
+		return untyped("is a %v, but Terraform's map keys are strings", value.Type())
 	}
 	entries := make(map[string]any, value.Len())
 	for key, entry := range value.Seq2() {
@@ -132,7 +157,7 @@ func (w *normalizer) marshalled(value any, depth int) any {
 		err = decoder.Decode(&data)
 	}
 	if err != nil {
-		return unencodable(fmt.Sprintf("is a %T that cannot be encoded as JSON", value))
+		return untyped("is a %T that cannot be encoded as JSON", value)
 	}
 	return w.value(reflect.ValueOf(data), depth)
 }

@@ -1,8 +1,13 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 )
 
 // Path returns the Go field path from the root, such as Spec.Container[0].Image.
@@ -11,18 +16,17 @@ func (n *Node) Path() string {
 		return ""
 	}
 	above := n.parent.Path()
-	switch n.parent.kind {
-	case listKind:
-		return fmt.Sprintf("%s[%d]", above, n.index)
-	case mapKind:
-		return fmt.Sprintf("%s[%q]", above, n.key)
-	case repeatKind, spreadKind:
+	switch parent := n.parent; {
+	case parent.kind == repeatKind || parent.kind == spreadKind:
 		return above
+	case n.field != nil && above == "":
+		return n.field.GoName
+	case n.field != nil:
+		return above + "." + n.field.GoName
+	case parent.kind == mapKind || n.key != "":
+		return fmt.Sprintf("%s[%q]", above, n.key)
 	default:
-		if above != "" {
-			above += "."
-		}
-		return above + n.field.GoName
+		return fmt.Sprintf("%s[%d]", above, n.index)
 	}
 }
 
@@ -56,4 +60,43 @@ func (n *Node) Display() string {
 	default:
 		return ""
 	}
+}
+
+// pathStep matches a field, an index or a quoted key.
+var pathStep = regexp.MustCompile(`^(?:\.?(\w+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\])`)
+
+// Follow is the reverse of Path. Like At, it makes an absent node for what is not set, and stops at an unknown one.
+func (n *Node) Follow(path string) (*Node, error) {
+	for rest := path; rest != "" && !n.unknown; {
+		step := pathStep.FindStringSubmatch(rest)
+		if step == nil {
+			return nil, fmt.Errorf(`%q is not a path such as Port[0].Name or Limits["cpu"]`, path)
+		}
+		if n = n.follow(step[1], step[2], step[3]); n == nil {
+			return nil, fmt.Errorf("the block has no field %s", path[:len(path)-len(rest)+len(step[0])])
+		}
+		rest = rest[len(step[0]):]
+	}
+	return n, nil
+}
+
+func (n *Node) follow(goName, index, quotedKey string) *Node {
+	absent := &Node{typ: cmp.Or(n.typ.Elem, schema.Any), parent: n}
+	switch kind := n.typ.Kind; {
+	case goName != "" && kind == schema.Object:
+		if at := slices.IndexFunc(n.typ.Struct.Fields, func(field *schema.Field) bool { return field.GoName == goName }); at >= 0 {
+			return n.At(n.typ.Struct.Fields[at].Name)
+		}
+	case index != "" && (kind == schema.List || kind == schema.Dynamic):
+		at, _ := strconv.ParseInt(index, 10, 32)
+		if n.kind == listKind && int(at) < len(n.children) {
+			return n.children[at]
+		}
+		absent.index = int32(at)
+		return absent
+	case quotedKey != "" && (kind == schema.Map || kind == schema.Dynamic):
+		absent.key, _ = strconv.Unquote(quotedKey)
+		return cmp.Or(n.Lookup(absent.key), absent)
+	}
+	return nil
 }

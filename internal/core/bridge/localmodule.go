@@ -1,4 +1,4 @@
-package element
+package bridge
 
 import (
 	"crypto/sha256"
@@ -13,28 +13,28 @@ import (
 
 // placeLocalModule gives a local module a source that holds from the stack's output folder.
 // cdktf can do that only under its CLI, and only for modules that cdktf.json lists.
-func (e *Element) placeLocalModule(call *cdktf.TerraformModuleConfig, inPlace bool) {
+func (c *Construct) placeLocalModule(stack cdktf.TerraformStack, call *cdktf.TerraformModuleConfig, inPlace bool) {
 	source := *call.Source
 	isLocal := strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
-	if skip := call.SkipAssetCreationFromLocalModules; !isLocal || skip != nil && *skip || e.stack.listsModule(source) {
+	if skip := call.SkipAssetCreationFromLocalModules; !isLocal || skip != nil && *skip || listsModule(stack, source) {
 		return
 	}
 	call.SkipAssetCreationFromLocalModules = new(true)
 	dir, found := findFolder(source)
 	if !found {
-		e.misuse("Source", fmt.Sprintf("names the folder %s, which is not under the working directory or any above it", source),
+		c.Misuse("Source", fmt.Sprintf("names the folder %s, which is not under the working directory or any above it", source),
 			"Run the app from its project, or set Source.")
 		return
 	}
-	dir, outdir := physical(dir), physical(*cdktf.App_Of(e.stack.construct).Outdir())
+	dir, outdir := physical(dir), physical(*cdktf.App_Of(stack).Outdir())
 	if below, err := filepath.Rel(dir, outdir); inPlace || err == nil && filepath.IsLocal(below) {
-		stackDir := filepath.Join(outdir, "stacks", *e.stack.node.Id())
+		stackDir := filepath.Join(outdir, "stacks", *stack.Node().Id())
 		if relative, err := filepath.Rel(stackDir, dir); err == nil {
 			call.Source = new(filepath.ToSlash(relative) + "/")
 			return
 		}
 	}
-	call.Source = new("./" + *e.stack.moduleAsset(source, dir).Path())
+	call.Source = new("./" + *moduleAsset(stack, source, dir).Path())
 }
 
 // physical returns an absolute path without symbolic links, from which ".." leads where it seems to.
@@ -47,10 +47,10 @@ func physical(dir string) string {
 }
 
 // listsModule reports whether the cdktf CLI named source among the modules that cdktf copies.
-func (s *stack) listsModule(source string) bool {
-	listed, _ := s.node.TryGetContext(new("cdktfRelativeModules")).([]any)
+func listsModule(stack cdktf.TerraformStack, source string) bool {
+	listed, _ := stack.Node().TryGetContext(new("cdktfRelativeModules")).([]any)
 	for _, entry := range listed {
-		if object := dig(entry); object != nil {
+		if object, ok := entry.(map[string]any); ok {
 			entry = object["source"]
 		}
 		if text, ok := entry.(string); ok && path.Clean(text) == path.Clean(source) {
@@ -74,10 +74,10 @@ func findFolder(source string) (string, bool) {
 }
 
 // moduleAsset returns the stack's one copy of a module's folder.
-func (s *stack) moduleAsset(source, dir string) cdktf.TerraformAsset {
+func moduleAsset(stack cdktf.TerraformStack, source, dir string) cdktf.TerraformAsset {
 	id := fmt.Sprintf("module-%s-%.4x", path.Base(source), sha256.Sum256([]byte(path.Clean(source))))
-	if asset, ok := s.node.TryFindChild(&id).(cdktf.TerraformAsset); ok {
+	if asset, ok := stack.Node().TryFindChild(&id).(cdktf.TerraformAsset); ok {
 		return asset
 	}
-	return cdktf.NewTerraformAsset(s.construct, &id, &cdktf.TerraformAssetConfig{Path: &dir, Type: cdktf.AssetType_DIRECTORY})
+	return cdktf.NewTerraformAsset(stack, &id, &cdktf.TerraformAssetConfig{Path: &dir, Type: cdktf.AssetType_DIRECTORY})
 }

@@ -1,10 +1,12 @@
-package tokens
+// Package resolvable makes and recognises the objects that cdktf resolves. It stands apart from
+// bridge, since a config's tree needs it for the references among its values.
+package resolvable
 
 import (
-	"sync"
-
 	"github.com/aws/jsii-runtime-go/runtime"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // Expression is Terraform source that cdktf can resolve, with or without braces as its place
@@ -42,13 +44,13 @@ func Source(value any) (source string, ok bool) {
 	return "", false
 }
 
-// IsObject reports whether a value is something that cdktf resolves, rather than data.
-func IsObject(value any) bool {
+// Is reports whether a value is something that cdktf resolves, rather than data.
+func Is(value any) bool {
 	_, resolvable := value.(cdktf.IResolvable)
 	return resolvable || runtime.IsAnonymousProxy(value)
 }
 
-// Template returns the template for a value of which IsObject holds.
+// Template returns the template for a value of which Is holds.
 func Template(object any) string {
 	if e, ok := object.(interface{ template() string }); ok {
 		return e.template()
@@ -56,19 +58,9 @@ func Template(object any) string {
 	return *Register(cdktf.Token_AsString, object)
 }
 
-// registering lets parallel tests build and encode configs: jsii has no lock of its own.
-var registering sync.Mutex
-
-// Register makes a token with one of cdktf's Token_As functions, none of which calls back into Go.
-func Register[T any](as func(any, *cdktf.EncodingOptions) T, value any) T {
-	registering.Lock()
-	defer registering.Unlock()
-	return as(value, nil)
-}
-
 // WithoutBraces returns a reference as text that resolves to the bare address.
 func WithoutBraces(reference string) string {
-	if !IsString(reference) {
+	if !tokens.IsString(reference) {
 		return reference
 	}
 	return *Register(cdktf.Token_AsString, &braceless{Expression{reference}})

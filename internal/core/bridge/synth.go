@@ -1,4 +1,4 @@
-package element
+package bridge
 
 import (
 	"cmp"
@@ -8,9 +8,11 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/element"
 )
 
 // findNode checks for the Node.js that jsii is going to start.
@@ -43,7 +45,14 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 	return root, nil
 }
 
-// Synth synthesizes an app, and returns the problems of all its stacks in place of a panic.
+// Locate returns the state of a construct's app, and the construct's path.
+func Locate(construct constructs.IConstruct) (app *element.App, path string) {
+	located := fromJSON[struct{ App, Path string }](call("locate", construct.Node()))
+	return host.app(located.App), located.Path
+}
+
+// Synth synthesizes an app. In place of a panic, it returns the errors that the rules found in
+// all its stacks, and whatever else failed.
 func Synth(root cdktf.App) ([]diag.Finding, error) {
 	if err := findNode(); err != nil {
 		return nil, err
@@ -51,34 +60,14 @@ func Synth(root cdktf.App) ([]diag.Finding, error) {
 	if root == nil {
 		return nil, errors.New("the app is nil: create it with cdktf.NewApp")
 	}
-	a := appOf(root.Node())
-	for _, s := range a.stacks {
-		s.errors, s.validated = nil, false
-	}
-	a.supervised = true
-	err := attempt(root.Synth)
-	a.supervised = false
-	if err == nil {
-		return nil, nil
-	}
-	_ = a.completeFiles() // Those of the stacks before the failure, which is the error to report.
-	var problems []diag.Finding
-	for _, s := range a.stacks {
-		s.endPreparation()
-		problems = append(problems, s.errors...)
-	}
-	if problems == nil {
+	app, _ := Locate(root)
+	app.ForgetErrors()
+	err := attempt(func() { call("synth", root.Node()) })
+	problems := app.Errors()
+	if err == nil || problems == nil {
 		return nil, err
 	}
-	others := withoutProblems(err, problems)
-	// cdktf stops at the first stack that fails. This runs the aspects and validation of the rest.
-	for _, s := range a.stacks {
-		if !s.validated {
-			_ = attempt(func() { cdktf.Testing_Synth(s.construct, new(true)) })
-			problems = append(problems, s.errors...)
-		}
-	}
-	return problems, others
+	return problems, withoutProblems(err, problems)
 }
 
 // withoutProblems returns what cdktf's report says beyond our problems, such as a missing provider.

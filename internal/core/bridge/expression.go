@@ -1,9 +1,10 @@
-package element
+package bridge
 
 import (
 	"fmt"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -11,7 +12,7 @@ import (
 // Source returns any value as HCL that may stand first in an expression. An expression has no
 // place in a config where a report could point, so a value that Terraform has no form for panics.
 func Source(value any) string {
-	if source, ok := tokens.Source(value); ok {
+	if source, ok := resolvable.Source(value); ok {
 		return source
 	}
 	root := build(value)
@@ -25,20 +26,19 @@ func Source(value any) string {
 func Operand(value any) string { return build(value).Inline() }
 
 // Call returns the call of a Terraform function.
-func Call(function string, arguments []any) *tokens.Expression {
+func Call(function string, arguments []any) *resolvable.Expression {
 	operands := make([]string, len(arguments))
 	for i, argument := range arguments {
 		operands[i] = Operand(argument)
 	}
-	return tokens.NewExpression(function + "(" + strings.Join(operands, ", ") + ")")
+	return resolvable.NewExpression(function + "(" + strings.Join(operands, ", ") + ")")
 }
 
 func build(value any) *tree.Node {
 	root := tree.BuildDynamic(value)
-	root.Walk(func(n *tree.Node) {
-		if message, remedy := n.Fault(); message != "" {
-			panic(fmt.Errorf("the value%s in an expression %s. %s", n.Path(), message, remedy))
-		}
-	})
+	for n := range root.Faults {
+		message, remedy := n.Fault()
+		panic(fmt.Errorf("the value%s in an expression %s. %s", n.Path(), message, remedy))
+	}
 	return root
 }

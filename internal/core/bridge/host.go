@@ -1,0 +1,168 @@
+package bridge
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/aws/jsii-runtime-go/runtime"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+)
+
+// callbacks is the module's IHost: all that Node.js asks of Go.
+type callbacks interface {
+	Changes() *string
+	Inspect(stack cdktf.TerraformStack, description *string) *string
+	HCL(number *float64, path, fragment *string) *string
+}
+
+func init() {
+	runtime.RegisterInterface("kubesynth.IHost", reflect.TypeFor[callbacks](), []runtime.Member{
+		runtime.MemberMethod{JsiiMethod: "changes", GoMethod: "Changes"},
+		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
+		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},
+	}, func() any { return host })
+}
+
+// process is Go's side of the one Node.js process. Only code that also calls jsii reaches it.
+type process struct {
+	// constructs are listed by number.
+	constructs []*Construct
+	// unsent are those whose attributes Node.js lacks. While there are any, it knows to ask.
+	unsent []*Construct
+	apps   map[string]*element.App
+}
+
+var host = &process{apps: map[string]*element.App{}}
+
+func (p *process) app(id string) *element.App {
+	if p.apps[id] == nil {
+		p.apps[id] = &element.App{}
+	}
+	return p.apps[id]
+}
+
+// changed follows a setter. Only the first of a series costs a round trip.
+func (p *process) changed(c *Construct) {
+	if len(p.unsent) == 0 {
+		call("invalidate")
+	}
+	p.enqueue(c)
+}
+
+func (p *process) enqueue(c *Construct) {
+	if !c.unsent {
+		c.unsent, p.unsent = true, append(p.unsent, c)
+	}
+}
+
+// Changes returns a line that says whether more follow, and then numbers and attributes on alternate lines.
+func (p *process) Changes() *string {
+	const batchBytes = 64 << 10 // jsii's time and memory grow faster than a message does.
+	return reply(func() string {
+		var lines strings.Builder
+		encoding := crossing()
+		for len(p.unsent) > 0 && lines.Len() < batchBytes {
+			c := p.unsent[0]
+			fmt.Fprintf(&lines, "\n%d\n%s", c.number, toJSON(c.attributes(encoding)))
+			c.unsent, p.unsent = false, p.unsent[1:]
+		}
+		if len(p.unsent) > 0 {
+			return "more" + lines.String()
+		}
+		return lines.String()
+	})
+}
+
+// Inspect runs the rules on a stack, and returns its errors and its warnings.
+func (p *process) Inspect(stack cdktf.TerraformStack, description *string) *string {
+	return reply(func() string {
+		described := fromJSON[struct {
+			App, Path string
+			WritesHCL bool
+			Elements  []struct {
+				Number int
+				element.Member
+			}
+		}](*description)
+		inspected := &element.Stack{Path: described.Path, WritesHCL: described.WritesHCL, Render: sync.OnceValue(func() (rendered map[string]any) {
+			_ = attempt(func() { rendered = fromJSON[map[string]any](call("render", stack)) }) // cdktf reports that itself.
+			return rendered
+		})}
+		for _, entry := range described.Elements {
+			entry.Element = p.constructs[entry.Number].Element
+			inspected.Members = append(inspected.Members, &entry.Member)
+		}
+		return toJSON(forCdktf(p.app(described.App).Inspect(inspected)))
+	})
+}
+
+// verdict is findings as cdktf takes them: texts from a validation, and annotations.
+type verdict struct {
+	Errors   []string     `json:"errors"`
+	Warnings []annotation `json:"warnings"`
+}
+
+type annotation struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+func forCdktf(findings []diag.Finding) (v verdict) {
+	for _, finding := range findings {
+		if finding.Severity == diag.Error {
+			v.Errors = append(v.Errors, finding.String())
+			continue
+		}
+		path := finding.Subject
+		finding.Subject = "" // cdktf prints it.
+		v.Warnings = append(v.Warnings, annotation{path, finding.String()})
+	}
+	return v
+}
+
+// HCL turns a construct's resolved JSON into what cdktf renders as its HCL.
+func (p *process) HCL(number *float64, path, fragment *string) *string {
+	return reply(func() string {
+		carried, err := p.constructs[int(*number)].HCLFragment(*path, fromJSON[map[string]any](*fragment))
+		if err != nil {
+			panic(err)
+		}
+		return toJSON(carried)
+	})
+}
+
+// reply marks an answer as a result or a failure. A callback must not panic, since Node.js would wait for it for ever.
+func reply(answer func() string) *string {
+	var text string
+	if err := attempt(func() { text = "=" + answer() }); err != nil {
+		text = "!" + err.Error()
+	}
+	return &text
+}
+
+// crossing writes a null as a token, since jsii drops a nil and cdktf cannot merge one.
+func crossing() tree.Encoding {
+	return tree.Encoding{Null: sync.OnceValue(func() any { return *cdktf.Token_AsString(cdktf.Token_NullValue(), nil) })}
+}
+
+func toJSON(value any) string {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
+
+func fromJSON[T any](text string) (value T) {
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		panic(err)
+	}
+	return value
+}

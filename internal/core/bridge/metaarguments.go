@@ -1,0 +1,95 @@
+package bridge
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+)
+
+func (c *Construct) metaArguments(provider string) *cdktf.TerraformResourceConfig {
+	return &cdktf.TerraformResourceConfig{
+		TerraformResourceType:      &c.Type,
+		TerraformGeneratorMetadata: &cdktf.TerraformProviderGeneratorMetadata{ProviderName: &provider},
+		Connection:                 element.Argument[any](c.Element, "Connection"),
+		Count:                      c.count(),
+		DependsOn:                  c.dependsOn(),
+		ForEach:                    element.Argument[cdktf.ITerraformIterator](c.Element, "ForEach"),
+		Lifecycle:                  c.lifecycle(),
+		Provider:                   element.Argument[cdktf.TerraformProvider](c.Element, "Provider"),
+		Provisioners:               element.Argument[*[]any](c.Element, "Provisioners"),
+	}
+}
+
+// count returns the Count argument. An expression becomes the number token that cdktf wants.
+func (c *Construct) count() any {
+	count := element.Argument[any](c.Element, "Count")
+	if _, isCount := count.(cdktf.TerraformCount); isCount || count == nil {
+		return count
+	}
+	normal := tree.Normalize(count)
+	if template, isExpression := normal.(string); isExpression {
+		return cdktf.Token_AsNumber(template)
+	}
+	return normal
+}
+
+func (c *Construct) dependsOn() *[]cdktf.ITerraformDependable {
+	given := element.Argument[*[]cdktf.ITerraformDependable](c.Element, "DependsOn")
+	if given == nil {
+		return nil
+	}
+	dependencies := make([]cdktf.ITerraformDependable, 0, len(*given))
+	for i, dependency := range *given {
+		if value := reflect.ValueOf(dependency); !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil() {
+			c.Misuse(fmt.Sprintf("DependsOn[%d]", i), "is nil", "Remove it, or create that construct first.")
+			continue
+		}
+		dependencies = append(dependencies, unwrap(dependency))
+	}
+	if len(dependencies) == 0 && len(*given) > 0 {
+		return nil
+	}
+	return &dependencies
+}
+
+// unwrap returns the construct that a user's struct embeds. jsii refuses the struct around it.
+func unwrap(construct cdktf.ITerraformDependable) cdktf.ITerraformDependable {
+	wrapper := reflect.Indirect(reflect.ValueOf(construct))
+	if wrapper.Kind() != reflect.Struct {
+		return construct
+	}
+	for field, value := range wrapper.Fields() {
+		if field.Anonymous && field.IsExported() && value.Kind() == reflect.Pointer && !value.IsNil() {
+			if inner, ok := value.Interface().(cdktf.TerraformElement); ok {
+				return unwrap(inner)
+			}
+		}
+	}
+	return construct
+}
+
+// lifecycle returns the Lifecycle argument. Terraform wants bare addresses in replace_triggered_by,
+// where cdktf would write templates.
+func (c *Construct) lifecycle() *cdktf.TerraformResourceLifecycle {
+	given := element.Argument[*cdktf.TerraformResourceLifecycle](c.Element, "Lifecycle")
+	if given == nil || given.ReplaceTriggeredBy == nil {
+		return given
+	}
+	triggers := make([]any, 0, len(*given.ReplaceTriggeredBy))
+	for i, trigger := range *given.ReplaceTriggeredBy {
+		address, ok := tree.Normalize(trigger).(string)
+		if !ok {
+			c.Misuse(fmt.Sprintf("Lifecycle.ReplaceTriggeredBy[%d]", i), "is neither a resource nor a reference", "Pass a resource, or a getter's result.")
+			continue
+		}
+		triggers = append(triggers, resolvable.WithoutBraces(address))
+	}
+	lifecycle := *given
+	lifecycle.ReplaceTriggeredBy = &triggers
+	return &lifecycle
+}

@@ -1,0 +1,37 @@
+// Calls into Go, and the attributes that it has sent.
+"use strict";
+
+let host;
+let stale = false;
+// Both by the number that Go gave the element.
+const elements = new Map();
+const attributeTexts = new Map();
+
+// A callback cannot throw, so its first character says whether it failed.
+function ask(method, ...args) {
+  const reply = host[method](...args);
+  if (reply[0] === "!") {
+    throw new Error(reply.slice(1));
+  }
+  return reply.slice(1);
+}
+
+function register(element, number, itsHost) {
+  host = itsHost;
+  elements.set(number, element);
+  stale = true;
+}
+
+// The result is a new object each time, since cdktf merges overrides into it.
+function attributes(number) {
+  while (stale) {
+    const lines = ask("changes").split("\n");
+    for (let i = 1; i < lines.length; i += 2) {
+      attributeTexts.set(Number(lines[i]), lines[i + 1]);
+    }
+    stale = lines[0] === "more";
+  }
+  return JSON.parse(attributeTexts.get(number));
+}
+
+module.exports = { ask, register, attributes, element: (number) => elements.get(number), invalidate: () => (stale = true) };

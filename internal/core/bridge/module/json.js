@@ -1,0 +1,40 @@
+"use strict";
+const fs = require("fs");
+
+// Writes the bytes that cdktf would, with sorted keys, but without holding the whole text in memory.
+function writeJSON(file, data) {
+  const descriptor = fs.openSync(file, "w");
+  let text = "";
+  const write = (value, indent) => {
+    value = typeof value?.toJSON === "function" ? value.toJSON() : value;
+    if (typeof value !== "object" || value === null) {
+      text += JSON.stringify(value);
+      return;
+    }
+    const isArray = Array.isArray(value);
+    const keys = isArray ? value.keys() : Object.keys(value).sort();
+    const inner = `${indent}  `;
+    let separator = "";
+    text += isArray ? "[" : "{";
+    for (const key of keys) {
+      if (value[key] !== undefined) {
+        text += separator + inner + (isArray ? "" : `${JSON.stringify(key)}: `);
+        write(value[key], inner);
+        separator = ",";
+      }
+    }
+    text += indent + (isArray ? "]" : "}");
+    if (text.length > 1 << 14) {
+      fs.writeFileSync(descriptor, text);
+      text = "";
+    }
+  };
+  try {
+    write(data, "\n");
+    fs.writeFileSync(descriptor, text);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+module.exports = { writeJSON };

@@ -1,0 +1,149 @@
+package bridge
+
+import (
+	"regexp"
+	"strconv"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+)
+
+// Place is an [element.Place] that can also be referred to. Generated packages call its methods.
+type Place struct {
+	construct *Construct
+	at        *element.Place
+}
+
+// Place returns the place of the whole config.
+func (c *Construct) Place() *Place { return &Place{c, c.Root()} }
+
+// Output returns the place of a module's output.
+func (c *Construct) Output(name string) *Place { return &Place{c, c.Root().Output(name)} }
+
+// Attribute returns the place of an attribute or a nested block.
+func (p *Place) Attribute(name string) *Place { return &Place{p.construct, p.at.Attribute(name)} }
+
+// Index returns the place of a list's element.
+func (p *Place) Index(index *float64) *Place { return &Place{p.construct, p.at.Index(index)} }
+
+// Key returns the place of a map's entry.
+func (p *Place) Key(key *string) *Place { return &Place{p.construct, p.at.Key(key)} }
+
+// Position returns the place of a tuple's element.
+func (p *Place) Position(index int) *Place { return &Place{p.construct, p.at.Position(index)} }
+
+// Only returns the same place for a block that Terraform holds as a list of one.
+func (p *Place) Only() *Place { return &Place{p.construct, p.at.Only()} }
+
+// ToList returns the same place for a set.
+func (p *Place) ToList() *Place { return &Place{p.construct, p.at.ToList()} }
+
+// Input returns a copy of what is configured at the place, or nil.
+func (p *Place) Input() any { return p.at.Input() }
+
+// Set configures a copy of the value. Nil resets.
+func (p *Place) Set(value any) {
+	p.at.Set(value)
+	host.changed(p.construct)
+}
+
+// Reset unsets the value.
+func (p *Place) Reset() { p.Set(nil) }
+
+// AsResolvable returns the reference to the place.
+func (p *Place) AsResolvable() cdktf.IResolvable {
+	before, path, after := p.at.Address()
+	if after == "" {
+		return p.construct.interpolate(path)
+	}
+	return resolvable.NewExpression(before + p.construct.stringToken(path) + after)
+}
+
+// AsString returns the reference as a string token.
+func (p *Place) AsString() *string {
+	if _, path, after := p.at.Address(); after == "" {
+		return new(p.construct.stringToken(path))
+	}
+	return p.AsResolvable().ToString()
+}
+
+func (c *Construct) interpolate(path string) cdktf.IResolvable {
+	if module, ok := c.Base.(cdktf.TerraformModule); ok {
+		return c.moduleOutput(module, path)
+	}
+	return c.Base.(cdktf.IInterpolatingParent).InterpolationForAttribute(&path)
+}
+
+func (c *Construct) stringToken(path string) string {
+	token, known := c.stringTokens[path]
+	if known {
+		return token
+	}
+	if c.Keyword == element.Module {
+		token = *cdktf.Token_AsString(c.interpolate(path), nil)
+	} else {
+		token = call("reference", c.number, path)
+	}
+	if c.stringTokens == nil {
+		c.stringTokens = map[string]string{}
+	}
+	c.stringTokens[path] = token
+	return token
+}
+
+// AsNumber returns the reference as a number token.
+func (p *Place) AsNumber() *float64 { return cdktf.Token_AsNumber(p.AsResolvable()) }
+
+// AsStringList returns the reference as a list token.
+func (p *Place) AsStringList() *[]*string { return cdktf.Token_AsList(p.AsResolvable(), nil) }
+
+// AsNumberList returns the reference as a list token.
+func (p *Place) AsNumberList() *[]*float64 { return cdktf.Token_AsNumberList(p.AsResolvable()) }
+
+// AsStringMap returns the reference as a map token.
+func (p *Place) AsStringMap() *map[string]*string {
+	return cdktf.Token_AsStringMap(p.AsResolvable(), nil)
+}
+
+// AsNumberMap returns the reference as a map token.
+func (p *Place) AsNumberMap() *map[string]*float64 {
+	return cdktf.Token_AsNumberMap(p.AsResolvable(), nil)
+}
+
+// AsBoolMap returns the reference as a map token.
+func (p *Place) AsBoolMap() *map[string]*bool {
+	return cdktf.Token_AsBooleanMap(p.AsResolvable(), nil)
+}
+
+// AsAnyMap returns the reference as a map token.
+func (p *Place) AsAnyMap() *map[string]any { return cdktf.Token_AsAnyMap(p.AsResolvable(), nil) }
+
+// MapArguments returns the arguments for one of cdktf's map classes, such as NewStringMap.
+func (p *Place) MapArguments() (cdktf.IInterpolatingParent, *string) {
+	return &collectionParent{p}, new("")
+}
+
+// ListArguments returns the arguments for one of cdktf's list classes, such as NewStringListList.
+func (p *Place) ListArguments() (cdktf.IInterpolatingParent, *string, *bool) {
+	return &collectionParent{p}, new(""), new(false)
+}
+
+type collectionParent struct{ place *Place }
+
+// lookup matches what cdktf's collection classes append: an index, an unescaped key, or both.
+var lookup = regexp.MustCompile(`(?s)^(?:\[([-+.e0-9]+)\])?(\["(.*)"\])?$`)
+
+func (c *collectionParent) InterpolationForAttribute(suffix *string) cdktf.IResolvable {
+	place := c.place
+	if match := lookup.FindStringSubmatch(*suffix); match != nil {
+		if index, err := strconv.ParseFloat(match[1], 64); err == nil {
+			place = place.Index(&index)
+		}
+		if match[2] != "" {
+			place = place.Key(&match[3])
+		}
+	}
+	return place.AsResolvable()
+}

@@ -1,0 +1,105 @@
+package element
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+)
+
+// App is all that is known about one construct tree.
+type App struct {
+	settings []*setting
+	// stacks are as of their last inspection.
+	stacks []*Stack
+}
+
+// setting changes the rules for the constructs at and below a path.
+type setting struct {
+	caller
+	path     string
+	disabled []string
+	extra    *check.Rule
+	// reportedBy is the path of the stack that carries the warnings about it.
+	reportedBy string
+}
+
+// DisableRules turns rules off at and below a path.
+func (a *App) DisableRules(path string, names []string) {
+	a.settings = append(a.settings, &setting{caller: recordCaller(), path: path, disabled: slices.Clone(names)})
+}
+
+// AddRule adds a rule at and below a path.
+func (a *App) AddRule(path string, rule *check.Rule) {
+	a.settings = append(a.settings, &setting{path: path, extra: rule})
+}
+
+func (a *App) options(path string) (options check.Options) {
+	for _, s := range a.settings {
+		if contains(s.path, path) {
+			options.Disabled = append(options.Disabled, s.disabled...)
+			if s.extra != nil {
+				options.Extra = append(options.Extra, s.extra)
+			}
+		}
+	}
+	return options
+}
+
+// contains reports whether a construct's path is at or below another.
+func contains(outer, inner string) bool {
+	below, ok := strings.CutPrefix(inner, outer)
+	return ok && (outer == "" || below == "" || below[0] == '/')
+}
+
+// idleSettings returns a warning for each name in a stack's settings that turns nothing off.
+func (a *App) idleSettings(stack string) (findings []diag.Finding) {
+	names := check.Names()
+	for _, s := range a.settings {
+		if s.extra != nil {
+			names = append(names, s.extra.Name)
+		}
+	}
+	for _, s := range a.settings {
+		if s.reportedBy == "" && (contains(s.path, stack) || contains(stack, s.path)) {
+			s.reportedBy = stack
+		}
+		if s.reportedBy != stack {
+			continue
+		}
+		for _, name := range s.disabled {
+			if finding, idle := check.CannotDisable(name, names); idle {
+				finding.Subject, finding.Position = s.path, s.Position()
+				findings = append(findings, finding)
+			}
+		}
+	}
+	return findings
+}
+
+// Errors returns those of each stack's last inspection.
+func (a *App) Errors() (errs []diag.Finding) {
+	for _, s := range a.stacks {
+		errs = append(errs, s.errors...)
+	}
+	return errs
+}
+
+// ForgetErrors begins a synth.
+func (a *App) ForgetErrors() { a.stacks = nil }
+
+// Configs returns the schema of each generated type in the inspected stacks, by the start of its
+// blocks' address: "kubernetes_pod_v1", "data.kubernetes_pod_v1" or "provider.kubernetes".
+func (a *App) Configs() map[string]*schema.Struct {
+	configs := map[string]*schema.Struct{}
+	for _, s := range a.stacks {
+		for _, m := range s.Members {
+			if m.Type != "" {
+				configs[strings.TrimPrefix(string(m.Keyword)+"."+m.Type, "resource.")] = m.root.typ.Struct
+			}
+		}
+	}
+	return configs
+}
