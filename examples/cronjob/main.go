@@ -11,10 +11,8 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 
-	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/tf"
@@ -22,14 +20,9 @@ import (
 
 func main() {
 	var file string
-	err := tf.Run(nil, func(app cdktf.App) {
+	tf.Main(func(app cdktf.App) {
 		stack := newBackupStack(app, "backup")
 		file = filepath.Join(*app.Outdir(), *app.Manifest().ForStack(stack).SynthesizedStackPath)
 	})
-	jsii.Close()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
 	fmt.Println("Wrote", file)
 }

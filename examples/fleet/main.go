@@ -4,8 +4,6 @@ package main
 //go:generate go run github.com/kubesynth/kubesynth/cmd/kubesynth generate
 
 import (
-	"log"
-
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -14,11 +12,7 @@ import (
 )
 
 func main() {
-	app := cdktf.NewApp(nil)
-	newStack(app, fleetConfig())
-	if err := tf.Synth(app); err != nil {
-		log.Fatal(err)
-	}
+	tf.Main(func(app cdktf.App) { newStack(app, fleetConfig()) })
 }
 
 func newStack(scope constructs.Construct, config *fleet.FleetConfig) {

@@ -7,17 +7,9 @@
 package main
 
 import (
-	"log"
-
-	"github.com/aws/jsii-runtime-go"
-
 	"github.com/kubesynth/kubesynth/tf"
 )
 
 func main() {
-	err := tf.Run(nil, declareDefaultRoles)
-	jsii.Close()
-	if err != nil {
-		log.Fatal(err)
-	}
+	tf.Main(declareDefaultRoles)
 }

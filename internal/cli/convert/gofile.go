@@ -27,12 +27,7 @@ const (
 // program has the shape of the one that kubesynth init writes, so that its docs and tests fit both.
 const program = `
 func main() {
-	err := tf.Run(nil, declare)
-	jsii.Close()
-	if err != nil {
-		log.SetFlags(0)
-		log.Fatal(err)
-	}
+	tf.Main(declare)
 }
 
 func declare(app cdktf.App) {
@@ -61,7 +56,7 @@ func Go(set *manifest.Set, packageName string) ([]byte, error) {
 	functions := "\n// AddResources adds the Kubernetes objects to a stack that has a Kubernetes provider.\nfunc AddResources"
 	if packageName == "main" {
 		functions = program + "\nfunc addResources"
-		for _, needed := range []string{"log", cdktfPath, providerPath, tfPath} {
+		for _, needed := range []string{cdktfPath, providerPath, tfPath} {
 			file.imports[needed] = true
 		}
 	}

@@ -2,9 +2,6 @@
 package main
 
 import (
-	"log"
-
-	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/cronjobv1"
@@ -17,12 +14,7 @@ import (
 )
 
 func main() {
-	err := tf.Run(nil, declare)
-	jsii.Close()
-	if err != nil {
-		log.SetFlags(0)
-		log.Fatal(err)
-	}
+	tf.Main(declare)
 }
 
 func declare(app cdktf.App) {
