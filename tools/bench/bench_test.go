@@ -18,7 +18,7 @@ func TestParseRows(t *testing.T) {
 	assert.Equal(t, []row{oneRow, buildRow}, rows)
 
 	_, err = parseRows("1,50")
-	assert.EqualError(t, err, `there is no row "50": choose from empty,1,100,1000,10000,build,plain`)
+	assert.EqualError(t, err, `there is no row "50": choose from empty,1,100,1000,10000,linked,aspect,overrides,build,plain`)
 }
 
 func TestReportJudgesMedians(t *testing.T) {
@@ -43,9 +43,9 @@ func TestReportJudgesMedians(t *testing.T) {
 		"Synth 1,000 2 4.000 s 210 MiB 11.000 s 300 MiB 2.75",
 		"Validate and ToTerraform 1 50.0 µs - - - -",
 		"an empty app's 1.050 at most 1.1: met -",
-		"Synth 100: the peer's time / ours - at least 1.5: not measured",
-		"2.750 at least 2.5: met at least 4: MISSED",
-		"0.700 at most 0.6: MISSED",
+		"Synth 100: the peer's time / ours - at least 1.7: not measured",
+		"2.750 at least 3.5: MISSED at least 5: MISSED",
+		"0.700 at most 0.4: MISSED",
 		"12.500 at most 12: MISSED",
 		"200.000 at least 100: met",
 	} {

@@ -71,8 +71,8 @@ func run(opts options) error {
 	}
 	program, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) && opts.program == "" {
-		fmt.Printf("%s is not there, so no CronJobs are synthesized. Name a copy with -program.\n\n", path)
-		opts.rows = slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r.cronJobs > 0 })
+		fmt.Printf("%s is not there, so its rows are left out. Name a copy with -program.\n\n", path)
+		opts.rows = slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r.cronJobs > 0 && !r.varied })
 	} else if err != nil {
 		return err
 	}

@@ -21,9 +21,12 @@ func targets(r results) []target {
 	furtherResource := (r.seconds(thousandRow, peer) - r.seconds(oneRow, peer)) / float64(thousandRow.cronJobs-oneRow.cronJobs)
 	return []target{
 		{title: "Synth 1: our time / an empty app's", ratio: r.seconds(oneRow, ours) / r.seconds(emptyRow, ours), atMost: true, must: 1.1},
-		{title: "Synth 100: the peer's time / ours", ratio: speedUp(hundredRow), must: 1.5, aim: 2},
-		{title: "Synth 1,000: the peer's time / ours", ratio: speedUp(thousandRow), must: 2.5, aim: 4},
-		{title: "Synth 1,000: our memory / the peer's", ratio: r.bytes(thousandRow, ours) / r.bytes(thousandRow, peer), atMost: true, must: 0.6},
+		{title: "Synth 100: the peer's time / ours", ratio: speedUp(hundredRow), must: 1.7, aim: 2},
+		{title: "Synth 1,000: the peer's time / ours", ratio: speedUp(thousandRow), must: 3.5, aim: 5},
+		{title: "Synth 1,000: our memory / the peer's", ratio: r.bytes(thousandRow, ours) / r.bytes(thousandRow, peer), atMost: true, must: 0.4},
+		{title: "1,000 different: the peer's time / ours", ratio: speedUp(linkedRow), must: 3.5, aim: 5},
+		{title: "With an aspect: the peer's time / ours", ratio: speedUp(aspectRow), must: 3.5, aim: 5},
+		{title: "With overrides: the peer's time / ours", ratio: speedUp(overridesRow), must: 3.5, aim: 5},
 		{title: "Synth 10,000: our time / ours for 1,000", ratio: r.seconds(tenThousandRow, ours) / r.seconds(thousandRow, ours), atMost: true, must: 12},
 		{title: "First build: the peer's time / ours", ratio: speedUp(buildRow), must: 3, aim: 5},
 		{title: "The peer's time for each further CronJob / Validate and ToTerraform", ratio: furtherResource / r.seconds(plainRow, ours), must: 100},

@@ -13,6 +13,8 @@ type row struct {
 	name, title string
 	cronJobs    int
 	hasPeer     bool
+	// varied rows run the program in the folder "varied", with their name as its mode.
+	varied bool
 }
 
 var (
@@ -21,10 +23,13 @@ var (
 	hundredRow     = row{name: "100", title: "Synth 100", cronJobs: 100, hasPeer: true}
 	thousandRow    = row{name: "1000", title: "Synth 1,000", cronJobs: 1000, hasPeer: true}
 	tenThousandRow = row{name: "10000", title: "Synth 10,000", cronJobs: 10000}
+	linkedRow      = row{name: "linked", title: "1,000 different, which refer to each other", cronJobs: 1000, hasPeer: true, varied: true}
+	aspectRow      = row{name: "aspect", title: "The same, and an aspect sets a field on each", cronJobs: 1000, hasPeer: true, varied: true}
+	overridesRow   = row{name: "overrides", title: "The same in ten stacks, with overrides", cronJobs: 1000, hasPeer: true, varied: true}
 	buildRow       = row{name: "build", title: "First build, five workload kinds", hasPeer: true}
 	plainRow       = row{name: "plain", title: "Validate and ToTerraform"}
 
-	allRows = []row{emptyRow, oneRow, hundredRow, thousandRow, tenThousandRow, buildRow, plainRow}
+	allRows = []row{emptyRow, oneRow, hundredRow, thousandRow, tenThousandRow, linkedRow, aspectRow, overridesRow, buildRow, plainRow}
 )
 
 // parseRows reads a comma-separated list of names, and returns those rows in the report's order.

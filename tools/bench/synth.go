@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -17,6 +18,9 @@ import (
 
 //go:embed empty/main.go
 var emptyProgram []byte
+
+//go:embed varied/main.go
+var variedProgram []byte
 
 // measureSynth runs every row once a round, so that a drift in the machine's speed meets them all alike.
 func measureSynth(w *workspace, cronJobsProgram []byte, rows []row, runs int, measured results) error {
@@ -47,9 +51,10 @@ func measureSynth(w *workspace, cronJobsProgram []byte, rows []row, runs int, me
 
 // prepareSynth builds a row's program and runs it once, which fills jsii's package cache.
 func prepareSynth(w *workspace, source []byte, r row, who side) error {
-	warmUp := oneRow
 	if r == emptyRow {
-		source, warmUp = emptyProgram, emptyRow
+		source = emptyProgram
+	} else if r.varied {
+		source = variedProgram
 	}
 	log.Println("building", w.executable(r, who))
 	if err := w.addProgram(r.program(), who, source); err != nil {
@@ -58,7 +63,8 @@ func prepareSynth(w *workspace, source []byte, r row, who side) error {
 	if _, err := testbed.Try(w.build(r.program(), who, w.executable(r, who))); err != nil {
 		return err
 	}
-	_, err := synth(w, warmUp, who)
+	r.cronJobs = 1
+	_, err := synth(w, r, who)
 	return err
 }
 
@@ -67,16 +73,20 @@ func synth(w *workspace, r row, who side) (sample, error) {
 	if err := errors.Join(os.RemoveAll(outdir), os.MkdirAll(outdir, 0o777)); err != nil {
 		return sample{}, err
 	}
-	cmd := w.command(w.executable(r, who), strconv.Itoa(r.cronJobs))
+	cmd := w.command(w.executable(r, who), strconv.Itoa(r.cronJobs), r.name)
 	cmd.Env = append(cmd.Env, "CDKTF_OUTDIR="+outdir)
 	return measure(cmd)
 }
 
 func (r row) program() string {
-	if r == emptyRow {
+	switch {
+	case r.name == emptyRow.name:
 		return "empty"
+	case r.varied:
+		return "varied"
+	default:
+		return "cronjobs"
 	}
-	return "cronjobs"
 }
 
 func (w *workspace) executable(r row, who side) string {
@@ -96,7 +106,7 @@ func checkOutput(w *workspace, r row) error {
 	if err != nil {
 		return err
 	}
-	if count := len(got["kubernetes_cron_job_v1"]); count != r.cronJobs {
+	if count := len(got); count != r.cronJobs {
 		return fmt.Errorf("the output has %d CronJobs", count)
 	}
 	if !r.hasPeer {
@@ -112,21 +122,23 @@ func checkOutput(w *workspace, r row) error {
 	return nil
 }
 
-// readResources returns the resources of an app's only stack, by type and name.
-func readResources(outdir string) (map[string]map[string]any, error) {
-	stacks := filepath.Join(outdir, "stacks")
-	entries, err := os.ReadDir(stacks)
+// readResources returns the CronJobs of all an app's stacks, by name.
+func readResources(outdir string) (map[string]any, error) {
+	files, err := filepath.Glob(filepath.Join(outdir, "stacks", "*", "cdk.tf.json"))
 	if err != nil {
 		return nil, err
 	}
-	if len(entries) != 1 {
-		return nil, fmt.Errorf("%s has %d stacks, and the program must make one", stacks, len(entries))
+	cronJobs := map[string]any{}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		var stack struct{ Resource map[string]map[string]any }
+		if err := json.Unmarshal(text, &stack); err != nil {
+			return nil, err
+		}
+		maps.Copy(cronJobs, stack.Resource["kubernetes_cron_job_v1"])
 	}
-	text, err := os.ReadFile(filepath.Join(stacks, entries[0].Name(), "cdk.tf.json"))
-	if err != nil {
-		return nil, err
-	}
-	var stack struct{ Resource map[string]map[string]any }
-	err = json.Unmarshal(text, &stack)
-	return stack.Resource, err
+	return cronJobs, nil
 }
