@@ -5,10 +5,8 @@
 package migrate
 
 import (
-	"cmp"
 	"context"
 	"os"
-	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/hazard"
@@ -18,6 +16,9 @@ import (
 
 // Options says what to migrate.
 type Options = load.Options
+
+// File is one file's change.
+type File = load.File
 
 // Result is a migration that has not been written yet.
 type Result struct {
@@ -44,29 +45,18 @@ func Plan(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	result := &Result{written: map[diag.Position]diag.Position{}}
 	if len(prog.Packages) > 0 {
 		last, refusals, err := rewrite.Run(ctx, prog)
 		if err != nil {
 			return nil, err
 		}
-		prog.Problems = slices.Concat(prog.Problems, refusals, hazard.Find(last, len(refusals) > 0))
-		if err := prog.RequireImports(ctx); err != nil {
+		prog.Problems = append(prog.Problems, refusals...)
+		hazard.Report(last, len(refusals) > 0)
+		if result.Files, err = prog.Changes(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return resultOf(prog)
-}
-
-func resultOf(prog *load.Program) (*Result, error) {
-	changes, err := prog.Changes()
-	if err != nil {
-		return nil, err
-	}
-	result := &Result{written: map[diag.Position]diag.Position{}}
-	for _, change := range changes {
-		result.Files = append(result.Files, File{prog.DisplayPath(change.Path), change})
-	}
-	slices.SortFunc(result.Files, func(a, b File) int { return cmp.Compare(a.Name, b.Name) })
 	result.Notes = prog.Findings(diag.Notice, prog.Notes, result.written)
 	result.Problems = prog.Findings(diag.Error, prog.Problems, result.written)
 	return result, nil

@@ -23,19 +23,15 @@ func Run(ctx context.Context, options Options, mode Mode, stdout, stderr io.Writ
 	if err != nil {
 		return err
 	}
-	write := !mode.Diff && (mode.Partial || len(result.Problems) == 0)
+	written := !mode.Diff && (mode.Partial || len(result.Problems) == 0)
 	if mode.Diff {
 		err = result.Diff(stdout)
-	} else if write {
+	} else if written {
 		err = result.Write()
 	}
 	if err != nil {
 		return err
 	}
-	return report(stdout, stderr, result, write)
-}
-
-func report(stdout, stderr io.Writer, result *Result, written bool) error {
 	if written {
 		for _, file := range result.Files {
 			_, _ = fmt.Fprintln(stdout, file.Name)

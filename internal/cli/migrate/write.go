@@ -14,19 +14,12 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
-// File is one file's change.
-type File struct {
-	// Name is relative to Options.Dir.
-	Name   string
-	change files.Change
-}
-
 // Diff writes the changes as a unified diff, with what most needs reading first.
 // It uses difflib since go-udiff, past 100 changed lines in a file, also shows unchanged lines as changed.
 func (r *Result) Diff(out io.Writer) error {
-	for _, file := range slices.SortedStableFunc(slices.Values(r.Files), func(a, b File) int { return a.rank() - b.rank() }) {
-		diff := difflib.UnifiedDiff{A: diffLines(file.change.Old), B: diffLines(file.change.New), FromFile: "a/" + file.Name, ToFile: "b/" + file.Name, Context: 3}
-		if file.change.Old == nil {
+	for _, file := range slices.SortedStableFunc(slices.Values(r.Files), func(a, b File) int { return rank(a) - rank(b) }) {
+		diff := difflib.UnifiedDiff{A: diffLines(file.Old), B: diffLines(file.New), FromFile: "a/" + file.Name, ToFile: "b/" + file.Name, Context: 3}
+		if file.Old == nil {
 			diff.FromFile = "/dev/null"
 		}
 		if err := difflib.WriteUnifiedDiff(out, diff); err != nil {
@@ -36,7 +29,7 @@ func (r *Result) Diff(out io.Writer) error {
 	return nil
 }
 
-func (f File) rank() int {
+func rank(f File) int {
 	switch {
 	case filepath.Ext(f.Name) == ".go":
 		return 0
@@ -62,8 +55,7 @@ func diffLines(content []byte) []string {
 func (r *Result) Write() error {
 	changes := make([]files.Change, len(r.Files))
 	for i, file := range r.Files {
-		changes[i] = file.change
-		changes[i].FollowLink, changes[i].Task = true, "writing "+file.Name
+		changes[i] = file.Change
 	}
 	if err := files.Write(changes...); errors.Is(err, files.ErrChanged) {
 		return fmt.Errorf("%w while the migration was being planned; run the command again", err)

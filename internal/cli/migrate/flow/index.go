@@ -134,12 +134,12 @@ func (f *Index) indexLiteral(literal *ast.CompositeLit) {
 func (f *Index) indexCall(call *ast.CallExpr) {
 	if f.IsBuiltin(call, "append") {
 		if list, ok := f.TypeOf(call.Args[0]).Underlying().(*types.Slice); ok {
+			want := list.Elem()
+			if call.Ellipsis.IsValid() {
+				want = list
+			}
 			for _, argument := range call.Args[1:] {
-				if call.Ellipsis.IsValid() {
-					f.add(&Flow{Value: argument, Want: list})
-				} else {
-					f.add(&Flow{Value: argument, Want: list.Elem()})
-				}
+				f.add(&Flow{Value: argument, Want: want})
 			}
 		}
 		return

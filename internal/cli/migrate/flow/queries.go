@@ -6,8 +6,10 @@ import (
 	"go/types"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/kubesynth/kubesynth/internal/base/graph"
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
-	"github.com/kubesynth/kubesynth/internal/cli/migrate/graph"
 )
 
 // TypeOf never returns nil, so that code with errors needs no special case.
@@ -59,19 +61,8 @@ func (f *Index) signatureOfFunction(function ast.Node) *types.Signature {
 
 // CalleeOf returns the function or method that an expression calls, or nil.
 func (f *Index) CalleeOf(expr ast.Expr) types.Object {
-	call, ok := ast.Unparen(expr).(*ast.CallExpr)
-	if !ok {
-		return nil
-	}
-	function := ast.Unparen(call.Fun)
-	if instance, ok := function.(*ast.IndexExpr); ok {
-		function = instance.X
-	}
-	switch function := function.(type) {
-	case *ast.Ident:
-		return f.Info.Uses[function]
-	case *ast.SelectorExpr:
-		return f.Info.Uses[function.Sel]
+	if call, ok := ast.Unparen(expr).(*ast.CallExpr); ok {
+		return typeutil.Callee(f.Info, call)
 	}
 	return nil
 }
@@ -105,12 +96,7 @@ func (f *Index) EnclosingFunction(node ast.Node) ast.Node {
 
 // ComesFrom reports whether a value, or a part of it, can come from an expression that matches.
 func (f *Index) ComesFrom(expr ast.Expr, matches func(ast.Expr) bool) bool {
-	for origin := range graph.Reachable([]ast.Expr{expr}, f.origins) {
-		if matches(origin) {
-			return true
-		}
-	}
-	return false
+	return graph.Reaches([]ast.Expr{expr}, f.origins, matches)
 }
 
 func (f *Index) origins(expr ast.Expr) []ast.Expr {

@@ -3,9 +3,10 @@ package gotype
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/cli/migrate/graph"
+	"github.com/kubesynth/kubesynth/internal/base/graph"
 )
 
 // The import paths that a migration tells apart.
@@ -45,15 +46,7 @@ func GeneratedStruct(typ types.Type) *types.Struct {
 // IsHandle is true of constructs and references, which the official bindings declare as interfaces.
 func IsHandle(typ types.Type) bool {
 	fields := GeneratedStruct(typ)
-	if fields == nil {
-		return false
-	}
-	for field := range fields.Fields() {
-		if field.Embedded() {
-			return true
-		}
-	}
-	return false
+	return fields != nil && slices.ContainsFunc(slices.Collect(fields.Fields()), (*types.Var).Embedded)
 }
 
 // IsBlock is true of configs and nested blocks.
@@ -68,11 +61,13 @@ func IsBlockList(typ types.Type) bool {
 	return ok && IsBlockPointer(list.Elem())
 }
 
-// IsPointer is true of named pointer types too.
-func IsPointer(typ types.Type) bool {
-	_, ok := typ.Underlying().(*types.Pointer)
+func is[T types.Type](typ types.Type) bool {
+	_, ok := typ.Underlying().(T)
 	return ok
 }
+
+// IsPointer is true of named pointer types too.
+func IsPointer(typ types.Type) bool { return is[*types.Pointer](typ) }
 
 // Pointee returns what a pointer points to, and any other type itself.
 func Pointee(typ types.Type) types.Type {
@@ -94,16 +89,10 @@ func ElementOf(typ types.Type) types.Type {
 }
 
 // IsSlice is true of named slice types too.
-func IsSlice(typ types.Type) bool {
-	_, ok := typ.Underlying().(*types.Slice)
-	return ok
-}
+func IsSlice(typ types.Type) bool { return is[*types.Slice](typ) }
 
 // IsMap is true of named map types too.
-func IsMap(typ types.Type) bool {
-	_, ok := typ.Underlying().(*types.Map)
-	return ok
-}
+func IsMap(typ types.Type) bool { return is[*types.Map](typ) }
 
 // IsBasic is true of a basic type that is in any of the classes.
 func IsBasic(typ types.Type, class types.BasicInfo) bool {
@@ -118,11 +107,9 @@ func IsBoolPointer(typ types.Type) bool {
 
 // IsAny is true of the empty interface, but not of a type parameter.
 func IsAny(typ types.Type) bool {
-	methods, ok := types.Unalias(typ).(*types.Interface)
-	if named, isNamed := types.Unalias(typ).(*types.Named); isNamed {
-		methods, ok = named.Underlying().(*types.Interface)
-	}
-	return ok && methods.Empty()
+	_, isParameter := types.Unalias(typ).(*types.TypeParam)
+	methods, ok := typ.Underlying().(*types.Interface)
+	return ok && !isParameter && methods.Empty()
 }
 
 // IsResolvable is true of cdktf's expressions.
@@ -150,27 +137,20 @@ func Innermost(typ types.Type) types.Type {
 }
 
 // HoldsBlock reports whether a block is anywhere in data of a type.
-func HoldsBlock(typ types.Type) bool {
-	parts := graph.Reachable([]types.Type{typ}, func(typ types.Type) []types.Type {
-		if wrapper, ok := typ.Underlying().(interface{ Elem() types.Type }); ok {
-			return []types.Type{wrapper.Elem()}
-		}
-		var exported []types.Type
-		if fields, ok := typ.Underlying().(*types.Struct); ok {
-			for field := range fields.Fields() {
-				if field.Exported() {
-					exported = append(exported, field.Type())
-				}
+func HoldsBlock(typ types.Type) bool { return graph.Reaches([]types.Type{typ}, visibleParts, IsBlock) }
+
+func visibleParts(typ types.Type) (parts []types.Type) {
+	switch typ := typ.Underlying().(type) {
+	case interface{ Elem() types.Type }:
+		parts = append(parts, typ.Elem())
+	case *types.Struct:
+		for field := range typ.Fields() {
+			if field.Exported() {
+				parts = append(parts, field.Type())
 			}
 		}
-		return exported
-	})
-	for part := range parts {
-		if IsBlock(part) {
-			return true
-		}
 	}
-	return false
+	return parts
 }
 
 // EmbeddedHandle returns the field by which a struct embeds a pointer to a handle, or nil.

@@ -20,7 +20,7 @@ func (h *finder) checkAssertion(typ ast.Expr) {
 	if methods, ok := asserted.Underlying().(*types.Interface); ok {
 		for method := range methods.Methods() {
 			if h.UnitAt(gotype.PackagePath(method)) != nil && (mentionsSharedType(method.Signature()) || h.becameTyped(method)) {
-				h.problem(typ.Pos(), fmt.Sprintf("the resources that have this %s method are not the same in kubesynth", method.Name()),
+				h.Problem(typ.Pos(), fmt.Sprintf("the resources that have this %s method are not the same in kubesynth", method.Name()),
 					"Switch on the types of the resources that are meant.")
 			}
 		}
@@ -33,7 +33,7 @@ func (h *finder) checkAssertion(typ ast.Expr) {
 		return types.IsInterface(f.Want) && gotype.EmbeddedHandle(h.TypeOf(f.Value), asserted) != nil
 	})
 	if i >= 0 {
-		h.problem(typ.Pos(), fmt.Sprintf("this also matched %s, which embeds the construct, and no longer would", gotype.Describe(h.TypeOf(h.All[i].Value))),
+		h.Problem(typ.Pos(), fmt.Sprintf("this also matched %s, which embeds the construct, and no longer would", gotype.Describe(h.TypeOf(h.All[i].Value))),
 			"Put the embedded construct into the interface, not the struct around it.")
 	}
 }

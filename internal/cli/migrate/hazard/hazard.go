@@ -3,6 +3,7 @@
 package hazard
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -15,15 +16,12 @@ import (
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/load"
 )
 
-type finder struct {
-	*load.Round
-	found []load.Remark
-}
+type finder struct{ *load.Round }
 
-// Find returns the hazards in the last round of a rewrite. If that refused some places, it leaves
-// out the type errors that follow from those.
-func Find(last *load.Round, hasRefusals bool) []load.Remark {
-	h := &finder{Round: last}
+// Report adds the hazards in the last round of a rewrite to the program's problems. If that round
+// refused some places, it leaves out the type errors that follow from those.
+func Report(last *load.Round, hasRefusals bool) {
+	h := &finder{last}
 	for _, f := range h.All {
 		h.checkEncodedBlock(f)
 		h.checkBoolAsAny(f)
@@ -45,11 +43,6 @@ func Find(last *load.Round, hasRefusals bool) []load.Remark {
 		}
 	}
 	h.reportTypeErrors(hasRefusals)
-	return h.found
-}
-
-func (h *finder) problem(at token.Pos, message, fix string) {
-	h.found = append(h.found, h.RemarkAt(at, message, fix))
 }
 
 var (
@@ -66,32 +59,24 @@ func (h *finder) checkListElement(call *ast.CallExpr) {
 		return
 	}
 	if strings.HasSuffix(name, "Input") {
-		h.problem(call.Pos(), name+" on an element of a list returned nil in the official bindings, and now returns the value",
+		h.Problem(call.Pos(), name+" on an element of a list returned nil in the official bindings, and now returns the value",
 			"Remove what depends on it, or migrate with --partial if that is what you want.")
 	} else {
-		h.problem(call.Pos(), name+" on an element of a list did nothing in the official bindings, and would now change the resource",
+		h.Problem(call.Pos(), name+" on an element of a list did nothing in the official bindings, and would now change the resource",
 			"Remove the call to keep what is deployed, or migrate with --partial to let it take effect.")
 	}
 }
 
 // checkEncodedBlock finds blocks that are read by their json tags, which ours do not have.
 func (h *finder) checkEncodedBlock(f *flow.Flow) {
-	var reader types.Object
-	switch {
-	case !gotype.IsAny(gotype.Innermost(f.Want)) || gotype.IsFrom(f.Callee, gotype.TFPath):
-		return
-	case f.Callee != nil && encoder.MatchString(f.Callee.Name()):
-		reader = f.Callee
-	case f.Into != nil && (gotype.IsOurs(f.Into) || gotype.IsFrom(f.Into, gotype.CdktfPath)):
-		reader = f.Into
-		if f.Callee != nil {
-			reader = f.Callee
-		}
-	default:
+	encodes := f.Callee != nil && encoder.MatchString(f.Callee.Name())
+	synthesizes := f.Into != nil && (gotype.IsOurs(f.Into) || gotype.IsFrom(f.Into, gotype.CdktfPath))
+	if !encodes && !synthesizes || !gotype.IsAny(gotype.Innermost(f.Want)) || gotype.IsFrom(f.Callee, gotype.TFPath) {
 		return
 	}
+	reader := cmp.Or[types.Object](f.Callee, f.Into)
 	if h.ComesFrom(f.Value, func(origin ast.Expr) bool { return gotype.HoldsBlock(h.TypeOf(origin)) }) {
-		h.problem(f.Value.Pos(), fmt.Sprintf("%s read the official struct by its camelCase tags, and would read ours differently", reader.Name()),
+		h.Problem(f.Value.Pos(), fmt.Sprintf("%s read the official struct by its camelCase tags, and would read ours differently", reader.Name()),
 			"Use a map or a struct of your own here, or put the block straight into its field.")
 	}
 }
@@ -104,7 +89,7 @@ func (h *finder) checkBoolAsAny(f *flow.Flow) {
 		field := h.VariableOf(origin)
 		return h.IsInputCall(origin) || field != nil && field.IsField() && gotype.IsOurs(field)
 	}) {
-		h.problem(f.Value.Pos(), types.ExprString(f.Value)+" held a bool or an expression, and is a *bool now",
+		h.Problem(f.Value.Pos(), types.ExprString(f.Value)+" held a bool or an expression, and is a *bool now",
 			"Pass the value that the field was set from, or migrate with --partial and read it with tf.Known.")
 	}
 }
@@ -120,7 +105,7 @@ func (h *finder) checkTypedNil(comparison *ast.BinaryExpr) {
 		}
 		return gotype.IsHandle(gotype.Pointee(h.TypeOf(origin))) && h.Declarations[h.VariableOf(origin)].Unset
 	}) {
-		h.problem(comparison.Pos(), types.ExprString(comparison.X)+" may hold a nil pointer to a construct now, and is then not nil itself",
+		h.Problem(comparison.Pos(), types.ExprString(comparison.X)+" may hold a nil pointer to a construct now, and is then not nil itself",
 			"Compare with nil before the construct goes into the interface, or declare both with one type.")
 	}
 }
@@ -143,6 +128,6 @@ func (h *finder) reportTypeErrors(hasRefusals bool) {
 			fix = "Call the resource's own constructor, keep its result in a field, and reach its blocks through its getters."
 		}
 		message, _, _ := strings.Cut(typeError.Msg, "\n")
-		h.problem(typeError.Pos, "with kubesynth this does not compile: "+message, fix)
+		h.Problem(typeError.Pos, "with kubesynth this does not compile: "+message, fix)
 	}
 }

@@ -87,13 +87,8 @@ func (b *bindings) addProject(file string) error {
 	return nil
 }
 
-func (m *module) importPath(folder string) string {
-	relative, _ := filepath.Rel(m.root, folder)
-	return path.Join(m.path(), filepath.ToSlash(relative))
-}
-
-// packageOf returns an official import's package. It is "" for early versions, which had only one.
-func (b *bindings) packageOf(importPath string) (name string, official bool) {
+// OfficialPackage returns an official import's package. It is "" for early versions, which had only one.
+func (b *bindings) OfficialPackage(importPath string) (name string, official bool) {
 	if root := prebuilt.FindString(importPath); root != "" {
 		return importPath[len(root):], true
 	}
@@ -105,13 +100,8 @@ func (b *bindings) packageOf(importPath string) (name string, official bool) {
 	return "", false
 }
 
-// OfficialPackage returns the package of the official bindings that an import path names, if any.
-func (p *Program) OfficialPackage(importPath string) (name string, official bool) {
-	return p.bindings.packageOf(importPath)
-}
-
 func (b *bindings) isOfficial(importPath string) bool {
-	_, official := b.packageOf(importPath)
+	_, official := b.OfficialPackage(importPath)
 	return official
 }
 

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"go/version"
@@ -14,10 +15,17 @@ import (
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
-// Changes returns each file that differs from the one on disk, by its absolute path.
-func (p *Program) Changes() ([]files.Change, error) {
-	if len(p.Packages) == 0 {
-		return nil, nil
+// File is one file's change.
+type File struct {
+	// Name is relative to [Options.Dir].
+	Name string
+	files.Change
+}
+
+// Changes completes the requirements, and returns each file that differs from the one on disk, sorted by name.
+func (p *Program) Changes(ctx context.Context) (changed []File, err error) {
+	if err := p.requireImports(ctx); err != nil {
+		return nil, err
 	}
 	var changes []files.Change
 	for _, file := range p.Files() {
@@ -31,13 +39,19 @@ func (p *Program) Changes() ([]files.Change, error) {
 		}
 	}
 	settings, err := p.updateSettings()
-	return append(changes, settings...), err
+	for _, change := range append(changes, settings...) {
+		name := p.display(change.Path)
+		change.FollowLink, change.Task = true, "writing "+name
+		changed = append(changed, File{name, change})
+	}
+	slices.SortFunc(changed, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	return changed, err
 }
 
 // updateSettings returns the changes to go.mod, go.sum and each cdktf.json.
 func (p *Program) updateSettings() ([]files.Change, error) {
 	m := p.module
-	goMod, goSum, err := m.finalFiles(p.StillOfficial)
+	goMod, goSum, err := p.finalFiles()
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -25,8 +27,6 @@ type module struct {
 	goMod, goSum []byte
 	original     *modfile.File
 	draft        string
-	// official holds the paths of required modules that are official bindings.
-	official []string
 }
 
 func openModule(options Options, scratch string) (*module, error) {
@@ -46,7 +46,7 @@ func openModule(options Options, scratch string) (*module, error) {
 		m.env = os.Environ()
 	}
 	// The go command takes no draft of go.mod inside a workspace.
-	m.env = append(m.env[:len(m.env):len(m.env)], "GOWORK=off")
+	m.env = append(slices.Clip(m.env), "GOWORK=off")
 	if m.goMod, err = os.ReadFile(goMod); err != nil {
 		return nil, err
 	}
@@ -89,12 +89,15 @@ func (m *module) list(ctx context.Context, dir string, args ...string) ([]byte, 
 	return out, nil
 }
 
+func (m *module) importPath(folder string) string {
+	relative, _ := filepath.Rel(m.root, folder)
+	return path.Join(m.path(), filepath.ToSlash(relative))
+}
+
+// display returns a path as messages show it: relative to [Options.Dir].
 func (m *module) display(path string) string {
 	if relative, err := filepath.Rel(m.dir, path); err == nil {
 		return filepath.ToSlash(relative)
 	}
 	return path
 }
-
-// DisplayPath returns a path as messages show it: relative to [Options.Dir].
-func (p *Program) DisplayPath(path string) string { return p.module.display(path) }

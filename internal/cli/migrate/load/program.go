@@ -19,7 +19,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/cli/migrate/graph"
+	"github.com/kubesynth/kubesynth/internal/base/graph"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -37,9 +37,9 @@ type Options struct {
 
 // Program is the part of a module that a migration can affect.
 type Program struct {
-	module   *module
-	bindings *bindings
-	Fset     *token.FileSet
+	*module
+	*bindings
+	Fset *token.FileSet
 	// Packages are type-checked from source in each round, and dependencies loaded once.
 	Packages     []*Unit
 	Dependencies map[string]*types.Package

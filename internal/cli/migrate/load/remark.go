@@ -45,12 +45,13 @@ func (p *Program) Findings(severity diag.Severity, remarks []Remark, written map
 	return findings
 }
 
-// Remark returns a remark about a position in the current text.
-func (s *Source) Remark(pos token.Pos, message, fix string) Remark {
-	return Remark{file: s, offset: s.Offset(pos), edits: len(s.history), message: message, fix: fix}
+// Problem reports a place that cannot be rewritten safely.
+func (p *Program) Problem(at token.Pos, message, fix string) {
+	p.Problems = append(p.Problems, p.RemarkAt(at, message, fix))
 }
 
-// RemarkAt puts a remark about a helper, which the user has never seen, where the helper is called.
+// RemarkAt returns a remark about a position in the current text. One about a helper, which the
+// user has never seen, goes where the helper is called.
 func (p *Program) RemarkAt(at token.Pos, message, fix string) Remark {
 	file := p.FileOf(at)
 	for _, decl := range file.Syntax.Decls {
@@ -61,5 +62,5 @@ func (p *Program) RemarkAt(at token.Pos, message, fix string) Remark {
 			}
 		}
 	}
-	return file.Remark(at, message, fix)
+	return Remark{file: file, offset: file.Offset(at), edits: len(file.history), message: message, fix: fix}
 }

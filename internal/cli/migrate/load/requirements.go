@@ -22,47 +22,44 @@ import (
 
 const replaceAdvice = "Point the module at a copy of it, and run the command again:\n\tgo mod edit -replace " + gotype.KubesynthPath + "=FOLDER"
 
-func (m *module) editDraft(change func(*modfile.File) error) error {
+// editDraft returns the draft's new text.
+func (m *module) editDraft(change func(*modfile.File) error) ([]byte, error) {
 	text, err := os.ReadFile(m.draft)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	draft, err := modfile.Parse(m.draft, text, nil)
-	if err != nil {
-		return err
+	if err == nil {
+		err = change(draft)
 	}
-	if err := change(draft); err != nil {
-		return err
+	if err != nil {
+		return nil, err
 	}
 	draft.Cleanup()
-	return os.WriteFile(m.draft, modfile.Format(draft.Syntax), 0o600)
+	text = modfile.Format(draft.Syntax)
+	return text, os.WriteFile(m.draft, text, 0o600)
 }
 
 // swapRequirements puts kubesynth in the place of the official modules, so that nothing asks for those.
-func (m *module) swapRequirements(bindings *bindings) error {
-	return m.editDraft(func(draft *modfile.File) error {
-		version := m.version
-		for _, replaced := range draft.Replace {
-			if replaced.Old.Path == gotype.KubesynthPath {
-				version = cmp.Or(replaced.Old.Version, "v0.0.0")
-			}
+func (p *Program) swapRequirements(draft *modfile.File) (err error) {
+	version := p.version
+	for _, replaced := range draft.Replace {
+		if replaced.Old.Path == gotype.KubesynthPath {
+			version = cmp.Or(replaced.Old.Version, "v0.0.0")
 		}
-		if !isRequired(draft, gotype.KubesynthPath) {
-			if version == "" || version != semver.Canonical(version) {
-				return errors.New("go.mod does not say where kubesynth comes from. " + replaceAdvice)
-			}
-			addRequirement(draft, &modfile.Require{Mod: gomodule.Version{Path: gotype.KubesynthPath, Version: version}})
+	}
+	if !isRequired(draft, gotype.KubesynthPath) {
+		if version == "" || version != semver.Canonical(version) {
+			return errors.New("go.mod does not say where kubesynth comes from. " + replaceAdvice)
 		}
-		for _, required := range m.original.Require {
-			if path := required.Mod.Path; bindings.isModule(path) {
-				m.official = append(m.official, path)
-				if err := draft.DropRequire(path); err != nil {
-					return err
-				}
-			}
+		addRequirement(draft, &modfile.Require{Mod: gomodule.Version{Path: gotype.KubesynthPath, Version: version}})
+	}
+	for _, required := range p.original.Require {
+		if p.isModule(required.Mod.Path) {
+			err = errors.Join(err, draft.DropRequire(required.Mod.Path))
 		}
-		return nil
-	})
+	}
+	return err
 }
 
 func isRequired(file *modfile.File, path string) bool {
@@ -77,7 +74,7 @@ func addRequirement(file *modfile.File, added *modfile.Require) {
 // RequireKubesynth swaps the requirements, and returns the paths of that version's generated packages by name.
 func (p *Program) RequireKubesynth(ctx context.Context) (map[string]string, error) {
 	m := p.module
-	if err := m.swapRequirements(p.bindings); err != nil {
+	if _, err := m.editDraft(p.swapRequirements); err != nil {
 		return nil, err
 	}
 	out, err := m.list(ctx, m.root, append(m.goFlags(), "-find", "-f", "{{.Dir}}", gotype.KubesynthPath+"/kubernetes/provider")...)
@@ -103,9 +100,9 @@ func GeneratedPackages(dir string) (map[string]string, error) {
 	return available, nil
 }
 
-// RequireImports completes the draft. The go command records all that a build needs only for
+// requireImports completes the draft. The go command records all that a build needs only for
 // packages that the module itself imports, so it is shown one that imports them all.
-func (p *Program) RequireImports(ctx context.Context) error {
+func (p *Program) requireImports(ctx context.Context) error {
 	m, text := p.module, []byte("package imports\n")
 	for _, path := range p.externalImports() {
 		text = fmt.Appendf(text, "import _ %q\n", path)
@@ -121,38 +118,33 @@ func (p *Program) RequireImports(ctx context.Context) error {
 }
 
 // finalFiles returns go.mod and go.sum. The official modules stay while something imports them.
-func (m *module) finalFiles(keepOfficial bool) (goMod, goSum []byte, err error) {
+func (p *Program) finalFiles() (goMod, goSum []byte, err error) {
 	var dropped []string
-	err = m.editDraft(func(draft *modfile.File) error {
-		for _, r := range m.original.Require {
+	goMod, err = p.editDraft(func(draft *modfile.File) (err error) {
+		for _, r := range p.original.Require {
 			switch {
-			case isRequired(draft, r.Mod.Path) || !slices.Contains(m.official, r.Mod.Path):
-			case keepOfficial:
+			case isRequired(draft, r.Mod.Path) || !p.isModule(r.Mod.Path):
+			case p.StillOfficial:
 				addRequirement(draft, &modfile.Require{Mod: r.Mod, Indirect: r.Indirect})
 			default:
 				dropped = append(dropped, r.Mod.Path)
 			}
 		}
-		for _, replaced := range m.original.Replace {
+		for _, replaced := range p.original.Replace {
 			if slices.Contains(dropped, replaced.Old.Path) {
-				if err := draft.DropReplace(replaced.Old.Path, replaced.Old.Version); err != nil {
-					return err
-				}
+				err = errors.Join(err, draft.DropReplace(replaced.Old.Path, replaced.Old.Version))
 			}
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	if goMod, err = os.ReadFile(m.draft); err != nil {
-		return nil, nil, err
-	}
-	sums, err := os.ReadFile(m.draftSum())
+	sums, err := os.ReadFile(p.draftSum())
 	for line := range bytes.Lines(sums) {
 		if path, _, _ := bytes.Cut(line, []byte(" ")); !slices.Contains(dropped, string(path)) {
 			goSum = append(goSum, line...)
 		}
 	}
-	return savedLike(m.goMod, goMod), savedLike(m.goSum, goSum), err
+	return savedLike(p.goMod, goMod), savedLike(p.goSum, goSum), err
 }

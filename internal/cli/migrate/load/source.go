@@ -23,7 +23,7 @@ type Source struct {
 	history [][]Edit
 	// Callers holds, for each function of a file of helpers, the place that first needed it.
 	Callers map[string]Remark
-	// taken caches the result of names.
+	// taken caches the result of Names.
 	taken map[string]bool
 }
 
@@ -134,5 +134,30 @@ func usesCRLF(text []byte) bool {
 	return lines > 0 && bytes.Count(text, []byte("\r\n")) == lines
 }
 
-// Touches is true of edits that overlap or meet.
-func (e Edit) Touches(other Edit) bool { return e.Start <= other.End && other.Start <= e.End }
+// Names returns every unqualified name in the file, and those that its package declares.
+func (s *Source) Names() map[string]bool {
+	if s.taken != nil {
+		return s.taken
+	}
+	s.taken = map[string]bool{}
+	for _, sibling := range s.Package.Files {
+		for name := range sibling.Syntax.Scope.Objects {
+			s.taken[name] = true
+		}
+	}
+	var visit func(ast.Node) bool
+	visit = func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			ast.Inspect(node.X, visit)
+			return false
+		case *ast.Ident:
+			s.taken[node.Name] = true
+		}
+		return true
+	}
+	for _, decl := range s.Syntax.Decls {
+		ast.Inspect(decl, visit)
+	}
+	return s.taken
+}

@@ -81,31 +81,27 @@ func (r *Round) checkPackage(pkg *Unit) *types.Package {
 	if checked != nil {
 		return checked
 	}
-	info, onError := r.Info, func(err error) {
-		if typeError, ok := errors.AsType[types.Error](err); ok {
-			r.TypeErrors = append(r.TypeErrors, typeError)
-		}
-	}
 	// Tests may import packages whose tests import this one. The package without them ends that cycle.
-	if started {
-		info, onError = nil, func(error) {}
-	}
 	var files []*ast.File
 	for _, file := range pkg.Files {
 		if !started || !file.isTest() {
 			files = append(files, file.Syntax)
 		}
 	}
-	if !started {
-		r.Checked[pkg] = nil
-	}
+	config := types.Config{Importer: r, FakeImportC: true, Error: func(err error) {
+		if typeError, ok := errors.AsType[types.Error](err); ok && !started {
+			r.TypeErrors = append(r.TypeErrors, typeError)
+		}
+	}}
 	r.depth++
-	checked, _ = (&types.Config{Importer: r, Error: onError, FakeImportC: true}).Check(pkg.Path, r.Fset, files, info)
-	r.depth--
-	if !started {
-		r.Checked[pkg] = checked
+	defer func() { r.depth-- }()
+	if started {
+		checked, _ = config.Check(pkg.Path, r.Fset, files, nil)
+		return checked
 	}
-	return checked
+	r.Checked[pkg] = nil
+	r.Checked[pkg], _ = config.Check(pkg.Path, r.Fset, files, r.Info)
+	return r.Checked[pkg]
 }
 
 // Import implements types.Importer.

@@ -45,8 +45,11 @@ func apply(p *load.Program, changes []*change) (changed bool, err error) {
 	edits := map[*load.Source][]load.Edit{}
 	var imports []newImport
 	var helpers []*helper
+	touchesEarlier := func(e fileEdit) bool {
+		return slices.ContainsFunc(edits[e.file], func(other load.Edit) bool { return e.Start <= other.End && other.Start <= e.End })
+	}
 	for _, c := range changes {
-		if slices.ContainsFunc(c.edits, func(e fileEdit) bool { return slices.ContainsFunc(edits[e.file], e.Touches) }) {
+		if slices.ContainsFunc(c.edits, touchesEarlier) {
 			continue
 		}
 		for _, e := range c.edits {

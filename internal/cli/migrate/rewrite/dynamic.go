@@ -46,7 +46,7 @@ func (m *mender) dynamic(call *ast.CallExpr, want types.Type) *refusal {
 			getters = append(getters, use)
 		}
 	}
-	each := m.FileOf(call.Pos()).FreeName("each")
+	each := freeName("each", m.FileOf(call.Pos()))
 	for _, getter := range getters {
 		inside := slices.ContainsFunc(blocks, func(block *ast.CallExpr) bool { return flow.Contains(block.Args[0], getter.Pos()) })
 		if !inside {
@@ -71,7 +71,7 @@ func (m *mender) dynamic(call *ast.CallExpr, want types.Type) *refusal {
 		receiver, _ := m.MethodCall(block)
 		tf := m.name(block, gotype.TFPath, "")
 		m.replace(block.Pos(), content.Pos(), fmt.Sprintf("%s{%sDynamic(%s, func(%s %[2]sIterator) %[5]s {\nreturn ",
-			m.spell(block, list), tf, m.textOf(receiver), each, m.spell(block, gotype.ElementOf(list))))
+			m.spell(block, list), tf, m.FileOf(receiver.Pos()).TextOf(receiver), each, m.spell(block, gotype.ElementOf(list))))
 		if refusedKey := m.retarget(content, gotype.ElementOf(list), terraformKeys); refusedKey != nil {
 			return refusedKey
 		}

@@ -16,10 +16,7 @@ func pointHandles(r *load.Round, migrated map[fileImport]bool) []*change {
 	c := &change{}
 	for _, file := range r.Files() {
 		for node := range ast.Preorder(file.Syntax) {
-			name, ok := node.(*ast.Ident)
-			if !ok {
-				continue
-			}
+			name, _ := node.(*ast.Ident)
 			if object, ok := r.Info.Uses[name].(*types.TypeName); ok && gotype.IsHandle(object.Type()) && migrated[fileImport{file, object.Pkg().Path()}] {
 				pointHandle(r, c, file, name)
 			}
@@ -43,13 +40,13 @@ func pointHandle(r *load.Round, c *change, file *load.Source, name *ast.Ident) {
 		}
 	case *ast.TypeSpec:
 		if !parent.Assign.IsValid() {
-			r.Problems = append(r.Problems, file.Remark(typ.Pos(), fmt.Sprintf("%s is a struct now, so %s would have none of its methods", name.Name, parent.Name.Name),
-				fmt.Sprintf("Make it an alias: type %s = %s.", parent.Name.Name, file.TextOf(typ))))
+			r.Problem(typ.Pos(), fmt.Sprintf("%s is a struct now, so %s would have none of its methods", name.Name, parent.Name.Name),
+				fmt.Sprintf("Make it an alias: type %s = %s.", parent.Name.Name, file.TextOf(typ)))
 		}
 	case *ast.Field:
 		if _, inInterface := r.Parents[r.Parents[parent]].(*ast.InterfaceType); inInterface {
-			r.Problems = append(r.Problems, file.Remark(typ.Pos(), fmt.Sprintf("%s is a struct now, which an interface cannot embed", name.Name),
-				"Embed cdktf.TerraformResource, and list the other methods that are used."))
+			r.Problem(typ.Pos(), fmt.Sprintf("%s is a struct now, which an interface cannot embed", name.Name),
+				"Embed cdktf.TerraformResource, and list the other methods that are used.")
 		}
 	}
 	c.wrap(file, typ, before, after)

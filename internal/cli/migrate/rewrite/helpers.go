@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
@@ -97,17 +96,10 @@ func (m *mender) helper(at ast.Node, purpose, name string, write func(*helper, *
 }
 
 func (m *mender) helperName(pkg *load.Unit, wanted string) string {
-	taken := func(name string) bool {
-		for _, h := range m.helpers {
-			if h.file.Package == pkg && h.name == name {
-				return true
-			}
-		}
-		return slices.ContainsFunc(pkg.Files, func(file *load.Source) bool { return file.Names()[name] })
-	}
-	name := wanted
-	for i := 2; taken(name); i++ {
-		name = wanted + strconv.Itoa(i)
-	}
-	return name
+	return numbered(wanted, func(name string) bool {
+		return slices.ContainsFunc(pkg.Files, func(file *load.Source) bool {
+			_, isHelper := file.Callers[name]
+			return isHelper || file.Names()[name]
+		})
+	})
 }

@@ -32,7 +32,7 @@ func rewriteImports(p *load.Program, available map[string]string) (changes []*ch
 			migrated[fileImport{file, available[name]}] = true
 			if isDeprecated(name, available) && !noted[name] {
 				noted[name] = true
-				p.Notes = append(p.Notes, file.Remark(at, fmt.Sprintf("provider 3 deprecates the type of package %s in favour of %[1]sv1", name),
+				p.Notes = append(p.Notes, p.RemarkAt(at, fmt.Sprintf("provider 3 deprecates the type of package %s in favour of %[1]sv1", name),
 					"Its type and address are unchanged. To move it without destroying anything, see "+guide+"."))
 			}
 		}
@@ -42,7 +42,7 @@ func rewriteImports(p *load.Program, available map[string]string) (changes []*ch
 			case name == "":
 				splitImport(p, c, file, spec, available, use)
 			case available[name] == "":
-				refuseMissing(p, file, spec.Pos(), name)
+				refuseMissing(p, spec.Pos(), name)
 			default:
 				c.replace(file, spec.Path.Pos(), spec.Path.End(), strconv.Quote(available[name]))
 				use(name, spec.Pos())
@@ -56,14 +56,14 @@ func rewriteImports(p *load.Program, available map[string]string) (changes []*ch
 // isDeprecated relies on the provider deprecating exactly the types that have a _v1 twin.
 func isDeprecated(name string, available map[string]string) bool { return available[name+"v1"] != "" }
 
-func refuseMissing(p *load.Program, file *load.Source, at token.Pos, name string) {
+func refuseMissing(p *load.Program, at token.Pos, name string) {
 	p.StillOfficial = true
 	message, fix := fmt.Sprintf("kubesynth has nothing that matches %s", name), "Use a resource of provider 3 in its place, or kubernetes_manifest."
 	if strings.Contains(strings.ToLower(name), "podsecuritypolicy") {
 		message = "provider 3 removes pod security policies, which Kubernetes has not served since 1.25"
 		fix = "Delete the resource and deploy that with the official bindings first. Pod Security labels on the namespace replace it."
 	}
-	p.Problems = append(p.Problems, file.Remark(at, message, fix))
+	p.Problem(at, message, fix)
 }
 
 // splitImport moves each name of the early versions' single package to the package that has it now.
@@ -74,7 +74,7 @@ func splitImport(p *load.Program, c *change, file *load.Source, spec *ast.Import
 	}
 	if local == "." {
 		p.StillOfficial = true
-		p.Problems = append(p.Problems, file.Remark(spec.Pos(), "a dot import of the single package cannot be split", "Import it under a name."))
+		p.Problem(spec.Pos(), "a dot import of the single package cannot be split", "Import it under a name.")
 		return
 	}
 	var needed []newImport
@@ -83,10 +83,10 @@ func splitImport(p *load.Program, c *change, file *load.Source, spec *ast.Import
 		name := packageHolding(selector.Sel.Name, available)
 		if name == "" {
 			complete = false
-			refuseMissing(p, file, selector.Pos(), selector.Sel.Name)
+			refuseMissing(p, selector.Pos(), selector.Sel.Name)
 			continue
 		}
-		qualifier := file.FreeName(name)
+		qualifier := freeName(name, file)
 		if imported := (newImport{file, qualifier, available[name]}); !slices.Contains(needed, imported) {
 			needed = append(needed, imported)
 		}

@@ -54,18 +54,6 @@ func mend(r *load.Round, helpers map[helperKey]*helper) (changes []*change, refu
 	return changes, refusals
 }
 
-// try keeps what a rewrite did only if it succeeds.
-func (m *mender) try(rewrite func() bool) bool {
-	before := *m.change
-	if rewrite() {
-		return true
-	}
-	*m.change = before
-	return false
-}
-
-func (m *mender) textOf(node ast.Node) string { return m.FileOf(node.Pos()).TextOf(node) }
-
 func (m *mender) replace(start, end token.Pos, text string) {
 	m.change.replace(m.FileOf(start), start, end, text)
 }
@@ -86,24 +74,6 @@ func (m *mender) postfix(expr ast.Expr, text string) {
 	default:
 		m.surround(expr, "", text)
 	}
-}
-
-func (m *mender) name(at ast.Node, path, name string) string {
-	return m.qualifier(m.change, m.FileOf(at.Pos()), at.Pos(), path, defaultName(path)) + name
-}
-
-// spell writes a type as the file can name it at a place.
-func (m *mender) spell(at ast.Node, typ types.Type) string {
-	return m.spellIn(m.change, m.FileOf(at.Pos()), at.Pos(), typ)
-}
-
-func (m *mender) spellIn(c *change, file *load.Source, at token.Pos, typ types.Type) string {
-	return types.TypeString(typ, func(pkg *types.Package) string {
-		if prefix := m.qualifier(c, file, at, pkg.Path(), pkg.Name()); prefix != "" {
-			return prefix[:len(prefix)-1]
-		}
-		return ""
-	})
 }
 
 func (m *mender) mismatch(expr ast.Expr, want types.Type) *refusal {

@@ -6,9 +6,9 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/kubesynth/kubesynth/internal/base/graph"
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/flow"
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
-	"github.com/kubesynth/kubesynth/internal/cli/migrate/graph"
 )
 
 // isLoose is true of the types in which programs kept blocks only because the official field took anything.
@@ -27,7 +27,12 @@ func isLoose(typ types.Type) bool {
 // retype changes the declaration of a variable, a field, a parameter or a result to the wanted
 // type, if its value goes nowhere but to places of that type. The next round converts what is put in.
 func (m *mender) retype(expr ast.Expr, want types.Type) bool {
-	return m.try(func() bool { return m.retypeVariable(m.VariableOf(expr), want) })
+	before := *m.change
+	done := m.retypeVariable(m.VariableOf(expr), want)
+	if !done {
+		*m.change = before
+	}
+	return done
 }
 
 func (m *mender) retypeVariable(variable *types.Var, want types.Type) bool {

@@ -1,5 +1,10 @@
-// Package graph walks what may hold cycles: imports, types and the flow of values.
+// Package graph walks what may hold cycles: imports, module calls, types and the flow of values.
 package graph
+
+import (
+	"maps"
+	"slices"
+)
 
 // Reachable returns the nodes in queue and all that next leads to from there, directly or not.
 func Reachable[T comparable](queue []T, next func(T) []T) map[T]bool {
@@ -11,4 +16,9 @@ func Reachable[T comparable](queue []T, next func(T) []T) map[T]bool {
 		}
 	}
 	return reached
+}
+
+// Reaches reports whether any node that is [Reachable] matches.
+func Reaches[T comparable](queue []T, next func(T) []T, matches func(T) bool) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(Reachable(queue, next))), matches)
 }
