@@ -2,6 +2,7 @@ package tftest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -170,7 +171,7 @@ func (b *Blocks) HasValue(t testing.TB, path string, want any) bool {
 func (b *Blocks) LacksValue(t testing.TB, path string) bool {
 	t.Helper()
 	got, err := b.lookup(path)
-	if err != nil && !isUnset(err) {
+	if err != nil && !errors.As(err, &unsetError{}) {
 		return fail(t, "%v", err)
 	}
 	if got != nil {

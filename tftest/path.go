@@ -15,8 +15,6 @@ import (
 // unsetError is a path that is sound, but leads to nothing in its block.
 type unsetError struct{ error }
 
-func isUnset(err error) bool { return errors.As(err, &unsetError{}) }
-
 // split returns the block with the longest address that starts a path, and the steps after it.
 func (b *Blocks) split(path string) (start block, steps hcl.Traversal, err error) {
 	var rest string

@@ -47,15 +47,17 @@ func isTyped(want any) bool {
 }
 
 func treeOf(want any) (root *tree.Node, err error) {
-	if !isTyped(want) {
-		if err := refuseUnaddressedConfig(want); err != nil {
+	switch {
+	case isTyped(want):
+		if err := refuseMetaArguments(reflect.ValueOf(want)); err != nil {
 			return nil, err
 		}
-		root = tree.BuildDynamic(want)
-	} else if err := refuseMetaArguments(reflect.ValueOf(want)); err != nil {
-		return nil, err
-	} else {
 		root = tree.Build(want)
+	case want != nil && isTyped(reflect.New(reflect.TypeOf(want)).Interface()):
+		// A config given by value would be read by its Go names.
+		return nil, fmt.Errorf("pass a pointer, as in &%T{...}", want)
+	default:
+		root = tree.BuildDynamic(want)
 	}
 	root.Walk(func(n *tree.Node) {
 		if message, remedy := n.Fault(); message != "" {
@@ -63,17 +65,6 @@ func treeOf(want any) (root *tree.Node, err error) {
 		}
 	})
 	return root, err
-}
-
-// refuseUnaddressedConfig catches a config given by value, which would be read by its Go names.
-func refuseUnaddressedConfig(want any) error {
-	if want == nil {
-		return nil
-	}
-	if _, typed := reflect.PointerTo(reflect.TypeOf(want)).MethodByName("ToTerraform"); typed {
-		return fmt.Errorf("pass a pointer, as in &%T{...}", want)
-	}
-	return nil
 }
 
 // refuseMetaArguments keeps a match from passing by ignoring them: cdktf encodes those, not the config.

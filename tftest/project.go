@@ -1,13 +1,12 @@
 package tftest
 
 import (
-	"encoding/json"
-	"fmt"
+	"cmp"
 	"maps"
 	"path/filepath"
-	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/terraform/module/address"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -19,38 +18,24 @@ type projectContext struct {
 }
 
 func findProject() (*projectContext, error) {
-	const maxFileMiB = 8
-	settings := struct {
-		Context map[string]any
-		Output  string
-	}{Output: "cdktf.out"}
-	context := map[string]any{}
-
+	context, output := map[string]any{}, ""
 	file, found := files.Find(".", project.FileName)
 	if found {
-		dependencies, err := project.Read(file)
+		settings, err := project.Read(file)
 		if err != nil {
 			return nil, err
 		}
 		var localModules []string
-		for _, module := range dependencies.Modules {
-			if strings.HasPrefix(module.Source, "./") || strings.HasPrefix(module.Source, "../") {
+		for _, module := range settings.Modules {
+			if address.IsLocal(module.Source) {
 				localModules = append(localModules, module.Source)
+				context["cdktfRelativeModules"] = localModules
 			}
 		}
-		if localModules != nil {
-			context["cdktfRelativeModules"] = localModules
-		}
-		text, err := files.Read(file, maxFileMiB)
-		if err != nil {
-			return nil, err
-		}
-		if err := json.Unmarshal(text, &settings); err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
 		context["cdktfJsonPath"] = file
-		maps.Copy(context, settings.Context)
+		maps.Copy(context, object(settings.Context))
+		output, _ = settings.Outdir.(string)
 	}
-	outdir, err := filepath.Abs(filepath.Join(filepath.Dir(file), settings.Output))
+	outdir, err := filepath.Abs(filepath.Join(filepath.Dir(file), cmp.Or(output, "cdktf.out")))
 	return &projectContext{context: context, outdir: outdir}, err
 }

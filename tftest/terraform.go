@@ -1,6 +1,7 @@
 package tftest
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,21 +47,14 @@ func (s *Stack) Plan(t testing.TB, variables map[string]any) *Plan {
 	blocks := plannedResources(plan.PlannedValues.RootModule)
 	for name, output := range plan.PlannedValues.Outputs {
 		body := map[string]any{"sensitive": output.Sensitive}
-		if change := plan.OutputChanges[name]; change == nil || change.AfterUnknown != true {
-			body["value"] = plannedOutput(output, change)
+		// Only the change keeps the known parts of a partly unknown value.
+		if change := cmp.Or(plan.OutputChanges[name], &tfjson.Change{After: output.Value}); change.AfterUnknown != true {
+			body["value"] = change.After
 		}
 		blocks = append(blocks, block{"output." + name, body})
 	}
 	sortBlocks(blocks)
 	return &Plan{Blocks: Blocks{holder: "plan", blocks: blocks, configs: s.configs}, JSON: plan}
-}
-
-// plannedOutput prefers the change, which keeps the known parts of a partly unknown value.
-func plannedOutput(output *tfjson.StateOutput, change *tfjson.Change) any {
-	if change != nil {
-		return change.After
-	}
-	return output.Value
 }
 
 func plannedResources(module *tfjson.StateModule) (blocks []block) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/kubesynth/kubesynth/internal/base/graph"
 )
 
 // Declarations returns all that [Module.Check] needs of the module, as text for
@@ -21,7 +23,7 @@ func (m *Module) Declarations() string {
 		}
 		fmt.Fprintf(&text, "%s = %s\n", name, source)
 	}
-	used := map[string]expression{}
+	var read []string
 	for _, v := range m.Variables {
 		fmt.Fprintf(&text, "variable \"%s\" {\n", v.Name)
 		if v.typeSource != "" {
@@ -41,27 +43,20 @@ func (m *Module) Declarations() string {
 			argument("condition", rule.condition.source)
 			argument("error_message", rule.message.source)
 			text.WriteString("}\n")
-			m.collectLocals(rule.condition, used)
-			m.collectLocals(rule.message, used)
+			read = slices.Concat(read, m.localsIn(rule.condition), m.localsIn(rule.message))
 		}
 		text.WriteString("}\n")
 	}
-	if len(used) > 0 {
+	if used := graph.Reachable(read, func(name string) []string { return m.localsIn(m.locals[name]) }); len(used) > 0 {
 		text.WriteString("locals {\n")
 		for _, name := range slices.Sorted(maps.Keys(used)) {
-			argument(name, used[name].source)
+			argument(name, m.locals[name].source)
 		}
 		text.WriteString("}\n")
 	}
 	return string(hclwrite.Format([]byte(text.String())))
 }
 
-func (m *Module) collectLocals(expr expression, used map[string]expression) {
-	for _, name := range expr.references("local") {
-		local, declared := m.locals[name]
-		if _, seen := used[name]; declared && !seen {
-			used[name] = local
-			m.collectLocals(local, used)
-		}
-	}
+func (m *Module) localsIn(expr expression) []string {
+	return slices.DeleteFunc(expr.references("local"), func(name string) bool { return m.locals[name].Expression == nil })
 }

@@ -2,9 +2,6 @@ package module
 
 import (
 	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -27,7 +24,7 @@ func (d *decoder) expression(expr hcl.Expression) expression {
 	if err := decoder.Decode(&value); err != nil {
 		d.fail(expr.Range(), "Invalid JSON", "%v.", err)
 	}
-	return d.parse(nativeSyntax(value), expr.Range())
+	return d.parse(hcltext.Inline(value), expr.Range())
 }
 
 func (d *decoder) parse(source string, at hcl.Range) expression {
@@ -38,51 +35,6 @@ func (d *decoder) parse(source string, at hcl.Range) expression {
 		}
 	}
 	return expression{hcl.StaticExpr(cty.DynamicVal, at), source}
-}
-
-// nativeSyntax spells a value from a .tf.json file, whose strings are templates, as a native expression.
-func nativeSyntax(value any) string {
-	var parts []string
-	switch value := value.(type) {
-	case nil:
-		return "null"
-	case string:
-		return quoteTemplate(value)
-	case []any:
-		for _, element := range value {
-			parts = append(parts, nativeSyntax(element))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			parts = append(parts, quoteTemplate(key)+" = "+nativeSyntax(value[key]))
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	}
-	return fmt.Sprint(value)
-}
-
-var escapeQuoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
-
-// quoteTemplate escapes a template's text, and leaves what is inside ${ } and %{ } as it is.
-func quoteTemplate(template string) string {
-	lexed, _ := hclsyntax.LexTemplate([]byte(template), "", hcl.InitialPos)
-	var quoted strings.Builder
-	depth, copied := 0, 0
-	for _, token := range lexed {
-		switch token.Type {
-		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			depth++
-		case hclsyntax.TokenTemplateSeqEnd:
-			depth--
-		}
-		text := template[copied:token.Range.End.Byte]
-		if copied = token.Range.End.Byte; depth == 0 {
-			text = escapeQuoted.Replace(text)
-		}
-		quoted.WriteString(text)
-	}
-	return `"` + quoted.String() + `"`
 }
 
 // references lists the names that an expression reads under root, which is "var" or "local".

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/base/graph"
 )
 
 const (
@@ -59,6 +60,23 @@ func Load(dir, shownDir string) (*Module, error) {
 // Parse reads a module from one text in native syntax, such as [Module.Declarations].
 func Parse(text string) (*Module, error) {
 	return decode([]file{{name: "variables.tf", text: []byte(text)}})
+}
+
+// ReachesOutside reports whether the module in dir calls, directly or not, a local module outside dir.
+func ReachesOutside(dir string) bool {
+	isOutside := func(relative string) bool { return !filepath.IsLocal(relative) }
+	return graph.Reaches([]string{"."}, func(relative string) (called []string) {
+		if isOutside(relative) {
+			return nil
+		}
+		// A called module that cannot be read is Terraform's to report.
+		if module, err := Load(filepath.Join(dir, relative), relative); err == nil {
+			for _, source := range module.localCalls {
+				called = append(called, filepath.Join(relative, source))
+			}
+		}
+		return called
+	}, isOutside)
 }
 
 type file struct {

@@ -23,11 +23,13 @@ const (
 	defaultOutput = "generated"
 )
 
-// Settings is the part of a cdktf.json that says what to generate.
+// Settings is the part of a cdktf.json that says what to generate, and how to run the app.
 type Settings struct {
 	Output    string // the folder for generated code, relative to the file
 	Providers []Dependency
 	Modules   []Dependency
+	// Context and Outdir, which is the key "output", are as they are written. Only the app reads them.
+	Context, Outdir any
 }
 
 // Dependency is a provider or a module.
@@ -44,11 +46,12 @@ func Read(file string) (*Settings, error) {
 	var settings struct {
 		CodeMakerOutput                      string
 		TerraformProviders, TerraformModules []json.RawMessage
+		Context, Output                      any
 	}
 	if err := json.Unmarshal(text, &settings); err != nil {
 		return nil, decodingError(file, text, err)
 	}
-	project := &Settings{Output: cmp.Or(settings.CodeMakerOutput, defaultOutput)}
+	project := &Settings{Output: cmp.Or(settings.CodeMakerOutput, defaultOutput), Context: settings.Context, Outdir: settings.Output}
 	if project.Providers, err = dependencies(settings.TerraformProviders, ParseProvider); err != nil {
 		return nil, fmt.Errorf("%s: terraformProviders%w", file, err)
 	}

@@ -14,7 +14,7 @@ import (
 var looseAddress = regexp.MustCompile(`(^|[./])0\d|:.*\.|(?i:^[0:]*:ffff:)`)
 
 // onNetwork reads the arguments of a cidr function: a prefix, then whole numbers.
-func onNetwork(impl func(network netip.Prefix, numbers []*big.Int) (string, error)) func([]cty.Value) (cty.Value, error) {
+func onNetwork(impl func(network netip.Prefix, numbers []*big.Int) (cty.Value, error)) func([]cty.Value) (cty.Value, error) {
 	return func(args []cty.Value) (cty.Value, error) {
 		if looseAddress.MatchString(args[0].AsString()) {
 			return cty.UnknownVal(cty.String), nil
@@ -31,44 +31,39 @@ func onNetwork(impl func(network netip.Prefix, numbers []*big.Int) (string, erro
 			number, _ := arg.AsBigFloat().Int(nil)
 			numbers = append(numbers, number)
 		}
-		result, err := impl(network.Masked(), numbers)
-		if errors.Is(err, errUnsure) {
-			return cty.UnknownVal(cty.String), nil
-		}
-		return cty.StringVal(result), err
+		return impl(network.Masked(), numbers)
 	}
 }
 
-var errUnsure = errors.New("left to Terraform")
-
-func cidrNetmask(network netip.Prefix, _ []*big.Int) (string, error) {
+func cidrNetmask(network netip.Prefix, _ []*big.Int) (cty.Value, error) {
 	if !network.Addr().Is4() {
-		return "", errors.New("only an IPv4 network has a netmask")
+		return cty.NilVal, errors.New("only an IPv4 network has a netmask")
 	}
-	return net.IP(net.CIDRMask(network.Bits(), 32)).String(), nil
+	return cty.StringVal(net.IP(net.CIDRMask(network.Bits(), 32)).String()), nil
 }
 
-func cidrHost(network netip.Prefix, numbers []*big.Int) (string, error) {
+func cidrHost(network netip.Prefix, numbers []*big.Int) (cty.Value, error) {
 	host, hostBits := numbers[0], network.Addr().BitLen()-network.Bits()
 	if host.Sign() < 0 {
 		host.Add(host, new(big.Int).Lsh(big.NewInt(1), uint(hostBits)))
 	}
 	if host.Sign() < 0 || host.BitLen() > hostBits {
-		return "", errors.New("the network has no such host")
+		return cty.NilVal, errors.New("the network has no such host")
 	}
-	return offset(network.Addr(), host).String(), nil
+	return cty.StringVal(offset(network.Addr(), host).String()), nil
 }
 
-func cidrSubnet(network netip.Prefix, numbers []*big.Int) (string, error) {
+func cidrSubnet(network netip.Prefix, numbers []*big.Int) (cty.Value, error) {
 	if numbers[0].Sign() < 0 || numbers[1].Sign() < 0 || numbers[0].Cmp(big.NewInt(32)) > 0 {
-		return "", errUnsure
+		return cty.UnknownVal(cty.String), nil
 	}
 	newBits, subnet := int(numbers[0].Int64()), numbers[1]
 	hostBits := network.Addr().BitLen() - network.Bits() - newBits
 	if hostBits < 0 || subnet.BitLen() > newBits {
-		return "", errors.New("the network has no such subnet")
+		return cty.NilVal, errors.New("the network has no such subnet")
 	}
-	return netip.PrefixFrom(offset(network.Addr(), subnet.Lsh(subnet, uint(hostBits))), network.Bits()+newBits).String(), nil
+	first := offset(network.Addr(), subnet.Lsh(subnet, uint(hostBits)))
+	return cty.StringVal(netip.PrefixFrom(first, network.Bits()+newBits).String()), nil
 }
 
 func offset(base netip.Addr, by *big.Int) netip.Addr {

@@ -21,13 +21,7 @@ func Lookup(name string) (function.Function, bool) {
 	return unknown, false
 }
 
-var unknown = function.New(&function.Spec{
-	VarParam: &anything,
-	Type:     function.StaticReturnType(cty.DynamicPseudoType),
-	Impl:     func([]cty.Value, cty.Type) (cty.Value, error) { return cty.DynamicVal, nil },
-})
-
-var anything = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true}
+var unknown = variadic(func([]cty.Value) (cty.Value, error) { return cty.DynamicVal, nil })
 
 // define returns a function of known, non-null arguments. Their elements may still be unknown.
 func define(impl func(args []cty.Value) (cty.Value, error), types ...cty.Type) function.Function {
@@ -41,7 +35,7 @@ func define(impl func(args []cty.Value) (cty.Value, error), types ...cty.Type) f
 // variadic returns a function of any number of known arguments, which may be null.
 func variadic(impl func(args []cty.Value) (cty.Value, error)) function.Function {
 	spec := specOf(impl)
-	spec.VarParam = &anything
+	spec.VarParam = &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true}
 	return function.New(spec)
 }
 
