@@ -19,6 +19,7 @@ import (
 	"github.com/kubesynth/kubesynth/generator/internal/model"
 	"github.com/kubesynth/kubesynth/generator/internal/names"
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/base/graph"
 	"github.com/kubesynth/kubesynth/internal/gen/outdir"
 	"github.com/kubesynth/kubesynth/internal/gen/profile"
 )
@@ -95,35 +96,29 @@ func selected(packages []*model.Package, only []string) ([]*model.Package, error
 		return packages, nil
 	}
 	byName := map[string][]*model.Package{}
-	wanted := map[*model.Package]bool{}
+	var named []*model.Package
 	for _, pkg := range packages {
 		if construct := pkg.Construct; construct != nil && construct.Role != model.Provider {
 			qualified := construct.Role.Prefix() + construct.TypeName
 			byName[construct.TypeName] = append(byName[construct.TypeName], pkg)
 			byName[qualified] = append(byName[qualified], pkg)
-		} else {
-			wanted[pkg] = construct != nil || pkg.Functions != nil
+		} else if construct != nil || pkg.Functions != nil {
+			named = append(named, pkg)
 		}
 	}
 	for _, name := range only {
 		if byName[name] == nil {
 			return nil, unknownType(name, slices.Sorted(maps.Keys(byName)))
 		}
-		for _, pkg := range byName[name] {
-			want(pkg, wanted)
+		named = append(named, byName[name]...)
+	}
+	wanted := graph.Reachable(named, func(pkg *model.Package) (needed []*model.Package) {
+		for _, s := range pkg.Structs {
+			s.Walk(func(inner *model.Struct) { needed = append(needed, inner.Declared().Package) })
 		}
-	}
+		return needed
+	})
 	return slices.DeleteFunc(packages, func(pkg *model.Package) bool { return !wanted[pkg] }), nil
-}
-
-func want(pkg *model.Package, wanted map[*model.Package]bool) {
-	if wanted[pkg] {
-		return
-	}
-	wanted[pkg] = true
-	for _, s := range pkg.Structs {
-		s.Walk(func(inner *model.Struct) { want(inner.Declared().Package, wanted) })
-	}
 }
 
 func unknownType(name string, known []string) error {
@@ -150,10 +145,8 @@ func printAll(printer *golang.Printer, packages []*model.Package) (Files, error)
 		return nil, err
 	}
 	files := Files{}
-	for i, pkg := range packages {
-		for name, source := range printed[i] {
-			files[path.Join(pkg.Folder, name)] = source
-		}
+	for _, some := range printed {
+		maps.Copy(files, some)
 	}
 	return files, nil
 }

@@ -13,6 +13,7 @@ var roles = [...]struct{ noun, class, constructor string }{
 	model.DataSource: {"data source", "TerraformDataSource", "DataSource"},
 	model.Ephemeral:  {"ephemeral resource", "TerraformDataSource", "Ephemeral"},
 	model.Provider:   {"provider", "TerraformProvider", "Provider"},
+	model.Module:     {"module", "TerraformModule", "Module"},
 }
 
 // main prints the package's doc comment, and its construct or functions.
@@ -41,22 +42,12 @@ func (f *file) providerPackage() {
 }
 
 func (f *file) construct(c *model.Construct) {
-	role, name := roles[c.Role], c.GoName
-	f.comment(fmt.Sprintf("%s is a %s %s. %s", name, c.TypeName, role.noun, sentence(c.Description)))
-	f.printf("type %s struct {\n%s\nstate %s\n}\n", name, f.cdktf(role.class), f.impl("State"))
-
-	deprecation := ""
-	if c.Deprecated {
-		deprecation = "Deprecated: The provider has deprecated " + c.TypeName + "."
-	}
-	identity := fmt.Sprintf("%q, %q", f.Origin.Name, c.TypeName)
+	name, identity := c.GoName, fmt.Sprintf("%q, %q", f.Origin.Name, c.TypeName)
 	if c.Role == model.Provider {
 		identity = fmt.Sprintf("%q, %q", f.Origin.Source, f.Origin.Constraint)
 	}
-	f.comment(fmt.Sprintf("New%s adds the %s to a stack, with a copy of the config. Synth reports any problem with it.", name, role.noun), deprecation)
-	f.printf("func New%s(scope %s, id *string, config *%[1]sConfig) *%[1]s {", name, f.scope())
-	f.printf("r := &%s{}\nr.state = %s(r, scope, id, %s, config)\nreturn r\n}\n", name, f.impl(role.constructor), identity)
-
+	f.comment(fmt.Sprintf("%s is a %s %s. %s", name, c.TypeName, roles[c.Role].noun, sentence(c.Description)))
+	f.typeAndConstructor(c, identity)
 	f.statics(c)
 	f.callbacks(name, "Attributes")
 	if c.Role == model.Ephemeral {
@@ -66,6 +57,16 @@ func (f *file) construct(c *model.Construct) {
 	}
 	f.printf("")
 	f.accessors(name, "r.state", c.Config)
+}
+
+// typeAndConstructor takes the arguments that tell the runtime what the construct is.
+func (f *file) typeAndConstructor(c *model.Construct, identity string) {
+	role, name := roles[c.Role], c.GoName
+	f.printf("type %s struct {\n%s\nstate %s\n}\n", name, f.cdktf(role.class), f.impl("State"))
+	f.comment(fmt.Sprintf("New%s adds the %s to a stack, with a copy of the config. Synth reports any problem with it.", name, role.noun),
+		when(c.Deprecated, "Deprecated: The provider has deprecated "+c.TypeName+"."))
+	f.printf("func New%s(scope %s, id *string, config *%[1]sConfig) *%[1]s {", name, f.scope())
+	f.printf("r := &%s{}\nr.state = %s(r, scope, id, %s, config)\nreturn r\n}\n", name, f.impl(role.constructor), identity)
 }
 
 // callbacks prints the methods of cdktf's that every construct overrides.
@@ -96,13 +97,9 @@ func (f *file) function(function *model.Function) {
 	for _, parameter := range function.Parameters.Fields {
 		parameters = append(parameters, parameter.GoName+" "+f.goType(parameter.Type))
 		arguments = append(arguments, parameter.GoName)
-		if parameter.Description != "" {
-			doc = append(doc, parameter.GoName+": "+sentence(parameter.Description))
-		}
+		doc = append(doc, when(parameter.Description != "", parameter.GoName+": "+sentence(parameter.Description)))
 	}
-	if function.Deprecation != "" {
-		doc = append(doc, "Deprecated: "+function.Deprecation)
-	}
+	doc = append(doc, when(function.Deprecation != "", "Deprecated: "+function.Deprecation))
 	passed := strings.Join(arguments, ", ")
 	if last := len(arguments) - 1; function.Variadic {
 		parameters[last] = strings.Replace(parameters[last], " ", " ...", 1)

@@ -27,7 +27,7 @@ type Printer struct {
 	RuleSet string
 }
 
-// Print returns a package's files by their names.
+// Print returns a package's files by their paths, which start with its folder.
 func (p *Printer) Print(pkg *model.Package) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, part := range []struct {
@@ -47,7 +47,7 @@ func (p *Printer) Print(pkg *model.Package) (map[string][]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("formatting %s/%s: %w", pkg.Folder, part.name, err)
 		}
-		files[part.name] = source
+		files[path.Join(pkg.Folder, part.name)] = source
 	}
 	return files, nil
 }
@@ -137,4 +137,12 @@ func sentence(text string) string {
 		return text
 	}
 	return text + "."
+}
+
+// when returns text, or nothing.
+func when(applies bool, text string) string {
+	if applies {
+		return text
+	}
+	return ""
 }

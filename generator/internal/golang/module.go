@@ -17,22 +17,14 @@ func (f *file) module(c *model.Construct) {
 		"Its names and descriptions come from that module.",
 	})
 	f.comment(fmt.Sprintf("%s is a call of the module. Over the instances of Count each output is a list, and over those of ForEach a map.", name))
-	f.printf("type %s struct {\n%s\nstate %s\n}\n", name, f.cdktf("TerraformModule"), f.impl("State"))
-
-	from := fmt.Sprintf("Source: %q", call.Source)
-	if call.Version != "" {
-		from += fmt.Sprintf(", Version: %q", call.Version)
-	}
-	if call.InPlace {
-		from += ", InPlace: true"
-	}
-	f.comment(fmt.Sprintf("New%s adds the module to a stack, with a copy of the config. Synth reports any problem with it.", name))
-	f.printf("func New%s(scope %s, id *string, config *%[1]sConfig) *%[1]s {", name, f.scope())
-	f.printf("r := &%s{}\nr.state = %s(r, scope, id, %s{%s}, config)\nreturn r\n}\n", name, f.impl("Module"), f.impl("ModuleSource"), from)
+	from := fmt.Sprintf("Source: %q", call.Source) +
+		when(call.Version != "", fmt.Sprintf(", Version: %q", call.Version)) +
+		when(call.InPlace, ", InPlace: true")
+	f.typeAndConstructor(c, f.impl("ModuleSource")+"{"+from+"}")
 
 	for _, output := range call.Outputs.Fields {
-		description := fmt.Sprintf("%s refers to the output %s.", output.GoName, output.Name)
-		f.comment(append([]string{description + " " + fieldDoc(output)[0]}, fieldDoc(output)[1:]...)...)
+		doc, deprecation := fieldDoc(output)
+		f.comment(fmt.Sprintf("%s refers to the output %s. %s", output.GoName, output.Name, doc), deprecation)
 		result, value := f.reference(output.Type, fmt.Sprintf("r.state.Output(%q)", output.Name), false)
 		f.printf("func (r *%s) %s() %s { return %s }\n", name, output.GoName, result, value)
 	}

@@ -51,7 +51,7 @@ func (f *file) structType(s *model.Struct) {
 	f.marker(s)
 	for _, field := range s.Fields {
 		if field.Settable {
-			f.comment(fieldDoc(field)...)
+			f.comment(fieldDoc(field))
 			f.printf("%s %s `tf:%q`", field.GoName, f.goType(field.Type), tag(field))
 		}
 	}
@@ -73,65 +73,37 @@ func (f *file) structType(s *model.Struct) {
 
 // marker prints the blank field that describes a struct to the runtime.
 func (f *file) marker(s *model.Struct) {
-	markerType, description := "struct{}", s.Subject
+	markerType := "struct{}"
 	if dot := strings.LastIndex(f.RuleSet, "."); dot >= 0 {
 		markerType = f.from(f.RuleSet[:dot], f.RuleSet[dot+1:])
 	}
-	if s.Complete {
-		description += ",complete"
-	}
-	if s.Tuple {
-		description += ",tuple"
-	}
-	if description != "" {
+	if description := s.Subject + when(s.Complete, ",complete") + when(s.Tuple, ",tuple"); description != "" {
 		f.printf("_ %s `tf:%q`", markerType, description)
 	}
 }
 
 func tag(field *model.Field) string {
-	parts := []string{field.Name}
-	for _, flag := range []struct {
-		name string
-		set  bool
-	}{
-		{"required", field.Required},
-		{"nullable", field.Required && field.Nullable},
-		{"block", field.Block},
-		{"set", field.Type.Kind == model.Set},
-		{"sensitive", field.Sensitive},
-		{"min=" + strconv.Itoa(field.MinItems), field.MinItems > 0},
-		{"max=" + strconv.Itoa(field.MaxItems), field.MaxItems > 0},
-	} {
-		if flag.set {
-			parts = append(parts, flag.name)
-		}
-	}
-	return strings.Join(parts, ",")
+	return field.Name +
+		when(field.Required, ",required") +
+		when(field.Required && field.Nullable, ",nullable") +
+		when(field.Block, ",block") +
+		when(field.Type.Kind == model.Set, ",set") +
+		when(field.Sensitive, ",sensitive") +
+		when(field.MinItems > 0, ",min="+strconv.Itoa(field.MinItems)) +
+		when(field.MaxItems > 0, ",max="+strconv.Itoa(field.MaxItems))
 }
 
-func fieldDoc(field *model.Field) []string {
-	text := sentence(field.Description)
-	for _, note := range []struct {
-		text    string
-		applies bool
-	}{
-		{"Required.", field.Required},
-		{fmt.Sprintf("At most %d.", field.MaxItems), field.MaxItems > 0},
-		{"One of: " + strings.ReplaceAll(strings.Trim(fmt.Sprintf("%q", field.Enum), "[]"), `" "`, `", "`) + ".", field.Enum != nil},
-		{"Default: " + field.Default + ".", field.Default != ""},
-		{"Sensitive.", field.Sensitive && !field.WriteOnly},
-		{"Write-only: Terraform keeps it out of the plan and the state.", field.WriteOnly},
-		{"Changing this replaces the resource.", field.Replaces},
-		{"Changing this replaces the resource in: " + strings.Join(field.ReplacesIn, ", ") + ".", !field.Replaces && field.ReplacesIn != nil},
-	} {
-		if note.applies {
-			text += " " + note.text
-		}
-	}
-	if field.Deprecated {
-		return []string{text, "Deprecated: " + cmp.Or(field.Advice, "The provider has deprecated this field.")}
-	}
-	return []string{text}
+func fieldDoc(field *model.Field) (text, deprecation string) {
+	text = sentence(field.Description) +
+		when(field.Required, " Required.") +
+		when(field.MaxItems > 0, fmt.Sprintf(" At most %d.", field.MaxItems)) +
+		when(field.Enum != nil, " One of: "+strings.ReplaceAll(strings.Trim(fmt.Sprintf("%q", field.Enum), "[]"), `" "`, `", "`)+".") +
+		when(field.Default != "", " Default: "+field.Default+".") +
+		when(field.Sensitive && !field.WriteOnly, " Sensitive.") +
+		when(field.WriteOnly, " Write-only: Terraform keeps it out of the plan and the state.") +
+		when(field.Replaces, " Changing this replaces the resource.") +
+		when(!field.Replaces && field.ReplacesIn != nil, " Changing this replaces the resource in: "+strings.Join(field.ReplacesIn, ", ")+".")
+	return text, when(field.Deprecated, "Deprecated: "+cmp.Or(field.Advice, "The provider has deprecated this field."))
 }
 
 func (f *file) metaArguments() {
@@ -159,10 +131,7 @@ func (f *file) metaArguments() {
 // goType returns the type of a field. Collections of primitives are pointers, as cdktf's
 // variables and functions return them.
 func (f *file) goType(t *model.Type) string {
-	pointer := "*"
-	if t.Innermost() != nil {
-		pointer = ""
-	}
+	pointer := when(t.Innermost() == nil, "*")
 	switch t.Kind {
 	case model.String:
 		return "*string"
@@ -189,11 +158,7 @@ func (f *file) aliases() {
 		if f.body.Len() == 0 {
 			f.printf("// The names that the official bindings give to types which resources share.\ntype (")
 		}
-		suffixes := []string{"", "OutputReference"}
-		for _, collection := range s.Collections {
-			suffixes = append(suffixes, names.Suffix(collection))
-		}
-		for _, suffix := range suffixes {
+		for _, suffix := range append([]string{""}, names.Companions(s)...) {
 			f.printf("%s%s = %s", s.GoName, suffix, f.declared(s, suffix))
 		}
 	}

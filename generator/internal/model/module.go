@@ -22,19 +22,19 @@ type Call struct {
 
 // FromModule returns the construct that calls a module.
 func FromModule(name string, called *module.Module, call Call) (*Construct, error) {
+	var r reader
 	config := &Struct{Settable: true}
 	for _, variable := range called.Variables {
-		field, err := fromVariable(variable)
-		if err != nil {
-			return nil, fmt.Errorf("the variable %q: %w", variable.Name, err)
+		config.Fields = append(config.Fields, r.variable(variable))
+		if r.err != nil {
+			return nil, fmt.Errorf("the variable %q: %w", variable.Name, r.err)
 		}
-		config.Fields = append(config.Fields, field)
 	}
 	call.Outputs = &Struct{}
 	for _, output := range called.Outputs {
-		typ, err := FromType(output.Type, []string{output.Name, "output"}, false)
-		if err != nil {
-			return nil, fmt.Errorf("the output %q: %w", output.Name, err)
+		typ := r.plain(output.Type, []string{output.Name, "output"}, false)
+		if r.err != nil {
+			return nil, fmt.Errorf("the output %q: %w", output.Name, r.err)
 		}
 		call.Outputs.Fields = append(call.Outputs.Fields, &Field{
 			Name: output.Name, Description: output.Description, Type: typ, Sensitive: output.Sensitive,
@@ -50,11 +50,8 @@ func FromModule(name string, called *module.Module, call Call) (*Construct, erro
 	return &Construct{Role: Module, TypeName: name, Config: config, Call: &call}, nil
 }
 
-func fromVariable(variable *module.Variable) (*Field, error) {
-	typ, err := FromType(variable.Type, []string{variable.Name}, true)
-	if err != nil {
-		return nil, err
-	}
+func (r *reader) variable(variable *module.Variable) *Field {
+	typ := r.plain(variable.Type, []string{variable.Name}, true)
 	constrain(typ, variable.Type, variable.Defaults)
 	field := &Field{
 		Name: variable.Name, Description: variable.Description, Type: typ, Settable: true,
@@ -64,7 +61,7 @@ func fromVariable(variable *module.Variable) (*Field, error) {
 	if !variable.Required && !variable.Sensitive {
 		field.Default = module.ValueSource(variable.Default)
 	}
-	return field, nil
+	return field
 }
 
 // constrain gives the objects in a type the meaning that they have in a variable: a member is

@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -17,6 +16,7 @@ import (
 // FromProvider returns a package for the provider block, each resource, each data source, each
 // ephemeral resource, and the functions if there are any.
 func FromProvider(name string, schema *tfjson.ProviderSchema) ([]*Package, error) {
+	var r reader
 	var packages []*Package
 	for role, schemas := range []map[string]*tfjson.Schema{
 		Resource:   schema.ResourceSchemas,
@@ -25,11 +25,10 @@ func FromProvider(name string, schema *tfjson.ProviderSchema) ([]*Package, error
 		Provider:   {name: schema.ConfigSchema},
 	} {
 		for _, typeName := range slices.Sorted(maps.Keys(schemas)) {
-			construct, err := fromSchema(Role(role), typeName, schemas[typeName]) //nolint:gosec // The index is a Role.
-			if err != nil {
-				return nil, fmt.Errorf("the schema of %q: %w", typeName, err)
+			packages = append(packages, &Package{Construct: r.construct(Role(role), typeName, schemas[typeName])}) //nolint:gosec // The index is a Role.
+			if r.err != nil {
+				return nil, fmt.Errorf("the schema of %q: %w", typeName, r.err)
 			}
-			packages = append(packages, &Package{Construct: construct})
 		}
 	}
 	if len(schema.Functions) == 0 {
@@ -37,34 +36,39 @@ func FromProvider(name string, schema *tfjson.ProviderSchema) ([]*Package, error
 	}
 	functions := &Package{Name: "functions", Doc: "calls the functions of the " + name + " provider, which need Terraform 1.8 or OpenTofu 1.7"}
 	for _, functionName := range slices.Sorted(maps.Keys(schema.Functions)) {
-		function, err := fromSignature(functionName, schema.Functions[functionName])
-		if err != nil {
-			return nil, fmt.Errorf("the function %q: %w", functionName, err)
+		functions.Functions = append(functions.Functions, r.function(functionName, schema.Functions[functionName]))
+		if r.err != nil {
+			return nil, fmt.Errorf("the function %q: %w", functionName, r.err)
 		}
-		functions.Functions = append(functions.Functions, function)
 	}
 	return append(packages, functions), nil
 }
 
-func fromSchema(role Role, typeName string, schema *tfjson.Schema) (*Construct, error) {
+// reader turns schemas and types into the model. It keeps its first error, after which its results are of no use.
+type reader struct{ err error }
+
+func (r *reader) fail(format string, arguments ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf(format, arguments...)
+	}
+}
+
+func (r *reader) construct(role Role, typeName string, schema *tfjson.Schema) *Construct {
 	block := &tfjson.SchemaBlock{}
 	if schema != nil && schema.Block != nil {
 		block = schema.Block
 	}
 	if !validTypeName.MatchString(typeName) {
-		return nil, errors.New("that is not a valid name")
+		r.fail("that is not a valid name")
 	}
-	config, err := fromBlock(block, nil)
-	if err != nil {
-		return nil, err
-	}
+	config := r.block(block, nil)
 	if role == Provider {
 		config.Fields = slices.DeleteFunc(config.Fields, func(field *Field) bool { return field.Name == "alias" })
 		config.Fields = slices.Insert(config.Fields, 0, &Field{
 			Name: "alias", Description: "Tells this configuration of the provider from the default one.", Type: &Type{Kind: String}, Settable: true,
 		})
 	}
-	return &Construct{Role: role, TypeName: typeName, Description: block.Description, Deprecated: block.Deprecated, Config: config}, nil
+	return &Construct{Role: role, TypeName: typeName, Description: block.Description, Deprecated: block.Deprecated, Config: config}
 }
 
 // These refuse what Terraform would refuse too, so that a name is safe in a tag and a
@@ -74,62 +78,48 @@ var (
 	validTypeName = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 )
 
-func checkName(name string) error {
+func (r *reader) checkName(name string) {
 	if !validName.MatchString(name) {
-		return fmt.Errorf("%q is not a valid name", name)
+		r.fail("%q is not a valid name", name)
 	}
-	return nil
 }
 
 // maxNesting bounds the names of nested types, which grow with their depth.
 const maxNesting = 100
 
-func checkNesting(path []string, collections int) error {
+// descends is false past the limit, and after any error.
+func (r *reader) descends(path []string, collections int) bool {
 	if len(path)+collections > maxNesting {
-		return fmt.Errorf("%s is nested deeper than the limit of %d levels", path[0], maxNesting)
+		r.fail("%s is nested deeper than the limit of %d levels", path[0], maxNesting)
 	}
-	return nil
+	return r.err == nil
 }
 
-func fromBlock(block *tfjson.SchemaBlock, path []string) (*Struct, error) {
-	s, err := fromAttributes(block.Attributes, path, true)
-	if err != nil {
-		return nil, err
-	}
+func (r *reader) block(block *tfjson.SchemaBlock, path []string) *Struct {
+	s := r.attributes(block.Attributes, path, true)
 	s.Description = block.Description
 	for _, name := range slices.Sorted(maps.Keys(block.NestedBlocks)) {
-		field, err := fromNestedBlock(name, block.NestedBlocks[name], child(path, name))
-		if err != nil {
-			return nil, err
+		if nested := block.NestedBlocks[name]; nested == nil {
+			r.fail("the block %s is null", strings.Join(child(path, name), "."))
+		} else if r.err == nil {
+			s.Fields = append(s.Fields, r.nestedBlock(name, nested, child(path, name)))
 		}
-		s.Fields = append(s.Fields, field)
 	}
 	slices.SortFunc(s.Fields, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
-	return s, nil
+	return s
 }
 
-func fromNestedBlock(name string, nested *tfjson.SchemaBlockType, path []string) (*Field, error) {
-	if nested == nil {
-		return nil, fmt.Errorf("the block %s is null", strings.Join(path, "."))
-	}
-	if err := checkName(name); err != nil {
-		return nil, err
-	}
+func (r *reader) nestedBlock(name string, nested *tfjson.SchemaBlockType, path []string) *Field {
+	r.checkName(name)
 	block := cmp.Or(nested.Block, &tfjson.SchemaBlock{})
-	inner, err := fromBlock(block, path)
-	if err != nil {
-		return nil, err
-	}
 	field := &Field{Name: name, Description: block.Description, Deprecated: block.Deprecated, Block: true, Settable: true, Required: nested.MinItems > 0}
-	if field.Type, err = nest(nested.NestingMode, inner); err != nil {
-		return nil, err
-	}
+	field.Type = r.nest(nested.NestingMode, r.block(block, path))
 	if kind := field.Type.Kind; nested.MaxItems == 1 && (kind == List || kind == Set) {
 		field.Wrapper, field.Type = kind, field.Type.Elem
 	} else {
 		field.limit(nested.MinItems, nested.MaxItems)
 	}
-	return field, nil
+	return field
 }
 
 func (f *Field) limit(least, most uint64) {
@@ -138,144 +128,107 @@ func (f *Field) limit(least, most uint64) {
 	}
 }
 
-func nest(mode tfjson.SchemaNestingMode, inner *Struct) (*Type, error) {
+func (r *reader) nest(mode tfjson.SchemaNestingMode, inner *Struct) *Type {
 	object := &Type{Kind: Object, Struct: inner}
 	switch mode {
 	case tfjson.SchemaNestingModeSingle, tfjson.SchemaNestingModeGroup:
-		return object, nil
 	case tfjson.SchemaNestingModeList:
-		return &Type{Kind: List, Elem: object}, nil
+		return &Type{Kind: List, Elem: object}
 	case tfjson.SchemaNestingModeSet:
-		return &Type{Kind: Set, Elem: object}, nil
+		return &Type{Kind: Set, Elem: object}
 	case tfjson.SchemaNestingModeMap:
-		return &Type{Kind: Map, Elem: object}, nil
+		return &Type{Kind: Map, Elem: object}
 	default:
-		return nil, fmt.Errorf("%s has the unknown nesting mode %q", strings.Join(inner.Path, "."), mode)
+		r.fail("%s has the unknown nesting mode %q", strings.Join(inner.Path, "."), mode)
 	}
+	return object
 }
 
-func fromAttributes(attributes map[string]*tfjson.SchemaAttribute, path []string, settable bool) (*Struct, error) {
-	if err := checkNesting(path, 0); err != nil {
-		return nil, err
-	}
+func (r *reader) attributes(attributes map[string]*tfjson.SchemaAttribute, path []string, settable bool) *Struct {
 	s := &Struct{Path: path, Settable: settable}
-	for _, name := range slices.Sorted(maps.Keys(attributes)) {
-		field, err := fromAttribute(name, cmp.Or(attributes[name], &tfjson.SchemaAttribute{}), child(path, name), settable)
-		if err != nil {
-			return nil, err
+	if r.descends(path, 0) {
+		for _, name := range slices.Sorted(maps.Keys(attributes)) {
+			s.Fields = append(s.Fields, r.attribute(name, cmp.Or(attributes[name], &tfjson.SchemaAttribute{}), child(path, name), settable))
 		}
-		s.Fields = append(s.Fields, field)
 	}
-	return s, nil
+	return s
 }
 
-func fromAttribute(name string, attribute *tfjson.SchemaAttribute, path []string, settable bool) (field *Field, err error) {
-	if err := checkName(name); err != nil {
-		return nil, err
-	}
-	field = &Field{
+func (r *reader) attribute(name string, attribute *tfjson.SchemaAttribute, path []string, settable bool) *Field {
+	r.checkName(name)
+	field := &Field{
 		Name: name, Description: attribute.Description, Deprecated: attribute.Deprecated,
 		Settable: settable && (attribute.Required || attribute.Optional), Required: settable && attribute.Required,
 		Sensitive: attribute.Sensitive || attribute.WriteOnly, WriteOnly: attribute.WriteOnly,
 	}
-	nested := attribute.AttributeNestedType
-	if nested == nil {
-		field.Type, err = FromType(attribute.AttributeType, path, field.Settable)
-		return field, err
-	}
-	inner, err := fromAttributes(nested.Attributes, path, field.Settable)
-	if err != nil {
-		return nil, err
-	}
-	inner.Description = attribute.Description
-	if field.Type, err = nest(nested.NestingMode, inner); err == nil {
+	if nested := attribute.AttributeNestedType; nested != nil {
+		inner := r.attributes(nested.Attributes, path, field.Settable)
+		inner.Description = attribute.Description
+		field.Type = r.nest(nested.NestingMode, inner)
 		field.limit(nested.MinItems, nested.MaxItems)
+	} else {
+		field.Type = r.plain(attribute.AttributeType, path, field.Settable)
 	}
-	return field, err
+	return field
 }
 
-// FromType converts a plain Terraform type. The members of its objects are all optional, and null when unset.
-func FromType(t cty.Type, path []string, settable bool) (*Type, error) {
+// plain converts a plain Terraform type. The members of its objects are all optional, and null when unset.
+func (r *reader) plain(t cty.Type, path []string, settable bool) *Type {
 	collections := 0
 	for inner := t; inner.IsCollectionType(); inner = inner.ElementType() {
 		collections++
 	}
-	if err := checkNesting(path, collections); err != nil {
-		return nil, err
-	}
 	switch {
+	case !r.descends(path, collections):
 	case t == cty.NilType:
-		return nil, fmt.Errorf("%s has no type", strings.Join(path, "."))
+		r.fail("%s has no type", strings.Join(path, "."))
 	case t == cty.String:
-		return &Type{Kind: String}, nil
+		return &Type{Kind: String}
 	case t == cty.Number:
-		return &Type{Kind: Number}, nil
+		return &Type{Kind: Number}
 	case t == cty.Bool:
-		return &Type{Kind: Bool}, nil
-	case t.IsCollectionType():
-		element, err := FromType(t.ElementType(), path, settable)
-		return &Type{Kind: collectionKind(t), Elem: element}, err
-	case t.IsObjectType():
-		names := slices.Sorted(maps.Keys(t.AttributeTypes()))
-		return fromMembers(&Struct{Path: path, Settable: settable, Complete: true}, names, func(i int) cty.Type { return t.AttributeType(names[i]) })
-	case t.IsTupleType():
-		names := make([]string, t.Length())
-		for i := range names {
-			names[i] = strconv.Itoa(i)
-		}
-		return fromMembers(&Struct{Path: path, Settable: settable, Tuple: true}, names, t.TupleElementType)
-	default:
-		return &Type{Kind: Dynamic}, nil
-	}
-}
-
-func collectionKind(t cty.Type) Kind {
-	switch {
+		return &Type{Kind: Bool}
 	case t.IsListType():
-		return List
+		return &Type{Kind: List, Elem: r.plain(t.ElementType(), path, settable)}
 	case t.IsSetType():
-		return Set
-	default:
-		return Map
+		return &Type{Kind: Set, Elem: r.plain(t.ElementType(), path, settable)}
+	case t.IsMapType():
+		return &Type{Kind: Map, Elem: r.plain(t.ElementType(), path, settable)}
+	case t.IsObjectType():
+		s := &Struct{Path: path, Settable: settable, Complete: true}
+		for _, name := range slices.Sorted(maps.Keys(t.AttributeTypes())) {
+			r.addMember(s, name, t.AttributeType(name))
+		}
+		return &Type{Kind: Object, Struct: s}
+	case t.IsTupleType():
+		s := &Struct{Path: path, Settable: settable, Tuple: true}
+		for i, element := range t.TupleElementTypes() {
+			r.addMember(s, strconv.Itoa(i), element)
+		}
+		return &Type{Kind: Object, Struct: s}
 	}
+	return &Type{Kind: Dynamic}
 }
 
-func fromMembers(s *Struct, names []string, typeOf func(int) cty.Type) (*Type, error) {
-	for i, name := range names {
-		if err := checkName(name); err != nil {
-			return nil, err
-		}
-		member, err := FromType(typeOf(i), child(s.Path, name), s.Settable)
-		if err != nil {
-			return nil, err
-		}
-		s.Fields = append(s.Fields, &Field{Name: name, Type: member, Settable: s.Settable})
-	}
-	return &Type{Kind: Object, Struct: s}, nil
+func (r *reader) addMember(s *Struct, name string, t cty.Type) {
+	r.checkName(name)
+	s.Fields = append(s.Fields, &Field{Name: name, Type: r.plain(t, child(s.Path, name), s.Settable), Settable: s.Settable})
 }
 
-func fromSignature(name string, signature *tfjson.FunctionSignature) (*Function, error) {
+func (r *reader) function(name string, signature *tfjson.FunctionSignature) *Function {
 	signature = cmp.Or(signature, &tfjson.FunctionSignature{})
-	if err := checkName(name); err != nil {
-		return nil, err
-	}
-	function := &Function{
-		Name: name, Description: cmp.Or(signature.Description, signature.Summary), Deprecation: signature.DeprecationMessage,
-		Parameters: &Struct{Path: []string{name}}, Variadic: signature.VariadicParameter != nil,
-	}
+	r.checkName(name)
+	parameters := &Struct{Path: []string{name}}
 	for _, parameter := range append(slices.Clone(signature.Parameters), signature.VariadicParameter) {
-		if parameter == nil {
-			continue
+		if parameter != nil {
+			typ := r.plain(parameter.Type, []string{name, parameter.Name}, true)
+			parameters.Fields = append(parameters.Fields, &Field{Name: parameter.Name, Description: parameter.Description, Type: typ, Settable: true})
 		}
-		typ, err := FromType(parameter.Type, []string{name, parameter.Name}, true)
-		if err != nil {
-			return nil, err
-		}
-		function.Parameters.Fields = append(function.Parameters.Fields, &Field{Name: parameter.Name, Description: parameter.Description, Type: typ, Settable: true})
 	}
-	var err error
-	function.Result, err = FromType(signature.ReturnType, []string{name}, false)
-	return function, err
+	return &Function{
+		Name: name, Description: cmp.Or(signature.Description, signature.Summary), Deprecation: signature.DeprecationMessage,
+		Parameters: parameters, Variadic: signature.VariadicParameter != nil, Result: r.plain(signature.ReturnType, []string{name}, false),
+	}
 }
 
 func child(path []string, name string) []string { return append(slices.Clip(path), name) }

@@ -86,12 +86,17 @@ func nestedTypes(pkg *model.Package, taken namespace, prefix string, root *model
 		if strings.HasSuffix(strings.ToLower(name), "list") {
 			name += "Struct"
 		}
-		suffixes := []string{"OutputReference"}
-		for _, collection := range s.Collections {
-			suffixes = append(suffixes, Suffix(collection))
-		}
-		s.Package, s.GoName = pkg, taken.claim(name, "A", suffixes...)
+		s.Package, s.GoName = pkg, taken.claim(name, "A", Companions(s)...)
 	}
+}
+
+// Companions returns what follows a struct's name in the names of its reference and its collections.
+func Companions(s *model.Struct) []string {
+	suffixes := []string{"OutputReference"}
+	for _, collection := range s.Collections {
+		suffixes = append(suffixes, Suffix(collection))
+	}
+	return suffixes
 }
 
 // addCollections notes on a struct, and on the shared type behind it, the List and Map types that it needs.

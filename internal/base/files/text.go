@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -31,4 +32,19 @@ func ReadFrom(r io.Reader, name string, maxMiB int64) ([]byte, error) {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, maxMiB)
 	}
 	return text, nil
+}
+
+// Find returns the nearest file of that name in dir or a folder above it.
+func Find(dir, name string) (string, bool) {
+	dir, err := filepath.Abs(dir)
+	for err == nil {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return filepath.Join(dir, name), true
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return "", false
 }

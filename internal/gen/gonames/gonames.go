@@ -48,3 +48,12 @@ func Constant(subject, field, value string) string {
 	}
 	return Exported(field) + Join(value)
 }
+
+// Package returns the name of an importable Go package for a module or a folder of that name.
+func Package(name string) string {
+	lower := strings.ToLower(Exported(name))
+	if token.IsKeyword(lower) || lower == "main" || lower == "init" {
+		return lower + "module"
+	}
+	return lower
+}
