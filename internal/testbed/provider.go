@@ -1,7 +1,6 @@
 package testbed
 
 import (
-	"encoding/json"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -63,24 +62,16 @@ func requireProvider(t T, engine Engine, p Provider) {
 
 var schemaCache sync.Map // Provider to the string that Terraform printed
 
-// SchemaJSON returns what `terraform providers schema -json` prints for the provider.
-func SchemaJSON(t T, provider Provider) []byte {
-	t.Helper()
-	if cached, ok := schemaCache.Load(provider); ok {
-		return []byte(cached.(string))
-	}
-	workspace := NewWorkspace(t, Terraform)
-	workspace.Require(provider)
-	workspace.Init()
-	printed := workspace.Run("providers", "schema", "-json")
-	schemaCache.Store(provider, printed)
-	return []byte(printed)
-}
-
 // Schema returns the real provider's schema. The caller may change it.
 func Schema(t T, provider Provider) *tfjson.ProviderSchema {
 	t.Helper()
-	var schemas tfjson.ProviderSchemas
-	check(t, json.Unmarshal(SchemaJSON(t, provider), &schemas))
-	return schemas.Schemas[Terraform.registry()+"/"+provider.Source()]
+	printed, cached := schemaCache.Load(provider)
+	if !cached {
+		workspace := NewWorkspace(t, Terraform)
+		workspace.Require(provider)
+		workspace.Init()
+		printed = workspace.Run("providers", "schema", "-json")
+		schemaCache.Store(provider, printed)
+	}
+	return decoded[tfjson.ProviderSchemas](t, printed.(string)).Schemas[Terraform.registry()+"/"+provider.Source()]
 }

@@ -8,16 +8,16 @@
 package testbed
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 // T is the part of testing.TB that the test bed uses, so that the demo, which
 // is not a test, can use the test bed too.
 type T interface {
 	Helper()
-	Name() string
 	TempDir() string
 	Cleanup(func())
 	Fatalf(format string, args ...any)
@@ -25,28 +25,15 @@ type T interface {
 }
 
 // The root is found at start-up, before a test can change the working directory.
-var moduleRoot, errModuleRoot = findModuleRoot()
-
-func findModuleRoot() (string, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return "", err
-	}
-	for !exists(filepath.Join(dir, "go.mod")) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return "", errors.New("no go.mod above the working directory")
-		}
-		dir = parent
-	}
-	return dir, nil
-}
+var goMod, inModule = files.Find(".", "go.mod")
 
 // Root returns the absolute path of the module's root, or of a path under it.
 func Root(t T, elem ...string) string {
 	t.Helper()
-	check(t, errModuleRoot)
-	return filepath.Join(moduleRoot, filepath.Join(elem...))
+	if !inModule {
+		t.Fatalf("no go.mod above the working directory")
+	}
+	return filepath.Join(filepath.Dir(goMod), filepath.Join(elem...))
 }
 
 // Shared returns a path in the folder "shared" beside the module, which holds

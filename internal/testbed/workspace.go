@@ -105,13 +105,11 @@ func (w *Workspace) Validate() {
 // Diagnostics returns the errors and warnings of validate, without failing on them.
 func (w *Workspace) Diagnostics() []tfjson.Diagnostic {
 	w.t.Helper()
-	out, runErr := w.Try("validate", "-json")
-	var result tfjson.ValidateOutput
-	if err := json.Unmarshal([]byte(out), &result); err != nil {
-		check(w.t, runErr)
+	out, err := w.Try("validate", "-json")
+	if !json.Valid([]byte(out)) {
 		check(w.t, err)
 	}
-	return result.Diagnostics
+	return decoded[tfjson.ValidateOutput](w.t, out).Diagnostics
 }
 
 // Plan runs plan and returns its JSON form.
@@ -119,9 +117,7 @@ func (w *Workspace) Plan(args ...string) *tfjson.Plan {
 	w.t.Helper()
 	file := filepath.Join(w.t.TempDir(), "plan")
 	w.Run(append([]string{"plan", "-out=" + file}, args...)...)
-	var plan tfjson.Plan
-	check(w.t, json.Unmarshal([]byte(w.Run("show", "-json", file)), &plan))
-	return &plan
+	return decoded[tfjson.Plan](w.t, w.Run("show", "-json", file))
 }
 
 // Apply runs apply without asking.
@@ -139,9 +135,13 @@ func (w *Workspace) Destroy(args ...string) {
 // State returns the JSON form of the current state, with its outputs.
 func (w *Workspace) State() *tfjson.State {
 	w.t.Helper()
-	var state tfjson.State
-	check(w.t, json.Unmarshal([]byte(w.Run("show", "-json")), &state))
-	return &state
+	return decoded[tfjson.State](w.t, w.Run("show", "-json"))
+}
+
+func decoded[V any](t T, text string) (value *V) {
+	t.Helper()
+	check(t, json.Unmarshal([]byte(text), &value))
+	return value
 }
 
 // Changes lists what a plan would do to resources, as in

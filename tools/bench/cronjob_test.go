@@ -86,7 +86,7 @@ func TestTheGoBenchmarkMeasuresTheSynthRowsCronJob(t *testing.T) {
 	module.Go("run", ".", "1")
 	resources, err := readResources(filepath.Join(module.Dir, "cdktf.out"))
 	require.NoError(t, err)
-	want, _ := resources["kubernetes_cron_job_v1"]["job-0"].(map[string]any)
+	want, _ := resources["job-0"].(map[string]any)
 	delete(want, "//")
 
 	text, err := json.Marshal(cronJob().ToTerraform())

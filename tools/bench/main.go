@@ -9,6 +9,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -22,8 +23,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-
-	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 type options struct {
@@ -49,68 +48,45 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(opts); err != nil {
-		log.Fatalln("bench:", err)
-	}
+	run(opts)
 }
 
-func run(opts options) error {
+func run(opts options) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	w, err := newWorkspace(ctx, opts.keep)
-	if err != nil {
-		return err
-	}
-	if opts.keep == "" {
-		defer os.RemoveAll(w.dir)
-	}
+	w := newWorkspace(ctx, opts.keep)
+	defer w.close()
 
-	path := opts.program
-	if path == "" {
-		path = filepath.Join(w.root, "..", "shared", "bench-program.go.txt")
-	}
+	path := cmp.Or(opts.program, filepath.Join(w.root, "..", "shared", "bench-program.go.txt"))
 	program, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) && opts.program == "" {
 		fmt.Printf("%s is not there, so its rows are left out. Name a copy with -program.\n\n", path)
 		opts.rows = slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r.cronJobs > 0 && !r.varied })
-	} else if err != nil {
-		return err
+	} else {
+		w.check(err)
 	}
 
-	measured := results{}
 	synthRows := slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r == buildRow || r == plainRow })
-	if err := measureSynth(w, program, synthRows, opts.runs, measured); err != nil {
-		return err
-	}
+	measureSynth(w, program, synthRows, opts.runs)
 	if slices.Contains(opts.rows, buildRow) {
-		if err := measureFirstBuild(w, opts.buildRuns, measured); err != nil {
-			return err
-		}
+		measureFirstBuild(w, opts.buildRuns)
 	}
 	if slices.Contains(opts.rows, plainRow) {
-		if err := measurePlainGo(w, opts.runs, measured); err != nil {
-			return err
-		}
+		measurePlainGo(w, opts.runs)
 	}
 	// Linux counts a parent's peak memory as its child's, so large files are read only now.
 	for _, r := range synthRows {
 		if err := checkOutput(w, r); err != nil {
-			return fmt.Errorf("%s: %w", r.title, err)
+			w.check(fmt.Errorf("%s: %w", r.title, err))
 		}
 	}
 
-	node, err := testbed.Try(w.command("node", "--version"))
-	if err != nil {
-		return err
-	}
+	node := w.run(w.command("node", "--version"))
 	fmt.Printf("%s/%s, %d cores, %s, Node.js %s. The peer is `cdktf get` for hashicorp/kubernetes %s.\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), strings.TrimSpace(node), peerVersion)
 	fmt.Print("Figures are medians. Memory is the peak of the largest single process.\n\n")
-	if err := writeReport(os.Stdout, measured); err != nil {
-		return err
-	}
+	w.check(writeReport(os.Stdout, w.measured))
 	if compared := slices.DeleteFunc(synthRows, func(r row) bool { return !r.hasPeer }); len(compared) > 0 {
 		fmt.Printf("\nBoth sides synthesized equal resource JSON in rows %s.\n", rowNames(compared))
 	}
-	return nil
 }

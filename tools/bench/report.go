@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"log"
 	"math"
 	"text/tabwriter"
 )
@@ -83,10 +82,4 @@ func formatFigure(format string, figure float64) string {
 		return "-"
 	}
 	return fmt.Sprintf(format, figure)
-}
-
-// record keeps a run and shows it as progress.
-func record(measured results, work row, who side, s sample) {
-	measured.add(work, who, s)
-	log.Printf("%s, %s: %s", work.title, who, formatSeconds(s.wall.Seconds()))
 }

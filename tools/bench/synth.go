@@ -8,12 +8,11 @@ import (
 	"log"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 //go:embed empty/main.go
@@ -23,59 +22,42 @@ var emptyProgram []byte
 var variedProgram []byte
 
 // measureSynth runs every row once a round, so that a drift in the machine's speed meets them all alike.
-func measureSynth(w *workspace, cronJobsProgram []byte, rows []row, runs int, measured results) error {
+func measureSynth(w *workspace, cronJobsProgram []byte, rows []row, runs int) {
+	sources := map[string][]byte{"empty": emptyProgram, "varied": variedProgram, "cronjobs": cronJobsProgram}
 	built := map[string]bool{}
 	for _, r := range rows {
 		for _, who := range r.sides(0) {
 			if executable := w.executable(r, who); !built[executable] {
 				built[executable] = true
-				if err := prepareSynth(w, cronJobsProgram, r, who); err != nil {
-					return err
-				}
+				prepareSynth(w, sources[r.program()], r, who)
 			}
 		}
 	}
 	for round := range runs {
 		for _, r := range rows {
 			for _, who := range r.sides(round) {
-				s, err := synth(w, r, who)
-				if err != nil {
-					return err
-				}
-				record(measured, r, who, s)
+				w.time(r, who, w.synth(r, who))
 			}
 		}
 	}
-	return nil
 }
 
 // prepareSynth builds a row's program and runs it once, which fills jsii's package cache.
-func prepareSynth(w *workspace, source []byte, r row, who side) error {
-	if r == emptyRow {
-		source = emptyProgram
-	} else if r.varied {
-		source = variedProgram
-	}
+func prepareSynth(w *workspace, source []byte, r row, who side) {
 	log.Println("building", w.executable(r, who))
-	if err := w.addProgram(r.program(), who, source); err != nil {
-		return err
-	}
-	if _, err := testbed.Try(w.build(r.program(), who, w.executable(r, who))); err != nil {
-		return err
-	}
+	w.addProgram(r.program(), who, source)
+	w.run(w.build(r.program(), who, w.executable(r, who)))
 	r.cronJobs = 1
-	_, err := synth(w, r, who)
-	return err
+	w.run(w.synth(r, who))
 }
 
-func synth(w *workspace, r row, who side) (sample, error) {
+// synth prepares a run of a row's program, into an empty folder.
+func (w *workspace) synth(r row, who side) *exec.Cmd {
 	outdir := w.outdir(r, who)
-	if err := errors.Join(os.RemoveAll(outdir), os.MkdirAll(outdir, 0o777)); err != nil {
-		return sample{}, err
-	}
+	w.check(errors.Join(os.RemoveAll(outdir), os.MkdirAll(outdir, 0o777)))
 	cmd := w.command(w.executable(r, who), strconv.Itoa(r.cronJobs), r.name)
 	cmd.Env = append(cmd.Env, "CDKTF_OUTDIR="+outdir)
-	return measure(cmd)
+	return cmd
 }
 
 func (r row) program() string {

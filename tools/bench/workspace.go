@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,67 +21,75 @@ const (
 )
 
 // workspace is a Go module outside the checkout that holds both sides' programs, one a folder.
+// Any failure in it ends the benchmark.
 type workspace struct {
 	ctx       context.Context
 	root, dir string
+	temporary bool
+	measured  results
 }
 
 // newWorkspace makes the module in a folder of its own under dir, or in a temporary one if dir is empty.
-func newWorkspace(ctx context.Context, dir string) (*workspace, error) {
-	root, err := testbed.Try(exec.CommandContext(ctx, "go", "list", "-m", "-f={{.Dir}}", ourModule))
-	if err != nil {
-		return nil, err
-	}
-	if dir == "" {
-		dir, err = os.MkdirTemp("", "kubesynth-bench-")
+func newWorkspace(ctx context.Context, dir string) *workspace {
+	w := &workspace{ctx: ctx, temporary: dir == "", measured: results{}}
+	w.root = strings.TrimSpace(w.run(exec.CommandContext(ctx, "go", "list", "-m", "-f={{.Dir}}", ourModule)))
+	var err error
+	if w.temporary {
+		w.dir, err = os.MkdirTemp("", "kubesynth-bench-")
 	} else {
-		dir, err = filepath.Abs(filepath.Join(dir, "kubesynth-bench"))
+		w.dir, err = filepath.Abs(filepath.Join(dir, "kubesynth-bench"))
 	}
-	if err != nil {
-		return nil, err
-	}
-	w := &workspace{ctx: ctx, root: strings.TrimSpace(root), dir: dir}
+	w.check(err)
 	for _, name := range []string{"go.mod", "go.sum"} {
 		text, err := os.ReadFile(filepath.Join(w.root, name))
-		if err != nil {
-			return nil, err
-		}
-		if err := w.write(name, text); err != nil {
-			return nil, err
-		}
+		w.check(err)
+		w.write(name, text)
 	}
-	if _, err := testbed.Try(w.command("go", "mod", "edit", "-module=example.com/bench")); err != nil {
-		return nil, err
-	}
-	return w, w.require(ourModule, w.root)
+	w.run(w.command("go", "mod", "edit", "-module=example.com/bench"))
+	w.require(ourModule, w.root)
+	return w
 }
 
-func (w *workspace) require(module, dir string) error {
-	_, err := testbed.Try(w.command("go", "mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+dir))
-	return err
+func (w *workspace) close() {
+	if w.temporary {
+		_ = os.RemoveAll(w.dir)
+	}
 }
 
-func (w *workspace) write(name string, content []byte) error {
+func (w *workspace) check(err error) {
+	if err != nil {
+		w.close()
+		log.Fatalln("bench:", err)
+	}
+}
+
+func (w *workspace) run(cmd *exec.Cmd) string {
+	out, err := testbed.Try(cmd)
+	w.check(err)
+	return out
+}
+
+func (w *workspace) require(module, dir string) {
+	w.run(w.command("go", "mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+dir))
+}
+
+func (w *workspace) write(name string, content []byte) {
 	path := filepath.Join(w.dir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(path, content, 0o666)
+	w.check(os.MkdirAll(filepath.Dir(path), 0o777))
+	w.check(os.WriteFile(path, content, 0o666))
 }
 
 // addProgram writes a program as the package ./NAME/SIDE. Only the peer's copy is changed.
-func (w *workspace) addProgram(name string, who side, source []byte) error {
+func (w *workspace) addProgram(name string, who side, source []byte) {
 	if who == peer {
 		bindings := filepath.Join(w.root, ".tools", "peer", peerVersion)
 		if _, err := os.Stat(bindings); err != nil {
-			return fmt.Errorf("the official bindings are not built: run scripts/build-peer %s (%w)", peerVersion, err)
+			w.check(fmt.Errorf("the official bindings are not built: run scripts/build-peer %s (%w)", peerVersion, err))
 		}
-		if err := w.require(peerModule, bindings); err != nil {
-			return err
-		}
+		w.require(peerModule, bindings)
 		source = withPeerImports(source)
 	}
-	return w.write(filepath.Join(name, string(who), "main.go"), source)
+	w.write(filepath.Join(name, string(who), "main.go"), source)
 }
 
 func withPeerImports(source []byte) []byte {
@@ -109,4 +118,17 @@ func measure(cmd *exec.Cmd) (sample, error) {
 		return sample{}, err
 	}
 	return sample{wall: time.Since(start), memory: peakMemory(cmd.ProcessState)}, nil
+}
+
+// time runs a command as one run of a row.
+func (w *workspace) time(work row, who side, cmd *exec.Cmd) {
+	s, err := measure(cmd)
+	w.check(err)
+	w.record(work, who, s)
+}
+
+// record keeps a run and shows it as progress.
+func (w *workspace) record(work row, who side, s sample) {
+	w.measured.add(work, who, s)
+	log.Printf("%s, %s: %s", work.title, who, formatSeconds(s.wall.Seconds()))
 }

@@ -52,7 +52,6 @@ func printProgress(output string) {
 type demo struct{ cleanups []func() }
 
 func (d *demo) Helper()          {}
-func (d *demo) Name() string     { return "demo" }
 func (d *demo) Cleanup(f func()) { d.cleanups = append(d.cleanups, f) }
 
 func (d *demo) TempDir() string {
