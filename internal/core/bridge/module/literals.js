@@ -2,7 +2,7 @@
 // and is most of a large synth. These versions of a stack's prepareStack and toTerraform give the
 // same results, but show the resolver only the values that may hold a token.
 "use strict";
-const { TerraformElement, TerraformStack, Token } = require("cdktf");
+const { TerraformElement, TerraformResource, TerraformStack, Token } = require("cdktf");
 const { resolve, view } = require("./objects");
 
 // True of all that the resolver might change or refuse, and of a little more.
@@ -24,24 +24,18 @@ function needsResolving(value) {
 
 const isPlain = (value) => typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
-// Returns the values that need resolving, and the rest as JSON with a numbered gap for each.
-// A gap cannot be mistaken, since no text with a brace remains.
-function split(data) {
-  const values = [];
-  const literal = JSON.stringify(data, function (key) {
-    return needsResolving(this[key]) ? `{${values.push(this[key]) - 1}` : this[key];
-  });
-  return { values, literal };
-}
-
-function join(data, values) {
-  if (typeof data === "string" && data[0] === "{") {
-    return values[data.slice(1)];
+function resolveSparingly(data, resolveOne) {
+  if (needsResolving(data)) {
+    return resolveOne(data);
   }
-  for (const key of typeof data === "object" && data !== null ? Object.keys(data) : []) {
-    data[key] = join(data[key], values);
+  if (Array.isArray(data)) {
+    return data.map((element) => resolveSparingly(element, resolveOne));
   }
-  return data;
+  const result = isPlain(data) ? {} : data;
+  for (const key of isPlain(data) ? Object.keys(data) : []) {
+    result[key] = resolveSparingly(data[key], resolveOne);
+  }
+  return result;
 }
 
 function elementsOf(construct, elements = []) {
@@ -52,54 +46,51 @@ function elementsOf(construct, elements = []) {
   return elements;
 }
 
-function* resourcesIn(data) {
-  for (const byId of Object.values(isPlain(data.resource) ? data.resource : {})) {
-    for (const id of Object.keys(isPlain(byId) ? byId : {})) {
-      yield [byId, id];
-    }
-  }
-}
-
 function prepareStack(stack) {
   stack.ensureBackendExists();
-  for (const element of elementsOf(stack)) {
-    split(element.toTerraform()).values.forEach((value) => resolve(stack, value, true));
+  const prepare = (value) => resolve(stack, value, true);
+  elementsOf(stack).forEach((element) => resolveSparingly(element.toTerraform(), prepare));
+}
+
+// A resource that is resolved when it is written, and so takes memory only then.
+class Deferred {
+  constructor(element) {
+    this.element = element;
+  }
+
+  toJSON() {
+    const { cdktfStack: stack, terraformResourceType: type, friendlyUniqueId: id } = this.element;
+    // cdktf resolves each element, and then the whole stack.
+    return resolveSparingly(this.element.toTerraform().resource[type][id], (value) => resolve(stack, resolve(stack, value)));
   }
 }
 
-// cdktf assembles the stack from stand-ins, in which a resource of ours is one key that holds its
-// values to resolve. In the result that resource has a toJSON, so that it takes memory only while it is written.
+// cdktf assembles the stack without the bodies of our resources, which then take their places.
+// whole has those that it must see after all, since something else is merged into them.
 function assemble(stack, ours, whole = new Set()) {
-  const abridged = new Map();
-  const abridge = (element) => {
-    const fragment = element.toTerraform();
-    for (const [byId, id] of whole.has(element) ? [] : resourcesIn(fragment)) {
-      const { values, literal } = split(byId[id]);
-      const key = `values ${abridged.size}`;
-      abridged.set(key, { element, literal });
-      byId[id] = { [key]: { ...values } };
+  const children = [];
+  const deferred = [];
+  for (const element of elementsOf(stack)) {
+    const { overrides, imports, moved } = ours.has(element) ? element.toMetadata() : {};
+    const defers = ours.has(element) && TerraformResource.isTerraformResource(element) && !imports && !moved && !whole.has(element);
+    if (defers) {
+      deferred.push(element);
     }
-    return fragment;
-  };
-  const [anyOfOurs] = ours;
-  const childless = view(anyOfOurs, { node: { children: [] } });
-  const children = elementsOf(stack).map((element) => {
-    const toMetadata = () => element.toMetadata();
-    return ours.has(element)
-      ? { __proto__: childless, toMetadata, toTerraform: () => abridge(element) }
-      : view(element, { node: view(element.node, { children: [] }), toMetadata, toTerraform: () => element.toTerraform() });
-  });
+    if (!defers || overrides) {
+      const toTerraform = () => (defers ? {} : element.toTerraform());
+      children.push(view(element, { node: view(element.node, { children: [] }), toMetadata: () => element.toMetadata(), toTerraform }));
+    }
+  }
   const result = view(stack, { node: view(stack.node, { children }) }).toTerraform();
 
   const before = whole.size;
-  for (const [byId, id] of resourcesIn(result)) {
-    const body = byId[id];
-    const keys = Object.keys(body ?? {});
-    if (keys.length === 1 && abridged.has(keys[0])) {
-      byId[id] = { toJSON: () => join(JSON.parse(abridged.get(keys[0]).literal), body[keys[0]]) };
+  for (const element of deferred) {
+    const byId = isPlain((result.resource ??= {})) && (result.resource[element.terraformResourceType] ??= {});
+    const id = element.friendlyUniqueId;
+    if (isPlain(byId) && !(id in byId) && !id.includes("{")) {
+      byId[id] = new Deferred(element);
     } else {
-      // Something was merged into it, such as an override on the stack, so cdktf must see it whole.
-      keys.filter((key) => abridged.has(key)).forEach((key) => whole.add(abridged.get(key).element));
+      whole.add(element);
     }
   }
   return whole.size === before ? result : assemble(stack, ours, whole);
