@@ -6,7 +6,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,10 +48,6 @@ func publish(clone, version, proxy string) error {
 	if err := zip.CreateFromVCS(&archive, release, clone, "HEAD", ""); err != nil {
 		return err
 	}
-	info, err := json.Marshal(struct{ Version string }{version})
-	if err != nil {
-		return err
-	}
 	escaped, err := module.EscapeVersion(version)
 	if err != nil {
 		return err
@@ -69,6 +64,7 @@ func publish(clone, version, proxy string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
+	info := fmt.Appendf(nil, `{"Version":%q}`, version) // zip has refused any version that is not plain text
 	for extension, content := range map[string][]byte{".zip": archive.Bytes(), ".mod": []byte(goMod), ".info": info} {
 		if err := os.WriteFile(filepath.Join(dir, escaped+extension), content, 0o666); err != nil {
 			return err

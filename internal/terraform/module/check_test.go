@@ -133,3 +133,11 @@ func TestDeclarationsHoldNoSecretAndNoUnusedLocal(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "variable \"password\" {\n  sensitive = true\n}\n", module.Declarations())
 }
+
+func TestDeclarationsOfAJSONFileAreNative(t *testing.T) {
+	module, err := load(t, map[string]string{"main.tf.json": `{"variable": {"x": {"validation": [
+		{"condition": "${var.x == 1}", "error_message": "Not \"${var.x}\"."}]}}}`})
+	require.NoError(t, err)
+	assert.Contains(t, module.Declarations(), "condition     = (var.x == 1)\n")
+	assert.Contains(t, module.Declarations(), `error_message = "Not \"${var.x}\"."`)
+}

@@ -20,7 +20,7 @@ func (m *mender) checkSettled(pointer ast.Expr) *refusal {
 	if address, ok := pointer.(*ast.UnaryExpr); ok {
 		list = address.X
 	}
-	return refuse(pointer, fmt.Sprintf("%s may change after this point, and the field no longer points to it", types.ExprString(list)),
+	return m.refuse(pointer, fmt.Sprintf("%s may change after this point, and the field no longer points to it", types.ExprString(list)),
 		"Set the field after the list's last change.")
 }
 
@@ -32,7 +32,7 @@ func (m *mender) checkCopied(expr ast.Expr) *refusal {
 	}
 	for _, mention := range m.Mentions[variable] {
 		if part := m.partOf(mention); part != mention && m.IsAssigned(part) && !m.alwaysPrecedes(mention, expr, variable) {
-			return refuse(expr, fmt.Sprintf("%s may change after this point, and the field now gets a copy", types.ExprString(expr)),
+			return m.refuse(expr, fmt.Sprintf("%s may change after this point, and the field now gets a copy", types.ExprString(expr)),
 				"Set the field after the last change.")
 		}
 	}

@@ -99,7 +99,7 @@ func (m *mender) convertBlocks(expr ast.Expr, want types.Type) *refusal {
 	case isLoose(have) && (isDynamic || !gotype.IsResolvable(have)) && m.retype(expr, want):
 		return nil
 	case isDynamic:
-		return refuse(expr, "this dynamic block passes through code that also handles other values", "Write the call of Dynamic in the field itself.")
+		return m.refuse(expr, "this dynamic block passes through code that also handles other values", "Write the call of Dynamic in the field itself.")
 	case gotype.IsResolvable(have) || gotype.IsAny(have) && gotype.IsFrom(m.CalleeOf(expr), gotype.CdktfPath):
 		m.expression(expr, want)
 		return nil

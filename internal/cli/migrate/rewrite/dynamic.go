@@ -25,7 +25,7 @@ var iteratorGetters = map[string]string{
 // hold the collection, so every use of it must be rewritten in the same change.
 func (m *mender) dynamic(call *ast.CallExpr, want types.Type) *refusal {
 	refused := func(at ast.Node, reason string) *refusal {
-		return refuse(at, "this dynamic block cannot be rewritten: "+reason,
+		return m.refuse(at, "this dynamic block cannot be rewritten: "+reason,
 			fmt.Sprintf("Change that, or migrate with --partial and write %s{tf.Dynamic(collection, func(each tf.Iterator) %s {...})}.", gotype.Describe(want), gotype.Describe(gotype.ElementOf(want))))
 	}
 	receiver, _ := m.MethodCall(call)

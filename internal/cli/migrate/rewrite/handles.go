@@ -62,7 +62,7 @@ func (m *mender) unwrap(expr ast.Expr, want types.Type) *refusal {
 	if wrapper, ok := types.Unalias(gotype.Pointee(have)).(*types.Named); ok {
 		for method := range wrapper.Methods() {
 			if types.NewMethodSet(want).Lookup(nil, method.Name()) != nil {
-				return refuse(expr, fmt.Sprintf("%s overrides %s, which a *%s would not call", wrapper.Obj().Name(), method.Name(), handle.Name()),
+				return m.refuse(expr, fmt.Sprintf("%s overrides %s, which a *%s would not call", wrapper.Obj().Name(), method.Name(), handle.Name()),
 					"Take the wrapper's own type here, or an interface with the methods that are used.")
 			}
 		}

@@ -87,7 +87,7 @@ func (m *mender) retargetElement(element ast.Expr, want types.Type, keys keyStyl
 	case types.AssignableTo(have, want) || types.Identical(have, gotype.Pointee(want)) && gotype.IsBlock(have):
 		return nil
 	case literal != nil && literal.Type == nil && (isField || !canRetarget(have, want)):
-		return refuse(element, "this literal leaves out its type, which is about to change", "Write its type before the brace.")
+		return m.refuse(element, "this literal leaves out its type, which is about to change", "Write its type before the brace.")
 	case !gotype.IsBlock(gotype.Innermost(want)) && (literal == nil || literal.Type != nil):
 		return nil
 	case literal != nil && canRetarget(m.TypeOf(literal), want):
@@ -97,7 +97,7 @@ func (m *mender) retargetElement(element ast.Expr, want types.Type, keys keyStyl
 		defer m.replace(element.End(), element.End(), "}")
 		return m.retarget(element, gotype.ElementOf(want), keys)
 	case keys == terraformKeys && !gotype.IsResolvable(have) && !m.Info.Types[element].IsNil():
-		return refuse(element, "a block in the content of a dynamic block must be a map literal", "Write the map here, with Terraform's names as its keys.")
+		return m.refuse(element, "a block in the content of a dynamic block must be a map literal", "Write the map here, with Terraform's names as its keys.")
 	}
 	return nil
 }
@@ -105,18 +105,18 @@ func (m *mender) retargetElement(element ast.Expr, want types.Type, keys keyStyl
 func (m *mender) renameKey(pair *ast.KeyValueExpr, block types.Type, keys keyStyle) (*types.Var, *refusal) {
 	value := m.Info.Types[pair.Key].Value
 	if value == nil || value.Kind() != constant.String {
-		return nil, refuse(pair.Key, "this key is known only when the program runs", fmt.Sprintf("Use a constant key, or a %s.", gotype.Describe(block)))
+		return nil, m.refuse(pair.Key, "this key is known only when the program runs", fmt.Sprintf("Use a constant key, or a %s.", gotype.Describe(block)))
 	}
 	key := constant.StringVal(value)
 	field, meant := keys.field(block, key)
 	if field == nil {
-		return nil, unknownKey(pair.Key, fmt.Sprintf("the key %q", key), block, keys, meant)
+		return nil, m.unknownKey(pair.Key, fmt.Sprintf("the key %q", key), block, keys, meant)
 	}
 	m.replace(pair.Key.Pos(), pair.Key.End(), field.Name())
 	return field, nil
 }
 
-func unknownKey(at ast.Node, subject string, block types.Type, keys keyStyle, meant string) *refusal {
+func (m *mender) unknownKey(at ast.Node, subject string, block types.Type, keys keyStyle, meant string) *refusal {
 	message, fix := fmt.Sprintf("%s names no field of %s", subject, gotype.Describe(block)), "Remove it."
 	if keys == camelKeys {
 		message += ", so the official bindings left its value out"
@@ -124,5 +124,5 @@ func unknownKey(at ast.Node, subject string, block types.Type, keys keyStyle, me
 	if meant != "" {
 		fix = fmt.Sprintf("Remove it to keep what is deployed, or spell it %q to make it count.", meant)
 	}
-	return refuse(at, message, fix)
+	return m.refuse(at, message, fix)
 }

@@ -19,19 +19,18 @@ type mender struct {
 }
 
 // refusal says why a place cannot be rewritten safely.
-type refusal struct {
-	at           token.Pos
-	message, fix string
-}
+type refusal = load.Remark
 
-func refuse(node ast.Node, message, fix string) *refusal { return &refusal{node.Pos(), message, fix} }
+func (m *mender) refuse(node ast.Node, message, fix string) *refusal {
+	return new(m.RemarkAt(node.Pos(), message, fix))
+}
 
 // mend returns a change for each place that our types refuse and that has a safe rewrite, and a refusal for the others.
 func mend(r *load.Round, helpers map[helperKey]*helper) (changes []*change, refusals []load.Remark) {
 	attempt := func(rewrite func(*mender) *refusal) {
 		m := &mender{r, helpers, &change{}}
 		if refused := rewrite(m); refused != nil {
-			refusals = append(refusals, r.RemarkAt(refused.at, refused.message, refused.fix))
+			refusals = append(refusals, *refused)
 		} else if len(m.change.edits) > 0 {
 			changes = append(changes, m.change)
 		}
@@ -78,13 +77,13 @@ func (m *mender) postfix(expr ast.Expr, text string) {
 
 func (m *mender) mismatch(expr ast.Expr, want types.Type) *refusal {
 	if have := m.TypeOf(expr); isLoose(have) && gotype.IsBlock(gotype.Innermost(want)) {
-		return refuse(expr, fmt.Sprintf("%s has the type %s, and is also used in ways that %s would not allow", types.ExprString(expr), gotype.Describe(have), gotype.Describe(want)),
+		return m.refuse(expr, fmt.Sprintf("%s has the type %s, and is also used in ways that %s would not allow", types.ExprString(expr), gotype.Describe(have), gotype.Describe(want)),
 			fmt.Sprintf("Declare it as %s, and build it from struct literals.", gotype.Describe(want)))
 	}
 	fix := fmt.Sprintf("Give the value the type %s where it is made.", gotype.Describe(want))
 	if gotype.IsBoolPointer(want) {
 		fix = "Use jsii.Bool for a value, or cdktf.Token_AsAny for an expression."
 	}
-	return refuse(expr, fmt.Sprintf("%s has the type %s, and there is no safe way to make a %s of it",
+	return m.refuse(expr, fmt.Sprintf("%s has the type %s, and there is no safe way to make a %s of it",
 		types.ExprString(expr), gotype.Describe(m.TypeOf(expr)), gotype.Describe(want)), fix)
 }

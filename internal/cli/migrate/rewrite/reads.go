@@ -24,7 +24,7 @@ func (m *mender) assertion(assertion *ast.TypeAssertExpr) *refusal {
 	if !gotype.IsBoolPointer(have) && !gotype.IsBlockList(have) {
 		return nil
 	}
-	refused := refuse(assertion, fmt.Sprintf("%s is a %s now, so its type cannot be tested", types.ExprString(assertion.X), gotype.Describe(have)),
+	refused := m.refuse(assertion, fmt.Sprintf("%s is a %s now, so its type cannot be tested", types.ExprString(assertion.X), gotype.Describe(have)),
 		"Use it as it is: nil means unset, and tf.Known reads a bool that is no expression.")
 	if assertion.Type == nil {
 		return refused

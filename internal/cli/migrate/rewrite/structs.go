@@ -39,11 +39,11 @@ func (m *mender) convertOwn(expr ast.Expr, block types.Type) *refusal {
 func (m *mender) structConverter(at ast.Expr, own, block types.Type) (string, *refusal) {
 	useBlock := fmt.Sprintf("Use %s in its place.", gotype.Describe(block))
 	if named, ok := types.Unalias(gotype.Pointee(own)).(*types.Named); ok && named.Obj().Parent() != named.Obj().Pkg().Scope() {
-		return "", refuse(at, fmt.Sprintf("%s is declared inside a function, where a converter cannot name it", named.Obj().Name()), "Declare it at the top of the file.")
+		return "", m.refuse(at, fmt.Sprintf("%s is declared inside a function, where a converter cannot name it", named.Obj().Name()), "Declare it at the top of the file.")
 	}
 	methods := types.NewMethodSet(types.NewPointer(gotype.Pointee(own)))
 	if methods.Lookup(nil, "MarshalJSON") != nil || methods.Lookup(nil, "MarshalText") != nil {
-		return "", refuse(at, fmt.Sprintf("%s has its own JSON encoding", gotype.Describe(own)), useBlock)
+		return "", m.refuse(at, fmt.Sprintf("%s has its own JSON encoding", gotype.Describe(own)), useBlock)
 	}
 	var body strings.Builder
 	if gotype.IsPointer(own) {
@@ -80,13 +80,13 @@ func (m *mender) copyField(at ast.Expr, own types.Type, i int, block types.Type)
 	ambiguous := omitsEmpty && gotype.IsPointer(own) && m.FileOf(at.Pos()).HoldsHelpers() && !gotype.IsPointer(field.Type())
 	switch {
 	case field.Embedded() || ambiguous || len(tag) > 2 || len(tag) == 2 && !omitsEmpty:
-		return "", refuse(at, subject+" is embedded, or has a json option whose effect is unclear", fmt.Sprintf("Use %s in place of the struct.", gotype.Describe(block)))
+		return "", m.refuse(at, subject+" is embedded, or has a json option whose effect is unclear", fmt.Sprintf("Use %s in place of the struct.", gotype.Describe(block)))
 	case !field.Exported() || tag[0] == "-":
 		return "", nil
 	}
 	target, meant := camelKeys.field(block, cmp.Or(tag[0], field.Name()))
 	if target == nil {
-		return "", unknownKey(at, "the json name of "+subject, block, camelKeys, meant)
+		return "", m.unknownKey(at, "the json name of "+subject, block, camelKeys, meant)
 	}
 	value, typ := "value."+field.Name(), field.Type()
 	statement := fmt.Sprintf("block.%s = %s\n", target.Name(), value)
