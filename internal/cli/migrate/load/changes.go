@@ -71,10 +71,10 @@ func (p *Program) updateSettings() ([]files.Change, error) {
 	if p.StillOfficial {
 		note(changes[0].Path, "the official bindings stay in go.mod and cdktf.json, since some files still import them", "Migrate those to remove them.")
 	} else {
-		for _, folder := range p.bindings.folders {
+		for _, folder := range p.folders {
 			note(folder, "nothing imports these generated bindings any more", "Delete the folder.")
 		}
-		for _, path := range p.bindings.projects {
+		for _, path := range p.projects {
 			saved, err := os.ReadFile(path)
 			if err != nil {
 				return nil, err

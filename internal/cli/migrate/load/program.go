@@ -109,7 +109,7 @@ func Read(ctx context.Context, options Options, scratch string) (*Program, error
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(imports)) {
-		if parsed[file] || !slices.ContainsFunc(imports[file], p.bindings.isOfficial) {
+		if parsed[file] || !slices.ContainsFunc(imports[file], p.isOfficial) {
 			continue
 		}
 		p.StillOfficial = true
@@ -124,15 +124,15 @@ func Read(ctx context.Context, options Options, scratch string) (*Program, error
 // scan finds the bindings in the module, and returns the imports of each of its other Go files.
 func (p *Program) scan() (map[string][]string, error) {
 	imports := map[string][]string{}
-	return imports, filepath.WalkDir(p.module.root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == p.module.root {
+	return imports, filepath.WalkDir(p.root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == p.root {
 			return err
 		}
 		name := entry.Name()
 		hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
 		switch {
 		case entry.IsDir() && holdsBindings(path):
-			p.bindings.addFolder(path)
+			p.addFolder(path)
 			return fs.SkipDir
 		case entry.IsDir():
 			_, err := os.Stat(filepath.Join(path, "go.mod"))
@@ -140,7 +140,7 @@ func (p *Program) scan() (map[string][]string, error) {
 				return fs.SkipDir
 			}
 		case name == project.FileName:
-			return p.bindings.addProject(path)
+			return p.addProject(path)
 		case strings.HasSuffix(name, ".go") && !hidden:
 			// A file that does not parse is reported if the migration needs it.
 			if syntax, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly); syntax != nil {
@@ -160,7 +160,7 @@ func ImportedPath(spec *ast.ImportSpec) string {
 }
 
 func (p *Program) listPackages(ctx context.Context, dir string, patterns ...string) (map[string]*listed, error) {
-	out, err := p.module.listOwn(ctx, dir, append([]string{"-json=ImportPath,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Error", "--"}, patterns...)...)
+	out, err := p.listOwn(ctx, dir, append([]string{"-json=ImportPath,Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Error", "--"}, patterns...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -173,8 +173,8 @@ func (p *Program) listPackages(ctx context.Context, dir string, patterns ...stri
 		switch {
 		case pkg.Error != nil && len(pkg.files()) == 0:
 			message, _, _ := strings.Cut(pkg.Error.Err, "\n")
-			return nil, fmt.Errorf("%s is not a package of the module %s: %s", pkg.ImportPath, p.module.path(), message)
-		case pkg.ImportPath == p.module.importPath(pkg.Dir) && !p.bindings.isOfficial(pkg.ImportPath):
+			return nil, fmt.Errorf("%s is not a package of the module %s: %s", pkg.ImportPath, p.path(), message)
+		case pkg.ImportPath == p.importPath(pkg.Dir) && !p.isOfficial(pkg.ImportPath):
 			found[pkg.ImportPath] = pkg
 		}
 	}
@@ -190,7 +190,7 @@ func (p *Program) affected(all, named map[string]*listed, imports map[string][]s
 		for _, file := range pkg.files() {
 			for _, target := range imports[file] {
 				imported[path], importers[target] = append(imported[path], target), append(importers[target], path)
-				if p.bindings.isOfficial(target) {
+				if p.isOfficial(target) {
 					direct = append(direct, path)
 				}
 			}

@@ -28,7 +28,7 @@ func (p *Program) Findings(severity diag.Severity, remarks []Remark, written map
 	var findings []diag.Finding
 	seen := map[string]bool{}
 	for _, r := range remarks {
-		finding := diag.Finding{Severity: severity, Position: diag.Position{File: p.module.display(r.file.path)}, Message: r.message, Remedy: r.fix}
+		finding := diag.Finding{Severity: severity, Position: diag.Position{File: p.display(r.file.path)}, Message: r.message, Remedy: r.fix}
 		key, moved := finding.String(), finding.Position
 		if r.offset >= 0 {
 			finding.Position.Line, moved.Line = r.file.lines(r.offset, r.edits)

@@ -19,7 +19,7 @@ func (p *Program) externalImports() []string {
 	var paths []string
 	for _, file := range p.Files() {
 		for _, spec := range file.Syntax.Imports {
-			if path := ImportedPath(spec); path != "C" && p.UnitAt(path) == nil && !p.bindings.isOfficial(path) {
+			if path := ImportedPath(spec); path != "C" && p.UnitAt(path) == nil && !p.isOfficial(path) {
 				paths = append(paths, path)
 			}
 		}
@@ -31,7 +31,7 @@ func (p *Program) externalImports() []string {
 // LoadDependencies compiles all that the program imports or a rewrite may add, and reads its types.
 func (p *Program) LoadDependencies(ctx context.Context) error {
 	loaded, err := packages.Load(&packages.Config{
-		Context: ctx, Dir: p.module.root, Env: p.module.env, BuildFlags: p.module.goFlags(), Fset: p.Fset,
+		Context: ctx, Dir: p.root, Env: p.env, BuildFlags: p.goFlags(), Fset: p.Fset,
 		// A rewrite may import a shared package that the program did not, such as podspec.
 		Mode: packages.NeedName | packages.NeedTypes | packages.NeedImports | packages.NeedDeps,
 	}, append(p.externalImports(), gotype.TFPath, gotype.JSIIPath)...)
