@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/gen/profile"
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
-	"github.com/kubesynth/kubesynth/internal/k8s/families"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // Source and Version name the provider from which the committed packages are generated.
@@ -21,10 +20,10 @@ func Profile(source string) *profile.Profile {
 		return nil
 	}
 	return &profile.Profile{
-		Subject:  families.Subject,
-		Families: families.Packages,
-		Describe: families.Describe,
-		Facts:    facts.Of,
+		Subject:  fields.Subject,
+		Families: fields.Families,
+		Describe: fields.Describe,
+		Facts:    fields.Facts,
 		RuleSet:  "github.com/kubesynth/kubesynth/kubernetes/rules.Kubernetes",
 	}
 }

@@ -42,6 +42,9 @@ func generate(schema *tfjson.ProviderSchema) (generator.Files, error) {
 	if err != nil {
 		return nil, err
 	}
+	if files["internal/k8s/fields/table.gen.go"], err = fieldTable(schema); err != nil {
+		return nil, err
+	}
 	files["internal/k8s/catalog/catalog.gen.go"], err = catalog(schema)
 	return files, err
 }

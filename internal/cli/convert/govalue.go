@@ -10,7 +10,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/gen/gonames"
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -114,7 +114,7 @@ func (f *goFile) textMap(value reflect.Value) string {
 func (f *goFile) constants(plan *schema.Struct, field *schema.Field) func(string) string {
 	return func(value string) string {
 		name := gonames.Constant(plan.Subject, field.Name, value)
-		if name == "" || !slices.Contains(facts.Of(plan.Subject, field.Name).Enum, value) {
+		if name == "" || !slices.Contains(fields.Facts(plan.Subject, field.Name).Enum, value) {
 			return ""
 		}
 		return f.qualified(plan.Go.PkgPath(), name)

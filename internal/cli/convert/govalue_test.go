@@ -13,7 +13,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
@@ -45,7 +45,7 @@ func TestEveryConstantThatWeWriteIsDeclared(t *testing.T) {
 		}
 		seen[plan] = true
 		for _, field := range plan.Fields {
-			for _, value := range facts.Of(plan.Subject, field.Name).Enum {
+			for _, value := range fields.Facts(plan.Subject, field.Name).Enum {
 				if name := file.constants(plan, field)(value); name != "" {
 					readPackage(plan.Go.PkgPath())
 					assert.Equal(t, fmt.Sprintf("%q", value), declared[name], name)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/flow"
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
-	"github.com/kubesynth/kubesynth/internal/k8s/families"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // checkAssertion finds a type assertion or a case that still compiles, but would match other values.
@@ -50,7 +50,7 @@ func typesIn(signature *types.Signature) []types.Type {
 func mentionsSharedType(signature *types.Signature) bool {
 	return slices.ContainsFunc(typesIn(signature), func(typ types.Type) bool {
 		named, ok := types.Unalias(gotype.Innermost(typ)).(*types.Named)
-		return ok && gotype.IsOurs(named.Obj()) && families.Packages[named.Obj().Pkg().Name()] != ""
+		return ok && gotype.IsOurs(named.Obj()) && fields.Families[named.Obj().Pkg().Name()] != ""
 	})
 }
 

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/kubesynth/kubesynth/internal/cli/migrate/gotype"
-	"github.com/kubesynth/kubesynth/internal/k8s/families"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 const replaceAdvice = "Point the module at a copy of it, and run the command again:\n\tgo mod edit -replace " + gotype.KubesynthPath + "=FOLDER"
@@ -93,7 +93,7 @@ func GeneratedPackages(dir string) (map[string]string, error) {
 	}
 	available := map[string]string{"cronjobv1": gotype.KubesynthPath + "/cronjobv1", "clusterrole": gotype.KubesynthPath + "/clusterrole"}
 	for _, folder := range folders {
-		if name := folder.Name(); families.Packages[name] == "" {
+		if name := folder.Name(); fields.Families[name] == "" {
 			available[name] = gotype.KubesynthPath + "/kubernetes/" + name
 		}
 	}

@@ -1,7 +1,29 @@
-package facts
+package fields
 
-// defaults are the provider's, by kind and field. A pod's restart_policy has none here, since it
-// is "Never" in a job and "Always" elsewhere.
+// defaultsAt overrides defaults for a shared block at one place, which is its parent's kind, a dot and
+// its name. An empty value takes a default away.
+var defaultsAt = map[string]map[string]string{
+	"pod.spec":                        alwaysRestarts,
+	"daemon_set.spec.template.spec":   alwaysRestarts,
+	"deployment.spec.template.spec":   alwaysRestarts,
+	"stateful_set.spec.template.spec": alwaysRestarts,
+	"jobspec.PodTemplate.spec":        {"restart_policy": `"Never"`},
+	"replication_controller.spec.template.spec": {
+		"dns_policy": "", "host_ipc": "", "host_network": "", "host_pid": "", "termination_grace_period_seconds": "",
+	},
+	"cron_job.spec.job_template.metadata":           noNamespace,
+	"daemon_set.spec.template.metadata":             noNamespace,
+	"deployment.spec.template.metadata":             noNamespace,
+	"replication_controller.spec.template.metadata": noNamespace,
+	"stateful_set.spec.template.metadata":           noNamespace,
+}
+
+var (
+	alwaysRestarts = map[string]string{"restart_policy": `"Always"`}
+	noNamespace    = map[string]string{"namespace": ""}
+)
+
+// defaults are the provider's, by kind and field, as HCL writes them.
 var defaults = map[string]map[string]string{
 	"annotations":                 {"field_manager": `"Terraform"`},
 	"api_service.spec":            {"insecure_skip_tls_verify": "false"},

@@ -1,4 +1,4 @@
-package families
+package fields
 
 // Describe returns the description of a shared type's field, or with "" of the type, where the
 // schema's own names one resource and so would be wrong for the rest. Elsewhere it returns "".

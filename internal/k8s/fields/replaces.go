@@ -1,4 +1,4 @@
-package facts
+package fields
 
 // The tables below list, by kind, the fields whose change replaces the resource. A "*" stands for
 // every field, and "-name" takes one out again.

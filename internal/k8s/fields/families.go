@@ -1,21 +1,15 @@
-// Package families names the blocks of hashicorp/kubernetes that are one Go type wherever they
-// appear: pod specs, volumes, job specs, metadata, selectors and RBAC.
-//
-// Every block has a subject, by which facts and rules find it. A block listed here has its
-// family name, such as "podspec.Container". Any other has the subject of its parent, a dot and
-// its own name, starting from "provider", a resource's type, or "data." or "ephemeral." and a
-// type. A block keeps its family's subject even where its fields differ from the family's, and
-// it is therefore a Go type of its own.
-package families
+package fields
 
 import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// Packages holds the doc comment of each family's package.
-var Packages = map[string]string{
+// Families holds the doc comment of each package of shared types. A block of a family is one Go
+// type wherever it appears.
+var Families = map[string]string{
 	"podspec": "holds the pod spec and its containers, which every workload shares",
 	"volume":  "holds pod volumes, their sources and the claim spec, which workloads and persistent volumes share",
 	"jobspec": "holds the job spec, which Jobs and CronJobs share",
@@ -25,7 +19,7 @@ var Packages = map[string]string{
 
 // Subject returns the subject of the block at a place: its parent's subject, a dot and its name.
 func Subject(place string, fields []string) string {
-	if family, ok := byPlace[place]; ok {
+	if family, ok := byPlace()[place]; ok {
 		return family
 	}
 	for _, row := range patterns {
@@ -53,7 +47,7 @@ var patterns = []struct{ place, having, family string }{
 	{"*.spec.persistent_volume_source", "", "volume.PersistentSource"},
 }
 
-var byPlace = func() map[string]string {
+var byPlace = sync.OnceValue(func() map[string]string {
 	places := map[string]string{}
 	for parents, children := range members {
 		for parent := range strings.FieldsSeq(parents) {
@@ -68,4 +62,4 @@ var byPlace = func() map[string]string {
 		}
 	}
 	return places
-}()
+})

@@ -1,4 +1,4 @@
-package families
+package fields
 
 // members names the blocks inside each family type. Spaces separate parents, or blocks, that
 // share a row. A name without a package is in its parent's. All these names are public API.

@@ -1,0 +1,19 @@
+package schema
+
+// Declare returns the plan of a block that has no Go type. The fields must be sorted by name.
+func Declare(subject string, fields []*Field) *Struct {
+	plan := &Struct{Subject: subject, Fields: fields, byName: make(map[string]*Field, len(fields))}
+	for _, field := range fields {
+		plan.byName[field.Name] = field
+	}
+	return plan
+}
+
+// DeclareField returns a field of such a block. The flags are those of a tag.
+func DeclareField(name, goName string, typ *Type, flags []string) *Field {
+	field := &Field{Name: name, GoName: goName, Type: typ}
+	for _, flag := range flags {
+		field.apply(flag)
+	}
+	return field
+}

@@ -1,0 +1,36 @@
+package catalog_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+)
+
+// outline writes out a plan, without what only a Go type has.
+func outline(plan *schema.Struct) (lines []string) {
+	for _, field := range plan.Fields {
+		flags := *field
+		flags.Index, flags.Type = 0, nil
+		line := fmt.Sprintf("%s %+v", plan.Subject, flags)
+		for typ := field.Type; typ != nil; typ = typ.Elem {
+			line += fmt.Sprint(" ", typ.Kind)
+		}
+		lines = append(lines, line)
+		if inner := field.Type.Innermost(); inner != nil {
+			lines = append(lines, outline(inner)...)
+		}
+	}
+	return lines
+}
+
+func TestTheTableOfFieldsAgreesWithTheConfigs(t *testing.T) {
+	assert.Len(t, fields.Resources, len(catalog.Resources))
+	for name, entry := range catalog.Resources {
+		assert.Equal(t, outline(schema.Of(entry.Config)), outline(fields.ResourceOf(name).Root().Plan), name)
+	}
+}

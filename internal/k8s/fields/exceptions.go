@@ -1,0 +1,157 @@
+package fields
+
+import (
+	"path"
+	"reflect"
+	"strings"
+)
+
+// Exception is what neither schema says about an API field. Its values are bool, int64, string,
+// []any and map[string]any.
+type Exception struct {
+	// Rename is the Terraform name, where that is neither the same letters nor, for a block, their singular.
+	Rename string
+	// Octal marks a number that the provider takes as octal text.
+	Octal bool
+	// Names is the kind of the object that the field names, and that must exist first.
+	Names GroupKind
+
+	// Fill is the Terraform value that has the effect of leaving the field unset in YAML.
+	Fill any
+	// FillInside is Fill for the attributes of a block, in this place only.
+	FillInside map[string]any
+	// Neutral is a value that means the same as unset.
+	Neutral any
+	// EmptyIsUnset marks a block that means nothing when empty, and that the provider does not read back.
+	EmptyIsUnset bool
+	// Idle marks a field that has no effect in those places where the provider lacks it.
+	Idle bool
+	// Unsendable is a value with a meaning of its own that the provider refuses or loses.
+	Unsendable any
+	// Only lists the values that the provider takes, where the API takes more.
+	Only []any
+}
+
+// GroupKind names a kind in all its versions.
+type GroupKind struct{ Group, Kind string }
+
+// ExceptionOf returns the exception for a field of an API struct, which TypeName names.
+func ExceptionOf(apiType, field string) Exception { return exceptions[apiType][field] }
+
+// TypeName names an API struct in all its versions, as in "core.PodSpec".
+func TypeName(t reflect.Type) string {
+	if !strings.HasPrefix(t.PkgPath(), "k8s.io/") {
+		return t.Name()
+	}
+	return path.Base(path.Dir(t.PkgPath())) + "." + t.Name()
+}
+
+// IsExtraLevel reports whether a block is one that only Terraform has, around fields of its parent.
+func IsExtraLevel(subject, field string) bool { return extraLevels[Kind(subject)] == field }
+
+var extraLevels = map[string]string{
+	"persistent_volume.spec": "persistent_volume_source",
+	"validating_admission_policy.spec.match_constraints.object_selector": "label_selector",
+}
+
+var (
+	namesConfigMap = Exception{Names: GroupKind{Kind: "ConfigMap"}}
+	namesSecret    = Exception{Names: GroupKind{Kind: "Secret"}}
+	fileMode       = Exception{Octal: true}
+	emptyIsUnset   = Exception{EmptyIsUnset: true}
+	zeroIsLost     = Exception{Unsendable: int64(0)}
+	quotaScope     = Exception{Only: []any{"Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass"}}
+)
+
+// exceptions is by API struct and field. Spaces separate names.
+var exceptions = spread(map[string]map[string]Exception{
+	// Pod templates of Jobs have no namespace in the provider, and Kubernetes ignores it there.
+	"meta.ObjectMeta": {"namespace": {Idle: true}},
+
+	// Workloads.
+	"apps.DaemonSetSpec": {"updateStrategy": {Rename: "strategy"}},
+	"apps.StatefulSetSpec": {
+		"revisionHistoryLimit": {Fill: int64(10), Unsendable: int64(0)},
+		"serviceName":          {Fill: ""},
+		"ordinals":             {Neutral: map[string]any{"start": int64(0)}},
+	},
+	"batch.CronJobSpec": {"startingDeadlineSeconds": zeroIsLost},
+	"batch.JobSpec":     {"activeDeadlineSeconds completions": zeroIsLost, "suspend": {Neutral: false}},
+
+	// Pods and containers.
+	"core.PodSpec": {
+		"affinity dnsConfig securityContext": emptyIsUnset,
+		"hostUsers":                          {Neutral: true},
+		"setHostnameAsFQDN":                  {Neutral: false},
+		"preemptionPolicy":                   {Neutral: "PreemptLowerPriority"},
+		"imagePullSecrets":                   namesSecret,
+		"priorityClassName":                  {Names: GroupKind{"scheduling.k8s.io", "PriorityClass"}},
+		"runtimeClassName":                   {Names: GroupKind{"node.k8s.io", "RuntimeClass"}},
+	},
+	"core.Affinity":           {"nodeAffinity podAffinity podAntiAffinity": emptyIsUnset},
+	"core.PodSecurityContext": {"seLinuxOptions": emptyIsUnset, "runAsNonRoot": {Neutral: false}, "supplementalGroupsPolicy": {Neutral: "Merge"}},
+	"core.Sysctl":             {"value": {Fill: ""}},
+	"core.Container":          {"lifecycle securityContext": emptyIsUnset},
+	"core.SecurityContext":    {"capabilities seLinuxOptions": emptyIsUnset, "procMount": {Neutral: "Default"}},
+	"core.HTTPGetAction":      {"path": {Fill: "/"}},
+	"core.VolumeMount":        {"recursiveReadOnly": {Neutral: "Disabled"}},
+	"core.EnvFromSource":      {"configMapRef": namesConfigMap, "secretRef": namesSecret},
+	"core.EnvVarSource":       {"configMapKeyRef": namesConfigMap, "secretKeyRef": namesSecret},
+
+	// Volumes.
+	"core.Volume":             {"configMap": namesConfigMap},
+	"core.VolumeProjection":   {"configMap": namesConfigMap, "secret": namesSecret},
+	"core.SecretVolumeSource": {"defaultMode": fileMode, "secretName": namesSecret},
+	"core.ConfigMapVolumeSource core.DownwardAPIVolumeSource core.ProjectedVolumeSource": {"defaultMode": fileMode},
+
+	"core.KeyToPath core.DownwardAPIVolumeFile": {"mode": fileMode},
+	"core.EmptyDirVolumeSource":                 {"medium": {Only: []any{"Memory", "HugePages", "HugePages-2Mi", "HugePages-1Gi"}}},
+	"core.CSIVolumeSource":                      {"nodePublishSecretRef": namesSecret},
+	"core.AzureFileVolumeSource":                {"secretName": namesSecret},
+	"core.AzureDiskVolumeSource":                {"diskURI": {Rename: "data_disk_uri"}, "cachingMode": {Fill: "ReadWrite"}, "fsType": {Fill: "ext4"}},
+
+	"core.FlexVolumeSource core.ISCSIVolumeSource core.CephFSVolumeSource": {"secretRef": namesSecret},
+	"core.GlusterfsVolumeSource core.GlusterfsPersistentVolumeSource":      {"endpoints": {Rename: "endpoints_name"}},
+	"core.RBDVolumeSource core.RBDPersistentVolumeSource": {
+		"monitors": {Rename: "ceph_monitors"}, "image": {Rename: "rbd_image"}, "pool": {Rename: "rbd_pool"},
+		"user": {Rename: "rados_user"}, "secretRef": namesSecret,
+	},
+
+	// Storage.
+	"core.CSIPersistentVolumeSource": {
+		"controllerExpandSecretRef controllerPublishSecretRef nodePublishSecretRef nodeStageSecretRef nodeExpandSecretRef": namesSecret,
+	},
+	// The provider would put a StatefulSet's claim templates in the namespace "default".
+	"core.PersistentVolumeClaim":     {"metadata": {FillInside: map[string]any{"namespace": ""}}},
+	"core.PersistentVolumeClaimSpec": {"storageClassName": {Unsendable: ""}},
+	"storage.StorageClass":           {"provisioner": {Rename: "storage_provisioner"}, "allowVolumeExpansion": {Fill: false}},
+	"storage.CSIDriverSpec": {
+		"volumeLifecycleModes": {Fill: []any{"Persistent"}},
+		"fsGroupPolicy":        {Neutral: "ReadWriteOnceWithFSType"},
+		"requiresRepublish seLinuxMount storageCapacity": {Neutral: false},
+	},
+
+	// Configuration and identity.
+	"core.Secret":         {"stringData": {Rename: "data"}, "data": {Rename: "binary_data"}},
+	"core.ServiceAccount": {"imagePullSecrets": namesSecret},
+
+	"rbac.Subject core.ObjectReference": {"namespace": {Fill: ""}},
+
+	// Networking.
+	"discovery.EndpointPort": {"protocol": {Neutral: "TCP"}},
+	"networking.IngressTLS":  {"secretName": namesSecret},
+
+	// Scaling and quotas.
+	"policy.PodDisruptionBudgetSpec":          {"unhealthyPodEvictionPolicy": {Neutral: "IfHealthyBudget"}},
+	"core.ResourceQuotaSpec":                  {"scopes": quotaScope},
+	"core.ScopedResourceSelectorRequirement":  {"scopeName": quotaScope},
+	"autoscaling.HorizontalPodAutoscalerSpec": {"minReplicas": zeroIsLost, "behavior": emptyIsUnset},
+	"autoscaling.HPAScalingRules":             {"selectPolicy": {Fill: "Max"}},
+
+	// Admission.
+	"admissionregistration.MutatingWebhook admissionregistration.ValidatingWebhook admissionregistration.MatchResources": {
+		"namespaceSelector objectSelector": emptyIsUnset,
+	},
+	"admissionregistration.ValidatingAdmissionPolicySpec": {"failurePolicy": {Fill: "Fail"}, "auditAnnotations": {Fill: []any{}}},
+	"admissionregistration.Validation":                    {"message": {Fill: ""}},
+})
