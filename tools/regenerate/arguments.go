@@ -67,7 +67,7 @@ func (a *argument) nest(mode tfjson.SchemaNestingMode, least, most uint64) {
 	if mode == tfjson.SchemaNestingModeList || mode == tfjson.SchemaNestingModeSet {
 		a.typ = "[]object"
 		a.flag("set", mode == tfjson.SchemaNestingModeSet)
-		a.flag(fmt.Sprint("min=", least), least > 1)
+		a.flag(fmt.Sprint("min=", least), least > 0)
 		a.flag(fmt.Sprint("max=", most), most > 0)
 	}
 }

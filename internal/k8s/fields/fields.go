@@ -25,6 +25,8 @@ type Block struct {
 	APIType string
 	// Fields holds Terraform's fields by name, then the API fields that the provider lacks.
 	Fields []*Field
+	// NeverBlank is set where a default or a computed field makes even an empty block count as filled.
+	NeverBlank bool
 
 	byName, byAPI map[string]*Field
 }
@@ -74,6 +76,18 @@ type Field struct {
 // sends the first block.
 func (f *Field) FirstOnly() bool {
 	return f.Terraform != nil && f.Terraform.Type.Kind == schema.List && f.API.Shape == Object && !f.API.List && !f.OneOfSplit
+}
+
+// SendsZero reports whether the provider sends an attribute that is 0, false or "", or else leaves it out.
+func (f *Field) SendsZero() bool {
+	switch f.Terraform.Type.Kind {
+	case schema.String:
+		return f.SendsEmpty || f.API.Shape == String && f.API.KeepsZero && !f.API.Pointer
+	case schema.Number, schema.Bool:
+		return !f.DropsZero && f.Least == 0 && (f.API.Pointer || f.API.KeepsZero)
+	default:
+		return false
+	}
 }
 
 // APIField is a field as the API has it.

@@ -401,7 +401,7 @@ status string - status string! -
 type string - type string! -
 `},
 	{"jobspec.PodFailurePolicy/batch.PodFailurePolicy", `
-rule []object block,required rules []object! jobspec.PodFailurePolicyRule/batch.PodFailurePolicyRule
+rule []object block,required,min=1 rules []object! jobspec.PodFailurePolicyRule/batch.PodFailurePolicyRule
 `},
 	{"jobspec.PodFailurePolicyRule/batch.PodFailurePolicyRule", `
 action string - action string! -
@@ -560,7 +560,7 @@ rule []object block rules []object! rbac.ClusterRule/rbac.PolicyRule
 id string computed - - -
 metadata object block,required metadata object meta.ClusterMetadata/meta.ObjectMeta
 role_ref object block,required roleRef object! rbac.RoleRef/rbac.RoleRef
-subject []object block,required subjects []object rbac.Subject/rbac.Subject
+subject []object block,required,min=1 subjects []object rbac.Subject/rbac.Subject
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -568,7 +568,7 @@ subject []object block,required subjects []object rbac.Subject/rbac.Subject
 id string computed - - -
 metadata object block,required metadata object meta.ClusterMetadata/meta.ObjectMeta
 role_ref object block,required roleRef object! rbac.RoleRef/rbac.RoleRef
-subject []object block,required subjects []object rbac.Subject/rbac.Subject
+subject []object block,required,min=1 subjects []object rbac.Subject/rbac.Subject
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -941,10 +941,10 @@ protocol string - protocol *string -
 `},
 	{"kubernetes_endpoint_slice_v1/discovery.EndpointSlice", `
 address_type string required addressType string! -
-endpoint []object block,required,max=1000 endpoints []object! kubernetes_endpoint_slice_v1.endpoint/discovery.Endpoint
+endpoint []object block,required,min=1,max=1000 endpoints []object! kubernetes_endpoint_slice_v1.endpoint/discovery.Endpoint
 id string computed - - -
 metadata object block,required metadata object meta.Metadata/meta.ObjectMeta
-port []object block,required,max=100 ports []object! kubernetes_endpoint_slice_v1.port/discovery.EndpointPort
+port []object block,required,min=1,max=100 ports []object! kubernetes_endpoint_slice_v1.port/discovery.EndpointPort
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -1059,7 +1059,7 @@ namespace string - namespace string -
 	{"kubernetes_env/Patch", `
 api_version string required apiVersion string -
 container string - container string -
-env []object block,required env []object kubernetes_env.env/core.EnvVar
+env []object block,required,min=1 env []object kubernetes_env.env/core.EnvVar
 field_manager string - - - -
 force bool - - - -
 id string computed - - -
@@ -1077,7 +1077,7 @@ type string required - - -
 value number required - - -
 `},
 	{"kubernetes_horizontal_pod_autoscaler.spec.behavior.scale_down/", `
-policy []object block,required - - kubernetes_horizontal_pod_autoscaler.spec.behavior.scale_down.policy/
+policy []object block,required,min=1 - - kubernetes_horizontal_pod_autoscaler.spec.behavior.scale_down.policy/
 select_policy string - - - -
 stabilization_window_seconds number - - - -
 `},
@@ -1087,7 +1087,7 @@ type string required - - -
 value number required - - -
 `},
 	{"kubernetes_horizontal_pod_autoscaler.spec.behavior.scale_up/", `
-policy []object block,required - - kubernetes_horizontal_pod_autoscaler.spec.behavior.scale_up.policy/
+policy []object block,required,min=1 - - kubernetes_horizontal_pod_autoscaler.spec.behavior.scale_up.policy/
 select_policy string - - - -
 stabilization_window_seconds number - - - -
 `},
@@ -1218,7 +1218,7 @@ type string required type string! -
 value number required value int32! -
 `},
 	{"kubernetes_horizontal_pod_autoscaler_v2.spec.behavior.scale_down/autoscaling.HPAScalingRules", `
-policy []object block,required policies []object kubernetes_horizontal_pod_autoscaler_v2.spec.behavior.scale_down.policy/autoscaling.HPAScalingPolicy
+policy []object block,required,min=1 policies []object kubernetes_horizontal_pod_autoscaler_v2.spec.behavior.scale_down.policy/autoscaling.HPAScalingPolicy
 select_policy string - selectPolicy *string -
 stabilization_window_seconds number - stabilizationWindowSeconds *int32 -
 - - - tolerance *quantity -
@@ -1229,7 +1229,7 @@ type string required type string! -
 value number required value int32! -
 `},
 	{"kubernetes_horizontal_pod_autoscaler_v2.spec.behavior.scale_up/autoscaling.HPAScalingRules", `
-policy []object block,required policies []object kubernetes_horizontal_pod_autoscaler_v2.spec.behavior.scale_up.policy/autoscaling.HPAScalingPolicy
+policy []object block,required,min=1 policies []object kubernetes_horizontal_pod_autoscaler_v2.spec.behavior.scale_up.policy/autoscaling.HPAScalingPolicy
 select_policy string - selectPolicy *string -
 stabilization_window_seconds number - stabilizationWindowSeconds *int32 -
 - - - tolerance *quantity -
@@ -1342,7 +1342,7 @@ type string required type string! -
 value number required value int32! -
 `},
 	{"kubernetes_horizontal_pod_autoscaler_v2beta2.spec.behavior.scale_down/autoscaling.HPAScalingRules", `
-policy []object block,required policies []object kubernetes_horizontal_pod_autoscaler_v2beta2.spec.behavior.scale_down.policy/autoscaling.HPAScalingPolicy
+policy []object block,required,min=1 policies []object kubernetes_horizontal_pod_autoscaler_v2beta2.spec.behavior.scale_down.policy/autoscaling.HPAScalingPolicy
 select_policy string - selectPolicy *string -
 stabilization_window_seconds number - stabilizationWindowSeconds *int32 -
 `},
@@ -1352,7 +1352,7 @@ type string required type string! -
 value number required value int32! -
 `},
 	{"kubernetes_horizontal_pod_autoscaler_v2beta2.spec.behavior.scale_up/autoscaling.HPAScalingRules", `
-policy []object block,required policies []object kubernetes_horizontal_pod_autoscaler_v2beta2.spec.behavior.scale_up.policy/autoscaling.HPAScalingPolicy
+policy []object block,required,min=1 policies []object kubernetes_horizontal_pod_autoscaler_v2beta2.spec.behavior.scale_up.policy/autoscaling.HPAScalingPolicy
 select_policy string - selectPolicy *string -
 stabilization_window_seconds number - stabilizationWindowSeconds *int32 -
 `},
@@ -1474,7 +1474,7 @@ path string - path string -
 - - - pathType *string -
 `},
 	{"kubernetes_ingress.spec.rule.http/extensions.HTTPIngressRuleValue", `
-path []object block,required paths []object! kubernetes_ingress.spec.rule.http.path/extensions.HTTPIngressPath
+path []object block,required,min=1 paths []object! kubernetes_ingress.spec.rule.http.path/extensions.HTTPIngressPath
 `},
 	{"kubernetes_ingress.spec.rule/extensions.IngressRule", `
 host string - host string -
@@ -1575,7 +1575,7 @@ path string - path string -
 path_type string - pathType *string! -
 `},
 	{"kubernetes_ingress_v1.spec.rule.http/networking.HTTPIngressRuleValue", `
-path []object block,required paths []object! kubernetes_ingress_v1.spec.rule.http.path/networking.HTTPIngressPath
+path []object block,required,min=1 paths []object! kubernetes_ingress_v1.spec.rule.http.path/networking.HTTPIngressPath
 `},
 	{"kubernetes_ingress_v1.spec.rule/networking.IngressRule", `
 host string - host string -
@@ -1768,7 +1768,7 @@ timeout_seconds number - timeoutSeconds *int32 -
 	{"kubernetes_mutating_webhook_configuration/admissionregistration.MutatingWebhookConfiguration", `
 id string computed - - -
 metadata object block,required metadata object meta.ClusterMetadata/meta.ObjectMeta
-webhook []object block,required webhooks []object kubernetes_mutating_webhook_configuration.webhook/admissionregistration.MutatingWebhook
+webhook []object block,required,min=1 webhooks []object kubernetes_mutating_webhook_configuration.webhook/admissionregistration.MutatingWebhook
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -1807,7 +1807,7 @@ timeout_seconds number - timeoutSeconds *int32 -
 	{"kubernetes_mutating_webhook_configuration_v1/admissionregistration.MutatingWebhookConfiguration", `
 id string computed - - -
 metadata object block,required metadata object meta.ClusterMetadata/meta.ObjectMeta
-webhook []object block,required webhooks []object kubernetes_mutating_webhook_configuration_v1.webhook/admissionregistration.MutatingWebhook
+webhook []object block,required,min=1 webhooks []object kubernetes_mutating_webhook_configuration_v1.webhook/admissionregistration.MutatingWebhook
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -1963,7 +1963,7 @@ field_manager string - - - -
 force bool - - - -
 id string computed - - -
 metadata object block,required metadata object! kubernetes_node_taint.metadata/meta.ObjectMeta
-taint []object block,required taints []object kubernetes_node_taint.taint/core.Taint
+taint []object block,required,min=1 taints []object kubernetes_node_taint.taint/core.Taint
 - - - kind string -
 - - - apiVersion string -
 - - - labels {}string -
@@ -1997,7 +1997,7 @@ match_expressions []object block matchExpressions []object kubernetes_persistent
 match_fields []object block matchFields []object kubernetes_persistent_volume.spec.node_affinity.required.node_selector_term.match_fields/core.NodeSelectorRequirement
 `},
 	{"kubernetes_persistent_volume.spec.node_affinity.required/core.NodeSelector", `
-node_selector_term []object block,required nodeSelectorTerms []object! kubernetes_persistent_volume.spec.node_affinity.required.node_selector_term/core.NodeSelectorTerm
+node_selector_term []object block,required,min=1 nodeSelectorTerms []object! kubernetes_persistent_volume.spec.node_affinity.required.node_selector_term/core.NodeSelectorTerm
 `},
 	{"kubernetes_persistent_volume.spec.node_affinity/core.VolumeNodeAffinity", `
 required object block required *object kubernetes_persistent_volume.spec.node_affinity.required/core.NodeSelector
@@ -2023,7 +2023,7 @@ create string - - - -
 	{"kubernetes_persistent_volume/core.PersistentVolume", `
 id string computed - - -
 metadata object block,required metadata object meta.ClusterMetadata/meta.ObjectMeta#2
-spec []object block,required spec object kubernetes_persistent_volume.spec/core.PersistentVolumeSpec
+spec []object block,required,min=1 spec object kubernetes_persistent_volume.spec/core.PersistentVolumeSpec
 timeouts object block - - kubernetes_persistent_volume.timeouts/
 - - - kind string -
 - - - apiVersion string -
@@ -2079,7 +2079,7 @@ match_expressions []object block matchExpressions []object kubernetes_persistent
 match_fields []object block matchFields []object kubernetes_persistent_volume_v1.spec.node_affinity.required.node_selector_term.match_fields/core.NodeSelectorRequirement
 `},
 	{"kubernetes_persistent_volume_v1.spec.node_affinity.required/core.NodeSelector", `
-node_selector_term []object block,required nodeSelectorTerms []object! kubernetes_persistent_volume_v1.spec.node_affinity.required.node_selector_term/core.NodeSelectorTerm
+node_selector_term []object block,required,min=1 nodeSelectorTerms []object! kubernetes_persistent_volume_v1.spec.node_affinity.required.node_selector_term/core.NodeSelectorTerm
 `},
 	{"kubernetes_persistent_volume_v1.spec.node_affinity/core.VolumeNodeAffinity", `
 required object block required *object kubernetes_persistent_volume_v1.spec.node_affinity.required/core.NodeSelector
@@ -2105,7 +2105,7 @@ create string - - - -
 	{"kubernetes_persistent_volume_v1/core.PersistentVolume", `
 id string computed - - -
 metadata object block,required metadata object meta.ClusterMetadata/meta.ObjectMeta#2
-spec []object block,required spec object kubernetes_persistent_volume_v1.spec/core.PersistentVolumeSpec
+spec []object block,required,min=1 spec object kubernetes_persistent_volume_v1.spec/core.PersistentVolumeSpec
 timeouts object block - - kubernetes_persistent_volume_v1.timeouts/
 - - - kind string -
 - - - apiVersion string -
@@ -2290,7 +2290,7 @@ timeouts object block - - kubernetes_resource_quota_v1.timeouts/
 	{"kubernetes_role/rbac.Role", `
 id string computed - - -
 metadata object block,required metadata object meta.Metadata/meta.ObjectMeta
-rule []object block,required rules []object! rbac.Rule/rbac.PolicyRule
+rule []object block,required,min=1 rules []object! rbac.Rule/rbac.PolicyRule
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -2298,7 +2298,7 @@ rule []object block,required rules []object! rbac.Rule/rbac.PolicyRule
 id string computed - - -
 metadata object block,required metadata object meta.Metadata/meta.ObjectMeta
 role_ref object block,required roleRef object! rbac.RoleRef/rbac.RoleRef
-subject []object block,required subjects []object rbac.Subject/rbac.Subject
+subject []object block,required,min=1 subjects []object rbac.Subject/rbac.Subject
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -2306,14 +2306,14 @@ subject []object block,required subjects []object rbac.Subject/rbac.Subject
 id string computed - - -
 metadata object block,required metadata object meta.Metadata/meta.ObjectMeta
 role_ref object block,required roleRef object! rbac.RoleRef/rbac.RoleRef
-subject []object block,required subjects []object rbac.Subject/rbac.Subject
+subject []object block,required,min=1 subjects []object rbac.Subject/rbac.Subject
 - - - kind string -
 - - - apiVersion string -
 `},
 	{"kubernetes_role_v1/rbac.Role", `
 id string computed - - -
 metadata object block,required metadata object meta.Metadata/meta.ObjectMeta
-rule []object block,required rules []object! rbac.Rule/rbac.PolicyRule
+rule []object block,required,min=1 rules []object! rbac.Rule/rbac.PolicyRule
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -2845,7 +2845,7 @@ timeout_seconds number - timeoutSeconds *int32 -
 	{"kubernetes_validating_webhook_configuration/admissionregistration.ValidatingWebhookConfiguration", `
 id string computed - - -
 metadata object block,required metadata object meta.ClusterMetadata/meta.ObjectMeta
-webhook []object block,required webhooks []object kubernetes_validating_webhook_configuration.webhook/admissionregistration.ValidatingWebhook
+webhook []object block,required,min=1 webhooks []object kubernetes_validating_webhook_configuration.webhook/admissionregistration.ValidatingWebhook
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -2883,7 +2883,7 @@ timeout_seconds number - timeoutSeconds *int32 -
 	{"kubernetes_validating_webhook_configuration_v1/admissionregistration.ValidatingWebhookConfiguration", `
 id string computed - - -
 metadata object block,required metadata object meta.ClusterMetadata/meta.ObjectMeta
-webhook []object block,required webhooks []object kubernetes_validating_webhook_configuration_v1.webhook/admissionregistration.ValidatingWebhook
+webhook []object block,required,min=1 webhooks []object kubernetes_validating_webhook_configuration_v1.webhook/admissionregistration.ValidatingWebhook
 - - - kind string -
 - - - apiVersion string -
 `},
@@ -3662,7 +3662,7 @@ pd_id string required pdID string! -
 `},
 	{"volume.Projected/core.ProjectedVolumeSource", `
 default_mode string - defaultMode *octal -
-sources []object block,required sources []object! volume.Projection/core.VolumeProjection
+sources []object block,required,min=1 sources []object! volume.Projection/core.VolumeProjection
 `},
 	{"volume.Projection/core.VolumeProjection", `
 config_map []object block configMap *object volume.ConfigMapProjection/core.ConfigMapProjection

@@ -66,6 +66,7 @@ func load(at site) *Block {
 	for row := range strings.Lines(strings.TrimSpace(table[search(at.id)].rows)) {
 		field := parseField(strings.Fields(row), subject, at.place)
 		block.Fields = append(block.Fields, field)
+		block.NeverBlank = block.NeverBlank || field.Computed || field.Default != nil
 		if field.Terraform != nil {
 			block.byName[field.Terraform.Name], planned = field, append(planned, field.Terraform)
 		}

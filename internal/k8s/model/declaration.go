@@ -27,6 +27,10 @@ type Declaration struct {
 	// Follows reports whether Terraform certainly or possibly creates the other object first,
 	// through references, depends_on or a dependency between stacks. It is nil where order is not the user's to set.
 	Follows func(other *Declaration) bool
+	// Waits is set when the apply goes on only once the object's pods run, or the claim is bound.
+	Waits bool
+	// Ignored has the fields, such as "spec.replicas", whose later changes Terraform leaves alone. "" is all of them.
+	Ignored []string
 }
 
 // Unknown stands in a body for what only Terraform can tell. A map whose keys are not all known
@@ -36,6 +40,8 @@ type Unknown struct {
 	Template string
 	// Spread marks a list element that stands for any number of elements, or none.
 	Spread bool
+	// Sensitive marks a value that must not be shown, even if its source knows it.
+	Sensitive bool
 }
 
 // UnknownKey stands for any number of further keys in a map.
