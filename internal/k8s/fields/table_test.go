@@ -1,10 +1,14 @@
 package fields
 
 import (
+	"cmp"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 )
 
 func walk(block *Block, visit func(*Block, *Field)) {
@@ -52,6 +56,34 @@ func TestHandWrittenTablesNameRealFields(t *testing.T) {
 		for name := range row {
 			assert.NotNil(t, known[place].Child.Field(name), "%s has no %s", place, name)
 		}
+	}
+}
+
+// terraformOnly matches the arguments that no API field stands behind.
+var terraformOnly = regexp.MustCompile(`^\w+\.(id|timeouts|force|field_manager|wait_\w+|target_state|auto_approve|\w+_wo|\w+_wo_revision)$` +
+	`|^volume\.(Volume\.local|AzureFile\.secret_namespace|SecretRef\.namespace)$` +
+	`|_v2(beta2)?\.spec\.target_cpu_utilization_percentage$|_autoscaler\.spec\.(metric|behavior)$`)
+
+// TestEveryArgumentIsReached catches a field that the provider spells in a way that we do not infer,
+// and a pair of types that cannot be joined.
+func TestEveryArgumentIsReached(t *testing.T) {
+	fits := map[schema.Kind][]Shape{
+		schema.Object: {Object}, schema.Bool: {Bool}, schema.Number: {Int32, Int64},
+		schema.String: {String, Int32, Int64, IntOrString, Quantity, Octal, Bytes},
+	}
+	for _, resource := range Resources {
+		walk(resource.Root(), func(block *Block, field *Field) {
+			if block.APIType == "" || field.Terraform == nil || field.Inline {
+				return
+			}
+			name, leaf := block.Plan.Subject+"."+field.Terraform.Name, field.Terraform.Type
+			if field.API.Name == "" {
+				assert.True(t, terraformOnly.MatchString(name), name)
+				return
+			}
+			assert.Equal(t, leaf.Kind == schema.Map, field.API.Map, name)
+			assert.Contains(t, fits[cmp.Or(leaf.Elem, leaf).Kind], field.API.Shape, name)
+		})
 	}
 }
 

@@ -1,9 +1,8 @@
 // Package mapping turns Kubernetes objects into the arguments of the provider's resources, so that
 // Terraform creates what kubectl would.
 //
-// It walks an object's API struct beside the plan of the resource's config. Whatever the two do
-// not say is in one table, exceptions. An object that a typed resource would change becomes a
-// kubernetes_manifest.
+// It walks an object's API struct beside the table of fields. An object that a typed resource
+// would change becomes a kubernetes_manifest.
 package mapping
 
 import (
@@ -15,11 +14,12 @@ import (
 	kubeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
 // ManifestType is the resource that takes any object.
-const ManifestType = "kubernetes_manifest"
+const ManifestType = fields.ManifestType
 
 // Options change how all objects are mapped.
 type Options struct {
@@ -78,8 +78,11 @@ func Map(objects []*object.Object, options Options) []*Resource {
 
 func (s *scene) run() {
 	value := reflect.ValueOf(s.object.Value).Elem()
-	row := exceptions[value.Type()]
-	s.Type, s.Attributes = row.resource, attributes{}
+	row := hooks[value.Type()]
+	s.Attributes = attributes{}
+	if resource := fields.ResourceFor(s.object.Type.ToAPIVersionAndKind()); resource != nil {
+		s.Type = resource.Type
+	}
 	s.tidy(value)
 
 	// Taken before adapt, which serves only the typed resources.
@@ -108,12 +111,13 @@ func (s *scene) tidy(root reflect.Value) {
 		s.notice("", fmt.Sprintf("Terraform can plan it only once the cluster has its definition; apply %s first, with -target or in another stack", definition.Name))
 	}
 	object.Visit(root, func(value reflect.Value) {
-		row := exceptions[value.Type()]
-		if row.tidy != nil {
-			row.tidy(&value, s)
+		if tidy := hooks[value.Type()].tidy; tidy != nil {
+			tidy(&value, s)
 		}
+		apiType := fields.TypeName(value.Type())
 		for _, field := range object.Fields(value.Type()) {
-			if kind, named := row.fields[field.Name].names, value.FieldByIndex(field.Index); !kind.Empty() && !object.IsUnset(named) {
+			kind := kubeschema.GroupKind(fields.ExceptionOf(apiType, field.Name).Names)
+			if named := value.FieldByIndex(field.Index); !kind.Empty() && !object.IsUnset(named) {
 				s.needsNamed(kind, object.Plain(named))
 			}
 		}

@@ -3,7 +3,6 @@ package mapping
 import (
 	"cmp"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -29,11 +28,5 @@ func adaptNetworkPolicy(policy *networkingv1.NetworkPolicy, _ *scene) {
 		if len(spec.Egress) > 0 {
 			spec.PolicyTypes = append(spec.PolicyTypes, networkingv1.PolicyTypeEgress)
 		}
-	}
-}
-
-func adaptAdmissionPolicy(policy *admissionv1.ValidatingAdmissionPolicy, s *scene) {
-	if policy.GenerateName != "" {
-		s.refuse("accepts this field but never sends it", "metadata", "generateName")
 	}
 }

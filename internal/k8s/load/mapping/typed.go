@@ -8,18 +8,18 @@ import (
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
-	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
 // typed maps the object to its own resource, or records the reasons why that would change it.
-func (s *scene) typed(value reflect.Value, row exception) {
+func (s *scene) typed(value reflect.Value, row anyRow) {
 	before := len(s.Notices)
 	if s.adopts() {
 		s.checkAdoption(row.adoption)
 	}
 	if len(s.Reasons) == 0 {
-		maps.Copy(s.Attributes, s.block(value, planOf(s.Type)))
+		maps.Copy(s.Attributes, s.block(value, fields.ResourceOf(s.Type).Root()))
 	}
 	if !s.options.Wait {
 		maps.Copy(s.Attributes, row.noWait)
@@ -47,61 +47,58 @@ func (s *scene) checkAdoption(cost adoption) {
 	}
 }
 
-func planOf(terraformType string) *schema.Struct {
-	return schema.Of(catalog.Resources[terraformType].Config)
-}
-
-func (s *scene) block(value reflect.Value, plan *schema.Struct) attributes {
-	if adapt := exceptions[value.Type()].adapt; adapt != nil {
+func (s *scene) block(value reflect.Value, block *fields.Block) attributes {
+	if adapt := hooks[value.Type()].adapt; adapt != nil {
 		adapt(&value, s)
 	}
 	body := attributes{}
-	for _, l := range links(value.Type(), plan) {
-		s.path = append(s.path, l.api.Name)
-		mapped := s.linked(value.FieldByIndex(l.api.Index), l)
+	for _, api := range object.Fields(value.Type()) {
+		field, under := block.APIField(api.Name)
+		s.path = append(s.path, api.Name)
+		mapped := s.field(value.FieldByIndex(api.Index), field)
 		s.path = s.path[:len(s.path)-1]
 		switch {
 		case mapped == nil:
-		case l.under == "":
-			body[l.target.Name] = mapped
+		case under == nil:
+			body[field.Terraform.Name] = mapped
 		default:
-			if body[l.under] == nil {
-				body[l.under] = attributes{}
+			if body[under.Terraform.Name] == nil {
+				body[under.Terraform.Name] = attributes{}
 			}
-			body[l.under].(attributes)[l.target.Name] = mapped
+			body[under.Terraform.Name].(attributes)[field.Terraform.Name] = mapped
 		}
 	}
 	return body
 }
 
-// linked returns the Terraform value of one field, or nil to leave it out.
-func (s *scene) linked(value reflect.Value, l link) any {
+// field returns the Terraform value of one field, or nil to leave it out.
+func (s *scene) field(value reflect.Value, f *fields.Field) any {
 	switch {
 	case object.IsUnset(value):
-		return s.unset(value, l)
-	case l.neutral != nil && reflect.DeepEqual(object.Plain(value), l.neutral):
-	case l.dropEmpty && object.IsUnset(value.Elem()):
-	case l.target == nil && l.idle:
-	case l.target == nil:
+		return s.unset(value, f)
+	case f.Neutral != nil && reflect.DeepEqual(object.Plain(value), f.Neutral):
+	case f.EmptyIsUnset && object.IsUnset(value.Elem()):
+	case f.Terraform == nil && f.Idle:
+	case f.Terraform == nil:
 		s.refuse("lacks this field")
-	case l.neverSent:
+	case f.NeverSent:
 		s.refuse("accepts this field but never sends it")
-	case l.unsendable != nil && object.Plain(value) == l.unsendable:
-		s.refuse(fmt.Sprintf("cannot send %#v here", l.unsendable))
-	case l.only != nil && !allAmong(object.Plain(value), l.only):
-		s.refuse(fmt.Sprintf("can send only %v here", l.only))
-	case l.octal:
+	case f.Unsendable != nil && object.Plain(value) == f.Unsendable:
+		s.refuse(fmt.Sprintf("cannot send %#v here", f.Unsendable))
+	case f.Only != nil && !allAmong(object.Plain(value), f.Only):
+		s.refuse(fmt.Sprintf("can send only %v here", f.Only))
+	case f.Octal:
 		return fmt.Sprintf("0%o", object.Plain(value))
-	case l.target.MaxItems > 0 && value.Kind() == reflect.Slice && value.Len() > l.target.MaxItems,
-		l.target.Type.Kind == schema.Object && value.Kind() == reflect.Slice && value.Len() > 1:
-		s.refuse(fmt.Sprintf("takes at most %d of these", max(l.target.MaxItems, 1)))
+	case f.Terraform.MaxItems > 0 && value.Kind() == reflect.Slice && value.Len() > f.Terraform.MaxItems,
+		f.Terraform.Type.Kind == schema.Object && value.Kind() == reflect.Slice && value.Len() > 1:
+		s.refuse(fmt.Sprintf("takes at most %d of these", max(f.Terraform.MaxItems, 1)))
 	default:
-		mapped := s.convert(reflect.Indirect(value), l.target.Type)
+		mapped := s.convert(reflect.Indirect(value), f.Terraform.Type, f.Child)
 		body, isBlock := mapped.(attributes)
-		for name, fill := range l.fillInside {
+		for name, fill := range f.FillInside {
 			body[name] = cmp.Or(body[name], fill)
 		}
-		if !l.dropEmpty || !isBlock || len(body) > 0 {
+		if !f.EmptyIsUnset || !isBlock || len(body) > 0 {
 			return mapped
 		}
 	}
@@ -109,15 +106,15 @@ func (s *scene) linked(value reflect.Value, l link) any {
 }
 
 // unset handles a field that the object leaves out, where the provider needs a value anyway.
-func (s *scene) unset(value reflect.Value, l link) any {
+func (s *scene) unset(value reflect.Value, f *fields.Field) any {
 	switch {
-	case l.target == nil:
-	case l.fill != nil:
-		return literal(l.fill)
-	case !l.target.Required && l.target.MinItems == 0:
+	case f.Terraform == nil:
+	case f.Fill != nil:
+		return literal(f.Fill)
+	case !f.Terraform.Required && f.Terraform.MinItems == 0:
 	case value.Kind() == reflect.Struct || value.CanInt():
-		return s.convert(value, l.target.Type)
-	case value.Kind() == reflect.String && !l.api.Optional:
+		return s.convert(value, f.Terraform.Type, f.Child)
+	case value.Kind() == reflect.String && f.API.KeepsZero:
 		// The API requires it too. Validation says so.
 	default:
 		s.refuse("requires this field, which the object leaves unset or empty")
@@ -134,7 +131,7 @@ func allAmong(value any, allowed []any) bool {
 }
 
 // convert gives a value the shape of its Terraform type.
-func (s *scene) convert(value reflect.Value, to *schema.Type) any {
+func (s *scene) convert(value reflect.Value, to *schema.Type, block *fields.Block) any {
 	isList := value.Kind() == reflect.Slice
 	switch {
 	case isList && to.Kind == schema.String:
@@ -146,16 +143,16 @@ func (s *scene) convert(value reflect.Value, to *schema.Type) any {
 		items := make([]any, value.Len())
 		for i := range items {
 			s.path = append(s.path, i)
-			items[i] = s.convert(value.Index(i), to.Elem)
+			items[i] = s.convert(value.Index(i), to.Elem, block)
 			s.path = s.path[:len(s.path)-1]
 		}
 		return items
 	case to.Kind == schema.List:
-		return []any{s.convert(value, to.Elem)}
+		return []any{s.convert(value, to.Elem, block)}
 	case to.Kind == schema.Object && isList:
-		return s.convert(value.Index(0), to)
+		return s.convert(value.Index(0), to, block)
 	case to.Kind == schema.Object:
-		return s.block(value, to.Struct)
+		return s.block(value, block)
 	case to.Kind == schema.String:
 		return literal(fmt.Sprint(object.Plain(value)))
 	case to.Kind == schema.Number && !exactInFloat(value.Int()):

@@ -12,7 +12,7 @@ import (
 )
 
 // untyped makes the resource a kubernetes_manifest.
-func (s *scene) untyped(manifest map[string]any, row exception) {
+func (s *scene) untyped(manifest map[string]any, row anyRow) {
 	if row.adaptManifest != nil && !s.adopts() {
 		row.adaptManifest(manifest)
 	}
