@@ -23,6 +23,26 @@ var (
 	noNamespace    = map[string]string{"namespace": ""}
 )
 
+// computedBlocks are those that the provider reads from the server when they are not set, by kind or
+// by a place in defaultsAt. Its schema says so only of attributes.
+var computedBlocks = map[string]string{
+	"cluster_role":                              "rule",
+	"daemon_set.spec":                           "strategy",
+	"daemon_set.spec.strategy":                  "rolling_update",
+	"deployment.spec":                           "strategy",
+	"deployment.spec.strategy":                  "rolling_update",
+	"horizontal_pod_autoscaler.spec":            "behavior metric",
+	"horizontal_pod_autoscaler.spec.behavior":   "scale_down scale_up",
+	"jobspec.JobSpec":                           "selector",
+	"persistent_volume.spec":                    "claim_ref node_affinity",
+	"podspec.Container":                         "resources",
+	"podspec.PodSpec":                           "image_pull_secrets readiness_gate",
+	"replication_controller.spec.template.spec": "host_aliases security_context",
+	"service.spec":                              "session_affinity_config",
+	"service.spec.session_affinity_config":      "client_ip",
+	"stateful_set.spec":                         "persistent_volume_claim_retention_policy",
+}
+
 // defaults are the provider's, by kind and field, as HCL writes them.
 var defaults = map[string]map[string]string{
 	"annotations":                 {"field_manager": `"Terraform"`},

@@ -89,7 +89,8 @@ func load(at site) *Block {
 func parseField(columns []string, subject, place string) *Field {
 	name, typ, flags, apiName, shape, childID := columns[0], columns[1], strings.Split(columns[2], ","), columns[3], columns[4], columns[5]
 	kind := Kind(subject)
-	field := &Field{Computed: slices.Contains(flags, "computed"), Inline: slices.Contains(flags, "inline")}
+	field := &Field{Inline: slices.Contains(flags, "inline")}
+	field.Computed = slices.Contains(flags, "computed") || has(computedBlocks[kind], name) || has(computedBlocks[place], name)
 	if apiName != "-" {
 		field.API = parseAPIField(apiName, shape)
 	}

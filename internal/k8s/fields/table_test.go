@@ -3,6 +3,7 @@ package fields
 import (
 	"cmp"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,6 +50,11 @@ func TestHandWrittenTablesNameRealFields(t *testing.T) {
 			for _, named := range []string{name, how.OnlyIf, how.WriteOnly} {
 				assert.True(t, named == "" || known[kind+"."+named] != nil, "%s has no %s", kind, named)
 			}
+		}
+	}
+	for owner, names := range computedBlocks {
+		for name := range strings.FieldsSeq(names) {
+			assert.True(t, known[owner+"."+name] != nil || known[owner].Child.Field(name) != nil, "%s has no %s", owner, name)
 		}
 	}
 	for place, row := range defaultsAt {

@@ -1,18 +1,42 @@
 package project
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 // Stack is a stack's entry in cdktf's manifest.json. Its paths are relative to the folder.
 type Stack struct {
 	ConstructPath, WorkingDirectory, SynthesizedStackPath string
 	Annotations                                           []struct{ ConstructPath, Level, Message string }
+	// Dependencies are the ids of the stacks to deploy first.
+	Dependencies []string
+}
+
+// OutputFolder returns where the project in or above dir synthesizes to. Without a cdktf.json, that is cdktf.out in dir.
+func OutputFolder(dir string) (string, error) {
+	var settings struct{ Output string }
+	if file, found := files.Find(dir, FileName); found {
+		text, err := files.Read(file, maxFileMiB)
+		if err != nil {
+			return "", err
+		}
+		if err := json.Unmarshal(text, &settings); err != nil {
+			return "", decodingError(file, text, err)
+		}
+		dir = filepath.Dir(file)
+	}
+	if filepath.IsAbs(settings.Output) {
+		return settings.Output, nil
+	}
+	return filepath.Join(dir, cmp.Or(settings.Output, "cdktf.out")), nil
 }
 
 // Stacks returns the stacks of the last synth, by id.
