@@ -93,6 +93,9 @@ func (w *document) scalar(value any, at place) *yaml.Node {
 		w.hasMasked = true
 		return masked(at)
 	}
+	if digits := wideInteger.FindStringSubmatch(unknown.Template); digits != nil {
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: digits[1]}
+	}
 	if w.hasUnknown = w.hasUnknown || isUnknown; isUnknown {
 		return textNode(describe(unknown))
 	}
@@ -105,6 +108,9 @@ func (w *document) scalar(value any, at place) *yaml.Node {
 		return textNode(text(value))
 	}
 }
+
+// wideInteger is how a config holds a number that a float64 would round.
+var wideInteger = regexp.MustCompile(`^\$\{(-?[1-9]\d{15,})\}$`)
 
 func describe(unknown model.Unknown) string {
 	switch {

@@ -12,6 +12,7 @@ type Sending struct {
 	// NeverSent marks a field that the provider accepts and then loses.
 	NeverSent bool
 	// OnlyIf names a field of the same block, and Is the value without which this one is dropped.
+	// An empty Is stands for any block.
 	OnlyIf, Is string
 	// Least is the number below which a value is dropped, or 0.
 	Least float64
@@ -68,7 +69,7 @@ var sending = spread(map[string]map[string]Sending{
 
 	"jobspec.JobSpec":   {"active_deadline_seconds completions": positiveOnly, "backoff_limit_per_index max_failed_indexes": ifIndexed},
 	"cron_job.spec":     {"starting_deadline_seconds": positiveOnly},
-	"stateful_set.spec": {"persistent_volume_claim_retention_policy": sendsEmpty},
+	"stateful_set.spec": {"persistent_volume_claim_retention_policy": sendsEmpty, "min_ready_seconds": {OnlyIf: "volume_claim_template"}},
 
 	"service.spec": {
 		"allocate_load_balancer_node_ports load_balancer_class": ifLoadBalancer,

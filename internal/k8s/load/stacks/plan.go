@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	tfjson "github.com/hashicorp/terraform-json"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
@@ -27,12 +25,16 @@ func loadPlan(source Source) (*App, error) {
 	app := &App{}
 	for _, change := range plan.ResourceChanges {
 		resource := fields.ResourceOf(change.Type)
-		if resource == nil || change.Mode != tfjson.ManagedResourceMode || change.Change == nil || change.Change.After == nil || change.DeposedKey != "" {
+		if resource == nil || change.Mode != "managed" || change.Deposed != "" {
+			continue
+		}
+		after := change.after()
+		if after.value == nil {
 			continue
 		}
 		written := configs[instanceKey.ReplaceAllString(change.Address, "")]
 		reader := planReader{reveal: source.Reveal, inRoot: change.ModuleAddress == ""}
-		body := reader.block(planned{change.Change.After, change.Change.AfterUnknown, change.Change.AfterSensitive}, written.Expressions, resource.Root())
+		body := reader.block(after, written.Expressions, resource.Root())
 		config := tree.FromJSON(body, resource.Root().Plan)
 		app.Add(&model.Declaration{
 			Cluster: clusterOf(written.Provider), Stack: source.Stack, Address: change.Address, Subject: change.Address, Position: diag.Position{File: name},
@@ -174,5 +176,5 @@ func (r planReader) attribute(p planned) any {
 	if text, isText := p.value.(string); isText {
 		return tokens.Literal(text)
 	}
-	return p.value
+	return tree.Normalize(p.value)
 }

@@ -2,22 +2,21 @@ package stacks
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
-
-	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 const howToPlan = `make one with "terraform plan -out=plan" and "terraform show -json plan > plan.json"`
 
-// A planFile is what terraform show -json prints. Expressions stay plain JSON, since tfjson reads
-// a null and a function call alike.
+// A planFile is what terraform show -json prints. tfjson's types would read a null expression and a
+// function call alike, and decode the resources of every provider.
 type planFile struct {
-	FormatVersion   string                  `json:"format_version"`
-	PlannedValues   *struct{}               `json:"planned_values"`
-	ResourceChanges []tfjson.ResourceChange `json:"resource_changes"`
+	FormatVersion   string           `json:"format_version"`
+	PlannedValues   *struct{}        `json:"planned_values"`
+	ResourceChanges []resourceChange `json:"resource_changes"`
 	Errored         bool
 	Configuration   struct {
 		RootModule configModule `json:"root_module"`
@@ -26,6 +25,25 @@ type planFile struct {
 	// These tell other files from a plan.
 	Lineage          string
 	Values, Resource *struct{}
+}
+
+type resourceChange struct {
+	Address, Mode, Type, Deposed string
+	ModuleAddress                string `json:"module_address"`
+	Change                       struct {
+		After          json.RawMessage
+		AfterUnknown   any `json:"after_unknown"`
+		AfterSensitive any `json:"after_sensitive"`
+	}
+}
+
+// after returns the resource as it will be, with exact numbers. Its value is nil if the resource goes.
+func (c resourceChange) after() planned {
+	p := planned{unknown: c.Change.AfterUnknown, sensitive: c.Change.AfterSensitive}
+	decoder := json.NewDecoder(bytes.NewReader(c.Change.After))
+	decoder.UseNumber()
+	_ = decoder.Decode(&p.value) // It is valid JSON, or missing.
+	return p
 }
 
 type configModule struct {

@@ -65,14 +65,24 @@ func (t *translation) field(owner *tree.Node, field *fields.Field, block *fields
 	if field.OnlyIf == "" || value == nil {
 		return value
 	}
-	condition := attribute(owner.Get(field.OnlyIf), block.Field(field.OnlyIf))
-	if _, undecided := condition.(model.Unknown); undecided {
+	switch holds, known := meets(owner.Get(field.OnlyIf), block.Field(field.OnlyIf), field.Is); {
+	case !known:
 		return model.Unknown{}
-	}
-	if condition != field.Is {
+	case holds:
+		return value
+	default:
 		return nil
 	}
-	return value
+}
+
+// meets reports whether an attribute has the wanted value, or a list has any block.
+func meets(n *tree.Node, field *fields.Field, wanted string) (holds, known bool) {
+	if field.Child != nil {
+		count, known := n.Len()
+		return count > 0, known || count > 0
+	}
+	value := attribute(n, field)
+	return value == wanted, !isUnknown(value)
 }
 
 func (t *translation) value(n *tree.Node, field *fields.Field) any {
