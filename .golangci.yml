@@ -227,6 +227,7 @@ linters:
             - "!${config-path}/internal/k8s/load/**"
             - "!${config-path}/manifest/**"
             - "!${config-path}/internal/cli/**"
+            - "!${config-path}/tools/regenerate/**" # It derives the table of fields from the API.
             - "!$test"
           deny:
             - { pkg: k8s.io/api/, desc: "only what loads manifests may import it" }

@@ -34,11 +34,12 @@ func (c configs) add(t *testing.T, resourceType, name string, config object) obj
 	var copied object
 	require.NoError(t, json.Unmarshal(asJSON(t, config), &copied))
 	for _, field := range fields.ResourceOf(resourceType).Root().Plan.Fields {
-		if strings.HasPrefix(field.Name, "wait_") && resourceType != fields.ManifestType {
+		switch {
+		case strings.HasPrefix(field.Name, "wait_") && resourceType != fields.ManifestType:
 			copied[field.Name] = false
-		} else if field.Name == "target_state" {
+		case field.Name == "target_state":
 			copied[field.Name] = []any{"Pending"}
-		} else if field.Name == "timeouts" && field.Type.Struct.Field("create") != nil {
+		case field.Name == "timeouts" && field.Type.Struct.Field("create") != nil:
 			copied[field.Name] = object{"create": "1m"}
 		}
 	}

@@ -46,7 +46,7 @@ func (o *Objects) Add(d *model.Declaration, config *tree.Node, ignoreChanges []s
 
 // calledBy returns the resource whose API a config leads the provider to call.
 func calledBy(resource *fields.Resource, config *tree.Node) *fields.Resource {
-	if resource.Type == "kubernetes_horizontal_pod_autoscaler" && !(lacks(config.Get("spec", "metric")) && lacks(config.Get("spec", "behavior"))) {
+	if resource.Type == "kubernetes_horizontal_pod_autoscaler" && (!lacks(config.Get("spec", "metric")) || !lacks(config.Get("spec", "behavior"))) {
 		return fields.ResourceOf(resource.Type + "_v2beta2")
 	}
 	return resource
