@@ -1,0 +1,123 @@
+package model
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// App is all the objects that an app declares, and the links between them. It fills its indexes
+// as they are asked for, and so is not safe for concurrent use.
+type App struct {
+	// Objects are in the order of their declarations.
+	Objects []*Object
+
+	kinds  map[Kind][]*Object
+	groups map[Scope]*Group
+	// grouped has the kinds whose objects are in groups.
+	grouped map[Kind]bool
+}
+
+// Object is one Kubernetes object.
+type Object struct {
+	*Declaration
+	Kind Kind
+	// Name is empty for an object with a generated name, and Namespace for a cluster-wide one.
+	Namespace, Name Name
+	// Settled is set if there is exactly one such object, and it has no error. Rules judge no other.
+	Settled bool
+	// Links lead from the object, and Users to it. Users has no link by selector.
+	Links, Users []*Link
+}
+
+// New returns the app of some declarations. faulty tells which already have an error, and may be nil.
+func New(declarations []*Declaration, faulty func(*Declaration) bool) *App {
+	app := &App{kinds: map[Kind][]*Object{}, groups: map[Scope]*Group{}, grouped: map[Kind]bool{}}
+	for _, d := range declarations {
+		metadata := d.Body["metadata"]
+		o := &Object{
+			Declaration: d,
+			Kind:        Kind{groupOf(text(d.Body["apiVersion"])), text(d.Body["kind"])},
+			Namespace:   nameOf(child(metadata, "namespace")),
+			Name:        nameOf(child(metadata, "name")),
+			Settled:     !d.Repeated && (faulty == nil || !faulty(d)),
+		}
+		if clusterWide[o.Kind] {
+			o.Namespace = ""
+		}
+		app.Objects = append(app.Objects, o)
+		app.kinds[o.Kind] = append(app.kinds[o.Kind], o)
+		if o.MakesPods() {
+			app.kinds[Workloads] = append(app.kinds[Workloads], o)
+		} else if o.Kind.isCustom() || o.Kind.Name == "" {
+			app.kinds[Custom] = append(app.kinds[Custom], o)
+		}
+	}
+	for _, o := range app.Objects {
+		app.link(o)
+	}
+	return app
+}
+
+// All returns the objects of a kind.
+func (a *App) All(kind Kind) []*Object { return a.kinds[kind] }
+
+// Links yields the links of every object.
+func (a *App) Links() iter.Seq[*Link] {
+	return func(yield func(*Link) bool) {
+		for _, o := range a.Objects {
+			for _, link := range o.Links {
+				if !yield(link) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// String names the object for people, as in "Deployment shop/web".
+func (o *Object) String() string {
+	name := cmp.Or(o.Name, nameOf(child(o.Body["metadata"], "generateName")))
+	return Describe(o.Kind, o.Namespace, name)
+}
+
+// Describe names an object that need not be declared, as [Object.String] does.
+func Describe(kind Kind, namespace, name Name) string {
+	if namespace == "" {
+		return kind.Name + " " + name.String()
+	}
+	return kind.Name + " " + namespace.String() + "/" + name.String()
+}
+
+// Root returns the whole body.
+func (o *Object) Root() Value { return Value{object: o, raw: o.Body} }
+
+// Get follows fields from the body, as in "spec.replicas".
+func (o *Object) Get(fields string) Value { return o.Root().Get(fields) }
+
+// MakesPods reports whether the object is one of [Workloads].
+func (o *Object) MakesPods() bool {
+	_, makes := podTemplates[o.Kind]
+	return makes
+}
+
+// Pod follows fields, as in "spec.volumes", from the pod that a workload is or makes.
+func (o *Object) Pod(fields string) Value { return o.Get(podTemplates[o.Kind] + fields) }
+
+// Containers returns all of a workload's containers, init containers first.
+func (o *Object) Containers() []Value {
+	spec := o.Pod("spec")
+	return slices.AppendSeq(slices.Collect(spec.Get("initContainers").Items()), spec.Get("containers").Items())
+}
+
+// RunningContainers returns the containers and sidecars. One that may be a sidecar counts as one.
+func (o *Object) RunningContainers() []Value {
+	spec := o.Pod("spec")
+	running := slices.Collect(spec.Get("containers").Items())
+	for container := range spec.Get("initContainers").Items() {
+		if container.Get("restartPolicy").Is("Always") != No {
+			running = append(running, container)
+		}
+	}
+	return running
+}

@@ -1,0 +1,97 @@
+package model
+
+import "strings"
+
+// Kind is a kind of object in any version of its API group.
+type Kind struct{ Group, Name string }
+
+const (
+	admission  = "admissionregistration.k8s.io"
+	devices    = "resource.k8s.io"
+	flows      = "flowcontrol.apiserver.k8s.io"
+	networking = "networking.k8s.io"
+	rbac       = "rbac.authorization.k8s.io"
+	storage    = "storage.k8s.io"
+)
+
+// The kinds that rules ask for.
+var (
+	Autoscaler            = Kind{"autoscaling", "HorizontalPodAutoscaler"}
+	Budget                = Kind{"policy", "PodDisruptionBudget"}
+	Claim                 = Kind{"", "PersistentVolumeClaim"}
+	ClusterRole           = Kind{rbac, "ClusterRole"}
+	ConfigMap             = Kind{"", "ConfigMap"}
+	CronJob               = Kind{"batch", "CronJob"}
+	DaemonSet             = Kind{"apps", "DaemonSet"}
+	Deployment            = Kind{"apps", "Deployment"}
+	Ingress               = Kind{networking, "Ingress"}
+	Job                   = Kind{"batch", "Job"}
+	LimitRange            = Kind{"", "LimitRange"}
+	Namespace             = Kind{"", "Namespace"}
+	NetworkPolicy         = Kind{networking, "NetworkPolicy"}
+	Pod                   = Kind{"", "Pod"}
+	PriorityClass         = Kind{"scheduling.k8s.io", "PriorityClass"}
+	Quota                 = Kind{"", "ResourceQuota"}
+	ReplicaSet            = Kind{"apps", "ReplicaSet"}
+	ReplicationController = Kind{"", "ReplicationController"}
+	Role                  = Kind{rbac, "Role"}
+	RuntimeClass          = Kind{"node.k8s.io", "RuntimeClass"}
+	Secret                = Kind{"", "Secret"}
+	Service               = Kind{"", "Service"}
+	ServiceAccount        = Kind{"", "ServiceAccount"}
+	StatefulSet           = Kind{"apps", "StatefulSet"}
+	StorageClass          = Kind{storage, "StorageClass"}
+	Volume                = Kind{"", "PersistentVolume"}
+
+	// Workloads stands for every kind that makes pods. A selector sees the labels of those pods.
+	Workloads = Kind{Any, "pod"}
+	// Custom stands for every kind that is not part of Kubernetes.
+	Custom = Kind{Any, "custom resource"}
+)
+
+var (
+	admissionPolicy = Kind{admission, "ValidatingAdmissionPolicy"}
+	attributesClass = Kind{storage, "VolumeAttributesClass"}
+	csiDriver       = Kind{storage, "CSIDriver"}
+	deviceClass     = Kind{devices, "DeviceClass"}
+	endpoints       = Kind{"", "Endpoints"}
+	ingressClass    = Kind{networking, "IngressClass"}
+	mutationPolicy  = Kind{admission, "MutatingAdmissionPolicy"}
+	node            = Kind{"", "Node"}
+	priorityLevel   = Kind{flows, "PriorityLevelConfiguration"}
+	trustBundle     = Kind{"certificates.k8s.io", "ClusterTrustBundle"}
+)
+
+// clusterWide has the kinds that a field can name and that live in no namespace.
+var clusterWide = map[Kind]bool{
+	ClusterRole: true, Namespace: true, PriorityClass: true, RuntimeClass: true, StorageClass: true, Volume: true,
+	admissionPolicy: true, attributesClass: true, csiDriver: true, deviceClass: true, ingressClass: true,
+	mutationPolicy: true, node: true, priorityLevel: true, trustBundle: true,
+}
+
+// podTemplates gives, for each kind that makes pods, the path to their metadata and spec.
+var podTemplates = map[Kind]string{
+	Pod: "", CronJob: "spec.jobTemplate.spec.template.",
+	DaemonSet: "spec.template.", Deployment: "spec.template.", Job: "spec.template.",
+	ReplicaSet: "spec.template.", ReplicationController: "spec.template.", StatefulSet: "spec.template.",
+}
+
+// MakesPods reports whether a built-in kind has the name and is one of [Workloads].
+func MakesPods(kind string) bool {
+	for workload := range podTemplates {
+		if strings.EqualFold(workload.Name, kind) {
+			return true
+		}
+	}
+	return false
+}
+
+// isCustom relies on a custom group having a dot. Some end in k8s.io, but have more parts than ours.
+func (k Kind) isCustom() bool {
+	own, reserved := strings.CutSuffix(k.Group, ".k8s.io")
+	return strings.Contains(own, ".") && (!reserved || k.Group != rbac && k.Group != flows)
+}
+
+func groupOf(apiVersion string) string {
+	return apiVersion[:max(0, strings.IndexByte(apiVersion, '/'))]
+}
