@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // App is all the objects that an app declares, and the links between them. It fills its indexes
@@ -120,4 +121,11 @@ func (o *Object) RunningContainers() []Value {
 		}
 	}
 	return running
+}
+
+// Ignores reports whether Terraform leaves alone later changes to a field, or to a part of it.
+func (o *Object) Ignores(field string) bool {
+	return slices.ContainsFunc(o.Ignored, func(ignored string) bool {
+		return ignored == "" || strings.HasPrefix(field+".", ignored+".") || strings.HasPrefix(ignored, field+".")
+	})
 }

@@ -89,10 +89,10 @@ func references() map[Kind][]reference {
 		RuntimeClass:                       {{path: "scheduling.nodeSelector", verb: Watches, form: byLabels, kind: node, loose: true}},
 		Quota:                              {namesBy("spec.scopeSelector.matchExpressions[].values[]", Watches, onlyIf("scopeName", "PriorityClass", PriorityClass)).loosely()},
 
-		{admission, "MutatingWebhookConfiguration"}:     webhooks,
-		{admission, "ValidatingWebhookConfiguration"}:   webhooks,
-		admissionPolicy:                                 under("spec.matchConstraints.", namespaces),
-		mutationPolicy:                                  under("spec.matchConstraints.", namespaces),
+		{admission, "MutatingWebhookConfiguration"}:   webhooks,
+		{admission, "ValidatingWebhookConfiguration"}: webhooks,
+		admissionPolicy: under("spec.matchConstraints.", namespaces),
+		mutationPolicy:  under("spec.matchConstraints.", namespaces),
 		{admission, "ValidatingAdmissionPolicyBinding"}: append(under("spec.matchResources.", namespaces), names("spec.policyName", Binds, admissionPolicy)),
 		{admission, "MutatingAdmissionPolicyBinding"}:   append(under("spec.matchResources.", namespaces), names("spec.policyName", Binds, mutationPolicy)),
 

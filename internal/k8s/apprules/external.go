@@ -1,0 +1,124 @@
+package apprules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+)
+
+// External is an object that something other than the app makes, or fills in. The case of Kind
+// does not matter. An empty Namespace stands for any, or none.
+type External struct{ Kind, Namespace, Name string }
+
+// ParseExternal reads KIND/NAME or KIND/NAMESPACE/NAME.
+func ParseExternal(text string) (External, error) {
+	switch parts := strings.Split(text, "/"); {
+	case slices.Contains(parts, ""):
+	case len(parts) == 2:
+		return External{Kind: parts[0], Name: parts[1]}, nil
+	case len(parts) == 3:
+		return External{parts[0], parts[1], parts[2]}, nil
+	}
+	return External{}, fmt.Errorf("%q is not KIND/NAME or KIND/NAMESPACE/NAME, as in Secret/shop/db-password", text)
+}
+
+// indexExternal has each object under its name and under none, and each workload also as one of Workloads.
+func indexExternal(objects []External) map[External]bool {
+	index := map[External]bool{}
+	for _, e := range objects {
+		kind := strings.ToLower(e.Kind)
+		index[External{kind, e.Namespace, e.Name}], index[External{kind, e.Namespace, ""}] = true, true
+		if model.MakesPods(kind) {
+			index[External{model.Workloads.Name, e.Namespace, ""}] = true
+		}
+	}
+	return index
+}
+
+// isExternal reports whether the user declared an object as external. The empty name asks for any in the scope.
+func (r *run) isExternal(scope model.Scope, name model.Name) bool {
+	if len(r.external) == 0 {
+		return false
+	}
+	kind := strings.ToLower(scope.Kind.Name)
+	return r.external[External{kind, string(scope.Namespace), string(name)}] || r.external[External{kind, "", string(name)}]
+}
+
+// isMadeElsewhere reports whether a custom resource or a Job seems to make or fill a Secret or a
+// ConfigMap, as cert-manager's Certificate does, or the Job that gives a webhook its certificate.
+func (r *run) isMadeElsewhere(scope model.Scope, name model.Name) bool {
+	if scope.Kind != model.Secret && scope.Kind != model.ConfigMap {
+		return false
+	}
+	scope = scope.AnyStack()
+	return r.made.get(scope, func() map[string]bool { return r.namesMadeIn(scope) })[string(name)]
+}
+
+func (r *run) namesMadeIn(scope model.Scope) map[string]bool {
+	names, topic := map[string]bool{}, strings.ToLower(scope.Kind.Name)
+	each := func(kind model.Kind, visit func(*model.Object)) {
+		scope.Kind = kind
+		if group := r.In(scope); group != nil {
+			for _, o := range group.Objects {
+				visit(o)
+			}
+		}
+	}
+	isTopic := func(key string) bool { return key == "target" || strings.Contains(strings.ToLower(key), topic) }
+	each(model.Custom, func(o *model.Object) {
+		if isTopic(o.Kind.Name) {
+			names[string(o.Name)] = true
+		}
+		o.Root().Key("spec").Strings(func(keys []string, text string) {
+			if slices.ContainsFunc(keys, isTopic) {
+				names[text] = true
+			}
+		})
+	})
+	each(model.Ingress, func(o *model.Object) {
+		annotations, _ := o.Get("metadata.annotations").Keys()
+		if slices.ContainsFunc(annotations, func(key string) bool {
+			return strings.HasPrefix(key, "cert-manager.io/") || key == "kubernetes.io/tls-acme"
+		}) {
+			for tls := range o.Get("spec.tls").Items() {
+				names[tls.Get("secretName").Text()] = true
+			}
+		}
+	})
+	each(model.Service, func(o *model.Object) {
+		names[o.Get("metadata.annotations").Key("service.beta.openshift.io/serving-cert-secret-name").Text()] = true
+	})
+	for _, kind := range []model.Kind{model.Job, model.CronJob} {
+		each(kind, func(o *model.Object) {
+			if hasOwnAccount(o) {
+				for _, container := range o.Containers() {
+					eachWord(container, isNamePart, func(word string) { names[word] = true })
+				}
+			}
+		})
+	}
+	return names
+}
+
+// hasOwnAccount reports whether a workload's pods may be allowed to change objects.
+func hasOwnAccount(o *model.Object) bool { return linkOf(o, model.RunsAs) != nil }
+
+func isNamePart(c rune) bool { return 'a' <= c && c <= 'z' || isDigit(c) || c == '-' || c == '.' }
+
+func isDigit(c rune) bool { return '0' <= c && c <= '9' }
+
+// eachWord visits the words of a container's command, arguments and plain variables.
+func eachWord(container model.Value, inWord func(rune) bool, visit func(string)) {
+	words := func(_ []string, text string) {
+		for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return !inWord(c) }) {
+			visit(word)
+		}
+	}
+	container.Get("command").Strings(words)
+	container.Get("args").Strings(words)
+	for variable := range container.Get("env").Items() {
+		variable.Get("value").Strings(words)
+	}
+}
