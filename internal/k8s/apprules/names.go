@@ -34,6 +34,8 @@ var missingObject = &rule{
 				report.suggest(suggestion).warn(message, correctName+orExternal)
 			case meant.Name != link.Name:
 				report.see(nameField(meant)).suggest(string(meant.Name)).warn(message, remedy+orExternal)
+			case meant.Kind != link.Scope.Kind && meant.Kind.Name == link.Scope.Kind.Name:
+				report.see(nameField(meant)).warn(fmt.Sprintf("does not reach %s, since the API version beside it is of another group", meant), remedy)
 			default:
 				report.see(nameField(meant)).warn(fmt.Sprintf("%s; it has %s", message, meant), remedy+orExternal)
 			}

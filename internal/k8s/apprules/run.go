@@ -84,9 +84,12 @@ func (p report) refuse(message, remedy string) {
 	p.add(diag.Error, message, remedy)
 }
 
-// isIdle reports whether a workload may be scaled to nothing or suspended.
+// isIdle reports whether a workload is scaled to nothing, or suspended.
 func isIdle(o *model.Object) bool {
-	return o.MakesPods() && o.Kind != model.Pod && (o.Get("spec.replicas").Is("0") == model.Yes || o.Get("spec.suspend").Is("true") == model.Yes)
+	if o.Kind == model.Job || o.Kind == model.CronJob {
+		return o.Get("spec.suspend").Is("true") == model.Yes
+	}
+	return slices.Contains(scalable, o.Kind) && o.Get("spec.replicas").Is("0") == model.Yes
 }
 
 func (p report) add(severity diag.Severity, message, remedy string) {

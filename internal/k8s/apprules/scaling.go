@@ -166,7 +166,7 @@ var budgetBlocksDrain = &rule{
 				r.at(minimum).see(pods.at).warn(fmt.Sprintf("lets no pod of %s go, so it blocks every drain of their nodes", selection.Objects[0]), "Ask for less.")
 			case pods.known && mustStay(minimum, pods.count) >= pods.count && !r.isExternal(link.Scope, ""):
 				r.at(minimum).see(pods.at).warn(
-					fmt.Sprintf("lets no pod of %s go while there are only %d, so it blocks every drain of their nodes", selection.Objects[0], pods.count), remedy)
+					fmt.Sprintf("lets no pod of %s go at a total of %d replicas, so it blocks every drain of their nodes", selection.Objects[0], pods.count), remedy)
 			}
 		}
 	},

@@ -1,0 +1,29 @@
+package model
+
+import "testing"
+
+// Watch calls visit with each value that is reached during a test, and the fields or the key of the last step.
+func Watch(t *testing.T, visit func(v Value, step string)) {
+	onStep = func(v Value) { visit(v, v.name) }
+	t.Cleanup(func() { onStep = nil })
+}
+
+// Reference is a row of the table.
+type Reference struct {
+	Path, Key string
+	Selects   bool
+}
+
+// References returns the table, with the rows for every kind under ConfigMap.
+func References() map[Kind][]Reference {
+	table := map[Kind][]Reference{}
+	for kind, rows := range references() {
+		if kind == everyKind {
+			kind = ConfigMap
+		}
+		for _, row := range rows {
+			table[kind] = append(table[kind], Reference{row.path, row.key, row.form != byName})
+		}
+	}
+	return table
+}
