@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/modeltest"
+	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
 // shop is ten linked objects. NAME is how they are declared, and USE how they are named and selected.
@@ -82,7 +82,7 @@ func BenchmarkCheck(b *testing.B) {
 				var declarations []*model.Declaration
 				for i, text := 0, app.once+app.each; len(declarations) < size; i, text = i+1, app.each {
 					text = strings.NewReplacer("SPACE", app.space, "USE", app.use).Replace(text)
-					more, _ := modeltest.Read(b, "app", strings.ReplaceAll(text, "NAME", fmt.Sprint("store-", i)))
+					more, _ := testapp.Read(b, "app", strings.ReplaceAll(text, "NAME", fmt.Sprint("store-", i)))
 					declarations = append(declarations, more...)
 				}
 				findings := Check(declarations, Options{})

@@ -14,13 +14,13 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/modeltest"
+	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
 var update = flag.Bool("update", false, "rewrite the findings that are pinned in testdata")
 
 func checkYAML(t testing.TB, text string) []Finding {
-	all, facts := modeltest.Read(t, "app", text)
+	all, facts := testapp.Read(t, "app", text)
 	options := Options{
 		Off:    func(d *model.Declaration, rule string) bool { return slices.Contains(facts[d].Off, rule) },
 		Faulty: func(d *model.Declaration) bool { return facts[d].Faulty },
@@ -83,7 +83,7 @@ func TestCases(t *testing.T) {
 }
 
 func TestFindingsNameTheirDeclaration(t *testing.T) {
-	declarations, _ := modeltest.Read(t, "app", "{kind: Secret, metadata: {name: a}}\n---\n{kind: Secret, metadata: {name: a}}")
+	declarations, _ := testapp.Read(t, "app", "{kind: Secret, metadata: {name: a}}\n---\n{kind: Secret, metadata: {name: a}}")
 	findings := Check(declarations, Options{})
 	require.Len(t, findings, 1)
 	assert.Same(t, declarations[1], findings[0].Declaration)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/modeltest"
 	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
 func collection(body object) string {
@@ -31,7 +31,7 @@ func collection(body object) string {
 }
 
 func bodyOf(t *testing.T, yaml string) object {
-	declarations, _ := modeltest.Read(t, "app", yaml)
+	declarations, _ := testapp.Read(t, "app", yaml)
 	return declarations[0].Body
 }
 

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/modeltest"
+	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
 func TestValuesKnowTheirPathAndWhetherTheyAreKnown(t *testing.T) {
@@ -40,7 +40,7 @@ func TestValuesKnowTheirPathAndWhetherTheyAreKnown(t *testing.T) {
 }
 
 func TestOneVariableLinksTwoObjectsButNotForSure(t *testing.T) {
-	declarations, _ := modeltest.Read(t, "app", `
+	declarations, _ := testapp.Read(t, "app", `
 {kind: ServiceAccount, metadata: {name: web, namespace: "${var.namespace}"}}
 ---
 {kind: Pod, metadata: {name: web, namespace: "${var.namespace}"}, spec: {serviceAccountName: web}}`)

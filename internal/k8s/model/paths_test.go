@@ -21,7 +21,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/modeltest"
+	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
 // fieldsOf returns a struct's fields by their names in JSON.
@@ -70,7 +70,7 @@ func holdToAPI(t *testing.T) map[string]bool {
 	taken, failed := map[string]bool{}, map[string]bool{}
 	model.Watch(t, func(v model.Value, step string) {
 		o := v.Object()
-		kind, builtIn := modeltest.Kinds()[o.Kind.Name]
+		kind, builtIn := testapp.Kinds()[o.Kind.Name]
 		if o.Body["apiVersion"] == "autoscaling/v1" {
 			kind.Type = reflect.TypeFor[autoscalingv1.HorizontalPodAutoscaler]()
 		}
@@ -94,14 +94,14 @@ func declare(kind model.Kind, path string, value any) *model.Declaration {
 		value = map[string]any{field: value}
 	}
 	body := value.(map[string]any)
-	body["apiVersion"], body["kind"] = modeltest.Kinds()[kind.Name].Version, kind.Name
+	body["apiVersion"], body["kind"] = testapp.Kinds()[kind.Name].Version, kind.Name
 	return &model.Declaration{Body: body}
 }
 
 func TestEveryReferenceIsAFieldOfTheAPI(t *testing.T) {
 	holdToAPI(t)
 	for kind, rows := range model.References() {
-		require.Contains(t, modeltest.Kinds(), kind.Name)
+		require.Contains(t, testapp.Kinds(), kind.Name)
 		for _, row := range rows {
 			var path []any
 			for step := range strings.SplitSeq(strings.ReplaceAll(row.Path, "[]", ".[]"), ".") {
@@ -116,7 +116,7 @@ func TestEveryReferenceIsAFieldOfTheAPI(t *testing.T) {
 			} else if row.Selects {
 				allowed, value = []reflect.Type{reflect.TypeFor[map[string]string](), reflect.TypeFor[metav1.LabelSelector]()}, model.Unknown{}
 			}
-			assert.Contains(t, allowed, typeAt(modeltest.Kinds()[kind.Name].Type, path), "%s %s", kind.Name, row.Path)
+			assert.Contains(t, allowed, typeAt(testapp.Kinds()[kind.Name].Type, path), "%s %s", kind.Name, row.Path)
 
 			// This reads the fields beside the name too.
 			declarations := []*model.Declaration{declare(kind, row.Path, value)}
@@ -155,7 +155,7 @@ func TestTheTableHasEveryFieldThatLooksLikeAReference(t *testing.T) {
 			}
 		}
 	}
-	for name, kind := range modeltest.Kinds() {
+	for name, kind := range testapp.Kinds() {
 		if !slices.Contains(writtenByControllers, name) {
 			walk(name, "", kind.Type)
 		}
@@ -172,7 +172,7 @@ func TestEveryPathInARuleIsAFieldOfTheAPI(t *testing.T) {
 		require.NoError(t, err)
 		for _, file := range archive.Files {
 			if file.Name != "findings" {
-				declarations, _ := modeltest.Read(t, file.Name, string(file.Data))
+				declarations, _ := testapp.Read(t, file.Name, string(file.Data))
 				apprules.Check(declarations, apprules.Options{})
 			}
 		}

@@ -1,5 +1,5 @@
-// Package modeltest lets tests write an app's declarations as YAML.
-package modeltest
+// Package testapp lets tests write an app's declarations as YAML.
+package testapp
 
 import (
 	"cmp"
