@@ -228,6 +228,7 @@ linters:
             - "!${config-path}/manifest/**"
             - "!${config-path}/internal/cli/**"
             - "!${config-path}/tools/regenerate/**" # It derives the table of fields from the API.
+            - "!${config-path}/internal/testbed/testapp/**"
             - "!$test"
           deny:
             - { pkg: k8s.io/api/, desc: "only what loads manifests may import it" }

@@ -61,7 +61,7 @@ type rule struct {
 
 var rules = []*rule{
 	declaredTwice, serviceAddressTaken, defaultPriority,
-	missingObject, missingKey, secretUse, claimVolume,
+	missingObject, missingKey, missingSubPath, secretUse, claimVolume,
 	selectsNothing, targetPort, backendPort, policyPort, governingService,
 	autoscalerConflict, autoscalerRequests, autoscalerFixedReplicas, budgetBlocksDrain,
 	podSecurity, withinLimitRange, withinQuota,

@@ -2,6 +2,7 @@ package apprules
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,7 +17,6 @@ var missingKey = &rule{
 	summary:  "A key that a pod reads or mounts is in its ConfigMap or Secret. One with no keys at all may be filled later, and gets a warning.",
 	severity: diag.Error,
 	check: func(r *run) {
-		var declared memo[*model.Object, []string]
 		for link := range r.Links() {
 			source := link.Target
 			if source == nil || !link.Sure {
@@ -33,13 +33,49 @@ var missingKey = &rule{
 				if !r.lacks(source, key.Text()) {
 					continue
 				}
-				keys := declared.get(source, func() []string { return keysOf(source) })
+				keys := r.keysOf(source)
 				report := r.at(key).see(nameField(source)).suggest(suggestAmong(key.Text(), keys)).breaks(link)
 				if len(keys) == 0 {
 					report.warn(fmt.Sprintf("is not in %s, which is empty", source), "Add the key. If something else fills it in, declare it as external.")
 					continue
 				}
 				report.refuse(fmt.Sprintf("is not in %s, so the pod cannot start", source), "Add the key there, or mark this reference as optional.")
+			}
+		}
+	},
+}
+
+var missingSubPath = &rule{
+	name:     "missing-sub-path",
+	summary:  "The sub-path at which a container mounts a whole ConfigMap or Secret is one of its keys.",
+	severity: diag.Warning,
+	check: func(r *run) {
+		for _, workload := range r.All(model.Workloads) {
+			var sources map[string]*model.Link
+			for _, link := range workload.Links {
+				if link.Target == nil || !link.Sure || len(link.Keys()) > 0 || link.Optional() != model.No {
+					continue
+				}
+				if volume := link.WholeVolume(); volume.IsSet() {
+					if sources == nil {
+						sources = map[string]*model.Link{}
+					}
+					sources[volume.Text()] = link
+				}
+			}
+			if sources == nil {
+				continue
+			}
+			for _, container := range workload.Containers() {
+				for mount := range container.Get("volumeMounts").Items() {
+					link, at := sources[mount.Get("name").Text()], mount.Get("subPath")
+					key := path.Clean(at.Text())
+					if link == nil || strings.HasPrefix(key, "..") || key == "." || !r.lacks(link.Target, key) || len(r.keysOf(link.Target)) == 0 {
+						continue
+					}
+					r.at(at).see(nameField(link.Target)).suggest(suggestAmong(key, r.keysOf(link.Target))).breaks(link).warn(
+						fmt.Sprintf("is not a key of %s, so an empty directory is mounted in its place", link.Target), "Name one of its keys.")
+				}
 			}
 		}
 	},
@@ -60,12 +96,14 @@ func dataOf(source *model.Object) [2]model.Value {
 	return [2]model.Value{source.Get("data"), source.Get("binaryData")}
 }
 
-func keysOf(source *model.Object) (all []string) {
-	for _, data := range dataOf(source) {
-		keys, _ := data.Keys()
-		all = append(all, keys...)
-	}
-	return all
+func (r *run) keysOf(source *model.Object) []string {
+	return r.keys.get(source, func() (all []string) {
+		for _, data := range dataOf(source) {
+			keys, _ := data.Keys()
+			all = append(all, keys...)
+		}
+		return all
+	})
 }
 
 // lacks reports whether a ConfigMap or a Secret has no such key, and nothing seems to add it.
@@ -102,7 +140,7 @@ var secretUse = &rule{
 					fmt.Sprintf("names %s, which the kubelet ignores for its type", secret),
 					`Give it the type "kubernetes.io/dockerconfigjson" and the key ".dockerconfigjson".`)
 			}
-			if link.From.Kind == model.Ingress && (r.lacks(secret, "tls.crt") || r.lacks(secret, "tls.key")) && len(keysOf(secret)) > 0 {
+			if link.From.Kind == model.Ingress && (r.lacks(secret, "tls.crt") || r.lacks(secret, "tls.key")) && len(r.keysOf(secret)) > 0 {
 				r.at(link.At).see(nameField(secret)).breaks(link).warn(
 					fmt.Sprintf("names %s, which does not have both tls.crt and tls.key", secret), "Put the certificate and its key under those names.")
 			}

@@ -96,7 +96,20 @@ func (r *run) meantBy(link *model.Link) (meant *model.Object, remedy string) {
 			return group.Named(model.Name(near[0]))[0], correctName
 		}
 	}
-	return nil, ""
+	return r.partnerOf(link), correctName
+}
+
+// partnerOf returns the workload that an autoscaler is named for, or the headless Service of a StatefulSet's pods.
+func (r *run) partnerOf(link *model.Link) *model.Object {
+	switch {
+	case link.Verb == model.Scales:
+		if workload, _ := r.Find(link.Scope, link.From.Name); workload != nil && len(workload.Users) == 0 {
+			return workload
+		}
+	case link.From.Kind == model.StatefulSet && link.Scope.Kind == model.Service && !link.Loose:
+		return r.selectedBy(headlessServices)[link.From]
+	}
+	return nil
 }
 
 func namesIn(group *model.Group) (names []string) {

@@ -17,7 +17,8 @@ type run struct {
 	external  map[External]bool
 	spellings memo[spellingKey, spellings]
 	made      memo[model.Scope, map[string]bool]
-	selected  memo[model.Kind, map[*model.Object]bool]
+	selected  memo[selectors, map[*model.Object]*model.Object]
+	keys      memo[*model.Object, []string]
 	limits    memo[model.Scope, *limits]
 	unserved  memo[model.Scope, map[port]*model.Object]
 	ports     memo[*model.Selection, *podPorts]

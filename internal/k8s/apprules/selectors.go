@@ -1,6 +1,7 @@
 package apprules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -105,11 +106,11 @@ func (r *run) namesake(link *model.Link) *model.Object {
 // leftOut returns a workload that nothing of the selector's kind selects, and that misses it by one
 // label of several, or has the port that a Service aims at.
 func (r *run) leftOut(link *model.Link) *model.Object {
-	group, selected := r.In(link.Scope), r.selectedBy(link.From.Kind)
+	group, selected := r.In(link.Scope), r.selectedBy(selectors{kind: link.From.Kind})
 	if requirements := link.Selector.Requirements; len(requirements) > 1 && len(requirements) <= 16 {
 		for i := range requirements {
 			rest := model.Selector{Requirements: slices.Delete(slices.Clone(requirements), i, i+1)}
-			if matched := group.Select(rest).Objects; len(matched) == 1 && !selected[matched[0]] {
+			if matched := group.Select(rest).Objects; len(matched) == 1 && selected[matched[0]] == nil {
 				return matched[0]
 			}
 		}
@@ -120,7 +121,7 @@ func (r *run) leftOut(link *model.Link) *model.Object {
 	unserved := r.unserved.get(link.Scope, func() map[port]*model.Object {
 		byPort := map[port]*model.Object{}
 		for _, workload := range slices.Backward(group.Objects) {
-			if !selected[workload] {
+			if selected[workload] == nil {
 				for offered := range portsOf(workload).declared {
 					byPort[offered] = workload
 				}
@@ -136,20 +137,27 @@ func (r *run) leftOut(link *model.Link) *model.Object {
 	return nil
 }
 
-// selectedBy returns the workloads that the Services, the budgets or the policies are for.
-func (r *run) selectedBy(kind model.Kind) map[*model.Object]bool {
-	return r.selected.get(kind, func() map[*model.Object]bool {
-		selected, seen := map[*model.Object]bool{}, map[*model.Selection]bool{}
-		for _, o := range r.All(kind) {
-			for _, link := range o.Links {
-				if link.Selector == nil || link.Verb == model.Allows {
-					continue
-				}
-				if selection := r.Selected(link); !seen[selection] {
-					seen[selection] = true
-					for _, workload := range selection.Objects {
-						selected[workload] = true
-					}
+// selectors are the Services, the budgets or the policies.
+type selectors struct {
+	kind         model.Kind
+	headlessOnly bool
+}
+
+var headlessServices = selectors{model.Service, true}
+
+// selectedBy returns, for each workload, one of the objects that are for its pods.
+func (r *run) selectedBy(which selectors) map[*model.Object]*model.Object {
+	return r.selected.get(which, func() map[*model.Object]*model.Object {
+		selected, seen := map[*model.Object]*model.Object{}, map[*model.Selection]bool{}
+		for _, o := range r.All(which.kind) {
+			link := cmp.Or(linkOf(o, model.Selects), linkOf(o, model.Protects))
+			if link == nil || which.headlessOnly && o.Get("spec.clusterIP").Text() != "None" {
+				continue
+			}
+			if selection := r.Selected(link); !seen[selection] {
+				seen[selection] = true
+				for _, workload := range selection.Objects {
+					selected[workload] = o
 				}
 			}
 		}

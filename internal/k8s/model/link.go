@@ -77,6 +77,17 @@ func (l *Link) Keys() (keys []Value) {
 	return keys
 }
 
+// WholeVolume returns the name of the volume that a link's ConfigMap or Secret fills alone, or an absent value.
+func (l *Link) WholeVolume() Value {
+	if l.Verb != Mounts || l.Scope.Kind != ConfigMap && l.Scope.Kind != Secret {
+		return Value{}
+	}
+	if volume := l.Holder.parent; volume.parent.name == "volumes" {
+		return volume.Get("name")
+	}
+	return Value{}
+}
+
 // A branch is the table of references as a tree, so that a body is walked once and only where it is set.
 type branch struct {
 	field string
