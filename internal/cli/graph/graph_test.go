@@ -53,7 +53,7 @@ func awkwardGraph() (g *Graph, want []string) {
 			shown = name
 		}
 		want = append(want, "namespace "+shown, "Role", shown)
-		declarations = append(declarations, &model.Declaration{Body: map[string]any{"kind": "Role", "metadata": map[string]any{"name": name, "namespace": name}}})
+		declarations = append(declarations, &model.Declaration{Body: map[string]any{"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "Role", "metadata": map[string]any{"name": name, "namespace": name}}})
 	}
 	return New(declarations), want
 }

@@ -27,7 +27,7 @@ func (r *run) limitsFor(o *model.Object) *limits {
 	scope := r.governing(o, model.LimitRange)
 	return r.limits.get(scope, func() *limits {
 		l := &limits{bounds: map[limited]bounds{}}
-		l.partial = !scope.Namespace.Known() || r.Unplaced(scope) != nil || r.isExternal(scope, "")
+		l.partial = !scope.Namespace.Known() || r.Unplaced(scope) != nil || r.MayHideIn(scope) || r.isExternal(scope, "")
 		group := r.In(scope)
 		if group == nil || !scope.Namespace.Known() {
 			return l

@@ -216,7 +216,7 @@ func (r *run) leastReplicas(workloads []*model.Object) replicas {
 // knowsScalersOf reports whether nothing but the autoscalers among a workload's users may scale it.
 func (r *run) knowsScalersOf(workload *model.Object) bool {
 	scope := workload.Scope(model.Autoscaler).AnyStack()
-	if !workload.Name.Known() || r.isExternal(scope, "") || r.Unplaced(scope) != nil {
+	if !workload.Name.Known() || r.isExternal(scope, "") || r.Unplaced(scope) != nil || r.MayHideIn(scope) {
 		return false
 	}
 	scaled := r.made.get(scope, func() map[string]bool {

@@ -22,6 +22,7 @@ type App struct {
 // Object is one Kubernetes object.
 type Object struct {
 	*Declaration
+	// Kind is zero if it is unknown.
 	Kind Kind
 	// Name is empty for an object with a generated name, and Namespace for a cluster-wide one.
 	Namespace, Name Name
@@ -38,19 +39,19 @@ func New(declarations []*Declaration, faulty func(*Declaration) bool) *App {
 		metadata := d.Body["metadata"]
 		o := &Object{
 			Declaration: d,
-			Kind:        Kind{groupOf(text(d.Body["apiVersion"])), text(d.Body["kind"])},
+			Kind:        kindOf(d.Body["apiVersion"], d.Body["kind"]),
 			Namespace:   nameOf(child(metadata, "namespace")),
 			Name:        nameOf(child(metadata, "name")),
 			Settled:     !d.Repeated && (faulty == nil || !faulty(d)),
 		}
-		if clusterWide[o.Kind] {
+		if o.Kind.clusterWide() {
 			o.Namespace = ""
 		}
 		app.Objects = append(app.Objects, o)
 		app.kinds[o.Kind] = append(app.kinds[o.Kind], o)
 		if o.MakesPods() {
 			app.kinds[Workloads] = append(app.kinds[Workloads], o)
-		} else if o.Kind.isCustom() || o.Kind.Name == "" {
+		} else if o.Kind.isCustom() {
 			app.kinds[Custom] = append(app.kinds[Custom], o)
 		}
 	}

@@ -9,7 +9,7 @@ type Scope struct {
 
 // Scope returns the scope of a kind's objects in the same stack and namespace.
 func (o *Object) Scope(kind Kind) Scope {
-	if clusterWide[kind] {
+	if kind.clusterWide() {
 		return Scope{o.Cluster, o.Stack, "", kind}
 	}
 	return Scope{o.Cluster, o.Stack, o.Namespace, kind}
@@ -78,6 +78,12 @@ func (a *App) Unplaced(scope Scope) *Group {
 	return a.In(scope.AnyStack())
 }
 
+// MayHideIn reports whether a scope may have objects that are declared with an unknown kind.
+func (a *App) MayHideIn(scope Scope) bool {
+	scope.Kind = Kind{}
+	return a.In(scope.AnyStack()) != nil || a.Unplaced(scope) != nil
+}
+
 // Named returns the group's objects of one name.
 func (g *Group) Named(name Name) []*Object {
 	if g == nil {
@@ -103,9 +109,6 @@ func (a *App) Find(scope Scope, name Name) (found *Object, sure bool) {
 	if name == unknownMark || scope.Namespace == unknownMark {
 		return nil, false
 	}
-	if len(a.kinds[scope.Kind]) == 0 {
-		return nil, known
-	}
 	objects := a.In(scope).Named(name)
 	if len(objects) == 0 && known {
 		objects = a.In(scope.AnyStack()).Named(name)
@@ -114,5 +117,5 @@ func (a *App) Find(scope Scope, name Name) (found *Object, sure bool) {
 		return objects[0], known && len(objects) == 1 && objects[0].Settled
 	}
 	here, anywhere := a.In(scope.AnyStack()), a.Unplaced(scope)
-	return nil, known && here.Named(unnamed) == nil && anywhere.Named(name) == nil && anywhere.Named(unnamed) == nil
+	return nil, known && !a.MayHideIn(scope) && here.Named(unnamed) == nil && anywhere.Named(name) == nil && anywhere.Named(unnamed) == nil
 }

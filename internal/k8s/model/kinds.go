@@ -1,6 +1,10 @@
 package model
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+)
 
 // Kind is a kind of object in any version of its API group.
 type Kind struct{ Group, Name string }
@@ -62,12 +66,7 @@ var (
 	trustBundle     = Kind{"certificates.k8s.io", "ClusterTrustBundle"}
 )
 
-// clusterWide has the kinds that a field can name and that live in no namespace.
-var clusterWide = map[Kind]bool{
-	ClusterRole: true, Namespace: true, PriorityClass: true, RuntimeClass: true, StorageClass: true, Volume: true,
-	admissionPolicy: true, attributesClass: true, csiDriver: true, deviceClass: true, ingressClass: true,
-	mutationPolicy: true, node: true, priorityLevel: true, trustBundle: true,
-}
+func (k Kind) clusterWide() bool { return fields.ClusterWide(k.Group, k.Name) }
 
 // podTemplates gives, for each kind that makes pods, the path to their metadata and spec.
 var podTemplates = map[Kind]string{
@@ -92,6 +91,10 @@ func (k Kind) isCustom() bool {
 	return strings.Contains(own, ".") && (!reserved || k.Group != rbac && k.Group != flows)
 }
 
-func groupOf(apiVersion string) string {
-	return apiVersion[:max(0, strings.IndexByte(apiVersion, '/'))]
+// kindOf returns the zero Kind if either part is unknown.
+func kindOf(apiVersion, kind any) Kind {
+	if !nameOf(apiVersion).Known() || text(kind) == "" {
+		return Kind{}
+	}
+	return Kind{fields.Group(text(apiVersion)), text(kind)}
 }

@@ -255,11 +255,7 @@ func kindInGroup(holder Value) Kind {
 }
 
 func kindInVersion(holder Value) Kind {
-	version, kind := holder.Get("apiVersion"), holder.Get("kind")
-	if version.IsUnknown() {
-		return Kind{}
-	}
-	return Kind{groupOf(version.Text()), kind.Text()}
+	return kindOf(holder.Get("apiVersion").raw, holder.Get("kind").raw)
 }
 
 func roleKind(roleRef Value) Kind { return Kind{rbac, roleRef.Get("kind").Text()} }

@@ -268,7 +268,7 @@ func (a *App) Select(scope Scope, s Selector) *Selection {
 		selection = a.In(scope.AnyStack()).Select(s)
 	}
 	strays := a.Unplaced(scope).Select(s)
-	if selection.Sure && (!scope.Namespace.Known() || !s.known() || !strays.Sure || len(strays.Objects) > 0) {
+	if selection.Sure && (!scope.Namespace.Known() || !s.known() || a.MayHideIn(scope) || !strays.Sure || len(strays.Objects) > 0) {
 		return &Selection{Objects: selection.Objects}
 	}
 	return selection
