@@ -18,6 +18,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
 )
 
 // Options change how objects are loaded. The zero value is ready to use.
@@ -121,6 +122,7 @@ func (s *Set) add(resource *mapping.Resource, added map[*mapping.Resource]*Objec
 		Type:       resource.Type,
 		Config:     catalog.Resources[resource.Type].NewConfig(),
 		ImportID:   resource.ImportID,
+		origin:     origin.New(resource),
 	}
 	added[resource] = o
 	if err := tree.Decode(resource.Attributes, o.Config); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -39,7 +40,11 @@ type Object struct {
 	DependsOn []*Object
 	// ImportID is the id under which to import the object, or empty to create it.
 	ImportID string
+
+	origin *origin.Origin
 }
+
+func init() { origin.Of = func(loaded any) *origin.Origin { return loaded.(*Object).origin } }
 
 // Config is a pointer to any resource's config.
 type Config interface {

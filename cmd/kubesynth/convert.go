@@ -8,28 +8,39 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
+	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
 )
 
 func init() { commands = append(commands, newConvertCommand) }
 
 func newConvertCommand() *cobra.Command {
 	var options convert.Options
+	var external []string
 	command := &cobra.Command{
 		Use:   "convert FILE...",
 		Short: "Turn Kubernetes YAML into typed Go, Terraform JSON or HCL",
 		Long: `Convert reads Kubernetes manifests, in YAML or JSON, from files and folders, or
 from standard input for "-". It writes the result to standard output and
-notices to standard error. It needs neither Node.js nor a cluster.
+errors, warnings and notices to standard error. It needs neither Node.js nor a
+cluster.
 
 An object that the provider's own resource would change, or that has none,
 becomes a kubernetes_manifest, with a notice that names the reason.`,
 		Example: `  kubesynth convert deployment.yaml > main.go
   kubesynth convert k8s/ --package shop > shop/resources.go
+  kubesynth convert k8s/ --external Secret/shop/db-password --fail-on-warnings > main.go
   helm template shop ./chart | kubesynth convert - --namespace shop --to hcl > main.tf
   kubectl get deployment,service -n shop -o yaml | kubesynth convert - --import --to json > main.tf.json`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := checkConvertFlags(cmd, paths, options); err != nil {
 				return err
+			}
+			for _, text := range external {
+				object, err := apprules.ParseExternal(text)
+				if err != nil {
+					return usageErrorf("--external: %w", err)
+				}
+				options.External = append(options.External, object)
 			}
 			return convert.Run(paths, options, cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
@@ -42,6 +53,9 @@ becomes a kubernetes_manifest, with a notice that names the reason.`,
 	set.BoolVar(&options.Import, "import", false, "adopt objects that are already in the cluster")
 	set.BoolVar(&options.Wait, "wait", false, "have apply wait for rollouts, Jobs, Pods, claims and load balancers")
 	set.BoolVar(&options.SkipValidation, "skip-validation", false, "convert an object even if it would not pass synth")
+	set.BoolVar(&options.FailOnWarnings, "fail-on-warnings", false, "fail when a rule gives a warning")
+	set.StringSliceVar(&external, "external", nil, "an object that something else makes, as `KIND/[NAMESPACE/]NAME`; may be repeated")
+	command.MarkFlagsMutuallyExclusive("skip-validation", "fail-on-warnings")
 	_ = command.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(convert.Formats, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }

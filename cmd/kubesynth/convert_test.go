@@ -11,7 +11,19 @@ const (
 	secretManifest = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hunter2}}"
 	orderManifest  = "{apiVersion: example.com/v1, kind: Order, metadata: {name: first, namespace: shop}}"
 	emptyPod       = "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{image: i}]}}"
+	strayAccount   = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: web}}\n---\n" +
+		"{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: shop}, spec: {serviceAccountName: web, containers: [{name: c, image: i}]}}"
 )
+
+func TestConvertWarnsUnlessTheObjectIsExternal(t *testing.T) {
+	got := kubesynth(strayAccount, "convert", "-")
+	assert.Equal(t, exitOK, got.code)
+	assert.Regexp(t, `(?m)^warning: stdin:3 \(document 2\): Pod shop/p: spec.serviceAccountName "web" .* \[missing-object\]$`, got.stderr)
+	assert.Contains(t, got.stdout, "podv1.NewPodV1(")
+
+	got = kubesynth(strayAccount, "convert", "-", "--external", "ServiceAccount/shop/web", "--fail-on-warnings")
+	assert.Equal(t, exitOK, got.code, got.stderr)
+}
 
 func TestConvertWritesEachFormatWithoutNode(t *testing.T) {
 	t.Setenv("PATH", "")
@@ -45,7 +57,10 @@ func TestConvertFailsWithoutOutput(t *testing.T) {
 		{"", "convert -", exitFailure, "stdin: no Kubernetes objects found"},
 		{secretManifest, "convert - absent.yaml", exitFailure, "absent.yaml: no such file"},
 		{orderManifest, "convert - --strict", exitFailure, "Order shop/first: needs kubernetes_manifest"},
-		{emptyPod, "convert -", exitFailure, "stdin:1 (document 1): Pod default/p: Spec.Container[0].Name"},
+		{emptyPod, "convert -", exitFailure, "error: stdin:1 (document 1): Pod default/p: spec.containers[0].name"},
+		{strayAccount, "convert - --fail-on-warnings", exitFailure, "[missing-object]\nkubesynth: there are warnings"},
+		{strayAccount, "convert - --fail-on-warnings --skip-validation", exitUsage, "none of the others"},
+		{strayAccount, "convert - --external web", exitUsage, `--external: "web" is not KIND/NAME`},
 		{emptyPod, "convert -", exitFailure, "fix the input, or pass --skip-validation to convert it as it is"},
 	} {
 		got := kubesynth(test.stdin, strings.Fields(test.line)...)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
 	"github.com/kubesynth/kubesynth/manifest"
 )
@@ -66,7 +67,7 @@ func BenchmarkConvert(b *testing.B) {
 					var err error
 					set, err = manifest.Load(manifest.Options{}, manifest.Reader("input", strings.NewReader(input.String())))
 					require.NoError(b, err)
-					require.NoError(b, convert.Validate(set))
+					require.Empty(b, diag.Only(diag.Error, convert.Check(set, nil)))
 					_, err = writer.write(set)
 					require.NoError(b, err)
 				}

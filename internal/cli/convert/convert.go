@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
 	"github.com/kubesynth/kubesynth/manifest"
-	"github.com/kubesynth/kubesynth/tf"
 )
 
 // Formats are the values of [Options.Format].
@@ -21,9 +22,12 @@ type Options struct {
 	// Package is the name of the Go package.
 	Package        string
 	SkipValidation bool
+	FailOnWarnings bool
+	External       []apprules.External
 }
 
-// Run converts files and folders, among which "-" stands for stdin. After an error it has printed nothing.
+// Run converts files and folders, among which "-" stands for stdin. After an error it has
+// written nothing to stdout.
 func Run(paths []string, options Options, stdin io.Reader, stdout, stderr io.Writer) error {
 	sources := make([]manifest.Source, len(paths))
 	for i, path := range paths {
@@ -37,8 +41,8 @@ func Run(paths []string, options Options, stdin io.Reader, stdout, stderr io.Wri
 		return err
 	}
 	if !options.SkipValidation {
-		if err := Validate(set); err != nil {
-			return errors.Join(err, errors.New("fix the input, or pass --skip-validation to convert it as it is"))
+		if err := options.report(Check(set, options.External), stderr); err != nil {
+			return err
 		}
 	}
 	output, err := options.render(set)
@@ -52,6 +56,20 @@ func Run(paths []string, options Options, stdin io.Reader, stdout, stderr io.Wri
 	return err
 }
 
+// report prints findings, and returns an error if they stop the conversion.
+func (o Options) report(findings []diag.Finding, stderr io.Writer) error {
+	for _, finding := range findings {
+		_, _ = fmt.Fprintf(stderr, "%s: %s\n", finding.Severity, finding)
+	}
+	switch {
+	case diag.Only(diag.Error, findings) != nil:
+		return errors.New("fix the input, or pass --skip-validation to convert it as it is")
+	case o.FailOnWarnings && len(findings) > 0:
+		return errors.New("there are warnings, and --fail-on-warnings is set")
+	}
+	return nil
+}
+
 func (o Options) render(set *manifest.Set) ([]byte, error) {
 	switch o.Format {
 	case "json":
@@ -61,16 +79,4 @@ func (o Options) render(set *manifest.Set) ([]byte, error) {
 	default:
 		return Go(set, o.Package)
 	}
-}
-
-// Validate returns every problem that would stop a synth, each with the place of its object.
-func Validate(set *manifest.Set) error {
-	var faults []error
-	for _, o := range set.Objects {
-		problems, _ := errors.AsType[tf.Problems](o.Config.Validate())
-		for _, problem := range problems {
-			faults = append(faults, &manifest.Error{Place: o.Place, Object: o.String(), Message: problem.Error()})
-		}
-	}
-	return errors.Join(faults...)
 }

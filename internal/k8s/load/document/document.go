@@ -31,9 +31,7 @@ type Document struct {
 	Value any
 	// Number counts from 1 and leaves out empty documents.
 	Number int
-
-	root *yaml.Node
-	keys map[*yaml.Node]map[string]int
+	Outline
 }
 
 // Read yields the documents of r that are not empty. It stops after the first fault, which
@@ -66,7 +64,7 @@ func Read(r io.Reader) iter.Seq2[*Document, *diag.Finding] {
 			if value == nil {
 				continue
 			}
-			if !yield(&Document{Value: value, Number: number, root: root}, nil) {
+			if !yield(&Document{Value: value, Number: number, Outline: outliner{}.outline(root)}, nil) {
 				return
 			}
 			number++
@@ -116,46 +114,4 @@ func syntaxError(err error) *diag.Finding {
 		message += "; indent with spaces, not tabs, and put quotes around a value that starts with @, ` or %"
 	}
 	return &diag.Finding{Position: diag.Position{Line: line}, Message: message}
-}
-
-// Line returns the line on which the value at path is written, or else that of its nearest parent.
-func (d *Document) Line(path Path) int {
-	node, line := d.root, d.root.Line
-	for _, step := range path {
-		if node.Kind == yaml.AliasNode {
-			node = node.Alias
-		}
-		switch step := step.(type) {
-		case int:
-			if node.Kind != yaml.SequenceNode || step >= len(node.Content) {
-				return line
-			}
-			node = node.Content[step]
-			line = node.Line
-		case string:
-			i, ok := d.keysOf(node)[step]
-			if !ok {
-				return line
-			}
-			node, line = node.Content[i+1], node.Content[i].Line
-		}
-	}
-	return line
-}
-
-// keysOf indexes a mapping once, so that a fault in each of its keys costs linear time in all.
-func (d *Document) keysOf(node *yaml.Node) map[string]int {
-	keys, ok := d.keys[node]
-	if ok || node.Kind != yaml.MappingNode {
-		return keys
-	}
-	keys = map[string]int{}
-	for i := 0; i < len(node.Content); i += 2 {
-		keys[node.Content[i].Value] = i
-	}
-	if d.keys == nil {
-		d.keys = map[*yaml.Node]map[string]int{}
-	}
-	d.keys[node] = keys
-	return keys
 }

@@ -37,6 +37,8 @@ type Resource struct {
 	Type string
 	// Attributes is the resource's body, with all text escaped.
 	Attributes map[string]any
+	// Manifest is the object as it was read, without what a server set.
+	Manifest map[string]any
 	// ImportID is empty unless the resource should and can adopt an object.
 	ImportID string
 	// DependsOn is sorted by ID.
@@ -87,6 +89,7 @@ func (s *scene) run() {
 
 	// Taken before adapt, which serves only the typed resources.
 	manifest := s.object.Manifest()
+	s.Manifest = manifest
 	if s.Type == "" {
 		s.Reasons = []diag.Finding{s.object.Finding(diag.Notice, "", "the provider has no resource for this kind")}
 	} else {

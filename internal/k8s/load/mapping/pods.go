@@ -140,6 +140,7 @@ func adaptPodSpec(spec *corev1.PodSpec, s *scene) {
 		s.refuse("refuses a domain with a final dot or an underscore", "dnsConfig", "searches")
 	}
 	inheritNonRoot(spec)
+	liftNonRoot(spec, s)
 }
 
 // inheritAutomount writes the account's choice, since the provider sends true for a pod that makes none.
@@ -168,6 +169,22 @@ func inheritNonRoot(spec *corev1.PodSpec) {
 			context.RunAsNonRoot = new(true)
 		}
 	}
+}
+
+// liftNonRoot repeats the containers' runAsNonRoot in the pod's security context, where the provider
+// would otherwise send a false that the Pod Security level "restricted" refuses.
+func liftNonRoot(spec *corev1.PodSpec, s *scene) {
+	namespace := s.input[object.Key{GroupKind: namespaceKind, Name: s.object.Meta.Namespace}]
+	if spec.SecurityContext == nil || spec.SecurityContext.RunAsNonRoot != nil ||
+		namespace == nil || namespace.Meta.Labels["pod-security.kubernetes.io/enforce"] != "restricted" {
+		return
+	}
+	for _, container := range containers(spec) {
+		if context := container.SecurityContext; context == nil || context.RunAsNonRoot == nil || !*context.RunAsNonRoot {
+			return
+		}
+	}
+	spec.SecurityContext.RunAsNonRoot = new(true)
 }
 
 func adaptWindowsOptions(options *corev1.WindowsSecurityContextOptions, s *scene) {

@@ -18,7 +18,9 @@ import (
 // An Object is one Kubernetes object.
 type Object struct {
 	Position diag.Position
-	Type     schema.GroupVersionKind
+	// Outline has the line of each field as it was written.
+	Outline document.Outline
+	Type    schema.GroupVersionKind
 	// Value points to the object's API struct. For a kind that has none it holds only the
 	// metadata, and Rest holds the other fields.
 	Value any
@@ -122,6 +124,7 @@ func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, 
 	delete(fields, "status")
 
 	object := &Object{Position: r.position(path), Type: gvk}
+	object.Outline, _ = r.doc.At(path)
 	if apiType == nil {
 		apiType = reflect.TypeFor[metav1.PartialObjectMetadata]()
 		object.Rest, fields = fields, map[string]any{"metadata": fields["metadata"]}

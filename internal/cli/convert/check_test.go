@@ -1,0 +1,74 @@
+package convert_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/cli/convert"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
+	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/manifest"
+)
+
+func TestFindingsSpeakOfTheYAML(t *testing.T) {
+	set, err := manifest.Load(manifest.Options{}, manifest.Files("testdata/mistakes.yaml"))
+	require.NoError(t, err)
+	var got []string
+	for _, f := range convert.Check(set, nil) {
+		assert.NotContains(t, f.String(), "hunter2")
+		got = append(got, fmt.Sprint(f.Position.Line, " ", f.Severity, " ", f.Rule, " ", f.Path))
+	}
+	// The Secret has an error, so the key that it lacks is not reported.
+	assert.Equal(t, []string{
+		`5 error data-key stringData["bad key"]`,
+		"22 warning missing-object spec.template.spec.serviceAccount",
+		"31 error missing-key spec.template.spec.containers[0].env[0].valueFrom.configMapKeyRef.key",
+		"44 error privilege-escalation spec.containers[0].securityContext.allowPrivilegeEscalation",
+	}, got)
+}
+
+// checkAsSent runs the rules between objects as a synth does, on what the provider will send.
+func checkAsSent(set *manifest.Set) []apprules.Finding {
+	var objects sent.Objects
+	for _, o := range set.Objects {
+		objects.Add(&model.Declaration{Subject: o.String()}, tree.Build(o.Config), nil)
+	}
+	return apprules.Check(objects.ForRules(), apprules.Options{})
+}
+
+func TestARestrictedPodStaysRestricted(t *testing.T) {
+	set, err := manifest.Load(manifest.Options{}, manifest.Reader("app.yaml", strings.NewReader(`
+{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: restricted}}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web, namespace: shop}
+spec:
+  securityContext: {seccompProfile: {type: RuntimeDefault}}
+  containers: [{name: main, image: web, securityContext: {runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]`)))
+	require.NoError(t, err)
+	assert.Empty(t, convert.Check(set, nil))
+	assert.Empty(t, checkAsSent(set))
+}
+
+func TestRealInstallsGetNoFinding(t *testing.T) {
+	overlays, err := filepath.Glob(testbed.Shared(t, "kustomize", "metrics-server", "overlays", "*"))
+	require.NoError(t, err)
+	require.NotEmpty(t, overlays)
+	for _, overlay := range overlays {
+		built := testbed.Run(t, testbed.Command(t, "", "kubectl", "kustomize", overlay))
+		// Two overlays are for clusters from before 1.21.
+		set, err := manifest.Load(manifest.Options{}, manifest.Reader(overlay, strings.NewReader(strings.ReplaceAll(built, "policy/v1beta1", "policy/v1"))))
+		require.NoError(t, err)
+		assert.Empty(t, convert.Check(set, nil))
+		assert.Empty(t, checkAsSent(set))
+	}
+}
