@@ -31,7 +31,7 @@ func TestFindingsSpeakOfTheYAML(t *testing.T) {
 		`5 error data-key stringData["bad key"]`,
 		"22 warning missing-object spec.template.spec.serviceAccount",
 		"31 error missing-key spec.template.spec.containers[0].env[0].valueFrom.configMapKeyRef.key",
-		"44 error privilege-escalation spec.containers[0].securityContext.allowPrivilegeEscalation",
+		"43 error privilege-escalation spec.containers[0].securityContext.privileged",
 	}, got)
 }
 
@@ -65,10 +65,24 @@ func TestRealInstallsGetNoFinding(t *testing.T) {
 	require.NotEmpty(t, overlays)
 	for _, overlay := range overlays {
 		built := testbed.Run(t, testbed.Command(t, "", "kubectl", "kustomize", overlay))
-		// Two overlays are for clusters from before 1.21.
+		// One overlay is for clusters from before 1.21.
 		set, err := manifest.Load(manifest.Options{}, manifest.Reader(overlay, strings.NewReader(strings.ReplaceAll(built, "policy/v1beta1", "policy/v1"))))
 		require.NoError(t, err)
 		assert.Empty(t, convert.Check(set, nil))
 		assert.Empty(t, checkAsSent(set))
 	}
+}
+
+func TestPublicManifestsGetNoFinding(t *testing.T) {
+	paths, err := filepath.Glob(testbed.Shared(t, "manifests", "*.yaml"))
+	require.NoError(t, err)
+	loaded := 0
+	for _, path := range paths {
+		if set, err := manifest.Load(manifest.Options{}, manifest.Files(path)); err == nil {
+			loaded++
+			assert.Empty(t, convert.Check(set, nil))
+			assert.Empty(t, checkAsSent(set))
+		}
+	}
+	assert.GreaterOrEqual(t, loaded, len(paths)-1, "one has a misplaced field")
 }
