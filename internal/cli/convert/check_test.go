@@ -60,7 +60,7 @@ spec:
 }
 
 func TestRealInstallsGetNoFinding(t *testing.T) {
-	overlays, err := filepath.Glob(testbed.Shared(t, "kustomize", "metrics-server", "overlays", "*"))
+	overlays, err := filepath.Glob(testbed.Shared(t, "kustomize", "metrics-server", "overlays") + "/*")
 	require.NoError(t, err)
 	require.NotEmpty(t, overlays)
 	for _, overlay := range overlays {
@@ -74,7 +74,7 @@ func TestRealInstallsGetNoFinding(t *testing.T) {
 }
 
 func TestPublicManifestsGetNoFinding(t *testing.T) {
-	paths, err := filepath.Glob(testbed.Shared(t, "manifests", "*.yaml"))
+	paths, err := filepath.Glob(testbed.Shared(t, "manifests") + "/*.yaml")
 	require.NoError(t, err)
 	loaded := 0
 	for _, path := range paths {
