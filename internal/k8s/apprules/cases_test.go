@@ -103,7 +103,7 @@ func TestParseExternal(t *testing.T) {
 
 func TestSlipsAndSiblings(t *testing.T) {
 	for _, pair := range [][2]string{
-		{"web", "wbe"}, {"web", "webb"}, {"web", "Web"}, {"web-config", "web-confg"}, {"web-config", "webconfig"}, {"web-config", "web_config"},
+		{"web", "wbe"}, {"web", "webb"}, {"web", "Web"}, {"adapter", "aapter"}, {"web-config", "web-confg"}, {"web-config", "webconfig"}, {"web-config", "web_config"},
 		{"db-secret", "db-secrets"}, {"backend", "backand"}, {"postgres-credentials", "postgress-credentilas"}, {"db-1", "db1"}, {"shop-tls", "shop-tsl"},
 	} {
 		assert.Equal(t, pair[:1], newSpellings(pair[:1]).near(pair[1]))

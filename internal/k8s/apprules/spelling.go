@@ -65,8 +65,13 @@ func variants(name string) []string {
 	}
 	all := append(make([]string, 0, len(skeleton)+1), string(skeleton))
 	for i, c := range skeleton {
-		if !isDigit(rune(c)) {
-			all = append(all, all[0][:i]+all[0][i+1:])
+		if isDigit(rune(c)) {
+			continue
+		}
+		all = append(all, all[0][:i]+all[0][i+1:])
+		// Without the d, "adapter" has a doubled letter, which a skeleton never has.
+		if i > 0 && i+1 < len(skeleton) && skeleton[i-1] == skeleton[i+1] && !isDigit(rune(skeleton[i-1])) {
+			all = append(all, all[0][:i]+all[0][i+2:])
 		}
 	}
 	return all
