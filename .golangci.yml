@@ -120,6 +120,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/terraform/
             - github.com/kubesynth/kubesynth/internal/gen/
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
+            - github.com/kubesynth/kubesynth/internal/k8s/atsynth
             - github.com/kubesynth/kubesynth/internal/k8s/facts
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/model
@@ -139,6 +140,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/core/
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
+            - github.com/kubesynth/kubesynth/internal/k8s/atsynth
             - github.com/kubesynth/kubesynth/internal/k8s/facts
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/model

@@ -69,7 +69,7 @@ func TestSynthWritesTheBytesThatCdktfWould(t *testing.T) {
 		"a resource overrides": func(_ *program, pods []*podv1.PodV1) { pods[1].AddOverride(new("spec.container.0.name"), "own") },
 		"the stack overrides": func(p *program, _ []*podv1.PodV1) {
 			p.stack.AddOverride(new("resource.kubernetes_pod_v1.pod1.spec.container.0.name"), "own")
-			p.stack.AddOverride(new("resource.kubernetes_pod_v1.pod2.spec.container"), []any{map[string]any{"name": "more"}})
+			p.stack.AddOverride(new("resource.kubernetes_pod_v1.pod2.spec.container"), []any{map[string]any{"name": "more", "image": "busybox"}})
 			p.stack.AddOverride(new("terraform.backend.local.path"), "own")
 		},
 		"two resources share a logical id": func(_ *program, pods []*podv1.PodV1) { pods[1].OverrideLogicalId(new("pod2")) },

@@ -37,8 +37,8 @@ func TestANameThatTurnsNothingOffGetsAWarning(t *testing.T) {
 
 	warnings := p.warnings()
 	require.Len(t, warnings, 2)
-	assert.Regexp(t, `^main: \S+rules_test.go:\d+: DisableRules "template-refrence" is not the name of a rule. Did you mean "template-reference"\? .* \[rule-name\]$`, warnings[0])
-	assert.Regexp(t, `^main/pod: .*DisableRules "encodable" cannot be turned off`, warnings[1])
+	assert.Regexp(t, `^other: \S+rules_test.go:\d+: DisableRules "template-refrence" is not the name of a rule. Did you mean "template-reference"\? .* \[rule-name\]$`, warnings[1])
+	assert.Regexp(t, `^main/pod: .*DisableRules "encodable" cannot be turned off`, warnings[0])
 }
 
 func TestOwnRulesReportOnPaths(t *testing.T) {

@@ -154,7 +154,7 @@ func TestSensitiveValuesStayOutOfReports(t *testing.T) {
 	assert.NotContains(t, err.Error(), "hunter2")
 }
 
-func TestOverriddenPathsAreUnknown(t *testing.T) {
+func TestAnOverrideMaySupplyWhatIsMissing(t *testing.T) {
 	for name, override := range map[string]func(*program, *podv1.PodV1){
 		"field":   func(_ *program, pod *podv1.PodV1) { pod.AddOverride(new("spec.container.0.name"), "main") },
 		"block":   func(_ *program, pod *podv1.PodV1) { pod.AddOverride(new("spec"), map[string]any{}) },
@@ -231,7 +231,8 @@ func TestWarningsBecomeAnnotationsOnce(t *testing.T) {
 
 	summary, err := os.ReadFile(filepath.Join(*p.app.Outdir(), "manifest.json"))
 	require.NoError(t, err)
-	assert.Equal(t, count, strings.Count(string(summary), "Metadata.Labels is not set. Add an owner. [labels]"))
+	assert.Equal(t, 1, strings.Count(string(summary), "Metadata.Labels is not set. Add an owner. The same holds for main/map1 Metadata.Labels"))
+	assert.Equal(t, 1, strings.Count(string(summary), "and 21 more. [labels]"))
 	first := at(parse(t, string(summary)), "stacks.main.annotations.0")
 	assert.Equal(t, "main/map0", at(first, "constructPath"))
 	assert.Equal(t, "@cdktf/warn", at(first, "level"))

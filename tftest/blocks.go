@@ -31,7 +31,8 @@ import (
 //   - A null matches only an explicit null.
 //
 // In a stack, a wanted string is a template, and a reference saved while the app
-// was declared matches what it resolves to.
+// was declared matches what it resolves to. A reference to a literal, such as
+// a namespace's name, also matches that literal.
 type Blocks struct {
 	holder string // "stack" or "plan"
 	blocks []block
@@ -39,6 +40,8 @@ type Blocks struct {
 	scope constructs.IConstruct
 	// configs holds the schema of each generated type, by the start of its blocks' address.
 	configs map[string]*schema.Struct
+	// literals has the value of each template in a stack whose references all lead to literals.
+	literals map[string]any
 }
 
 type block struct {
@@ -91,7 +94,7 @@ func (b *Blocks) Has(t testing.TB, address string, want any) bool {
 	var closest block
 	var least differences
 	for _, candidate := range candidates {
-		found := compare("", pattern, candidate.body)
+		found := b.differences(candidate.address, "", pattern, candidate.body)
 		if len(found) == 0 {
 			return true
 		}
@@ -114,7 +117,7 @@ func (b *Blocks) Lacks(t testing.TB, address string, want any) bool {
 	}
 	var matching []block
 	for _, candidate := range b.at(address) {
-		if want == nil || len(compare("", pattern, candidate.body)) == 0 {
+		if want == nil || len(b.differences(candidate.address, "", pattern, candidate.body)) == 0 {
 			matching = append(matching, candidate)
 		}
 	}
@@ -163,7 +166,7 @@ func (b *Blocks) HasValue(t testing.TB, path string, want any) bool {
 	if err != nil {
 		return fail(t, "%v", err)
 	}
-	found := compare(path, pattern, got)
+	found := b.differences(path, path, pattern, got)
 	return len(found) == 0 || fail(t, "the value does not match (- want, + got):\n%s", found)
 }
 

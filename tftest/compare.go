@@ -12,6 +12,12 @@ type absent struct{}
 
 // compare returns where a value departs from a pattern.
 func compare(path string, pattern, got any) differences {
+	if known, ok := got.(reference); ok {
+		if compare(path, pattern, known.template) == nil {
+			return nil
+		}
+		got = known.literal
+	}
 	switch want := pattern.(type) {
 	case sensitive:
 		if compare(path, want.pattern, got) == nil {

@@ -21,6 +21,7 @@ type Stack struct {
 	// document is the stack's Terraform JSON, less cdktf's comments.
 	document map[string]any
 	warnings []string
+	objects  Blocks
 	// dir holds what cdktf wrote, and home is where the CLI would have written it.
 	dir, home string
 }

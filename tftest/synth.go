@@ -114,6 +114,7 @@ func synthesizeInto(outdir string, declare func(cdktf.App)) (*App, error) {
 			return nil, err
 		}
 		app.stacks[id].configs = configs
+		app.stacks[id].takeFrom(state.Inspected(entry.ConstructPath))
 	}
 	return app, nil
 }

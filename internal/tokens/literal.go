@@ -94,16 +94,22 @@ func Text(template string) (text string, known bool) {
 // HasExpression reports whether a template has an interpolation or a directive that is neither a
 // token nor written by [Literal].
 func HasExpression(template string) bool {
-	for i := 1; i < len(template); i++ {
-		sign := template[i-1]
-		if template[i] != '{' || sign != '$' && sign != '%' {
-			continue
-		}
-		if escaped := i >= 2 && template[i-2] == sign; !escaped && !startsTokenOrConstant(template[i-1:]) {
+	for i := range len(template) {
+		if opensExpression(template, i) {
 			return true
 		}
 	}
 	return false
+}
+
+// opensExpression reports whether the brace of such an interpolation or directive is at an index.
+func opensExpression(template string, i int) bool {
+	if i == 0 || template[i] != '{' {
+		return false
+	}
+	sign := template[i-1]
+	escaped := i >= 2 && template[i-2] == sign
+	return (sign == '$' || sign == '%') && !escaped && !startsTokenOrConstant(template[i-1:])
 }
 
 func startsTokenOrConstant(text string) bool {

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	_ "github.com/kubesynth/kubesynth/internal/k8s/atsynth" // registers the rules between objects
 	"github.com/kubesynth/kubesynth/internal/k8s/rules"
 )
 

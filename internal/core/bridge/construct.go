@@ -63,6 +63,7 @@ var classes = map[element.Keyword]runtime.FQN{
 func create(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) any) *Construct {
 	c := &Construct{Element: e, number: len(host.constructs)}
 	host.constructs = append(host.constructs, c)
+	e.Ask = func() *element.Member { return fromJSON[*element.Member](call("describe", c.number)) }
 	err := attempt(func() {
 		if scope == nil || id == nil {
 			panic(errors.New("its scope or id is nil; pass a stack and a name"))
@@ -75,8 +76,12 @@ func create(e *element.Element, self cdktf.TerraformElement, scope constructs.Co
 	}
 	c.Base = reflect.ValueOf(self).Elem().Field(0).Interface().(cdktf.TerraformElement)
 	host.enqueue(c)
+	host.bySelf[self] = c
 	return c
 }
+
+// Of returns the construct behind a generated struct.
+func Of(self cdktf.TerraformElement) *Construct { return host.bySelf[self] }
 
 // Attributes returns the block's body, as Node.js holds it.
 func (c *Construct) Attributes() map[string]any { return c.attributes(crossing()) }
@@ -95,6 +100,7 @@ func (c *Construct) AddOverride(path *string, value any) {
 		value = c.OverrideValue(*path, value).JSON(crossing())
 	}
 	c.Base.AddOverride(path, value)
+	c.Changed()
 }
 
 // needsEncoding reports whether jsii would misread a value or could not hand it back: nil, or a

@@ -18,7 +18,7 @@ import (
 // callbacks is the module's IHost: all that Node.js asks of Go.
 type callbacks interface {
 	Changes() *string
-	Inspect(stack cdktf.TerraformStack, description *string) *string
+	Inspect(description *string) *string
 	HCL(number *float64, path, fragment *string) *string
 }
 
@@ -37,9 +37,10 @@ type process struct {
 	// unsent are those whose attributes Node.js lacks. While there are any, it knows to ask.
 	unsent []*Construct
 	apps   map[string]*element.App
+	bySelf map[cdktf.TerraformElement]*Construct
 }
 
-var host = &process{apps: map[string]*element.App{}}
+var host = &process{apps: map[string]*element.App{}, bySelf: map[cdktf.TerraformElement]*Construct{}}
 
 func (p *process) app(id string) *element.App {
 	if p.apps[id] == nil {
@@ -50,6 +51,7 @@ func (p *process) app(id string) *element.App {
 
 // changed follows a setter. Only the first of a series costs a round trip.
 func (p *process) changed(c *Construct) {
+	c.Changed()
 	if len(p.unsent) == 0 {
 		call("invalidate")
 	}
@@ -80,27 +82,41 @@ func (p *process) Changes() *string {
 	})
 }
 
-// Inspect runs the rules on a stack, and returns its errors and its warnings.
-func (p *process) Inspect(stack cdktf.TerraformStack, description *string) *string {
+// Inspect runs the rules on a stack, and returns errors and warnings.
+func (p *process) Inspect(description *string) *string {
 	return reply(func() string {
-		described := fromJSON[struct {
-			App, Path string
-			WritesHCL bool
-			Elements  []struct {
-				Number int
-				element.Member
-			}
+		turn := fromJSON[struct {
+			App         string
+			Stack       *element.Stack
+			First, Last bool
 		}](*description)
-		inspected := &element.Stack{Path: described.Path, WritesHCL: described.WritesHCL, Render: sync.OnceValue(func() (rendered map[string]any) {
-			_ = attempt(func() { rendered = fromJSON[map[string]any](call("render", stack)) }) // cdktf reports that itself.
-			return rendered
-		})}
-		for _, entry := range described.Elements {
-			entry.Element = p.constructs[entry.Number].Element
-			inspected.Members = append(inspected.Members, &entry.Member)
+		app := p.app(turn.App)
+		if turn.First {
+			app.Begin()
 		}
-		return toJSON(forCdktf(p.app(described.App).Inspect(inspected)))
+		later := func() (stacks []*element.Stack) {
+			for _, s := range fromJSON[[]*element.Stack](call("awaited", turn.Stack.Members[0].Number)) {
+				stacks = append(stacks, p.complete(s))
+			}
+			return stacks
+		}
+		if turn.Last {
+			later = nil
+		}
+		return toJSON(forCdktf(app.Inspect(p.complete(turn.Stack), later)))
 	})
+}
+
+// complete adds what Go holds to a stack that Node.js *element.Stack. It has a member, by whose number Node.js finds it again.
+func (p *process) complete(s *element.Stack) *element.Stack {
+	for _, m := range s.Members {
+		m.Element = p.constructs[m.Number].Element
+	}
+	s.Render = sync.OnceValue(func() (rendered map[string]any) {
+		_ = attempt(func() { rendered = fromJSON[map[string]any](call("render", s.Members[0].Number)) }) // cdktf reports that itself.
+		return rendered
+	})
+	return s
 }
 
 // verdict is findings as cdktf takes them: texts from a validation, and annotations.

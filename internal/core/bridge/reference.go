@@ -8,6 +8,8 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // Place is an [element.Place] that can also be referred to. Generated packages call its methods.
@@ -56,7 +58,9 @@ func (p *Place) Reset() { p.Set(nil) }
 func (p *Place) AsResolvable() cdktf.IResolvable {
 	before, path, after := p.at.Address()
 	if after == "" {
-		return p.construct.interpolate(path)
+		reference := p.construct.interpolate(path)
+		p.leadBack(reference)
+		return reference
 	}
 	return resolvable.NewExpression(before + p.construct.stringToken(path) + after)
 }
@@ -64,9 +68,25 @@ func (p *Place) AsResolvable() cdktf.IResolvable {
 // AsString returns the reference as a string token.
 func (p *Place) AsString() *string {
 	if _, path, after := p.at.Address(); after == "" {
-		return new(p.construct.stringToken(path))
+		token := p.construct.stringToken(path)
+		p.leadBack(token)
+		return &token
 	}
 	return p.AsResolvable().ToString()
+}
+
+// leadBack lets rules find the place again from a reference to it.
+func (p *Place) leadBack(reference any) {
+	if _, _, after := p.at.Address(); after == "" && p.construct.Keyword != element.Module {
+		tree.Refer(reference, p.at)
+	}
+}
+
+// leadBackFrom is leadBack for the token in a list or a map.
+func (p *Place) leadBackFrom(elementOrKey string) {
+	if token, ok := tokens.Collection(elementOrKey); ok {
+		p.leadBack(token)
+	}
 }
 
 func (c *Construct) interpolate(path string) cdktf.IResolvable {
@@ -94,17 +114,29 @@ func (c *Construct) stringToken(path string) string {
 }
 
 // AsNumber returns the reference as a number token.
-func (p *Place) AsNumber() *float64 { return cdktf.Token_AsNumber(p.AsResolvable()) }
+func (p *Place) AsNumber() *float64 {
+	token := cdktf.Token_AsNumber(p.AsResolvable())
+	p.leadBack(tokens.Number(*token))
+	return token
+}
 
 // AsStringList returns the reference as a list token.
-func (p *Place) AsStringList() *[]*string { return cdktf.Token_AsList(p.AsResolvable(), nil) }
+func (p *Place) AsStringList() *[]*string {
+	token := cdktf.Token_AsList(p.AsResolvable(), nil)
+	p.leadBackFrom(*(*token)[0])
+	return token
+}
 
 // AsNumberList returns the reference as a list token.
 func (p *Place) AsNumberList() *[]*float64 { return cdktf.Token_AsNumberList(p.AsResolvable()) }
 
 // AsStringMap returns the reference as a map token.
 func (p *Place) AsStringMap() *map[string]*string {
-	return cdktf.Token_AsStringMap(p.AsResolvable(), nil)
+	token := cdktf.Token_AsStringMap(p.AsResolvable(), nil)
+	for key := range *token {
+		p.leadBackFrom(key)
+	}
+	return token
 }
 
 // AsNumberMap returns the reference as a map token.

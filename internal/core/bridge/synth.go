@@ -61,7 +61,7 @@ func Synth(root cdktf.App) ([]diag.Finding, error) {
 		return nil, errors.New("the app is nil: create it with cdktf.NewApp")
 	}
 	app, _ := Locate(root)
-	app.ForgetErrors()
+	app.Begin()
 	err := attempt(func() { call("synth", root.Node()) })
 	problems := app.Errors()
 	if err == nil || problems == nil {

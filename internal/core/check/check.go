@@ -27,6 +27,8 @@ type Options struct {
 	Extra []*Rule
 	// Declared reports whether the stack has an address such as var.region. It may be nil.
 	Declared func(address string) bool
+	// Construct, Type and Kind tell a user's rule what it visits: a path, a Terraform type and what that makes.
+	Construct, Type, Kind string
 }
 
 // Enables reports whether a rule runs.
@@ -74,6 +76,9 @@ type Reporter struct {
 	findings []diag.Finding
 	seen     map[[3]string]bool
 }
+
+// Options returns those of the run.
+func (r *Reporter) Options() Options { return r.options }
 
 func (r *Reporter) run(rule *Rule, n *tree.Node) {
 	if r.options.Enables(rule) {

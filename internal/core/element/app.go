@@ -7,11 +7,15 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 )
 
 // App is all that is known about one construct tree.
 type App struct {
 	settings []*setting
+	// strict has the paths at and below which a warning is an error.
+	strict        []string
+	modelSettings []snapshot.Setting
 	// stacks are as of their last inspection.
 	stacks []*Stack
 }
@@ -36,9 +40,15 @@ func (a *App) AddRule(path string, rule *check.Rule) {
 	a.settings = append(a.settings, &setting{path: path, extra: rule})
 }
 
+// FailOnWarnings makes each warning at and below a path an error.
+func (a *App) FailOnWarnings(path string) { a.strict = append(a.strict, path) }
+
+// Tell keeps a setting for the model.
+func (a *App) Tell(told snapshot.Setting) { a.modelSettings = append(a.modelSettings, told) }
+
 func (a *App) options(path string) (options check.Options) {
 	for _, s := range a.settings {
-		if contains(s.path, path) {
+		if snapshot.Contains(s.path, path) {
 			options.Disabled = append(options.Disabled, s.disabled...)
 			if s.extra != nil {
 				options.Extra = append(options.Extra, s.extra)
@@ -46,12 +56,6 @@ func (a *App) options(path string) (options check.Options) {
 		}
 	}
 	return options
-}
-
-// contains reports whether a construct's path is at or below another.
-func contains(outer, inner string) bool {
-	below, ok := strings.CutPrefix(inner, outer)
-	return ok && (outer == "" || below == "" || below[0] == '/')
 }
 
 // idleSettings returns a warning for each name in a stack's settings that turns nothing off.
@@ -62,8 +66,11 @@ func (a *App) idleSettings(stack string) (findings []diag.Finding) {
 			names = append(names, s.extra.Name)
 		}
 	}
+	for _, s := range a.modelSettings {
+		names = append(names, s.Rule)
+	}
 	for _, s := range a.settings {
-		if s.reportedBy == "" && (contains(s.path, stack) || contains(stack, s.path)) {
+		if s.reportedBy == "" && (snapshot.Contains(s.path, stack) || snapshot.Contains(stack, s.path)) {
 			s.reportedBy = stack
 		}
 		if s.reportedBy != stack {
@@ -78,17 +85,6 @@ func (a *App) idleSettings(stack string) (findings []diag.Finding) {
 	}
 	return findings
 }
-
-// Errors returns those of each stack's last inspection.
-func (a *App) Errors() (errs []diag.Finding) {
-	for _, s := range a.stacks {
-		errs = append(errs, s.errors...)
-	}
-	return errs
-}
-
-// ForgetErrors begins a synth.
-func (a *App) ForgetErrors() { a.stacks = nil }
 
 // Configs returns the schema of each generated type in the inspected stacks, by the start of its
 // blocks' address: "kubernetes_pod_v1", "data.kubernetes_pod_v1" or "provider.kubernetes".

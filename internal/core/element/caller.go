@@ -27,7 +27,7 @@ func (c *caller) Position() diag.Position {
 
 func isLibrary(frame runtime.Frame) bool {
 	function, ours := strings.CutPrefix(frame.Function, "github.com/kubesynth/kubesynth/")
-	for _, prefix := range []string{"internal/", "tf.", "tf/impl.", "manifest."} {
+	for _, prefix := range []string{"internal/", "tf.", "tf/impl.", "manifest.", "policy."} {
 		if ours && strings.HasPrefix(function, prefix) {
 			return !strings.HasSuffix(frame.File, "_test.go")
 		}

@@ -31,10 +31,16 @@ type Element struct {
 	Type string
 	// The call of its constructor.
 	caller
+	// Origin turns a Go field path into the place in a file that the config was loaded from. It may be nil.
+	Origin func(goPath string) (written string, at diag.Position)
+	// Ask has cdktf describe the element as it is now.
+	Ask func() *Member
 
 	config    reflect.Value
 	nilConfig bool
 	root      *Place
+	// member is as of the last inspection, and nil after a change.
+	member *Member
 	// misuses are what went wrong in calls that have no error to return.
 	misuses []diag.Finding
 	// keptEmpty tells whether a block outlasts its last field: one that was given empty does, and
@@ -69,6 +75,17 @@ func (e *Element) Body(encoding tree.Encoding) map[string]any {
 	root := tree.Build(e.config.Interface())
 	defer root.Release()
 	return root.Body(encoding)
+}
+
+// Changed must follow each change to the config or its overrides.
+func (e *Element) Changed() { e.member = nil }
+
+// locate returns how the user spelt a Go field path, and where.
+func (e *Element) locate(goPath string) (written string, at diag.Position) {
+	if e.Origin != nil {
+		return e.Origin(goPath)
+	}
+	return goPath, e.Position()
 }
 
 // Misuse records a mistake, for the stack's next inspection to report.

@@ -49,8 +49,8 @@ func TestAddresses(t *testing.T) {
 }
 
 func TestInspect(t *testing.T) {
-	member := func(keyword element.Keyword, path string, c *config, overrides ...string) *element.Member {
-		return &element.Member{Element: element.New(keyword, "thing", c), Path: path, Overrides: overrides}
+	member := func(keyword element.Keyword, path string, c *config, overrides ...map[string]any) *element.Member {
+		return &element.Member{Element: element.New(keyword, "thing", c), Path: path, Provider: "thing", Overrides: overrides}
 	}
 	misused := member(element.Resource, "main/misused", &config{Name: new("${var.region}")})
 	misused.Root().Attribute("spec").Attribute("ports").Index(new(3.0)).Set(new(80.0))
@@ -64,10 +64,10 @@ func TestInspect(t *testing.T) {
 			member(element.Provider, "main/twin", &config{Name: new("a")}),
 			member(element.Resource, "main/off/nameless", &config{}),
 			member(element.Resource, "main/offside", &config{}),
-			member(element.Resource, "main/overridden", &config{}, "name"),
+			member(element.Resource, "main/overridden", &config{}, map[string]any{"name": "a"}),
 			misused,
 		},
-	})
+	}, nil)
 
 	var short []string
 	for _, finding := range findings {

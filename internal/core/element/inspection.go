@@ -1,94 +1,148 @@
 package element
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/check"
-	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 )
 
-// Stack is one stack as aspects left it.
-type Stack struct {
-	Path    string
-	Members []*Member
-	// Render returns the stack's JSON, or nil if cdktf cannot make it. It is costly, and so is
-	// called only when a finding depends on it.
-	Render    func() map[string]any
-	WritesHCL bool
+// Begin forgets the stacks of the last synth.
+func (a *App) Begin() { a.stacks = nil }
 
-	errors []diag.Finding
-}
-
-// Member is an element of a stack, with what cdktf knows about it.
-type Member struct {
-	*Element
-	Path, LogicalID string
-	// Overrides are paths whose values the rules must treat as unknown.
-	Overrides []string
-}
-
-// Inspect runs the rules on a stack, and returns its errors and warnings.
-func (a *App) Inspect(s *Stack) []diag.Finding {
-	findings := a.idleSettings(s.Path)
-	for _, m := range s.Members {
-		options := a.options(m.Path)
-		options.Declared = s.declares
-		found := s.inspect(m, options, m.Overrides)
-		if diag.Only(diag.Error, found) != nil {
-			if paths := s.overriddenIn(m); paths != nil {
-				found = s.inspect(m, options, slices.Concat(m.Overrides, paths))
-			}
-		}
-		for _, finding := range found {
-			finding.Subject, finding.Position = m.Path, m.Position()
-			findings = append(findings, finding)
-		}
-	}
-	s.errors = diag.Only(diag.Error, findings)
+// Inspect runs the rules on a stack, and returns its errors. cdktf validates and writes stack by
+// stack, so the rules see the whole app only with the last. That one also gets all warnings, and
+// what errors they then find in the others. later returns the stacks still to come, and is nil for the last.
+func (a *App) Inspect(s *Stack, later func() []*Stack) []diag.Finding {
+	s.findings = a.idleSettings(s.Path)
+	s.read(a)
 	a.stacks = append(slices.DeleteFunc(a.stacks, func(old *Stack) bool { return old.Path == s.Path }), s)
-	return findings
-}
+	if later != nil {
+		s.findings = append(s.findings, a.errorsBetweenObjects(s, later)...)
+		a.applyStrictness(s)
+		return diag.Only(diag.Error, s.findings)
+	}
 
-func (s *Stack) inspect(m *Member, options check.Options, overrides []string) []diag.Finding {
-	root := tree.Build(m.config.Interface())
-	if options.Extra == nil { // A user's rule might keep its report, and with it a node.
-		defer root.Release()
-	}
-	for _, path := range overrides {
-		root.Override(path)
-	}
-	findings := check.Run(root, options)
-	if m.nilConfig && len(findings) > 0 && len(root.Items()) == 0 {
-		findings = slices.Insert(findings, 0, check.NilConfig(m.config.Type().Elem().String()))
-	}
-	if m.Keyword == Ephemeral && s.WritesHCL {
-		findings = append(findings, ephemeralInHCL)
-	}
-	for _, finding := range slices.Concat(s.twinProvider(m), m.misuses) {
-		if options.Enables(check.Lookup(finding.Rule)) {
-			findings = append(findings, finding)
+	var errs, warnings []diag.Finding
+	byStack := a.byStack(snapshot.Registered.Check(objectsOf(a.stacks), a.modelSettings, true))
+	for _, stack := range a.stacks {
+		reported := len(stack.findings)
+		if stack == s {
+			reported = 0
 		}
+		stack.add(byStack[stack])
+		a.applyStrictness(stack)
+		errs = append(errs, diag.Only(diag.Error, stack.findings[reported:])...)
+		warnings = append(warnings, diag.Only(diag.Warning, stack.findings)...)
 	}
-	return findings
+	return slices.Concat(errs, mergeRepeats(warnings))
 }
 
-// twinProvider finds a provider block whose name and alias an earlier one has.
-func (s *Stack) twinProvider(m *Member) []diag.Finding {
-	if m.Keyword != Provider || m.Overrides != nil {
+// errorsBetweenObjects returns those within a stack, so that they stop its file.
+func (a *App) errorsBetweenObjects(s *Stack, later func() []*Stack) []diag.Finding {
+	errs := diag.Only(diag.Error, snapshot.Registered.Check(s.Objects, a.modelSettings, false))
+	if errs == nil {
 		return nil
 	}
-	for _, earlier := range s.Members[:slices.Index(s.Members, m)] {
-		if earlier.Keyword == Provider && earlier.Type == m.Type && earlier.Overrides == nil && earlier.alias() == m.alias() {
-			return []diag.Finding{check.ProviderAlias.Finding("Alias", "does not tell this provider from "+earlier.Path, "Give it an alias of its own, or use that one.")}
-		}
+	// Another stack may supply what is missing.
+	others := later()
+	for _, other := range others {
+		other.read(a)
 	}
-	return nil
+	errs = diag.Only(diag.Error, snapshot.Registered.Check(objectsOf(slices.Concat(a.stacks, others)), a.modelSettings, false))
+	return a.byStack(errs)[s]
 }
 
-func (e *Element) alias() string {
-	if given := Argument[*string](e, "Alias"); given != nil {
-		return *given
+func objectsOf(stacks []*Stack) (objects []snapshot.Object) {
+	for _, s := range stacks {
+		objects = append(objects, s.Objects...)
 	}
-	return ""
+	return objects
 }
+
+// byStack gives each finding to the inspected stack that has its construct. One about no construct goes to the last.
+func (a *App) byStack(findings []diag.Finding) map[*Stack][]diag.Finding {
+	if findings == nil {
+		return nil
+	}
+	homes, sorted := map[string]*Stack{}, map[*Stack][]diag.Finding{}
+	for _, s := range a.stacks {
+		for _, m := range s.Members {
+			homes[m.Path] = s
+		}
+	}
+	for _, finding := range findings {
+		home := homes[finding.Subject]
+		if finding.Subject == "" {
+			home = a.stacks[len(a.stacks)-1]
+		}
+		sorted[home] = append(sorted[home], finding)
+	}
+	return sorted
+}
+
+// add leaves out what the stack has already.
+func (s *Stack) add(findings []diag.Finding) {
+	seen := map[string]bool{}
+	for _, finding := range s.findings {
+		seen[finding.String()] = true
+	}
+	for _, finding := range findings {
+		if !seen[finding.String()] {
+			s.findings = append(s.findings, finding)
+		}
+	}
+}
+
+func (a *App) applyStrictness(s *Stack) {
+	for i, finding := range s.findings {
+		if slices.ContainsFunc(a.strict, func(scope string) bool { return snapshot.Contains(scope, finding.Subject) }) {
+			s.findings[i].Severity = diag.Error
+		}
+	}
+}
+
+// mergeRepeats makes one warning of those that say the same of the same field, as a mistake in a shared helper gives.
+func mergeRepeats(warnings []diag.Finding) (merged []diag.Finding) {
+	const mostPlaces = 8
+	var repeats [][]string
+	indexes := map[[5]string]int{}
+	for _, w := range warnings {
+		key := [5]string{w.Rule, w.Path[strings.LastIndex(w.Path, ".")+1:], w.Value, w.Message, w.Advice()}
+		if i, seen := indexes[key]; seen {
+			repeats[i] = append(repeats[i], fmt.Sprintf("%s %s (%v)", w.Subject, w.Path, w.Position))
+		} else {
+			indexes[key], merged, repeats = len(merged), append(merged, w), append(repeats, nil)
+		}
+	}
+	for i, places := range repeats {
+		if more := len(places) - mostPlaces; more > 0 {
+			places = append(places[:mostPlaces], fmt.Sprintf("and %d more", more))
+		}
+		if places != nil {
+			merged[i].Remedy = strings.TrimSpace(merged[i].Remedy + " The same holds for " + strings.Join(places, ", ") + ".")
+		}
+	}
+	return merged
+}
+
+// Errors returns those of each stack's last inspection.
+func (a *App) Errors() (errs []diag.Finding) {
+	for _, s := range a.stacks {
+		errs = append(errs, diag.Only(diag.Error, s.findings)...)
+	}
+	return errs
+}
+
+// Inspected returns the stack at a path as of its last inspection. One with no element of ours is empty.
+func (a *App) Inspected(path string) *Stack {
+	if at := slices.IndexFunc(a.stacks, func(s *Stack) bool { return s.Path == path }); at >= 0 {
+		return a.stacks[at]
+	}
+	return &Stack{}
+}
+
+// Warnings returns the stack's warnings, each by itself.
+func (s *Stack) Warnings() []diag.Finding { return diag.Only(diag.Warning, s.findings) }

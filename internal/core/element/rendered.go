@@ -1,16 +1,12 @@
 package element
 
 import (
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
-// declares reports whether the stack has an address such as var.region.
-func (s *Stack) declares(address string) bool {
+// find returns the block or the local at an address such as var.region.
+func (s *Stack) find(address string) (block any, declared bool) {
 	path := strings.Split(address, ".")
 	switch path[0] {
 	case "var":
@@ -22,38 +18,18 @@ func (s *Stack) declares(address string) bool {
 		path = slices.Insert(path, 0, "resource")
 	}
 	last := len(path) - 1
-	_, declared := dig(s.Render(), path[:last]...)[path[last]]
+	block, declared = dig(s.Render(), path[:last]...)[path[last]]
+	return block, declared
+}
+
+func (s *Stack) block(address string) any {
+	block, _ := s.find(address)
+	return block
+}
+
+func (s *Stack) declares(address string) bool {
+	_, declared := s.find(address)
 	return declared || s.Render() == nil
-}
-
-// overriddenIn returns the paths in a member that the stack's own overrides changed.
-// cdktf keeps those private, so they show only as a difference in the result.
-func (s *Stack) overriddenIn(m *Member) []string {
-	if m.Keyword == Provider || m.Keyword == Module {
-		return nil
-	}
-	if overridden, _ := dig(s.Render(), "//", "metadata", "overrides")["stack"].([]any); !slices.Contains(overridden, any(string(m.Keyword))) {
-		return nil
-	}
-	return differences("", m.Body(tree.Encoding{}), dig(s.Render(), string(m.Keyword), m.Type, m.LogicalID))
-}
-
-func differences(path string, ours, final any) (paths []string) {
-	ourList, _ := ours.([]any)
-	finalList, _ := final.([]any)
-	switch {
-	case dig(ours) != nil && dig(final) != nil:
-		for key, member := range dig(final) {
-			paths = append(paths, differences(path+key+".", dig(ours)[key], member)...)
-		}
-	case len(ourList) > 0 && len(ourList) == len(finalList):
-		for i := range ourList {
-			paths = append(paths, differences(path+strconv.Itoa(i)+".", ourList[i], finalList[i])...)
-		}
-	case !reflect.DeepEqual(ours, final):
-		paths = []string{strings.TrimSuffix(path, ".")}
-	}
-	return paths
 }
 
 // dig returns the object at a path in JSON data, or nil.

@@ -20,6 +20,9 @@ func Decode(attributes map[string]any, config any) error {
 	return err
 }
 
+// DecodeValue returns JSON data as the value of a field of a type.
+func DecodeValue(data any, typ *schema.Type) (reflect.Value, error) { return decode(data, typ, "") }
+
 func decode(data any, typ *schema.Type, path string) (reflect.Value, error) {
 	if data == nil {
 		return reflect.Zero(typ.Go), nil

@@ -32,13 +32,14 @@ const (
 
 // Node is one value in a config.
 type Node struct {
-	kind    kind
-	unknown bool
-	truth   bool
-	index   int32 // in the parent's list
-	typ     *schema.Type
-	field   *schema.Field // nil for the root, an element or an entry
-	parent  *Node
+	kind     kind
+	unknown  bool
+	truth    bool
+	resolved bool  // it was a reference to a literal
+	index    int32 // in the parent's list
+	typ      *schema.Type
+	field    *schema.Field // nil for the root, an element or an entry
+	parent   *Node
 
 	key      string // in the parent's map, as a template
 	template string // a string as written, an expression, or a repeat's iterator
@@ -202,6 +203,9 @@ func (n *Node) Plan() *schema.Struct {
 // Source returns the pointer to the Go struct of a known object.
 func (n *Node) Source() any { return n.source }
 
+// Parent returns the value that holds this one, or nil for the root.
+func (n *Node) Parent() *Node { return n.parent }
+
 // Owner returns the nearest object that contains this value, or nil for the root.
 func (n *Node) Owner() *Node {
 	for n != nil {
@@ -255,17 +259,4 @@ func (n *Node) InIterator(name string) bool {
 		}
 	}
 	return false
-}
-
-// Tokens yields each value or key that holds a token, as a template.
-func (n *Node) Tokens(yield func(template string) bool) {
-	more := true
-	n.Walk(func(n *Node) {
-		if more && tokens.InString(n.key) {
-			more = yield(n.key)
-		}
-		if more && n.unknown && n.kind != faultKind && tokens.InString(n.template) {
-			more = yield(n.template)
-		}
-	})
 }

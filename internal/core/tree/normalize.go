@@ -112,7 +112,11 @@ func (w *normalizer) generated(block any, depth int) any {
 
 func (w *normalizer) pointer(value reflect.Value, depth int) any {
 	if resolvable.Is(value.Interface()) {
-		return resolvable.Template(value.Interface())
+		template := resolvable.Template(value.Interface())
+		if referent := ReferentOf(value.Interface()); referent != nil {
+			Refer(template, referent)
+		}
+		return template
 	}
 	if construct, ok := value.Interface().(interface{ Fqn() *string }); ok {
 		return *construct.Fqn()

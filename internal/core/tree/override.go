@@ -8,15 +8,17 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 )
 
-// Override makes the value at the path of a cdktf override unknown. A tree so changed serves checks only.
-func (n *Node) Override(path string) {
-	step, rest, deeper := strings.Cut(path, ".")
+// Override makes the value at the dotted path of a cdktf override unknown. A tree so changed serves checks only.
+func (n *Node) Override(path string) { n.OverrideSteps(strings.Split(path, ".")) }
+
+// OverrideSteps is Override for a path whose keys may hold dots.
+func (n *Node) OverrideSteps(path []string) {
+	step, rest := path[0], path[1:]
 	var next *Node
 	switch n.kind {
 	case objectKind:
 		if step == "dynamic" && n.typ.Struct.Field(step) == nil {
-			name, _, _ := strings.Cut(rest, ".")
-			n.overrideBlocks(name)
+			n.overrideBlocks(strings.Join(rest[:min(1, len(rest))], ""))
 			return
 		}
 		if n.typ.Struct.Field(step) == nil {
@@ -39,8 +41,8 @@ func (n *Node) Override(path string) {
 	switch {
 	case next == nil:
 		n.forget()
-	case deeper:
-		next.Override(rest)
+	case len(rest) > 0:
+		next.OverrideSteps(rest)
 	default:
 		next.forget()
 	}
@@ -65,5 +67,5 @@ func (n *Node) adopt(child *Node) *Node {
 }
 
 func (n *Node) forget() {
-	n.kind, n.unknown, n.children, n.collection = expressionKind, true, nil, nil
+	n.kind, n.unknown, n.children, n.collection, n.template = expressionKind, true, nil, nil, ""
 }

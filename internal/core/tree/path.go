@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // Path returns the Go field path from the root, such as Spec.Container[0].Image.
@@ -49,10 +50,11 @@ func (n *Node) Display() string {
 	}
 	switch n.kind {
 	case stringKind:
-		if runes := []rune(n.template); len(runes) > longest {
+		shown := tokens.Elide(n.template)
+		if runes := []rune(shown); len(runes) > longest {
 			return strconv.Quote(string(runes[:longest])) + "..."
 		}
-		return strconv.Quote(n.template)
+		return strconv.Quote(shown)
 	case numberKind:
 		return strconv.FormatFloat(n.number, 'f', -1, 64)
 	case boolKind:

@@ -104,7 +104,9 @@ func (o *Object) MakesPods() bool {
 }
 
 // Pod follows fields, as in "spec.volumes", from the pod that a workload is or makes.
-func (o *Object) Pod(fields string) Value { return o.Get(podTemplates[o.Kind] + fields) }
+func (o *Object) Pod(fields string) Value {
+	return o.Get(strings.TrimSuffix(podTemplates[o.Kind]+fields, "."))
+}
 
 // Containers returns all of a workload's containers, init containers first.
 func (o *Object) Containers() []Value {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // Truth is the answer to a question that an unknown value may leave open.
@@ -187,6 +188,12 @@ func visitStrings(raw any, keys []string, visit func([]string, string)) {
 	}
 }
 
+// Template returns an unknown value as it was written, or "".
+func (v Value) Template() string {
+	unknown, _ := v.raw.(Unknown)
+	return unknown.Template
+}
+
 // Source returns a known scalar as source text, and "" for anything else.
 func (v Value) Source() string {
 	if text, ok := v.raw.(string); ok {
@@ -203,7 +210,7 @@ func (v Value) Path() []any {
 	path := v.parent.Path()
 	switch v.index {
 	case dottedFields:
-		for field := range strings.SplitSeq(v.name, ".") {
+		for field := range strings.FieldsFuncSeq(v.name, func(c rune) bool { return c == '.' }) {
 			path = append(path, field)
 		}
 		return path
@@ -216,7 +223,7 @@ func (v Value) Path() []any {
 // Locate returns how the user spelt the value's field, and where.
 func (v Value) Locate() (written string, at diag.Position) {
 	path := v.Path()
-	if v.object.Locate != nil && len(path) > 0 {
+	if v.object.Locate != nil {
 		return v.object.Locate(path)
 	}
 	var yaml strings.Builder
@@ -255,5 +262,5 @@ func (n Name) String() string {
 	if n == unknownMark {
 		return "(unknown)"
 	}
-	return strings.TrimPrefix(string(n), unknownMark)
+	return tokens.Elide(strings.TrimPrefix(string(n), unknownMark))
 }

@@ -2,13 +2,12 @@
 "use strict";
 const cdktf = require("cdktf");
 const go = require("./go");
-const { resolve } = require("./objects");
+const { isPlain, resolve } = require("./objects");
 const stacks = require("./stacks");
 
 const holdingAttributes = (Base) =>
   class extends Base {
     #number;
-    #overrides;
 
     constructor(scope, id, config, host, number) {
       const stack = cdktf.TerraformStack.of(scope);
@@ -22,11 +21,6 @@ const holdingAttributes = (Base) =>
       return go.attributes(this.#number);
     }
 
-    addOverride(path, value) {
-      super.addOverride(path, value);
-      (this.#overrides ??= []).push(path);
-    }
-
     toTerraform() {
       dropForeignDependencies(this);
       return super.toTerraform();
@@ -37,9 +31,20 @@ const holdingAttributes = (Base) =>
       return JSON.parse(go.ask("hcl", this.#number, this.node.path, JSON.stringify(fragment)));
     }
 
-    // What the rules need to know beside the config.
-    describe() {
-      return { number: this.#number, path: this.node.path, logicalId: this.friendlyUniqueId, overrides: this.#overrides };
+    // What the rules need to know beside the config: Go's element.Member.
+    describe(ofStack) {
+      const byId = ofStack[cdktf.TerraformResource.isTerraformResource(this) ? "resource" : "data"]?.[this.terraformResourceType];
+      const overrides = [this.rawOverrides, byId?.[this.friendlyUniqueId]].filter((members) => isPlain(members) && Object.keys(members).length > 0);
+      const overridden = Object.assign({}, ...overrides);
+      const ignored = [this.lifecycle?.ignoreChanges, overridden.lifecycle?.ignore_changes].flat().filter((path) => typeof path === "string");
+      return {
+        number: this.#number,
+        path: this.node.path,
+        overrides: overrides.length > 0 ? overrides : undefined,
+        provider: `${overridden.provider ?? this.provider?.fqn ?? this.terraformGeneratorMetadata?.providerName}`,
+        repeated: [this.count, this.forEach, overridden.count, overridden.for_each].some((argument) => argument !== undefined) || undefined,
+        ignoreChanges: ignored.length > 0 ? ignored : undefined,
+      };
     }
   };
 
@@ -65,7 +70,29 @@ function dropForeignDependencies(element) {
   }
 }
 
-class Resource extends holdingAttributes(cdktf.TerraformResource) {}
+class Resource extends holdingAttributes(cdktf.TerraformResource) {
+  #move = {};
+
+  moveFromId(id) {
+    super.moveFromId(id);
+    this.#move = { movedFrom: id };
+  }
+
+  moveToId(id) {
+    super.moveToId(id);
+    this.#move = { movedTo: id };
+  }
+
+  // cdktf itself refuses a target of another type.
+  moveTo(target, index) {
+    super.moveTo(target, index);
+    this.#move = { movedTo: `${this.terraformResourceType}.${target}` };
+  }
+
+  describe(ofStack) {
+    return { ...super.describe(ofStack), ...this.#move };
+  }
+}
 
 class DataSource extends holdingAttributes(cdktf.TerraformDataSource) {}
 
@@ -98,6 +125,10 @@ class Provider extends holdingAttributes(cdktf.TerraformProvider) {
 
   synthesizeAttributes() {
     return protectKeys(super.synthesizeAttributes());
+  }
+
+  describe(ofStack) {
+    return { ...super.describe(ofStack), provider: this.fqn };
   }
 }
 

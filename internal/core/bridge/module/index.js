@@ -3,6 +3,7 @@
 const cdktf = require("cdktf");
 const constructs = require("./constructs");
 const go = require("./go");
+const { stackOverrides, toText } = require("./objects");
 const stacks = require("./stacks");
 
 class Calls {
@@ -18,9 +19,18 @@ class Calls {
     return JSON.stringify({ app: stacks.appId(node), path: node.path });
   }
 
-  // As text, since jsii drops the nulls in an object.
-  static render(stack) {
-    return JSON.stringify(stack.toTerraform());
+  // These take an element's number, and answer in JSON text, since jsii drops the nulls in an object.
+  static describe(number) {
+    const element = go.element(number);
+    return toText(element.describe(stackOverrides(element.cdktfStack)));
+  }
+
+  static awaited(number) {
+    return toText(stacks.awaited(go.element(number).node).map((validation) => validation.describe()));
+  }
+
+  static render(number) {
+    return JSON.stringify(stacks.render(go.element(number).cdktfStack));
   }
 
   static synth(node) {

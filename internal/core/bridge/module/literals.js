@@ -3,7 +3,7 @@
 // same results, but show the resolver only the values that may hold a token.
 "use strict";
 const { TerraformElement, TerraformResource, TerraformStack, Token } = require("cdktf");
-const { resolve, view } = require("./objects");
+const { isPlain, resolve, view } = require("./objects");
 
 // True of all that the resolver might change or refuse, and of a little more.
 function needsResolving(value) {
@@ -21,8 +21,6 @@ function needsResolving(value) {
       return typeof value === "function";
   }
 }
-
-const isPlain = (value) => typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 function resolveSparingly(data, resolveOne) {
   if (needsResolving(data)) {

@@ -3,45 +3,86 @@
 const crypto = require("crypto");
 const cdktf = require("cdktf");
 const go = require("./go");
+const { stackOverrides, toText } = require("./objects");
 const synthesizer = require("./synthesizer");
 
-const appIds = new WeakMap();
+const apps = new WeakMap();
 const validations = new WeakMap();
 
-// Random, since Go's state may outlive this process.
-function appId(node) {
-  if (!appIds.has(node.root)) {
-    appIds.set(node.root, crypto.randomUUID());
+function appOf(node) {
+  if (!apps.has(node.root)) {
+    // The id is random, since Go's state may outlive this process. awaited has the validations that the
+    // running synth has yet to reach, and begun is set until it reaches the first.
+    apps.set(node.root, { id: crypto.randomUUID(), awaited: new Set(), begun: false });
   }
-  return appIds.get(node.root);
+  return apps.get(node.root);
 }
 
-// cdktf runs it after the aspects, and before it writes anything.
+// cdktf runs it after the stack's aspects, and before it writes the stack's file.
 class Validation {
   elements = new Set();
-  done = false;
   #warned = new Set();
 
   constructor(stack) {
     this.stack = stack;
+    this.app = appOf(stack.node);
+  }
+
+  // A synth prepares all its stacks before it validates one.
+  prepared() {
+    if (!this.app.begun) {
+      this.app.awaited.clear();
+      this.app.begun = true;
+    }
+    if (this.#attached().length > 0) {
+      this.app.awaited.add(this);
+    }
+  }
+
+  #attached() {
+    const inTree = new Set(this.stack.node.findAll());
+    return [...this.elements].filter((element) => inTree.has(element));
+  }
+
+  // Go's element.Stack.
+  describe() {
+    const overrides = stackOverrides(this.stack);
+    const dependencies = new Set(this.stack.dependencies);
+    dependencies.forEach((stack) => stack.dependencies.forEach((further) => dependencies.add(further)));
+    return {
+      path: this.stack.node.path,
+      members: this.#attached().map((element) => ({ ...element.describe(overrides), logicalId: element.friendlyUniqueId })),
+      dependencies: [...dependencies].map((stack) => stack.node.path),
+      writesHcl: synthesizer.writesHcl,
+    };
   }
 
   validate() {
-    this.done = true;
-    if (this.elements.size === 0) {
+    const { app } = this;
+    app.awaited.delete(this);
+    const stack = this.describe();
+    if (stack.members.length === 0) {
       return [];
     }
-    const attached = new Map(this.stack.node.findAll().map((construct) => [construct.node.path, construct]));
-    const elements = [...this.elements].filter((element) => attached.get(element.node.path) === element).map((element) => element.describe());
-    const description = { app: appId(this.stack.node), path: this.stack.node.path, elements, writesHcl: synthesizer.writesHcl };
-    const { errors, warnings } = JSON.parse(go.ask("inspect", this.stack, JSON.stringify(description)));
+    const turn = { app: app.id, stack, first: app.begun, last: app.awaited.size === 0 };
+    app.begun = false;
+    const { errors, warnings } = JSON.parse(go.ask("inspect", toText(turn)));
+    const constructs = new Map(warnings && this.stack.node.root.node.findAll().map((construct) => [construct.node.path, construct]));
     for (const { path, text } of warnings ?? []) {
-      if (!this.#warned.has(path + text)) {
-        this.#warned.add(path + text);
-        cdktf.Annotations.of(attached.get(path) ?? this.stack).addWarning(text);
-      }
+      // Only what is in a stack can carry an annotation.
+      const home = constructs.get(path)?.node.scopes.findLast(cdktf.TerraformStack.isStack);
+      adopt(home ?? this.stack).warn(home ? constructs.get(path) : this.stack, text);
     }
     return errors ?? [];
+  }
+
+  warn(construct, text) {
+    if (!this.#warned.has(construct.node.path + text)) {
+      this.#warned.add(construct.node.path + text);
+      cdktf.Annotations.of(construct).addWarning(text);
+      // The manifest has taken the annotations of a stack that is already written.
+      this.stack.node.root.manifest?.stacks[this.stack.node.id]?.annotations.push({ constructPath: construct.node.path, level: cdktf.AnnotationMetadataEntryType.WARN, message: text });
+    }
   }
 }
 
@@ -50,31 +91,34 @@ function adopt(stack) {
     const validation = new Validation(stack);
     validations.set(stack, validation);
     stack.node.addValidation(validation);
-    synthesizer.install(stack, validation.elements);
+    synthesizer.install(stack, validation.elements, () => validation.prepared());
   }
   return validations.get(stack);
 }
 
-const add = (stack, element) => adopt(stack).elements.add(element);
+const awaited = (node) => [...appOf(node).awaited];
 
 // cdktf stops at the first stack that fails. This goes on to check the rest, so that one report covers all.
 function synth(app) {
-  const ours = app.node.findAll().filter(cdktf.TerraformStack.isStack).map(adopt);
-  ours.forEach((validation) => (validation.done = false));
+  app.node.findAll().filter(cdktf.TerraformStack.isStack).forEach(adopt);
   try {
     app.synth();
   } catch (failure) {
-    if (!app.skipValidation && ours.some((validation) => validation.done)) {
-      for (const validation of ours.filter(({ done }) => !done)) {
-        try {
-          cdktf.Testing.synth(validation.stack, true);
-        } catch {
-          // Go has the findings.
-        }
+    for (const validation of appOf(app.node).begun ? [] : awaited(app.node)) {
+      try {
+        cdktf.Testing.synth(validation.stack, true);
+      } catch {
+        // Go has the findings.
       }
     }
     throw failure;
   }
 }
 
-module.exports = { add, appId, synth };
+module.exports = {
+  add: (stack, element) => adopt(stack).elements.add(element),
+  appId: (node) => appOf(node).id,
+  render: (stack) => synthesizer.render(stack, adopt(stack).elements),
+  awaited,
+  synth,
+};

@@ -20,6 +20,8 @@ const explained = (failure, file) => (failure.syscall ? new Error(`cannot write 
 
 const isOverridden = (stack, method) => stack[method] !== TerraformStack.prototype[method];
 
+const render = (stack, ours) => (ours.size > 0 && !isOverridden(stack, "toTerraform") ? literals.assemble(stack, ours) : stack.toTerraform());
+
 // It runs cdktf's synthesizer, and so its aspects, validations, assets and annotations.
 class Synthesizer {
   constructor(stack, ours) {
@@ -40,7 +42,7 @@ class Synthesizer {
     };
     // cdktf gets an empty stack to write, and writeJSON the real one.
     const toTerraform = () => {
-      json = ours.size > 0 && !isOverridden(stack, "toTerraform") ? literals.assemble(stack, ours) : stack.toTerraform();
+      json = render(stack, ours);
       return {};
     };
     const inner = new StackSynthesizer(view(stack, { toTerraform }), continuesOnErrors, writesHcl);
@@ -74,16 +76,21 @@ function writeManifest() {
 }
 
 // ours is the set of the stack's elements of ours, which may still grow. What the program has replaced stays as it is.
-function install(stack, ours) {
+function install(stack, ours, onPrepared) {
   if (stack.synthesizer instanceof StackSynthesizer) {
     stack.synthesizer = new Synthesizer(stack, ours);
   }
   if (!isOverridden(stack, "prepareStack")) {
-    Object.defineProperty(stack, "prepareStack", { value: () => literals.prepareStack(stack) });
+    Object.defineProperty(stack, "prepareStack", {
+      value() {
+        literals.prepareStack(stack);
+        onPrepared();
+      },
+    });
   }
   if (stack.node.root.manifest instanceof Manifest) {
     stack.node.root.manifest.writeToFile = writeManifest;
   }
 }
 
-module.exports = { install, writesHcl };
+module.exports = { install, render, writesHcl };

@@ -1,0 +1,78 @@
+// Package order tells, from a stack's JSON, which blocks Terraform may create before others.
+package order
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Graph has the references between one stack's blocks.
+type Graph struct {
+	// Block returns the JSON of the block or the local at an address, or nil.
+	Block func(address string) any
+
+	mentions map[string][]string
+}
+
+// Follows reports whether a block may depend on another, directly or not.
+func (g *Graph) Follows(address, other string) bool { return Reaches(address, other, g.mentionedBy) }
+
+// Reaches searches breadth first, since most answers are one step away.
+func Reaches(from, to string, next func(string) []string) bool {
+	seen := map[string]bool{}
+	for queue := []string{from}; len(queue) > 0; queue = queue[1:] {
+		for _, step := range next(queue[0]) {
+			if step == to {
+				return true
+			}
+			if !seen[step] {
+				seen[step], queue = true, append(queue, step)
+			}
+		}
+	}
+	return false
+}
+
+var addressLike = regexp.MustCompile(`(?:data\.|ephemeral\.)?[A-Za-z_][\w-]*\.[\pL_][\pL\pN_-]*`)
+
+// mentionedBy returns what may be an address in a block's expressions, or in its depends_on.
+func (g *Graph) mentionedBy(address string) []string {
+	mentions, known := g.mentions[address]
+	if known {
+		return mentions
+	}
+	collect := func(text string) { mentions = append(mentions, addressLike.FindAllString(text, -1)...) }
+	block := g.Block(address)
+	if body, ok := block.(map[string]any); ok {
+		EachString(body["depends_on"], collect)
+	}
+	EachString(block, func(text string) {
+		if strings.Contains(text, "${") || strings.Contains(text, "%{") {
+			collect(text)
+		}
+	})
+	if g.mentions == nil {
+		g.mentions = map[string][]string{}
+	}
+	slices.Sort(mentions)
+	g.mentions[address] = slices.Compact(mentions)
+	return g.mentions[address]
+}
+
+// EachString visits the strings in a JSON value, keys included.
+func EachString(value any, visit func(string)) {
+	switch value := value.(type) {
+	case string:
+		visit(value)
+	case []any:
+		for _, element := range value {
+			EachString(element, visit)
+		}
+	case map[string]any:
+		for key, entry := range value {
+			visit(key)
+			EachString(entry, visit)
+		}
+	}
+}

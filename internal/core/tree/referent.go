@@ -1,0 +1,115 @@
+package tree
+
+import (
+	"reflect"
+	"strconv"
+	"sync"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/tokens"
+)
+
+// Referent is what a getter's token leads back to.
+type Referent interface {
+	// Literal returns the value as JSON data whose strings are templates, if the program decides it.
+	Literal() (value any, decided bool)
+}
+
+// referents last as long as cdktf's tokens do. A key is a token as a template, or a resolvable that has none yet.
+var referents sync.Map
+
+// Refer records what a token or a resolvable leads to.
+func Refer(reference any, to Referent) { referents.Store(reference, to) }
+
+// ReferentOf returns what a token or a resolvable leads to, or nil.
+func ReferentOf(reference any) Referent {
+	found, _ := referents.Load(reference)
+	referent, _ := found.(Referent)
+	return referent
+}
+
+// maxHops ends a chain of references that leads back to itself.
+const maxHops = 32
+
+// substitute returns what a template evaluates to, as JSON data, if all its tokens lead to literals. Where some
+// lead to text and others do not, it returns the template with that text in their place.
+func substitute(template string, hops *int) (value any, changed bool) {
+	literalOf := func(token string) (value any, decided bool) {
+		referent := ReferentOf(token)
+		if referent == nil || *hops == 0 {
+			return nil, false
+		}
+		if value, decided = referent.Literal(); decided {
+			if further, ok := value.(string); ok && tokens.InString(further) {
+				*hops--
+				value, _ = substitute(further, hops)
+			}
+		}
+		return value, decided
+	}
+	if value, decided := literalOf(template); decided {
+		return value, true
+	}
+	replaced := tokens.ReplaceWithText(template, func(token string) (string, bool) {
+		switch value, _ := literalOf(token); value := value.(type) {
+		case string:
+			return tokens.Text(value)
+		case float64:
+			return strconv.FormatFloat(value, 'f', -1, 64), true
+		default:
+			return "", false
+		}
+	})
+	return replaced, replaced != template
+}
+
+// ResolveReferences makes each reference to a literal known, and then shows met each node that had
+// a token, with its former template. With inSource it changes the Go structs too, which must then
+// be a copy. A tree so changed serves checks only.
+func (n *Node) ResolveReferences(inSource bool, met func(template string, n *Node)) {
+	n.Walk(func(n *Node) {
+		template := n.template
+		if !n.unknown || n.kind != stringKind && n.kind != expressionKind || !tokens.InString(template) {
+			return
+		}
+		value, changed := substitute(template, new(maxHops))
+		switch value.(type) {
+		case []any, map[string]any:
+			changed = changed && !n.isResolvedPart() // It may hold a reference to itself.
+		}
+		if changed {
+			n.unknown, n.source, n.template, n.resolved = false, nil, "", true
+			if n.fillDynamic(value); inSource {
+				n.writeToSource()
+			}
+		}
+		met(template, n)
+	})
+}
+
+func (n *Node) isResolvedPart() bool {
+	return n.parent != nil && (n.parent.resolved || n.parent.isResolvedPart())
+}
+
+// writeToSource sets the attribute that holds the node in its block's Go struct.
+func (n *Node) writeToSource() {
+	for n.field == nil && n.parent != nil {
+		n = n.parent
+	}
+	if n.field == nil || n.field.Block || n.parent.typ.Kind != schema.Object {
+		return
+	}
+	if value, err := decode(n.JSON(Encoding{}), n.field.Type, ""); err == nil && !value.IsZero() {
+		reflect.ValueOf(n.parent.source).Elem().Field(n.field.Index).Set(value)
+	}
+}
+
+// IsAtFixedPlace reports whether no dynamic block or set decides what is at the node's path.
+func (n *Node) IsAtFixedPlace() bool {
+	for ; n.parent != nil; n = n.parent {
+		if _, exact := n.parent.Len(); !exact && n.parent.kind != objectKind || n.field != nil && n.field.Set {
+			return false
+		}
+	}
+	return true
+}
