@@ -121,7 +121,6 @@ linters:
             - github.com/kubesynth/kubesynth/internal/gen/
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
             - github.com/kubesynth/kubesynth/internal/k8s/atsynth
-            - github.com/kubesynth/kubesynth/internal/k8s/facts
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/rules
@@ -141,7 +140,6 @@ linters:
             - github.com/kubesynth/kubesynth/internal/core/
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
             - github.com/kubesynth/kubesynth/internal/k8s/atsynth
-            - github.com/kubesynth/kubesynth/internal/k8s/facts
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/rules

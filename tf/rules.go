@@ -19,11 +19,13 @@ func DisableRules(scope constructs.IConstruct, names ...string) {
 
 // AddRule runs a rule at synth on every config or block of one type at or below scope, such as
 // *podspec.Container or *deploymentv1.DeploymentV1Config. It sees the values as aspects and
-// overrides left them, with each reference to a literal replaced by that literal. It must not change them or create constructs.
+// overrides left them, with each reference to a literal replaced by that literal. It must not change
+// them or create constructs. A kubernetes_manifest of a built-in kind counts as the typed config
+// for that kind, less the fields that the type lacks.
 func AddRule[ConfigOrBlock interface{ ToHcl() string }](scope constructs.IConstruct, name string, rule func(block ConfigOrBlock, report *Report)) {
 	app, path := bridge.Locate(scope)
 	app.AddRule(path, &check.Rule{Name: name, Check: func(object *tree.Node, reporter *check.Reporter) {
-		block, ok := object.Source().(ConfigOrBlock)
+		block, ok := tree.As[ConfigOrBlock](object)
 		if !ok {
 			return
 		}

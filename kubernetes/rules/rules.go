@@ -13,3 +13,6 @@ type Kubernetes struct{}
 
 // RulesFor returns the rules for one kind of block. Only the runtime calls it.
 func (Kubernetes) RulesFor(subject string) []*check.Rule { return rules.For(subject) }
+
+// RemedyFor says how to fill a required field. Only the runtime calls it.
+func (Kubernetes) RemedyFor(subject, field string) string { return rules.RemedyFor(subject, field) }

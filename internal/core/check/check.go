@@ -19,6 +19,12 @@ type RuleSet interface {
 	RulesFor(subject string) []*Rule
 }
 
+// Advisor is a RuleSet that knows more of a required field than its schema says.
+type Advisor interface {
+	// RemedyFor returns how to fill a field that is missing, or "".
+	RemedyFor(subject, field string) string
+}
+
 // Options are what a stack adds to the checks of a lone config.
 type Options struct {
 	// Disabled holds the names of rules that are turned off.
@@ -41,18 +47,38 @@ func Run(root *tree.Node, options Options) []diag.Finding {
 	report := &Reporter{options: options}
 	root.Walk(func(n *tree.Node) {
 		checkValue(n, report)
-		plan := n.Plan()
-		if plan == nil {
-			return
-		}
-		for _, rule := range rulesOf(plan) {
-			report.run(rule, n)
-		}
-		for _, rule := range options.Extra {
-			report.run(rule, n)
-		}
+		report.checkObject(n)
 	})
 	return report.findings
+}
+
+func (r *Reporter) checkObject(n *tree.Node) {
+	plan := n.Plan()
+	if plan == nil {
+		return
+	}
+	for _, rule := range rulesOf(plan) {
+		r.run(rule, n)
+	}
+	for _, rule := range r.options.Extra {
+		r.run(rule, n)
+	}
+}
+
+// Inspect lets a rule run all rules, the user's too, on a view of one of its values.
+func (r *Reporter) Inspect(view *tree.Node) {
+	running := r.rule
+	view.Walk(r.checkObject)
+	r.rule = running
+}
+
+// AddFor is Add for another rule than the running one, unless that is turned off.
+func (r *Reporter) AddFor(rule *Rule, at *tree.Node, finding diag.Finding) {
+	if running := r.rule; r.options.Enables(rule) {
+		r.rule = rule
+		r.Add(at, finding)
+		r.rule = running
+	}
 }
 
 var rulesByPlan sync.Map // *schema.Struct to []*Rule
@@ -97,7 +123,7 @@ func (r *Reporter) Report(at *tree.Node, message, remedy string) {
 // Suggest is Report for a string that may be a misspelling of one of some candidates.
 func (r *Reporter) Suggest(at *tree.Node, message, remedy string, candidates []string) {
 	finding := r.rule.Finding("", message, remedy)
-	if text, known := at.Text(); known && !at.IsSensitive() {
+	if text, known := at.Text(); known && text != "" && !at.IsSensitive() {
 		finding.Suggestion = diag.Nearest(text, candidates)
 	}
 	r.Add(at, finding)

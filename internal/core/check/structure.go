@@ -1,9 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -17,10 +19,17 @@ var required = &Rule{
 				continue
 			}
 			if value := object.Get(field.Name); value.IsAbsent() && (!field.Nullable || !value.IsNull()) {
-				report.Report(object.At(field.Name), "is required", "Set it.")
+				report.Report(object.At(field.Name), "is required", cmp.Or(remedyFor(object.Plan(), field.Name), "Set it."))
 			}
 		}
 	},
+}
+
+func remedyFor(plan *schema.Struct, field string) string {
+	if advisor, ok := plan.Marker.(Advisor); ok {
+		return advisor.RemedyFor(plan.Subject, field)
+	}
+	return ""
 }
 
 var blockCount = &Rule{

@@ -32,14 +32,16 @@ const (
 
 // Node is one value in a config.
 type Node struct {
-	kind     kind
-	unknown  bool
-	truth    bool
-	resolved bool  // it was a reference to a literal
-	index    int32 // in the parent's list
-	typ      *schema.Type
-	field    *schema.Field // nil for the root, an element or an entry
-	parent   *Node
+	kind    kind
+	unknown bool
+	truth   bool
+	// concealed makes a value of dynamic type sensitive.
+	concealed bool
+	resolved  bool  // it was a reference to a literal
+	index     int32 // in the parent's list
+	typ       *schema.Type
+	field     *schema.Field // nil for the root, an element or an entry
+	parent    *Node
 
 	key      string // in the parent's map, as a template
 	template string // a string as written, an expression, or a repeat's iterator
@@ -52,6 +54,8 @@ type Node struct {
 	source any
 	// arena is set on a root that has children.
 	arena *arena
+	// origin is the value that a node of a view stands for.
+	origin *Node
 }
 
 // IsAbsent reports whether the value is certainly unset or null.

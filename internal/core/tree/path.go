@@ -13,6 +13,9 @@ import (
 
 // Path returns the Go field path from the root, such as Spec.Container[0].Image.
 func (n *Node) Path() string {
+	if n.InView() {
+		return n.viewPath()
+	}
 	if n == nil || n.parent == nil {
 		return ""
 	}
@@ -34,7 +37,7 @@ func (n *Node) Path() string {
 // IsSensitive reports whether the value, or one that contains it, must not be printed.
 func (n *Node) IsSensitive() bool {
 	for ; n != nil; n = n.parent {
-		if n.field != nil && n.field.Sensitive {
+		if n.concealed || n.field != nil && n.field.Sensitive {
 			return true
 		}
 	}
@@ -47,6 +50,9 @@ func (n *Node) Display() string {
 	const longest = 80
 	if n == nil || n.IsSensitive() {
 		return ""
+	}
+	if n.InView() {
+		return n.origin.Display()
 	}
 	switch n.kind {
 	case stringKind:
@@ -85,6 +91,8 @@ func (n *Node) Follow(path string) (*Node, error) {
 func (n *Node) follow(goName, index, quotedKey string) *Node {
 	absent := &Node{typ: cmp.Or(n.typ.Elem, schema.Any), parent: n}
 	switch kind := n.typ.Kind; {
+	case goName != "" && n.InView():
+		return n.followInView(goName)
 	case goName != "" && kind == schema.Object:
 		if at := slices.IndexFunc(n.typ.Struct.Fields, func(field *schema.Field) bool { return field.GoName == goName }); at >= 0 {
 			return n.At(n.typ.Struct.Fields[at].Name)

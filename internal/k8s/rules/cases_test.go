@@ -28,14 +28,15 @@ const (
 )
 
 type ruleCase struct {
-	source  string // file and line
-	rule    string
-	verdict byte
-	base    base
-	name    string
-	patched []string // the paths that the patch sets or removes
-	config  catalog.Config
-	outcome string
+	source     string // file and line
+	rule       string
+	verdict    byte
+	base       base
+	name       string
+	objectName string
+	patched    []string // the paths that the patch sets or removes
+	config     catalog.Config
+	outcome    string
 }
 
 type base struct {
@@ -88,14 +89,19 @@ func (c *ruleCase) build(t *testing.T, place, line string) {
 	var attributes, patch map[string]any
 	require.NoError(t, json.Unmarshal(c.base.Config, &attributes))
 	require.NoError(t, yaml.Unmarshal([]byte(line), &patch), c.source)
-	if dig(attributes, "metadata.name") == nil {
-		merge(attributes, map[string]any{"metadata": map[string]any{"name": c.name}})
+	object := attributes
+	if body, isManifest := attributes["manifest"].(map[string]any); isManifest {
+		object = body
+	}
+	if dig(object, "metadata.name") == nil {
+		merge(object, map[string]any{"metadata": map[string]any{"name": c.name}})
 	}
 	path := c.base.Places[place]
 	merge(dig(attributes, path).(map[string]any), patch)
 	for field := range patch {
 		c.patched = append(c.patched, strings.TrimPrefix(path+"."+field, "."))
 	}
+	c.objectName, _ = dig(object, "metadata.name").(string)
 	c.config = catalog.Resources[c.base.Type].NewConfig()
 	require.NoError(t, tree.Decode(attributes, c.config), c.source)
 }

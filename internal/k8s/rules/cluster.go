@@ -4,29 +4,33 @@ import (
 	"math"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 var clusterRules = []rule{
 	refuse("webhook", "A webhook has a qualified name of its own, its side effects, a review version, a timeout in range, and a URL or a Service.",
 		on("mutating_webhook_configuration validating_webhook_configuration", unique("webhook", "name")),
-		on(facts.Webhooks, required("name", webhookName), present("side_effects"),
-			required("admission_review_versions"), checkField("admission_review_versions", noRepeats), checkField("admission_review_versions", knownReviewVersion),
+		on(fields.Webhooks, required("name", webhookName), present("side_effects"),
+			required("admission_review_versions"), valid("admission_review_versions", reviewVersion),
+			checkField("admission_review_versions", noRepeats), checkField("admission_review_versions", knownReviewVersion),
 			inRange("timeout_seconds", numbers(1, 30))),
-		on(facts.Below(facts.Webhooks, "client_config"), exactlyOne("service url"), valid("url", webhookURL)),
-		on(facts.Below(facts.Webhooks, "client_config.service"), required("name namespace"), inRange("port", portNumbers), optional("path", absolutePath)),
-		on(facts.Below(facts.Webhooks, "rule"), required("api_groups api_versions operations resources"), valid("api_versions resources", notEmpty),
-			checkField("api_groups api_versions operations", wildcardAlone))),
+		on(fields.Below(fields.Webhooks, "client_config"), exactlyOne("service url"), valid("url", webhookURL)),
+		on(fields.Below(fields.Webhooks, "client_config.service"), required("name namespace"), inRange("port", portNumbers), optional("path", webhookPath)),
+		on(fields.Below(fields.Webhooks, "rule")+" "+policyRules, required("api_groups api_versions operations resources"), valid("api_versions resources", notEmpty),
+			checkField("api_groups api_versions operations", wildcardAlone), checkField("resources", resourcesApart))),
 	refuse("api-service", "An APIService is named `VERSION.GROUP`, and has priorities and a port in range.",
 		on("api_service", checkBlock(apiServiceName)),
 		on("api_service.spec", inRange("group_priority_minimum", numbers(1, 20000)), inRange("version_priority", numbers(1, 1000))),
 		on("api_service.spec.service", required("name namespace"), inRange("port", portNumbers))),
 	refuse("priority-class", "A PriorityClass's value is at most one billion, and its name does not start with `system-`.",
 		on("priority_class", checkBlock(userPriority))),
-	refuse("runtime-class", "A RuntimeClass's handler is a DNS label.",
-		on("runtime_class", valid("handler", dnsLabel))),
+	refuse("runtime-class", "A RuntimeClass's handler is a DNS label, and its overhead and node selector are well formed.",
+		on("runtime_class", valid("handler", dnsLabel)),
+		inManifest("node.Scheduling", checkField("nodeSelector", validLabels)),
+		inManifest("node.Overhead", validKeys("podFixed", containerResource), checkEach("podFixed", resourceAmount))),
 	refuse("patch", "A resource that patches another object says what to change, and has a field manager that is not blank.",
 		on("annotations", checkBlock(patchesAnnotations)),
 		on("env", exactlyOne("container init_container"), valid("container init_container", notBlank), valid("kind", envOwnerKind)),
@@ -44,6 +48,11 @@ var (
 		address, err := url.Parse(text)
 		return err == nil && address.Scheme == "https" && address.Host != "" && address.User == nil && address.Fragment == "" && address.RawQuery == ""
 	}, "is not a webhook's URL", `Use "https://HOST/PATH", without a user, a query or a fragment.`}
+	webhookPath = format{func(path string) bool {
+		steps := strings.Split(strings.TrimSuffix(path, "/"), "/")
+		return steps[0] == "" && !slices.ContainsFunc(steps[1:], func(step string) bool { return !dnsName.accepts(step) })
+	}, "is not a webhook's path", `Start it with "/", and use lowercase letters, digits, "-" and "." between slashes.`}
+	reviewVersion = format{serviceName.accepts, "is not a version", `Use "v1".`}
 	notSystemName = format{func(name string) bool { return !strings.HasPrefix(name, "system-") }, `starts with "system-", which is reserved`, "Choose another name."}
 	envOwnerKind  = format{matches(`(?i)^(CronJob|DaemonSet|Deployment|Pod|ReplicaSet|ReplicationController|StatefulSet)$`),
 		"is not a kind whose environment the provider can patch", "Use CronJob, DaemonSet, Deployment, Pod, ReplicaSet, ReplicationController or StatefulSet."}
@@ -62,6 +71,23 @@ func knownReviewVersion(versions *node, r reporter) {
 func wildcardAlone(list *node, r reporter) {
 	if len(list.Items()) > 1 && contains(list, "*") {
 		r.report(list, `has other items beside "*"`, `Keep "*" alone, or remove it.`)
+	}
+}
+
+// resourcesApart looks for a resource that a wildcard in the same list covers.
+func resourcesApart(list *node, r reporter) {
+	for i, item := range list.Items() {
+		text, known := item.Text()
+		resource, part, isPart := strings.Cut(text, "/")
+		covered := slices.ContainsFunc(list.Items()[:i], func(earlier *node) bool { return isPart && is(earlier, resource+"/*", "*/"+part) })
+		// The server compares "*" only with the last whole resource.
+		last := !slices.ContainsFunc(list.Items()[i+1:], func(later *node) bool {
+			text, _ := later.Text()
+			return !strings.Contains(text, "/")
+		})
+		if known && (covered || text == "*/*" && len(list.Items()) > 1 || !isPart && text != "*" && last && contains(list, "*")) {
+			r.report(item, "overlaps with another resource in the list", "Keep only the wildcard.")
+		}
 	}
 }
 

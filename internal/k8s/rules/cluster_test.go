@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,14 +41,14 @@ func TestTheRealStackAgreesWithEachCase(t *testing.T) {
 			refusals[strings.TrimSuffix(diagnostic.Range.Filename, ".tf.json")] = diagnostic.Summary + diagnostic.Detail
 		}
 	}
-	var valid []ruleCase
-	for _, c := range together {
-		if refusals[c.name] == "" {
-			valid = append(valid, c)
-		}
+	// So would one that the plan of a manifest finds.
+	var workspace *testbed.Workspace
+	var applied map[string]bool
+	for known := -1; len(applied) == 0 && known < len(refusals); {
+		known = len(refusals)
+		workspace = workspaceOf(t, cluster, slices.DeleteFunc(slices.Clone(together), func(c ruleCase) bool { return refusals[c.name] != "" }))
+		applied = apply(t, workspace, refusals)
 	}
-	workspace := workspaceOf(t, cluster, valid)
-	applied := apply(t, workspace, refusals)
 
 	for _, c := range together {
 		if c.verdict == refused {
@@ -105,6 +106,6 @@ func confirmTrap(t *testing.T, c ruleCase, cluster *testbed.Cluster, workspace *
 	path, text, _ := strings.Cut(c.outcome, " is ")
 	var object, want any
 	require.NoError(t, yaml.Unmarshal([]byte(text), &want), c.source)
-	cluster.Get(t, c.base.API+"/"+c.name, &object)
+	cluster.Get(t, c.base.API+"/"+c.objectName, &object)
 	assert.Equal(t, want, dig(object, path), c.source)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -19,9 +20,10 @@ var containerRules = []rule{
 		on("podspec.Port", inRange("container_port host_port", portNumbers), valid("name", portName)),
 		on(container, unique("port", "name"))),
 	refuse("init-container", "An init container has probes or lifecycle hooks only if it is a sidecar.",
-		on(podSpec, checkEach("init_container", onlySidecarHasProbes))),
+		on(podSpec, checkEach("init_container", onlySidecarHasProbes)),
+		inManifest(podSpec, checkEach("init_container", sidecarRestartsAlways))),
 	refuse("handler", "A probe or a lifecycle hook has exactly one action, with its command or its port.",
-		on("podspec.Probe podspec.LifecycleHandler", exactlyOne("exec http_get tcp_socket grpc")),
+		on("podspec.Probe podspec.LifecycleHandler", exactlyOne("exec http_get tcp_socket grpc sleep")),
 		on("podspec.Exec", required("command")),
 		on("podspec.HttpGet", present("port")),
 		on("podspec.HttpGet podspec.TcpSocket", valid("port", portOrName)).from(providerToo),
@@ -29,7 +31,11 @@ var containerRules = []rule{
 		on("podspec.HttpHeader", required("name", headerName))),
 	refuse("probe-timing", "A probe's times and thresholds are positive, and a liveness or startup probe succeeds after one success.",
 		on("podspec.Probe", inRange("initial_delay_seconds", notNegative), inRange("period_seconds timeout_seconds success_threshold failure_threshold", positive)),
-		on(container, checkEach("liveness_probe.success_threshold startup_probe.success_threshold", succeedsAtOnce))),
+		on(container, checkEach("liveness_probe.success_threshold startup_probe.success_threshold", succeedsAtOnce)),
+		inManifest("podspec.Probe", inRange("terminationGracePeriodSeconds", numbers(1, math.MaxInt64))),
+		inManifest(container, forbid("readiness_probe.terminationGracePeriodSeconds", "cannot be set in a readiness probe", "Remove it."))),
+	warn("probe-port", "A probe or a hook that gives its port by name uses the name of one of its container's ports.",
+		on("podspec.HttpGet podspec.TcpSocket", checkField("port", portDeclared))),
 	refuse("mount-volume", "A mount or a device names a volume of its pod, or a claim template of its StatefulSet.",
 		on("podspec.VolumeMount podspec.VolumeDevice", required("name"), checkBlock(volumeDeclared))),
 	refuse("mount-path", "Mount paths are set and differ. A sub-path stays inside the volume, and is either fixed or an expression.",
@@ -63,6 +69,30 @@ func onlySidecarHasProbes(initial *node, r reporter) {
 		r.forbid(initial.Get(field), "cannot be set on an init container that runs to completion",
 			`Remove it, or set RestartPolicy to "Always" to make the container a sidecar.`)
 	}
+}
+
+func sidecarRestartsAlways(initial *node, r reporter) {
+	r.oneOf(initial.Get("restart_policy"), "Always")
+}
+
+func portDeclared(port *node, r reporter) {
+	name, _ := port.Text()
+	owner := port.Owner().Owner().Owner()
+	if kindOf(owner) == "podspec.Lifecycle" {
+		owner = owner.Owner()
+	}
+	if found, certain := find(owner.Get("port"), name, "name"); owner != nil && found == nil && certain && portName.accepts(name) {
+		r.suggest(port, "is not the name of one of the container's ports, so it can never be reached", "Give a port that name, or use the number.", namesIn(owner.Get("port")))
+	}
+}
+
+func namesIn(list *node) (names []string) {
+	for _, block := range list.Items() {
+		if name, known := block.Get("name").Text(); known {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func bidirectionalIsPrivileged(container *node, r reporter) {
@@ -101,13 +131,7 @@ func volumeDeclared(mount *node, r reporter) {
 	if volume, certain := volumeOf(mount); volume != nil || !certain {
 		return
 	}
-	var declared []string
-	for _, volume := range mount.Owner().Owner().Get("volume").Items() {
-		if name, known := volume.Get("name").Text(); known {
-			declared = append(declared, name)
-		}
-	}
-	r.suggest(mount.Get("name"), "is not a volume of the pod", "Declare it in the pod's Volume list.", declared)
+	r.suggest(mount.Get("name"), "is not a volume of the pod", "Declare it in the pod's Volume list.", namesIn(mount.Owner().Owner().Get("volume")))
 }
 
 func deviceIsClaim(device *node, r reporter) {

@@ -16,7 +16,7 @@ var envRules = []rule{
 		on("podspec.EnvFrom", optional("prefix", envName))),
 	refuse("env-source", "An environment variable has a value or exactly one source, and a source names its object and key.",
 		on("podspec.Env env.env", atMostOne("value value_from")),
-		on("podspec.ValueFrom "+patchedEnv, exactlyOne("config_map_key_ref field_ref resource_field_ref secret_key_ref")),
+		on("podspec.ValueFrom "+patchedEnv, exactlyOne("config_map_key_ref field_ref resource_field_ref secret_key_ref fileKeyRef")),
 		on("podspec.ConfigMapKeyRef podspec.SecretKeyRef "+patchedEnv+".config_map_key_ref "+patchedEnv+".secret_key_ref",
 			required("name", dnsName), required("key", dataKey)),
 		on("podspec.EnvFrom", exactlyOne("config_map_ref secret_ref")),

@@ -3,7 +3,6 @@ package rules
 import (
 	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
@@ -26,11 +25,15 @@ func Names() (names []string) {
 	return names
 }
 
-// Declarations returns every requirement, and the one table of lists that no rule is declared from.
+// Declarations returns every requirement.
 func Declarations() (declarations []Declaration) {
-	for _, rule := range append(slices.Clone(registered), warn("skipsBlank", "", skipsBlank.quirks(nil)...)) {
+	for _, rule := range registered {
 		for _, clause := range rule.clauses {
-			for _, q := range clause.requirements {
+			requirements := clause.requirements
+			if clause.picks != nil {
+				requirements = []requirement{{calls: clause.eachPicked}}
+			}
+			for _, q := range requirements {
 				_, function, _ := strings.Cut(runtime.FuncForPC(reflect.ValueOf(q.calls).Pointer()).Name(), "k8s/rules.")
 				declarations = append(declarations, Declaration{rule.Name, clause.kinds, q.paths, q.itemFields, q.perItem, q.takes, function})
 			}
@@ -38,3 +41,6 @@ func Declarations() (declarations []Declaration) {
 	}
 	return declarations
 }
+
+// LoweredType returns the type that rules see in a manifest of a kind.
+func LoweredType(apiVersion, kind string) *schema.Type { return lowerer.Type(apiVersion, kind) }

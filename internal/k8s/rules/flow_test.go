@@ -57,7 +57,7 @@ func newFlow(source source) *flow {
 			case *ast.FuncDecl:
 				if n.Recv == nil {
 					f.functions[n.Name.Name] = n
-				} else {
+				} else if len(n.Recv.List[0].Names) > 0 {
 					f.functions[n.Recv.List[0].Names[0].Name+"."+n.Name.Name] = n
 				}
 				return false

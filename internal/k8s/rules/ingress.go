@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 const (
@@ -23,13 +23,15 @@ var ingressRules = []rule{
 		on("ingress.spec.rule", optional("host", ruleHost)),
 		on("ingress.spec.tls", valid("hosts", wildcardHost), optional("secret_name", dnsName))),
 	refuse("ingress-path", "A path is absolute. An `Exact` or `Prefix` path is set, and has no empty, `.` or `..` element.",
-		on(ingressPath, optional("path", absolutePath), checkBlock(pathSuitsType))),
+		on(ingressPath, optional("path", absolutePath), checkBlock(pathSuitsType)),
+		inManifest(ingressPath, demand("path_type", isRequired, `Use "Prefix", "Exact" or "ImplementationSpecific".`))),
 	refuse("ingress-backend", "Each path has a backend: a Service with one port, by name or number, or else a resource.",
 		on(ingressPath, required("backend")),
 		on(ingressBackends+" ingress.spec.backend", exactlyOne("service service_name resource"), optional("service_name", serviceName), optional("service_port", portOrName)),
-		on(facts.Below(ingressBackends, "service"), required("name", serviceName)),
-		on(facts.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), inRange("number", int32s(1, 65535).orZero())),
-		on(facts.Below(ingressBackends, "resource"), required("api_group", dnsName), required("kind name", pathSegment))),
+		on(fields.Below(ingressBackends, "service"), required("name", serviceName)),
+		on(fields.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), inRange("number", int32s(1, 65535).orZero())),
+		on(fields.Below(ingressBackends, "resource"), optional("api_group", dnsName), required("kind name", pathSegment)),
+		inTyped(fields.Below(ingressBackends, "resource"), required("api_group"))),
 	refuse("ingress-class", "An Ingress's class is a valid name that agrees with its annotation. An IngressClass has a controller and complete parameters.",
 		on("ingress", optional("spec.ingress_class_name", dnsName), checkBlock(classAgrees)),
 		on("ingress_class.spec", required("controller", controllerName)),

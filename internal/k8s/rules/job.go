@@ -25,10 +25,14 @@ var jobRules = []rule{
 		on("job", checkBlock(jobNameFits))),
 	refuse("job-counts", "A job's counts, limits and deadlines are in range.",
 		on("cron_job.spec", inRange("failed_jobs_history_limit successful_jobs_history_limit", notNegative)),
-		on(jobSpec, inRange("backoff_limit backoff_limit_per_index max_failed_indexes parallelism", notNegative), inRange("completions", positive),
-			inRange("active_deadline_seconds", numbers(1, math.MaxInt64)), valid("ttl_seconds_after_finished", countText), checkBlock(indexedLimits))),
+		on(jobSpec, inRange("backoff_limit backoff_limit_per_index max_failed_indexes parallelism", notNegative), valid("ttl_seconds_after_finished", countText)),
+		inTyped(jobSpec, inRange("completions", positive), inRange("active_deadline_seconds", numbers(1, math.MaxInt64))),
+		inManifest(jobSpec, inRange("completions active_deadline_seconds", numbers(0, math.MaxInt64))),
+		inManifest("cron_job.spec", inRange("starting_deadline_seconds", numbers(0, math.MaxInt64))),
+		on(jobSpec, checkBlock(indexedLimits))),
 	refuse("job-restart-policy", "A job's pods restart `OnFailure` or `Never`, and only `Never` under a pod failure policy.",
-		on(jobSpec, checkBlock(jobRestartPolicy))),
+		on(jobSpec, checkBlock(jobRestartPolicy)),
+		inManifest(jobSpec, checkField("template.spec", restartPolicySet))),
 	refuse("job-selector", "A Job has a selector only with `ManualSelector`, and it then matches the template. A CronJob has neither.",
 		on("cron_job.spec.job_template", forbid("spec.selector spec.manual_selector", "cannot be set in a CronJob", "Remove it: each job gets a selector of its own.")),
 		on("job", checkField("spec", jobSelector))),
@@ -108,10 +112,16 @@ func jobRestartPolicy(spec *node, r reporter) {
 	}
 }
 
+func restartPolicySet(pod *node, r reporter) {
+	r.demand(pod.At("restart_policy"), `is required in a job, since the default is "Always"`, `Use "Never" or "OnFailure".`)
+}
+
 func failIndexIsIndexed(spec *node, r reporter) {
 	for _, rule := range spec.Get("pod_failure_policy", "rule").Items() {
 		if action := rule.Get("action"); is(action, "FailIndex") && isNot(spec.Get("completion_mode"), "Indexed") {
 			r.report(action, "needs an indexed job", `Set CompletionMode to "Indexed", or choose another action.`)
+		} else if is(action, "FailIndex") && r.manifest && spec.Get("backoff_limit_per_index").IsAbsent() {
+			r.report(action, "needs BackoffLimitPerIndex", "Set that, or choose another action.")
 		}
 	}
 }
@@ -122,7 +132,7 @@ func indexedLimits(spec *node, r reporter) {
 	}
 	counts := int32s(0, 100_000)
 	completions, known := numberOr(spec.Get("completions"), defaultCompletions)
-	if completions > 100_000 {
+	if completions > 100_000 && (!r.manifest || spec.Get("backoff_limit_per_index").IsKnown()) {
 		counts = int32s(0, 10_000)
 	}
 	r.inRange(spec.Get("parallelism"), counts)
@@ -179,7 +189,7 @@ func exitCodesAscend(requirement *node, r reporter) {
 		switch {
 		case !known:
 			continue
-		case code == 0:
+		case code == 0 && (!r.manifest || is(requirement.Get("operator"), "In")):
 			r.report(value, "is not a failure", "Remove it.")
 		case code <= previous:
 			r.report(value, "is out of order", "List each exit code once, in ascending order.")

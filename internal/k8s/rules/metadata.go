@@ -2,7 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/rules/lowered"
 )
 
 const (
@@ -16,12 +19,14 @@ const (
 
 var metadataRules = []rule{
 	refuse("name-required", "An object has a name or a prefix to generate one from; a cluster-wide one has not both, and a Pod has a name.",
-		on(objectMetadata, checkBlock(objectNamed)),
+		inTyped(objectMetadata, checkBlock(objectNamed)),
+		inManifest(objectMetadata, checkBlock(manifestNamed)),
 		on("meta.ClusterMetadata", checkBlock(nameOrPrefix)).from(providerValidator),
 		quirk("pod", checkBlock(podNamed)),
 		on("jobspec.PodMetadata", checkBlock(podNameConflict)).from(providerValidator)),
 	refuse("name", "A name has the form that its kind of object requires.",
-		on(objectMetadata+" jobspec.PodMetadata", checkBlock(objectName)).from(providerToo),
+		on(objectMetadata+" jobspec.PodMetadata", checkBlock(objectName)).from(providerValidator),
+		inManifest(objectMetadata, checkBlock(manifestName)),
 		on("default_service_account", oneOf("metadata.name", "default")),
 		on("csi_driver", optional("metadata.name", atMostLong(63, "it is a CSI driver's name")))),
 	refuse("namespace", "A namespace is a DNS label.",
@@ -39,6 +44,11 @@ var metadataRules = []rule{
 	refuse("selector-expression", "A label selector's expression has a key and an operator, and values only for `In` and `NotIn`.",
 		on("meta.LabelSelectorRequirement", required("key", qualifiedName), present("operator"),
 			checkBlock(valuesSuitOperator), valid("values", labelValue))),
+	refuse("finalizers", "A finalizer is one of Kubernetes' own or has a domain, and `orphan` does not go with `foregroundDeletion`.",
+		inManifest(objectMetadata, checkBlock(objectFinalizers)),
+		inManifest("core.NamespaceSpec", valid("finalizers", finalizer))),
+	refuse("owner-references", "An owner reference has an API version, a kind, a name and a UID, and at most one is the controller.",
+		inManifest(objectMetadata, checkBlock(owners))),
 }
 
 // isObjectMetadata holds for the metadata of a resource itself, as opposed to a template's.
@@ -51,6 +61,73 @@ func isObjectMetadata(metadata *node) bool {
 func objectNamed(metadata *node, r reporter) {
 	if isObjectMetadata(metadata) {
 		r.atLeastOne(metadata, "name", "generate_name")
+	}
+}
+
+func manifestNamed(metadata *node, r reporter) {
+	if isObjectMetadata(metadata) {
+		r.demand(metadata.At("name"), isRequired, "Set it: a kubernetes_manifest cannot generate a name.")
+	}
+}
+
+func manifestName(metadata *node, r reporter) {
+	if isObjectMetadata(metadata) {
+		name, _ := nameFormats(metadata)
+		if kind := kindOf(metadata.Owner()); kind == lowered.OtherKind || kind == "pod_disruption_budget" || kind == "certificate_signing_request" || kind == "api_service" {
+			name = pathSegment
+		}
+		r.optional(metadata.Get("name"), name)
+		r.optional(metadata.Get("generate_name"), prefixOf(name))
+	}
+}
+
+var finalizer = format{func(name string) bool {
+	return qualifiedName.accepts(name) && strings.Contains(name, "/") || name == "kubernetes" || name == "orphan" || name == "foregroundDeletion"
+}, "is not a finalizer's name", `Use a domain and a name, such as "example.com/cleanup".`}
+
+// plainFinalizers are the kinds whose finalizers need no domain.
+var plainFinalizers = []string{
+	lowered.OtherKind, "api_service", "mutating_webhook_configuration", "validating_webhook_configuration", "validating_admission_policy",
+	"runtime_class", "ingress_class", "pod_disruption_budget",
+}
+
+func objectFinalizers(metadata *node, r reporter) {
+	finalizers := metadata.Get("finalizers")
+	if !isObjectMetadata(metadata) {
+		return
+	}
+	if slices.Contains(plainFinalizers, kindOf(metadata.Owner())) {
+		r.valid(finalizers, qualifiedName)
+	} else {
+		r.valid(finalizers, finalizer)
+	}
+	if contains(finalizers, "orphan") && contains(finalizers, "foregroundDeletion") {
+		r.report(finalizers, `has both "orphan" and "foregroundDeletion"`, "Keep one of them.")
+	}
+}
+
+var ownerVersion = format{matches(`^([^/]*/)?[^/]+$`), groupVersion.problem, groupVersion.remedy}
+
+func owners(metadata *node, r reporter) {
+	if !isObjectMetadata(metadata) {
+		return
+	}
+	var controllers []*node
+	for _, owner := range metadata.Get("ownerReferences").Items() {
+		r.required(owner.At("apiVersion"), ownerVersion)
+		for _, field := range []string{"kind", "name", "uid"} {
+			r.required(owner.At(field))
+		}
+		if !has(owner.Get("controller")) {
+			continue
+		}
+		// The server drops a reference that repeats another.
+		if slices.ContainsFunc(controllers, func(other *node) bool {
+			return differ(other.Get("uid"), owner.Get("uid")) || differ(other.Get("name"), owner.Get("name"))
+		}) {
+			r.report(owner.Get("controller"), "makes a second owner the controller", "Keep one.")
+		}
+		controllers = append(controllers, owner)
 	}
 }
 
@@ -78,7 +155,13 @@ func validLabels(labels *node, r reporter) {
 var labelPrefix, servicePrefix = prefixOf(dnsLabel), prefixOf(serviceName)
 
 func objectName(metadata *node, r reporter) {
-	name, prefix := dnsName, labelPrefix
+	name, prefix := nameFormats(metadata)
+	r.valid(metadata.Get("name"), name)
+	r.valid(metadata.Get("generate_name"), prefix)
+}
+
+func nameFormats(metadata *node) (name, prefix format) {
+	name, prefix = dnsName, labelPrefix
 	switch kindOf(metadata.Owner()) {
 	case "namespace", "stateful_set":
 		name = dnsLabel
@@ -88,8 +171,7 @@ func objectName(metadata *node, r reporter) {
 	case "", "role", "role_binding", "cluster_role", "cluster_role_binding":
 		name, prefix = pathSegment, pathSegment
 	}
-	r.valid(metadata.Get("name"), name)
-	r.valid(metadata.Get("generate_name"), prefix)
+	return name, prefix
 }
 
 // podNameConflict is a slip in the provider, which compares a job's pod template with the job's own metadata.

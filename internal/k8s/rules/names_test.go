@@ -18,7 +18,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/rules"
 	"github.com/kubesynth/kubesynth/kubernetes/provider"
 )
@@ -102,6 +102,7 @@ func wrongNames(source source, declarations []rules.Declaration) (wrong []string
 		}
 		flow.call(nil, d.Calls, []value{{spots: passed}})
 	}
+	flow.call(nil, "lowerManifest", []value{{spots: schemas().byKind["manifest"]}})
 	flow.call(nil, "unjudged", []value{{spots: schemas().byKind["*"]}})
 	return append(wrong, flow.faults()...)
 }
@@ -195,11 +196,16 @@ var schemas = sync.OnceValue(func() *schemaIndex {
 		index.roots[spot{typ: root}] = true
 		index.add(root)
 	}
+	for _, resource := range append([]*fields.Resource{{APIVersion: "apps/v1", Kind: "ReplicaSet"}}, fields.Resources...) {
+		root := rules.LoweredType(resource.APIVersion, resource.Kind)
+		index.roots[spot{typ: root}] = true
+		index.add(root)
+	}
 	return index
 })
 
 func (index *schemaIndex) add(block *schema.Type) {
-	at, kind := spot{typ: block}, facts.Kind(block.Struct.Subject)
+	at, kind := spot{typ: block}, fields.Kind(block.Struct.Subject)
 	if index.byKind["*"][at] {
 		return
 	}
@@ -212,7 +218,11 @@ func (index *schemaIndex) add(block *schema.Type) {
 		index.fields[field.Name] = true
 		if inner := field.Type.Innermost(); inner != nil {
 			index.owners[inner] = append(index.owners[inner], block)
-			index.add(schema.TypeOf(reflect.PointerTo(inner.Go)))
+			typ := field.Type
+			for typ.Elem != nil {
+				typ = typ.Elem
+			}
+			index.add(typ)
 		}
 	}
 }

@@ -5,20 +5,36 @@ import (
 
 	netutils "k8s.io/utils/net"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 const policyPeers = "network_policy.spec.ingress.from network_policy.spec.egress.to"
 
 var networkPolicyRules = []rule{
 	refuse("network-policy-types", "A NetworkPolicy has one or two policy types.",
-		on("network_policy.spec", required("policy_types"), maxItems("policy_types", 2))),
+		inTyped("network_policy.spec", required("policy_types")),
+		on("network_policy.spec", maxItems("policy_types", 2))),
+	warn("network-policy-unused", "A NetworkPolicy with ingress or egress rules has that policy type, without which they have no effect.",
+		on("network_policy.spec", checkBlock(rulesHaveType))),
 	refuse("network-policy-port", "A policy's port is a number or a name, and a range runs upwards from a number.",
 		on("network_policy.spec.ingress.ports network_policy.spec.egress.ports",
-			optional("port", portOrName), inRange("end_port", portNumbers.orZero()), checkBlock(portRange))),
+			optional("port", portOrName), inRange("end_port", portNumbers.orZero()), checkBlock(portRange)),
+		inManifest("network_policy.spec.ingress.ports network_policy.spec.egress.ports", valid("port", portOrName), valid("protocol", notEmpty), inRange("end_port", portNumbers))),
 	refuse("network-policy-peer", "A peer is either selectors or an IP block, whose exceptions lie strictly inside it.",
 		on(policyPeers, atLeastOne("ip_block namespace_selector pod_selector"), atMostOne("ip_block namespace_selector"), atMostOne("ip_block pod_selector")),
-		on(facts.Below(policyPeers, "ip_block"), required("cidr", looseCIDR), valid("except", looseCIDR), checkEach("except", exceptionInside))),
+		on(fields.Below(policyPeers, "ip_block"), required("cidr", looseCIDR), valid("except", looseCIDR), checkEach("except", exceptionInside))),
+}
+
+func rulesHaveType(spec *node, r reporter) {
+	types := spec.Get("policy_types")
+	if count, _ := distinct(types); count != 1 {
+		return
+	}
+	if contains(types, "Egress") {
+		r.forbid(spec.Get("ingress"), `has no effect without the policy type "Ingress"`, "Add that to PolicyTypes, or remove the rules.")
+	} else if contains(types, "Ingress") {
+		r.forbid(spec.Get("egress"), `has no effect without the policy type "Egress"`, "Add that to PolicyTypes, or remove the rules.")
+	}
 }
 
 func portRange(ports *node, r reporter) {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 const podSpec = "podspec.PodSpec"
@@ -15,23 +17,38 @@ var podRules = []rule{
 		on(podTemplates, demand("spec", "is required", "Add a pod spec with at least one container."))),
 	refuse("pod-references", "The names of a pod's host, subdomain, node, service account, classes, pull secrets and readiness gates are well formed.",
 		on(podSpec, optional("hostname subdomain", dnsLabel), optional("node_name service_account_name priority_class_name runtime_class_name", dnsName)),
-		on("podspec.ImagePullSecret", required("name")),
+		inManifest(podSpec, checkBlock(oldAccountName)),
+		inTyped("podspec.ImagePullSecret", required("name")),
 		on("podspec.ReadinessGate", required("condition_type", qualifiedName))),
 	refuse("pod-deadlines", "A pod's active deadline is positive, and its grace period is not negative.",
-		on(podSpec, inRange("active_deadline_seconds", numbers(1, math.MaxInt32)), inRange("termination_grace_period_seconds", numbers(0, math.MaxInt64)))),
+		on(podSpec, inRange("active_deadline_seconds", numbers(1, math.MaxInt32))),
+		inTyped(podSpec, inRange("termination_grace_period_seconds", numbers(0, math.MaxInt64)))),
 	refuse("pod-dns", "DNS policy `None` comes with a nameserver. There are at most 3 nameservers and 32 search domains, all well formed.",
 		on(podSpec, checkBlock(nameserverWithoutPolicy)),
-		on("podspec.DnsConfig", valid("nameservers", ipAddress), maxItems("nameservers", 3),
-			valid("searches", dnsName), maxItems("searches", 32), checkField("searches", searchLength)),
+		inTyped("podspec.DnsConfig", valid("nameservers", ipAddress), valid("searches", dnsName)),
+		inManifest("podspec.DnsConfig", valid("nameservers", looseIPAddress), valid("searches", searchDomain)),
+		on("podspec.DnsConfig", maxItems("nameservers", 3), maxItems("searches", 32), checkField("searches", searchLength)),
 		on("podspec.DnsOption", required("name"))),
 	refuse("host-alias", "A host alias has an IP address and DNS names.",
-		on("podspec.HostAlias", valid("ip", ipAddress), valid("hostnames", dnsName))),
+		inTyped("podspec.HostAlias", valid("ip", ipAddress)),
+		inManifest("podspec.HostAlias", valid("ip", looseIPAddress)),
+		on("podspec.HostAlias", valid("hostnames", dnsName))),
 	refuse("host-ports", "No two containers take one host port, and on the host's network a host port equals its container port.",
 		on(podSpec, checkBlock(hostPortsDiffer), checkBlock(hostPortsMatch))),
 	refuse("process-namespace", "A pod does not both share its process namespace and use the host's.",
 		on(podSpec, atMostOne("host_pid share_process_namespace"))),
-	refuse("pod-annotations", "The annotations that Kubernetes reads from a pod, for AppArmor, seccomp and deletion cost, are well formed.",
+	refuse("pod-annotations", "The annotations that Kubernetes reads from a pod, for AppArmor, seccomp, tolerations and deletion cost, are well formed and agree with its spec.",
 		on("pod "+podTemplates, checkBlock(podAnnotations))),
+}
+
+var searchDomain = format{func(name string) bool {
+	return name == "." || len(validation.IsDNS1123SubdomainWithUnderscore(strings.TrimSuffix(name, "."))) == 0
+}, dnsName.problem, dnsName.remedy}
+
+func oldAccountName(pod *node, r reporter) {
+	if lacks(pod.Get("service_account_name")) {
+		r.optional(pod.Get("serviceAccount"), dnsName)
+	}
 }
 
 func nameserverWithoutPolicy(pod *node, r reporter) {
@@ -108,11 +125,17 @@ func podAnnotations(pod *node, r reporter) {
 		switch {
 		case isAppArmor:
 			r.valid(entry, appArmorProfile)
+			appArmorAgrees(entry, pod.Get("spec"), container, r)
 			if lacksContainer(pod.Get("spec"), container) {
 				r.report(entry, "is for a container that the pod does not have", "End the key with the name of one of its containers.")
 			}
 		case key == "seccomp.security.alpha.kubernetes.io/pod" || strings.HasPrefix(key, "container.seccomp.security.alpha.kubernetes.io/"):
 			r.valid(entry, seccompProfile)
+			seccompAgrees(entry, pod.Get("spec"), r)
+		case key == "kubernetes.io/config.mirror" && entry.IsKnown() && lacks(pod.Get("spec", "node_name")):
+			r.report(entry, "marks a mirror pod, which needs NodeName", "Remove it: only a kubelet makes such pods.")
+		case key == "scheduler.alpha.kubernetes.io/tolerations":
+			r.optional(entry, tolerationList)
 		case key == "controller.kubernetes.io/pod-deletion-cost":
 			r.valid(entry, deletionCost)
 		}

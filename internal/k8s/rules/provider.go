@@ -1,14 +1,16 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // This file is what rules assume of the provider, beside what it never sends (unjudged.go).
 
-// origin says who makes a clause's demands. The last two concern only a typed resource.
+// origin says who makes a clause's demands. Those of the provider alone concern only a typed resource.
 type origin uint8
 
 const (
@@ -20,7 +22,15 @@ const (
 	providerValidator
 	// providerQuirk is for what the provider drops, fills in or crashes on.
 	providerQuirk
+	// providerStricter is for a demand that is wider, or is another, in a manifest.
+	providerStricter
+	// manifestOnly is for the API server's demands that a typed resource cannot break, or must meet in a stricter form.
+	manifestOnly
 )
+
+func (o origin) appliesTo(manifest bool) bool {
+	return o == apiServer || o == providerToo || manifest == (o == manifestOnly)
+}
 
 func (c clause) from(o origin) clause {
 	c.origin = o
@@ -32,9 +42,29 @@ func quirk(kinds string, requirements ...requirement) clause {
 	return on(kinds, requirements...).from(providerQuirk)
 }
 
+// quirkWhere is quirk for each field, of any block, that has some fact in the table of fields.
+func quirkWhere(picks func(*fields.Field) bool, check checkFunc) clause {
+	return clause{kinds: []string{everyKind}, origin: providerQuirk, picks: picks, eachPicked: check}
+}
+
+// factsOf returns the table's row for a field of a typed block, which is empty if the table lacks the field.
+func factsOf(value *node) *fields.Field {
+	return cmp.Or(fields.BlockOf(value.Owner().Plan().Subject).Field(value.Field().Name), &fields.Field{})
+}
+
+// inTyped is on, for a typed resource alone.
+func inTyped(kinds string, requirements ...requirement) clause {
+	return on(kinds, requirements...).from(providerStricter)
+}
+
+// inManifest is on, for a manifest alone.
+func inManifest(kinds string, requirements ...requirement) clause {
+	return on(kinds, requirements...).from(manifestOnly)
+}
+
 // judges reports whether a fault in a value matters.
-func (o origin) judges(value *node) bool {
-	return o == providerToo || o == providerValidator || !unjudged(value)
+func (r reporter) judges(value *node) bool {
+	return r.origin == providerToo && !r.manifest || r.origin == providerValidator || !unjudged(value)
 }
 
 // The provider's defaults on which clauses of the API server rely, and which the API server lacks.

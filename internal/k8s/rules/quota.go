@@ -7,11 +7,13 @@ import (
 
 var quotaRules = []rule{
 	refuse("resource-quota", "A quota limits known resources by quantities that are not negative, under scopes that do not exclude each other.",
-		on("resource_quota.spec", validKeys("hard", quotaResource), valid("hard", quantity), valid("hard", notNegativeQuantity), checkField("scopes", scopesAgree)),
+		on("resource_quota.spec", validKeys("hard", quotaResource), valid("hard", quantity), valid("hard", notNegativeQuantity), checkField("scopes", scopesAgree),
+			checkEach("hard", countIsWhole), checkBlock(scopesSuitResources)),
 		on("resource_quota.spec.scope_selector.match_expression", checkBlock(valuesSuitOperator), checkBlock(operatorSuitsScope))),
 	refuse("limit-range", "A limit has a type of its own and ordered quantities: minimum, default request, default, maximum. A Pod limit has no defaults.",
 		on("limit_range.spec", unique("limit", "type")),
-		on("limit_range.spec.limit", required("type", limitType), valid(strings.Join(limitFields, " "), quantity), checkBlock(limitsAscend), checkBlock(limitSuitsType))),
+		on("limit_range.spec.limit", required("type", limitType), valid(strings.Join(limitFields, " "), quantity), checkBlock(limitsAscend), checkEach("max_limit_request_ratio", ratioInRange),
+			checkEach("default_request", exactDefault), checkBlock(limitSuitsType))),
 }
 
 var limitFields = []string{"min", "default_request", "default", "max", "max_limit_request_ratio"}
@@ -38,6 +40,68 @@ func scopesAgree(scopes *node, r reporter) {
 	}
 }
 
+func countIsWhole(entry *node, r reporter) {
+	name, _ := entry.Key()
+	counted := slices.Contains(countedObjects, name) && name != "requests.storage" || isExtended(name) && !strings.HasPrefix(name, "requests.")
+	if amount, known := quantityOf(entry); known && counted && amount.MilliValue()%1000 != 0 {
+		r.report(entry, "is a fraction of something that is counted", "Use a whole number.")
+	}
+}
+
+var (
+	podQuotas = strings.Fields("pods cpu memory limits.cpu limits.memory requests.cpu requests.memory")
+	// scopedQuotas are the resources without a domain that a quota can limit under each scope.
+	scopedQuotas = map[string][]string{
+		"BestEffort": {"pods"}, "VolumeAttributesClass": {"persistentvolumeclaims", "requests.storage"},
+		"NotBestEffort": podQuotas, "Terminating": podQuotas, "NotTerminating": podQuotas, "PriorityClass": podQuotas, "CrossNamespacePodAffinity": podQuotas,
+	}
+)
+
+func scopesSuitResources(spec *node, r reporter) {
+	scopes, expressions := slices.Clone(spec.Get("scopes").Items()), spec.Get("scope_selector", "match_expression")
+	for _, expression := range expressions.Items() {
+		scope := expression.Get("scope_name")
+		scopes = append(scopes, scope)
+		if name, known := scope.Text(); known {
+			if opposite, _ := find(expressions, "Not"+name, "scope_name"); opposite != nil {
+				r.report(scope, "excludes "+opposite.Path(), "Keep one of them.")
+			}
+		}
+	}
+	for _, scope := range scopes {
+		scopeName, _ := scope.Text()
+		allowed := scopedQuotas[scopeName]
+		for _, entry := range spec.Get("hard").Items() {
+			if name, _ := entry.Key(); allowed != nil && entry.IsKnown() && quotaResource.accepts(name) && !strings.Contains(name, "/") && !slices.Contains(allowed, name) {
+				r.report(entry, `cannot be limited under the scope "`+scopeName+`"`, "Move it to a quota without that scope.")
+			}
+		}
+	}
+}
+
+func ratioInRange(entry *node, r reporter) {
+	name, _ := entry.Key()
+	ratio, known := quantityOf(entry)
+	least, hasLeast := quantityOf(entry.Owner().Get("min").Lookup(name))
+	most, hasMost := quantityOf(entry.Owner().Get("max").Lookup(name))
+	switch {
+	case !known:
+	case ratio.CmpInt64(1) < 0:
+		r.report(entry, "is below 1", "Use 1 or more: a limit is never below its request.")
+	case hasLeast && hasMost && least.Sign() > 0 && least.Cmp(most) <= 0 && ratio.AsApproximateFloat64() > 1.000001*most.AsApproximateFloat64()/least.AsApproximateFloat64():
+		r.report(entry, "is above Max divided by Min", "Lower it, or widen the range.")
+	}
+}
+
+func exactDefault(entry *node, r reporter) {
+	name, _ := entry.Key()
+	request, known := quantityOf(entry)
+	limit, limited := quantityOf(entry.Owner().Get("default").Lookup(name))
+	if known && limited && request.Cmp(limit) < 0 && (isExtended(name) || strings.HasPrefix(name, hugePages)) {
+		r.report(entry, "needs an equal default limit, since this resource cannot be overcommitted", "Set the same amount in Default.")
+	}
+}
+
 func limitsAscend(limit *node, r reporter) {
 	order := []string{"min", "default_request", "default", "max"}
 	for i, field := range order {
@@ -55,7 +119,7 @@ func limitsAscend(limit *node, r reporter) {
 }
 
 func operatorSuitsScope(expression *node, r reporter) {
-	if isNot(expression.Get("scope_name"), "PriorityClass") {
+	if isNot(expression.Get("scope_name"), "PriorityClass", "VolumeAttributesClass") {
 		r.oneOf(expression.Get("operator"), "Exists")
 	}
 }
@@ -72,6 +136,8 @@ func limitSuitsType(limit *node, r reporter) {
 		}
 	}
 	if is(limit.Get("type"), "PersistentVolumeClaim") {
-		r.atLeastOne(limit, "min", "max")
+		if limit.Get("min").Lookup("storage") == nil && limit.Get("max").Lookup("storage") == nil {
+			r.report(limit, `has no minimum or maximum for "storage"`, "Put that key in Min or Max.")
+		}
 	}
 }

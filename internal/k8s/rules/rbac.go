@@ -2,7 +2,8 @@ package rules
 
 var rbacRules = []rule{
 	refuse("role-rule", "A role's rule has verbs, and either API groups with resources, or non-resource URLs.",
-		on("rbac.Rule rbac.ClusterRule", required("verbs"), checkBlock(resourcesOrURLs))),
+		on("rbac.Rule rbac.ClusterRule", required("verbs"), checkBlock(resourcesOrURLs)),
+		inManifest("rbac.Rule", forbid("nonResourceURLs", "cannot be set in a Role", "Move the rule to a ClusterRole."))),
 	refuse("aggregation-rule", "An aggregation rule has a selector.",
 		on("cluster_role.aggregation_rule", required("cluster_role_selectors"))),
 	refuse("role-ref", "A binding names a role, and a ClusterRoleBinding a ClusterRole.",
@@ -36,6 +37,9 @@ func subjectSuitsKind(subject *node, r reporter) {
 		r.forbid(group, "must be empty for a ServiceAccount", "Remove it.")
 		if kindOf(subject.Owner()) == "cluster_role_binding" {
 			r.valid(subject.Get("namespace"), notEmpty)
+			if r.manifest {
+				r.required(subject.At("namespace"))
+			}
 		}
 	case is(kind, "User", "Group") && has(group):
 		r.oneOf(group, "rbac.authorization.k8s.io")

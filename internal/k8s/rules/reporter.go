@@ -6,33 +6,49 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/k8s/rules/lowered"
 )
 
 // reporter takes a clause's findings. Most of its methods are the requirement of the same name for
 // one value, and say nothing of a value that is unknown, or of a field that this version lacks.
 type reporter struct {
-	to     *check.Reporter
-	origin origin
+	to       *check.Reporter
+	origin   origin
+	manifest bool
 }
 
 // report records a finding. The problem continues a sentence that starts with the field and its value.
 func (r reporter) report(at *node, problem, remedy string) {
-	if r.origin.judges(at) {
-		r.to.Report(at, problem, remedy)
-	}
+	r.suggest(at, problem, remedy, nil)
 }
 
 // suggest is report for a string that may be a misspelling of one of some candidates.
 func (r reporter) suggest(at *node, problem, remedy string, candidates []string) {
-	if r.origin.judges(at) {
-		r.to.Suggest(at, problem, remedy, candidates)
+	if !r.judges(at) {
+		return
 	}
+	if r.manifest {
+		if at.IsImplied() && at.Plan() == nil {
+			problem = isRequired
+		}
+		problem, remedy = lowered.Respell("it "+problem, at)[len("it "):], lowered.Respell(remedy, at)
+	}
+	r.to.Suggest(at, problem, remedy, candidates)
 }
 
 func (r reporter) reportNotAmong(at *node, allowed []string) {
-	if r.origin.judges(at) {
+	if at.IsImplied() {
+		r.report(at, isRequired, useOneOf(allowed))
+	} else if r.judges(at) {
 		r.to.ReportChoice(at, allowed)
 	}
+}
+
+func useOneOf(allowed []string) string {
+	if len(allowed) == 1 {
+		return `Set it to "` + allowed[0] + `".`
+	}
+	return `Use one of "` + strings.Join(allowed, `", "`) + `".`
 }
 
 const isRequired, setIt = "is required", "Set it."
@@ -40,7 +56,9 @@ const isRequired, setIt = "is required", "Set it."
 // required takes its value from At, which gives an unset field a path.
 func (r reporter) required(value *node, formats ...format) {
 	r.demand(value, isRequired, setIt)
-	r.optional(value, formats...)
+	if has(value) {
+		r.optional(value, formats...)
+	}
 }
 
 // demand takes its value from At. What the schema itself requires is left to package check.
@@ -73,7 +91,7 @@ func (r reporter) valid(value *node, f format) {
 
 func (r reporter) optional(value *node, formats ...format) {
 	for _, f := range formats {
-		if text, _ := value.Text(); text != "" {
+		if text, _ := value.Text(); text != "" || r.manifest && value.Field() != nil && value.Field().Nullable {
 			r.valid(value, f)
 		}
 	}
@@ -99,24 +117,24 @@ func (r reporter) inRange(value *node, b bounds) {
 	}
 }
 
-func (r reporter) atLeastOne(block *node, fields ...string) {
-	if slices.ContainsFunc(fields, func(name string) bool { return !lacks(block.Get(name)) }) {
+func (r reporter) atLeastOne(block *node, names ...string) {
+	if slices.ContainsFunc(names, func(name string) bool { return !lacks(block.Get(name)) }) {
 		return
 	}
 	var goNames []string
-	for _, name := range fields {
-		if field := block.Plan().Field(name); field != nil {
+	for _, name := range names {
+		if field := block.Plan().Field(name); field != nil && field.GoName != "" {
 			goNames = append(goNames, field.GoName)
 		}
 	}
 	r.report(block, "is incomplete", "Set one of "+strings.Join(goNames, ", ")+".")
 }
 
-func (r reporter) atMostOne(block *node, fields ...string) {
+func (r reporter) atMostOne(block *node, names ...string) {
 	var chosen *node
 	for _, value := range block.Items() {
 		switch {
-		case !has(value) || !slices.Contains(fields, value.Field().Name):
+		case !has(value) || !slices.Contains(names, value.Field().Name):
 		case chosen == nil:
 			chosen = value
 		default:

@@ -3,34 +3,44 @@ package rules
 import (
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 const (
-	autoscalerSpec = "horizontal_pod_autoscaler.spec"
-	metric         = autoscalerSpec + ".metric"
+	autoscalerSpec  = "horizontal_pod_autoscaler.spec"
+	metric          = autoscalerSpec + ".metric"
+	resourceMetrics = metric + ".resource " + metric + ".container_resource"
 )
 
 var scalingRules = []rule{
 	refuse("autoscaler-replicas", "An autoscaler's maximum is at least 1, and not below its minimum.",
 		on(autoscalerSpec, inRange("max_replicas", positive), checkBlock(replicaBounds)),
+		inManifest(autoscalerSpec, inRange("min_replicas target_cpu_utilization_percentage", positive)),
 		quirk(autoscalerSpec, checkBlock(v1TargetFits), checkField("min_replicas", overflowsBelowZero))),
 	refuse("autoscaler-target", "An autoscaler names the kind, name and API version of what it scales or measures.",
 		on(autoscalerSpec+".scale_target_ref "+metric+".object.described_object", required("kind name", pathSegment), optional("api_version", groupVersion)),
 		on(autoscalerSpec+".scale_target_ref", checkBlock(targetHasGroup))),
 	refuse("autoscaler-metric", "A metric has the one source that its type names, and a positive target of a type that the source takes.",
 		on(metric, atMostOne("container_resource external object pods resource"), checkBlock(sourceSuitsType)),
-		on(facts.MetricSources, required("target")),
-		on(metric+".resource", required("name"), checkField("target.type", resourceTargetType)),
-		on(metric+".container_resource", required("name", containerResource), required("container", dnsLabel), checkField("target.type", resourceTargetType)),
-		on(metric+".pods", checkField("target.type", podsTargetType)),
-		on(metric+".external "+metric+".object", checkField("target.type", objectTargetType)),
-		on(facts.Below(metric, "external.metric object.metric pods.metric"), required("name", pathSegment)),
-		on(facts.Below(facts.MetricSources, "target"), checkBlock(targetSuitsType))),
+		on(fields.MetricSources, required("target")),
+		on(metric+".resource", required("name")),
+		on(metric+".container_resource", required("name", containerResource), required("container", dnsLabel)),
+		inTyped(resourceMetrics, checkField("target.type", resourceTargetType)),
+		inTyped(metric+".pods", checkField("target.type", podsTargetType)),
+		inTyped(metric+".external "+metric+".object", checkField("target.type", objectTargetType)),
+		inManifest(fields.Below(resourceMetrics, "target"), exactlyOne("average_utilization average_value")),
+		inManifest(metric+".pods.target", required("average_value")),
+		inManifest(metric+".external.target", exactlyOne("value average_value")),
+		inManifest(metric+".object.target", atLeastOne("value average_value")),
+		inManifest(fields.Below(fields.MetricSources, "target"),
+			inRange("average_utilization", positive), valid("value average_value", quantity), valid("value average_value", positiveQuantity)),
+		on(fields.Below(metric, "external.metric object.metric pods.metric"), required("name", pathSegment)),
+		inTyped(fields.Below(fields.MetricSources, "target"), checkBlock(targetSuitsType))),
 	refuse("autoscaler-behavior", "Scaling rules set `SelectPolicy`, which the provider otherwise sends empty, and have windows, periods and values in range.",
-		on(facts.ScalingRules, inRange("stabilization_window_seconds", int32s(0, 3600))),
-		quirk(facts.ScalingRules, checkBlock(selectPolicySet)),
-		on(facts.Below(facts.ScalingRules, "policy"), inRange("value", positive), inRange("period_seconds", int32s(1, 1800)))),
+		on(fields.ScalingRules, inRange("stabilization_window_seconds", int32s(0, 3600))),
+		inManifest(fields.ScalingRules, checkField("policy", notEmptyList)),
+		quirk(fields.ScalingRules, checkBlock(selectPolicySet)),
+		on(fields.Below(fields.ScalingRules, "policy"), inRange("value", positive), inRange("period_seconds", int32s(1, 1800)))),
 	refuse("disruption-budget", "A disruption budget sets a minimum or a maximum, not both, as a count or a percentage.",
 		on("pod_disruption_budget.spec", atMostOne("max_unavailable min_available"), optional("max_unavailable min_available", countOrPercent))),
 }
@@ -101,6 +111,12 @@ func targetSuitsType(target *node, r reporter) {
 		r.required(target.At("value"), quantity, positiveQuantity)
 	case "AverageValue":
 		r.required(target.At("average_value"), quantity, positiveQuantity)
+	}
+}
+
+func notEmptyList(list *node, r reporter) {
+	if lacks(list) {
+		r.report(list, "is empty", "Add an item, or leave it unset.")
 	}
 }
 

@@ -18,7 +18,8 @@ var schedulingRules = []rule{
 			required("key", qualifiedName), present("operator"), checkBlock(valuesSuitOperator), checkBlock(nodeLabelValues)),
 		on("podspec.NodeFieldRequirement "+volumeNodeTerm+".match_fields", oneOf("key", "metadata.name"), checkBlock(oneValue), valid("values", dnsName))),
 	refuse("pod-affinity", "A pod affinity term has a topology key, and names valid namespaces.",
-		on("podspec.PodAffinityTerm", required("topology_key", qualifiedName), valid("namespaces", dnsLabel))),
+		on("podspec.PodAffinityTerm", required("topology_key", qualifiedName), valid("namespaces", dnsLabel)),
+		inManifest("podspec.PodAffinityTerm", valid("matchLabelKeys mismatchLabelKeys", qualifiedName), checkBlock(labelKeysAgree))),
 	refuse("affinity-weight", "A preference weighs from 1 to 100.",
 		on("podspec.PreferredSchedulingTerm podspec.WeightedPodAffinityTerm", inRange("weight", int32s(1, 100)))),
 	refuse("topology-spread", "A spread constraint has a topology key of its own, a positive skew, and options that fit together.",
@@ -70,7 +71,44 @@ func spreadOptionsAgree(constraint *node, r reporter) {
 	if is(constraint.Get("when_unsatisfiable"), "ScheduleAnyway") {
 		r.forbid(constraint.Get("min_domains"), `needs WhenUnsatisfiable "DoNotSchedule"`, "Use that, or remove it.")
 	}
+	keysOutsideSelector(constraint.Get("match_label_keys"), first(constraint.Get("label_selector")), r)
 	if has(constraint.Get("match_label_keys")) {
 		r.demand(constraint.At("label_selector"), "is required with MatchLabelKeys", "Add a selector.")
+	}
+}
+
+func labelKeysAgree(term *node, r reporter) {
+	matched, mismatched := term.Get("matchLabelKeys"), term.Get("mismatchLabelKeys")
+	if has(matched) || has(mismatched) {
+		r.demand(term.At("label_selector"), "is required with label keys", "Add a selector.")
+	}
+	for _, key := range matched.Items() {
+		if text, known := key.Text(); known && contains(mismatched, text) {
+			r.report(key, "is also among the keys that must not match", "Keep one of them.")
+		}
+	}
+	keysOutsideSelector(matched, first(term.Get("label_selector")), r)
+}
+
+// keysOutsideSelector allows for the server adding an expression to a Pod's selector for each key
+// that is among its labels. It then refuses a key that the selector has twice.
+func keysOutsideSelector(keys, selector *node, r reporter) {
+	for _, key := range keys.Items() {
+		text, known := key.Text()
+		uses := 0
+		if pod := key.Root(); kindOf(pod) == "pod" && pod.Get("metadata", "labels").Lookup(text).IsKnown() {
+			uses++
+		}
+		if selector.Get("match_labels").Lookup(text).IsKnown() {
+			uses++
+		}
+		for _, expression := range selector.Get("match_expressions").Items() {
+			if is(expression.Get("key"), text) {
+				uses++
+			}
+		}
+		if known && uses > 1 {
+			r.report(key, "is also in the selector", "Keep one of them.")
+		}
 	}
 }

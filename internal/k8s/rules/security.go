@@ -18,7 +18,10 @@ var securityRules = []rule{
 	refuse("capability", "A capability's name is not empty, which would crash the provider.",
 		quirk("podspec.Capabilities", valid("add drop", notEmpty))),
 	refuse("seccomp-profile", "A `Localhost` seccomp profile has a path inside the kubelet's profile directory.",
-		on("podspec.SeccompProfile", checkBlock(localProfilePath))),
+		on("podspec.SeccompProfile", checkBlock(localProfilePath)),
+		inManifest("podspec.SeccompProfile", checkBlock(profileSuitsType))),
+	refuse("app-armor-profile", "An AppArmor profile has a type, and a name only with the type `Localhost`.",
+		inManifest("core.AppArmorProfile", present("type"), checkBlock(appArmorSuitsType))),
 	refuse("sysctl", "Sysctl names are well formed and differ, and none belongs to a namespace that the pod shares with the host.",
 		on(podSpec, checkBlock(sysctlsSpareHost)),
 		on(podSecurity, unique("sysctl", "name")),
@@ -29,9 +32,12 @@ var securityRules = []rule{
 				`is required, since the provider sends "" otherwise and the API server refuses that`, "Set it, or declare the workload as a kubernetes_manifest.")),
 		on("podspec.WindowsOptions", optional("gmsa_credential_spec_name", dnsName), optional("gmsa_credential_spec", atMostLong(64<<10, "the limit is 64 KiB")),
 			optional("run_as_username", windowsUser)),
-		on(podSpec, checkBlock(hostProcessOnHostNetwork))),
-	refuse("pod-os", "A Linux pod has no Windows options. A Windows pod cannot name its OS, since the provider always sends a field that is for Linux only.",
+		on(podSpec, checkBlock(hostProcessOnHostNetwork)),
+		inManifest("podspec.WindowsOptions", valid("gmsa_credential_spec", notEmpty)),
+		inManifest(podSpec, checkBlock(hostProcessesAgree))),
+	refuse("pod-os", "A Linux pod has no Windows options. A Windows pod has no field that is for Linux only, and in a typed resource cannot name its OS, since the provider always sends a field that is for Linux only.",
 		on(podSpec, checkBlock(linuxPodOptions)),
+		inManifest(podSpec, checkBlock(optionsSuitOS)),
 		quirk(podSpec, checkField("os.name", notWindows))),
 }
 
@@ -102,5 +108,72 @@ func notWindows(name *node, r reporter) {
 	if is(name, "windows") {
 		r.report(name, "is refused, since the provider always sends shareProcessNamespace, which is for Linux only",
 			`Remove Os and select nodes by the label "kubernetes.io/os", or declare the workload as a kubernetes_manifest.`)
+	}
+}
+
+func profileSuitsType(profile *node, r reporter) {
+	localOnly(profile.Get("type"), profile.At("localhost_profile"), r)
+}
+
+func appArmorSuitsType(profile *node, r reporter) {
+	localOnly(profile.Get("type"), profile.At("localhostProfile"), r)
+	r.optional(profile.Get("localhostProfile"), notEmpty, trimmed)
+}
+
+func localOnly(profileType, name *node, r reporter) {
+	if is(profileType, "Localhost") && name.IsAbsent() {
+		r.report(name, `is required with the type "Localhost"`, "Name a profile on the node.")
+	} else if is(profileType, "RuntimeDefault", "Unconfined") && name.IsKnown() {
+		r.report(name, `needs the type "Localhost"`, "Use that type, or remove it.")
+	}
+}
+
+func hostProcessesAgree(pod *node, r reporter) {
+	inherited := pod.Get("security_context", "windows_options", "host_process")
+	var host, other *node
+	for _, container := range containersOf(pod) {
+		own := container.Get("security_context", "windowsOptions", "host_process")
+		if has(own) && inherited.IsKnown() && lacks(inherited) || own.IsKnown() && lacks(own) && has(inherited) {
+			r.report(own, "differs from the pod's", "Remove one of them.")
+		}
+		if has(own) {
+			host = own
+		} else if lacks(own) && lacks(inherited) {
+			other = container
+		}
+	}
+	if host != nil && other != nil {
+		r.report(host, "needs every container to be a host process", "Set it in the pod's security context.")
+	} else if host != nil {
+		r.demand(pod.At("host_network"), "is required for a host process", "Set it to true.")
+	}
+}
+
+func optionsSuitOS(pod *node, r reporter) {
+	if is(pod.Get("os", "name"), "linux") {
+		for _, container := range containersOf(pod) {
+			r.forbid(container.Get("security_context", "windowsOptions"), "cannot be set in a Linux pod", "Remove it, or remove Os.")
+		}
+	}
+	if !is(pod.Get("os", "name"), "windows") {
+		return
+	}
+	linuxOnly := []*node{pod.Get("hostUsers"), pod.Get("share_process_namespace"), pod.Get("resources")}
+	for _, shared := range []*node{pod.Get("host_pid"), pod.Get("host_ipc")} {
+		if has(shared) {
+			linuxOnly = append(linuxOnly, shared)
+		}
+	}
+	for _, holder := range append(containersOf(pod), pod) {
+		for _, option := range holder.Get("security_context").Items() {
+			if name := option.Field().Name; name != "windows_options" && name != "windowsOptions" && name != "run_as_non_root" && (has(option) || !option.IsList()) {
+				linuxOnly = append(linuxOnly, option)
+			}
+		}
+	}
+	for _, option := range linuxOnly {
+		if option.IsKnown() {
+			r.report(option, "cannot be set in a Windows pod", "Remove it, or remove Os.")
+		}
 	}
 }

@@ -1,10 +1,11 @@
 package rules
 
 import (
-	"net"
 	"slices"
 	"strconv"
 	"strings"
+
+	netutils "k8s.io/utils/net"
 )
 
 const serviceSpec = "service.spec"
@@ -17,13 +18,16 @@ var serviceRules = []rule{
 	refuse("node-port-range", "A node port is in the default range, 30000 to 32767. Turn this off for a cluster with another `--service-node-port-range`.",
 		on(serviceSpec, checkBlock(nodePortsInRange))),
 	refuse("service-type", "A Service sets only the fields that its type takes.",
-		on(serviceSpec, checkBlock(fieldsSuitServiceType), inRange("health_check_node_port", portNumbers))),
+		on(serviceSpec, checkBlock(fieldsSuitServiceType), inRange("health_check_node_port", portNumbers)),
+		inManifest(serviceSpec, checkBlock(balancerOnly))),
 	refuse("service-addresses", "A Service's addresses and ranges are well formed, and its cluster IPs, IP families and family policy agree.",
-		on(serviceSpec, valid("cluster_ip cluster_ips", clusterIP), valid("external_ips load_balancer_ip", ipAddress), valid("external_ips", routableIP),
-			valid("load_balancer_source_ranges", cidr), maxItems("cluster_ips ip_families", 2), checkField("ip_families", noRepeats),
+		inTyped(serviceSpec, valid("cluster_ip cluster_ips", clusterIP), valid("external_ips load_balancer_ip", ipAddress), valid("load_balancer_source_ranges", cidr)),
+		inManifest(serviceSpec, valid("cluster_ip cluster_ips", looseClusterIP), valid("external_ips", looseIPAddress), valid("load_balancer_source_ranges", sourceRange)),
+		on(serviceSpec, valid("external_ips", routableIP), maxItems("cluster_ips ip_families", 2), checkField("ip_families", noRepeats),
 			checkBlock(clusterIPsAgree), checkField("cluster_ips ip_families", singleStack))),
 	refuse("session-affinity", "A client's session has a timeout, from 1 second to a day.",
-		on("service.spec.session_affinity_config.client_ip", inRange("timeout_seconds", numbers(1, 86400))),
+		inTyped("service.spec.session_affinity_config.client_ip", inRange("timeout_seconds", sessionSeconds)),
+		inManifest(serviceSpec, checkBlock(sessionTimeout)),
 		quirk(serviceSpec, checkBlock(sessionTimeoutSet))),
 }
 
@@ -36,7 +40,24 @@ var (
 	externalName = format{func(name string) bool { return dnsName.accepts(strings.TrimSuffix(name, ".")) }, dnsName.problem, dnsName.remedy}
 	clusterIP    = format{func(text string) bool { return text == "None" || ipAddress.accepts(text) },
 		ipAddress.problem, `Use an address in the cluster's Service range, or "None" for a headless Service.`}
+	looseClusterIP = format{func(text string) bool { return text == "None" || looseIPAddress.accepts(text) }, clusterIP.problem, clusterIP.remedy}
+	sourceRange    = format{func(text string) bool { return looseCIDR.accepts(strings.TrimSpace(text)) }, cidr.problem, cidr.remedy}
+	sessionSeconds = numbers(1, 86400)
 )
+
+func sessionTimeout(spec *node, r reporter) {
+	if is(spec.Get("session_affinity"), "ClientIP") {
+		r.inRange(spec.Get("session_affinity_config", "client_ip", "timeout_seconds"), sessionSeconds)
+	}
+}
+
+func balancerOnly(spec *node, r reporter) {
+	for _, value := range []*node{spec.Get("allocate_load_balancer_node_ports"), spec.Get("load_balancer_class")} {
+		if value.IsKnown() && isNot(spec.Get("type"), "LoadBalancer") {
+			r.report(value, `needs the Type "LoadBalancer"`, "Use that type, or remove it.")
+		}
+	}
+}
 
 func servicePorts(spec *node, r reporter) {
 	if isNot(spec.Get("type"), "ExternalName") && isNot(spec.Get("cluster_ip"), "None") {
@@ -120,7 +141,7 @@ func singleStack(list *node, r reporter) {
 // familyOf returns "IPv4" or "IPv6" for a known address, and otherwise "".
 func familyOf(address *node) string {
 	text, _ := address.Text()
-	switch ip := net.ParseIP(text); {
+	switch ip := netutils.ParseIPSloppy(text); {
 	case ip == nil:
 		return ""
 	case ip.To4() != nil:

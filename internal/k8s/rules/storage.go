@@ -14,15 +14,21 @@ var storageRules = []rule{
 		on("volume.ClaimResources", valid("limits requests", quantity), checkBlock(requestsStorage)),
 		on(volumeSpec, valid("capacity", quantity), checkBlock(offersStorage), validKeys("capacity", onlyStorage))),
 	refuse("storage-class-name", "A storage class is named by a DNS subdomain name.",
-		on(claimSpec+" "+volumeSpec, optional("storage_class_name", dnsName))),
+		on(claimSpec+" "+volumeSpec, optional("storage_class_name volumeAttributesClassName", dnsName))),
+	refuse("data-source", "A claim's data source has a kind and a name, and an API group unless it is a claim. Two ways to give it agree.",
+		inManifest(claimSpec, checkBlock(dataSources))),
 	refuse("persistent-volume", "A local volume has a node affinity, an affinity has its required terms, and the host's root is never recycled.",
 		on("persistent_volume", required("spec")),
 		on(volumeSpec, checkBlock(volumeSuitsSource)),
+		inManifest(volumeSpec, checkBlock(attributesNeedCSI)),
 		on(volumeSpec+".node_affinity", required("required"))),
 	refuse("storage-class", "A StorageClass has a well-formed provisioner, parameters with keys, and complete topologies.",
 		on("storage_class", required("storage_provisioner", anyCase(qualifiedName)), validKeys("parameters", notEmpty)),
 		on("storage_class.allowed_topologies", unique("match_label_expressions", "key")),
 		on("storage_class.allowed_topologies.match_label_expressions", required("key", qualifiedName), required("values"))),
+	refuse("csi-driver", "A CSIDriver's token requests have different audiences, and last from 600 seconds to 2^32.",
+		inManifest("csi_driver.spec", unique("tokenRequests", "audience")),
+		inManifest("storage.TokenRequest", inRange("expirationSeconds", numbers(600, 1<<32)))),
 }
 
 var (
@@ -54,5 +60,36 @@ func volumeSuitsSource(spec *node, r reporter) {
 	}
 	if is(spec.Get("persistent_volume_reclaim_policy"), "Recycle") {
 		r.optional(source.Get("host_path", "path"), notHostRoot)
+	}
+}
+
+func attributesNeedCSI(spec *node, r reporter) {
+	if lacks(spec.Get("persistent_volume_source", "csi")) {
+		r.forbid(spec.Get("volumeAttributesClassName"), "needs a CSI volume", "Remove it.")
+	}
+}
+
+func dataSources(spec *node, r reporter) {
+	plain, ref := spec.Get("dataSource"), spec.Get("dataSourceRef")
+	// Without a reference, the server drops a source that is neither a claim nor a snapshot.
+	kept := ref.IsKnown() || ref.IsAbsent() && (kindOf(spec.Owner()) != "persistent_volume_claim" ||
+		is(plain.Get("kind"), "PersistentVolumeClaim") && is(plain.Get("apiGroup"), "") ||
+		is(plain.Get("kind"), "VolumeSnapshot") && is(plain.Get("apiGroup"), "snapshot.storage.k8s.io"))
+	for _, source := range []*node{plain, ref} {
+		if !source.IsKnown() || source == plain && !kept {
+			continue
+		}
+		r.required(source.At("kind"))
+		r.required(source.At("name"))
+		if group := source.At("apiGroup"); has(group) {
+			r.valid(group, dnsName)
+		} else if isNot(source.Get("kind"), "", "PersistentVolumeClaim") {
+			r.demand(group, "is required for any kind but a claim", `Set it, as in "snapshot.storage.k8s.io".`)
+		}
+	}
+	for _, field := range []string{"apiGroup", "kind", "name"} {
+		if differ(plain.Get(field), ref.Get(field)) {
+			r.report(plain.Get(field), "differs from "+ref.Get(field).Path(), "Keep one of the two sources.")
+		}
 	}
 }

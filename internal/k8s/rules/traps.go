@@ -3,7 +3,9 @@ package rules
 import (
 	"fmt"
 	"math"
-	"slices"
+
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // Each of these configs applies cleanly, and the cluster gets something else.
@@ -27,21 +29,21 @@ var trapRules = []rule{
 		quirk("endpoint_slice.endpoint.condition", checkBlock(readySet))),
 	warn("job-completions", "A parallel job sets `Completions`, since the provider sends 1, and only one pod then runs.",
 		quirk(jobSpec, checkBlock(completionsSet))),
+	warn("job-backoff-limit", "An Indexed job with `BackoffLimitPerIndex` sets `BackoffLimit`, since the provider sends 6 where Kubernetes has no limit.",
+		quirk(jobSpec, checkBlock(backoffLimitSet))),
 	warn("value-dropped", "A config has no value that the provider accepts and never sends.",
+		quirkWhere(isConditional, conditionMet),
 		quirk(claimSpec, checkField("storage_class_name", emptyClassDropped)),
 		quirk("volume.Volume", forbid("azure_file.secret_namespace flex_volume.secret_ref.namespace rbd.secret_ref.namespace",
 			dropped+" in a pod's volume", "Keep the secret in the pod's namespace, or use a PersistentVolume.")),
-		quirk("podspec.SeccompProfile", checkBlock(localProfileDropped)),
 		quirk("cron_job.spec", checkBlock(zeroDeadlineDropped)),
-		quirk(jobSpec, checkBlock(indexLimitsDropped)),
 		quirk(autoscalerSpec, checkBlock(autoscalerValuesDropped)),
-		quirk(serviceSpec, checkBlock(balancerClassDropped)),
 		quirk("endpoint_slice.port", checkField("protocol", sliceProtocolDropped)),
 		quirk("secret", checkBlock(writeOnlyDropped)),
 		quirk("validating_admission_policy.spec.validations", forbid("reason", dropped, "Remove it, or declare the policy as a kubernetes_manifest."))),
-	warn("number-cut", "A number fits in the 32 bits to which the provider cuts it.", quirk(everyKind, checkBlock(numbersFit))),
+	warn("number-cut", "A number fits in the 32 bits to which the provider cuts it.", quirkWhere(isInt32, numberFits)),
 	warn("block-dropped", "A list that is one object in Kubernetes has one block, and no list starts with an empty block that makes the provider drop it.",
-		slices.Concat(firstOnly.quirks(onlyFirstSent), lostAfterBlank.quirks(blankFirst))...),
+		quirkWhere((*fields.Field).FirstOnly, onlyFirstSent), quirkWhere(isLostAfterBlank, blankFirst)),
 	warn("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes 1.34 drops that of any other.",
 		on(podSpec, checkEach("container", restartPolicyDropped))),
 	warn("projection-split", "Each source of a projected volume has one projection, since the provider splits several and the plan never settles.",
@@ -113,12 +115,6 @@ func emptyClassDropped(class *node, r reporter) {
 	}
 }
 
-func localProfileDropped(profile *node, r reporter) {
-	if isNot(profile.Get("type"), "Localhost") {
-		r.forbid(profile.Get("localhost_profile"), dropped+` unless Type is "Localhost"`, "Set that type, or remove it.")
-	}
-}
-
 func droppedUnlessPositive(value *node, r reporter, outcome string) {
 	if number, known := value.Number(); known && number < 1 {
 		r.report(value, dropped+", "+outcome, "Raise it, or remove it.")
@@ -129,24 +125,10 @@ func zeroDeadlineDropped(spec *node, r reporter) {
 	droppedUnlessPositive(spec.Get("starting_deadline_seconds"), r, "so the CronJob has no deadline")
 }
 
-func indexLimitsDropped(spec *node, r reporter) {
-	if isNot(spec.Get("completion_mode"), "Indexed") {
-		const problem, remedy = dropped + ` unless CompletionMode is "Indexed"`, "Set that mode, or remove it."
-		r.forbid(spec.Get("backoff_limit_per_index"), problem, remedy)
-		r.forbid(spec.Get("max_failed_indexes"), problem, remedy)
-	}
-}
-
 func autoscalerValuesDropped(spec *node, r reporter) {
 	droppedUnlessPositive(spec.Get("min_replicas"), r, "so the minimum is 1")
 	if isAutoscalerV2(spec) {
 		r.forbid(spec.Get("target_cpu_utilization_percentage"), dropped+" in this version", `Add a Metric of the type "Resource" for "cpu".`)
-	}
-}
-
-func balancerClassDropped(spec *node, r reporter) {
-	if isNot(spec.Get("type"), "LoadBalancer") {
-		r.forbid(spec.Get("load_balancer_class"), dropped+` unless Type is "LoadBalancer"`, "Set that type, or remove it.")
 	}
 }
 
@@ -171,16 +153,34 @@ func restartPolicyDropped(container *node, r reporter) {
 		"Remove it, or move the container to InitContainer to make it a sidecar.")
 }
 
-var wideNumbers = []string{
-	"active_deadline_seconds", "binary_data_wo_revision", "data_wo_revision", "expiration_seconds",
-	"starting_deadline_seconds", "termination_grace_period_seconds",
+func isInt32(field *fields.Field) bool { return field.API.Shape == fields.Int32 }
+
+func numberFits(value *node, r reporter) {
+	if number, _ := value.Number(); math.Trunc(number) != cutTo32Bits(number) {
+		r.report(value, fmt.Sprintf("is cut to 32 bits by the provider, which makes it %.0f", cutTo32Bits(number)), "Use a smaller number.")
+	}
 }
 
-func numbersFit(block *node, r reporter) {
-	for _, value := range block.Items() {
-		if number, _ := value.Number(); math.Trunc(number) != cutTo32Bits(number) && !slices.Contains(wideNumbers, value.Field().Name) {
-			r.report(value, fmt.Sprintf("is cut to 32 bits by the provider, which makes it %.0f", cutTo32Bits(number)), "Use a smaller number.")
-		}
+func isConditional(field *fields.Field) bool { return field.OnlyIf != "" }
+
+func conditionMet(value *node, r reporter) {
+	facts, block := factsOf(value), value.Owner()
+	truth, isBool := value.Bool()
+	if isBool && facts.Default == truth || !isBool && !has(value) {
+		return
+	}
+	if condition := block.Plan().Field(facts.OnlyIf); condition != nil && isNot(block.Get(condition.Name), facts.Is) {
+		r.report(value, fmt.Sprintf("%s unless %s is %q", dropped, condition.GoName, facts.Is), "Set that, or remove this field.")
+	}
+}
+
+func isLostAfterBlank(field *fields.Field) bool {
+	return field.LostAfterBlank && field.Terraform.Type.Kind == schema.List
+}
+
+func backoffLimitSet(spec *node, r reporter) {
+	if perIndex := spec.Get("backoff_limit_per_index"); is(spec.Get("completion_mode"), "Indexed") && has(perIndex) {
+		unsetMeans(spec.At("backoff_limit"), r, "6, so the seventh failure of any index ends the job", "Set it; with a limit per index, Kubernetes' default is 2147483647.")
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/facts"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 type node = tree.Node
@@ -76,6 +76,9 @@ func same(a, b *node, fallback string) bool {
 	return xKnown && yKnown && x == y
 }
 
+// differ reports whether two values are certainly set and not equal.
+func differ(a, b *node) bool { return a.IsKnown() && b.IsKnown() && !same(a, b, "") }
+
 // first returns the first item of a list, or the list itself if that is unknown.
 func first(list *node) *node {
 	if items := list.Items(); len(items) > 0 {
@@ -126,7 +129,7 @@ func find(list *node, name string, path ...string) (block *node, certain bool) {
 // kindOf returns the kind of a known block, or "".
 func kindOf(block *node) string {
 	if plan := block.Plan(); plan != nil {
-		return facts.Kind(plan.Subject)
+		return fields.Kind(plan.Subject)
 	}
 	return ""
 }

@@ -20,24 +20,32 @@ var volumeRules = []rule{
 		on("volume.Volume", required("name", dnsLabel)),
 		on(podSpec, unique("volume", "name"))),
 	refuse("volume-source", "A pod's volume has at most one source, and a PersistentVolume has exactly one.",
-		on("volume.Volume", atMostOne(podSources)),
+		inTyped("volume.Volume", atMostOne(podSources)),
+		inManifest("volume.Volume", atMostOne(podSources+" ceph_fs image portworxVolume scaleIO storageos")),
+		inManifest("volume.Projection", atMostOne("secret config_map downward_api service_account_token")),
 		// The API server counts a FlexVolume only against the sources that it validates later.
-		on("volume.PersistentSource", atLeastOne(persistentSources+" flex_volume"), atMostOne(persistentSources),
+		on("volume.PersistentSource", checkBlock(hasSource), atMostOne(persistentSources),
 			atMostOne("flex_volume azure_disk azure_file csi local photon_persistent_disk vsphere_volume"))),
 	refuse("volume-reference", "A volume names the ConfigMap, Secret, claim or repository that it comes from.",
 		on("volume.ConfigMap volume.ConfigMapProjection volume.SecretProjection", required("name")),
 		on("volume.Secret", required("secret_name")),
 		on("volume.PersistentVolumeClaim", required("claim_name")),
+		inManifest("volume.Ephemeral", required("volume_claim_template")),
+		inManifest("volume.ClaimMetadata", forbid("name generateName namespace finalizers ownerReferences", "cannot be set in a claim template", "Keep only labels and annotations.")),
+		inManifest("pod", checkEach("spec.volume", imageReferenced)),
 		on("volume.GitRepo", required("repository"))),
 	refuse("file-mode", "A file mode is octal with a leading zero, up to `0777`.",
 		on("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected", valid("default_mode", modeBits)).from(providerValidator),
-		on("volume.KeyToPath "+downwardItems, valid("mode", modeBits)).from(providerValidator)),
+		on("volume.KeyToPath "+downwardItems, valid("mode", modeBits)).from(providerValidator),
+		inManifest("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected volume.KeyToPath "+downwardItems, checkBlock(modeInRange))),
 	refuse("volume-item", "A file in a volume has a path inside it, and one source. The files of a projected volume have different paths.",
 		on("volume.KeyToPath", required("key")),
 		on("volume.KeyToPath volume.ServiceAccountTokenProjection "+downwardItems, required("path")),
 		on("volume.KeyToPath "+downwardItems, valid("path", filePath)).from(providerToo),
 		on("volume.ServiceAccountTokenProjection", valid("path", filePath)),
-		on("volume.GitRepo", valid("directory", filePath)),
+		inTyped("volume.GitRepo", valid("directory", filePath)),
+		inManifest("volume.GitRepo", valid("directory", innerPath)),
+		inManifest("volume.DownwardApiItem", exactlyOne("field_ref resource_field_ref")),
 		on("volume.DownwardApiProjectionItem", exactlyOne("field_ref resource_field_ref")),
 		quirk("volume.DownwardApiItem", forbid("resource_field_ref", "cannot be used here: the provider requires FieldRef, and the API server refuses both",
 			"Put the item in the DownwardApi source of a Projected volume.")),
@@ -61,7 +69,8 @@ var volumeRules = []rule{
 		on("volume.AzureFile", required("secret_name share_name")),
 		on("volume.CephFs", required("monitors")),
 		on("volume.Cinder", required("volume_id")),
-		on("volume.Fc", required("target_ww_ns"), inRange("lun", int32s(0, 255))),
+		inTyped("volume.Fc", required("target_ww_ns"), inRange("lun", int32s(0, 255))),
+		inManifest("volume.Fc", exactlyOne("target_ww_ns wwids"), checkBlock(lunOfTargets)),
 		on("volume.FlexVolume", required("driver"), validKeys("options", flexOption)),
 		on("volume.Flocker", exactlyOne("dataset_name dataset_uuid"), valid("dataset_name", datasetName)),
 		on("volume.GcePersistentDisk", required("pd_name"), inRange("partition", int32s(0, 255))),
@@ -95,6 +104,35 @@ func projectedPathsDiffer(projected *node, r reporter) {
 				files = append(files, file)
 			}
 		}
+	}
+}
+
+var persistentSourceNames = strings.Fields(persistentSources + " flex_volume")
+
+func hasSource(source *node, r reporter) {
+	if spec := source.Owner(); spec.Get("portworxVolume").IsAbsent() && spec.Get("scaleIO").IsAbsent() && spec.Get("storageos").IsAbsent() || !r.manifest {
+		r.atLeastOne(source, persistentSourceNames...)
+	}
+}
+
+func imageReferenced(volume *node, r reporter) {
+	if image := volume.Get("image"); image.IsKnown() {
+		r.required(image.At("reference"))
+	}
+}
+
+var modeNumber = format{modeBits.accepts, modeBits.problem, "Use a number from 0 to 511, which is 0777 in octal; 420 is 0644."}
+
+func modeInRange(block *node, r reporter) {
+	r.valid(block.Get("default_mode"), modeNumber)
+	r.valid(block.Get("mode"), modeNumber)
+}
+
+func lunOfTargets(fc *node, r reporter) {
+	if lun := fc.At("lun"); has(fc.Get("target_ww_ns")) && lun.IsAbsent() {
+		r.required(lun)
+	} else if has(fc.Get("target_ww_ns")) {
+		r.inRange(lun, numbers(0, 255))
 	}
 }
 

@@ -12,6 +12,7 @@ var workloadRules = []rule{
 		on(selectingSpecs, demand("selector", "is required", "Select the template's labels with MatchLabels."), checkField("selector", selectorFilled)),
 		quirk(selectingSpecs, checkField("selector", expressionsSent)),
 		on(selectingSpecs, checkBlock(selectsTemplate)),
+		inManifest("replication_controller.spec", required("template")),
 		on("replication_controller.spec", checkBlock(controllerSelector))),
 	refuse("workload-restart-policy", "A long-running workload's pods restart `Always`, and have no active deadline.",
 		on(controllerSpecs, checkField("template.spec.restart_policy", restartsAlways),
@@ -21,15 +22,18 @@ var workloadRules = []rule{
 		on("deployment.spec stateful_set.spec", optional("replicas", countText)),
 		on("replication_controller.spec", inRange("replicas", notNegative)),
 		on("deployment.spec daemon_set.spec", inRange("revision_history_limit", notNegative)),
-		on("stateful_set.spec", inRange("revision_history_limit", positive)),
+		inTyped("stateful_set.spec", inRange("revision_history_limit", positive)),
+		inManifest("apps.StatefulSetOrdinals", inRange("start", notNegative)),
 		on("deployment.spec", inRange("progress_deadline_seconds", positive), checkBlock(progressDeadline))),
 	refuse("update-strategy", "Rolling update settings go with the `RollingUpdate` strategy, are counts or percentages, and let an update proceed.",
 		on("deployment.spec.strategy stateful_set.spec.update_strategy", checkBlock(settingsSuitStrategy)),
 		on("deployment.spec.strategy.rolling_update", valid("max_surge", surge), valid("max_unavailable", unavailable), checkBlock(deploymentProceeds)),
-		on("daemon_set.spec.strategy.rolling_update", valid("max_surge max_unavailable", daemonShare)),
+		inTyped("daemon_set.spec.strategy.rolling_update", valid("max_surge max_unavailable", daemonShare)),
+		inManifest("daemon_set.spec.strategy", checkField("rolling_update", daemonShares)),
 		on("daemon_set.spec.strategy", checkField("rolling_update", daemonSetProceeds)),
 		on("stateful_set.spec.update_strategy.rolling_update", inRange("partition", notNegative))),
-	refuse("stateful-set-names", "A StatefulSet's service name is a DNS label, as are the names of its claim templates.",
+	refuse("stateful-set-names", "A StatefulSet's name has at most 52 characters. Its service name is a DNS label, as are the names of its claim templates.",
+		on("stateful_set", checkField("metadata", statefulSetNameFits)),
 		on("stateful_set.spec", optional("service_name", dnsLabel)),
 		on("stateful_set.spec.volume_claim_template", checkField("metadata", claimTemplateNamed))),
 }
@@ -68,6 +72,25 @@ func restartsAlways(policy *node, r reporter) {
 func settingsSuitStrategy(strategy *node, r reporter) {
 	if is(strategy.Get("type"), "Recreate", "OnDelete") {
 		r.forbid(strategy.Get("rolling_update"), `needs the Type "RollingUpdate"`, "Remove it, or use that type.")
+	}
+}
+
+const revisionReason = "with 11 more characters it becomes a label, without which no pod can be created"
+
+var statefulSetName, statefulSetPrefix = atMostLong(52, revisionReason), atMostLong(47, revisionReason)
+
+func statefulSetNameFits(metadata *node, r reporter) {
+	if name, _ := metadata.Get("name").Text(); dnsLabel.accepts(name) {
+		r.valid(metadata.Get("name"), statefulSetName)
+	} else if lacks(metadata.Get("name")) {
+		r.valid(metadata.Get("generate_name"), statefulSetPrefix)
+	}
+}
+
+func daemonShares(update *node, r reporter) {
+	if is(update.Owner().Get("type"), "", "RollingUpdate") {
+		r.valid(update.Get("max_surge"), unavailable)
+		r.valid(update.Get("max_unavailable"), unavailable)
 	}
 }
 

@@ -60,6 +60,7 @@
   places: {ingress-class: spec}
   config: {spec: {controller: example.com/ingress}}
 - type: kubernetes_network_policy_v1
+  api: /apis/networking.k8s.io/v1/namespaces/default/networkpolicies
   places: {network-policy: spec, policy-rule: spec.ingress.0}
   config: {spec: {pod_selector: {}, policy_types: [Ingress], ingress: [{}]}}
 - {type: kubernetes_config_map_v1, places: {config-map: ""}, config: {}}
@@ -73,7 +74,7 @@
   places: {persistent-volume: spec.0, persistent-source: spec.0.persistent_volume_source}
   config: {spec: [{access_modes: [ReadWriteOnce], capacity: {storage: 1Gi}, persistent_volume_source: {host_path: {path: /data}}}]}
 - {type: kubernetes_storage_class_v1, places: {storage-class: ""}, config: {storage_provisioner: example.com/disk}}
-- {type: kubernetes_role_v1, places: {role: rule.0}, config: {rule: [{api_groups: [""], resources: [pods], verbs: [get]}]}}
+- {type: kubernetes_role_v1, api: /apis/rbac.authorization.k8s.io/v1/namespaces/default/roles, places: {role: rule.0}, config: {rule: [{api_groups: [""], resources: [pods], verbs: [get]}]}}
 - {type: kubernetes_cluster_role_v1, places: {cluster-role: ""}, config: {}}
 - type: kubernetes_role_binding_v1
   api: /apis/rbac.authorization.k8s.io/v1/namespaces/kube-public/rolebindings
@@ -118,3 +119,51 @@
 - {type: kubernetes_ingress, places: {old-ingress: ""}, config: {spec: {backend: {service_name: web, service_port: "80"}}}}
 - {type: kubernetes_csi_driver, places: {old-driver: ""}, config: {spec: {attach_required: true}}}
 - {type: kubernetes_certificate_signing_request, places: {old-request: ""}, config: {auto_approve: false, spec: {request: x}}}
+
+# The places that start with "raw" are in a kubernetes_manifest.
+- type: kubernetes_manifest
+  places: {raw: manifest, raw-metadata: manifest.metadata, raw-pod: manifest.spec.template.spec, raw-container: manifest.spec.template.spec.containers.0}
+  config:
+    manifest:
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: &in-default {namespace: default}
+      spec:
+        replicas: 0
+        selector: {matchLabels: {app: web}}
+        template: {metadata: {labels: {app: web}}, spec: {containers: &containers [{name: main, image: busybox}], volumes: [{name: data, emptyDir: {}}]}}
+- type: kubernetes_manifest
+  places: {raw-job: manifest.spec}
+  config:
+    computed_fields: [metadata.labels, metadata.annotations, spec.template.metadata.labels]
+    manifest: {apiVersion: batch/v1, kind: Job, metadata: *in-default, spec: {template: {spec: {restartPolicy: Never, containers: *containers}}}}
+- type: kubernetes_manifest
+  places: {raw-claim: manifest.spec}
+  config: {manifest: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: *in-default, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}
+- type: kubernetes_manifest
+  places: {raw-secret: ""}
+  config: {manifest: {apiVersion: v1, kind: Secret, metadata: *in-default}}
+- type: kubernetes_manifest
+  places: {raw-driver: manifest}
+  config: {manifest: {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {}, spec: {attachRequired: false}}}
+- type: kubernetes_manifest
+  places: {raw-policy: manifest.spec}
+  config:
+    manifest:
+      apiVersion: admissionregistration.k8s.io/v1
+      kind: ValidatingAdmissionPolicy
+      metadata: {}
+      spec:
+        matchConstraints: {resourceRules: [{apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [widgets]}]}
+        validations: [{expression: "true"}]
+- type: kubernetes_manifest
+  places: {raw-request: manifest.spec}
+  config:
+    manifest:
+      apiVersion: certificates.k8s.io/v1
+      kind: CertificateSigningRequest
+      metadata: {}
+      spec:
+        signerName: example.com/web
+        usages: [server auth]
+        request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHTk1FRUNBUUF3RGpFTU1Bb0dBMVVFQXd3RGQyVmlNQ293QlFZREsyVndBeUVBWkRqTERRZkhWcUFRSVBVTAp4TTNrNHpNcmZETHJIRGlRNGREUEtmNW1BajJnQURBRkJnTXJaWEFEUVFDV25LN3FWL3JORXFqZXlQZnQzWnY0CitsQk1rbjhJNktIVFczSVBHdkNJRmk0OS9oZDBQRzNZNVNhN0kzZFNCdURIRHJ6R0JUcHlqWHJDdHFQUk5FVUYKLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==

@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// These are for what a typed job lacks, or has filled in by the provider.
+var jobPolicyRules = []rule{
+	refuse("indexed-job", "An Indexed job has completions, and only such a job has limits per index.",
+		inManifest(jobSpec, checkBlock(indexFields))),
+	refuse("success-policy", "A success policy is for an Indexed job, and has 1 to 20 rules with indexes and counts within its completions.",
+		inManifest("batch.SuccessPolicy", required("rules"), maxItems("rules", 20)),
+		inManifest(jobSpec, checkBlock(successRules))),
+	refuse("job-management", "A job with a pod failure policy replaces only failed pods, and its manager's name is a domain and a path.",
+		inManifest(jobSpec, checkBlock(replacesFailed), valid("managedBy", managerName))),
+}
+
+var managerName = format{func(name string) bool { return len(name) <= 63 && len(validation.IsDomainPrefixedPath(nil, name)) == 0 },
+	"is not a controller's name", `Use a domain and a path of at most 63 characters, such as "example.com/queue".`}
+
+func indexFields(spec *node, r reporter) {
+	mode, perIndex := spec.Get("completion_mode"), spec.Get("backoff_limit_per_index")
+	for _, value := range []*node{perIndex, spec.Get("max_failed_indexes")} {
+		if value.IsKnown() && is(mode, "", "NonIndexed") {
+			r.report(value, `needs CompletionMode "Indexed"`, "Set that mode, or remove it.")
+		}
+	}
+	if !is(mode, "Indexed") {
+		return
+	}
+	// A Job with neither count gets one completion. A CronJob's template gets no default.
+	if spec.Get("completions").IsAbsent() && (spec.Get("parallelism").IsKnown() || kindOf(spec.Owner()) != "job") {
+		r.report(spec.At("completions"), "is required in an Indexed job", "Set it to the number of indexes.")
+	}
+	if limit := spec.At("max_failed_indexes"); limit.IsKnown() && perIndex.IsAbsent() {
+		r.report(limit, "needs BackoffLimitPerIndex", "Set that, or remove it.")
+	} else if completions, _ := spec.Get("completions").Number(); limit.IsAbsent() && perIndex.IsKnown() && completions > 100_000 {
+		r.report(limit, "is required with more than 100000 completions", "Set it to at most 10000.")
+	}
+}
+
+func successRules(spec *node, r reporter) {
+	if isNot(spec.Get("completion_mode"), "Indexed") {
+		r.forbid(spec.Get("successPolicy"), `needs CompletionMode "Indexed"`, "Set that mode, or remove it.")
+		return
+	}
+	completions, known := numberOr(spec.Get("completions"), defaultCompletions)
+	if !known {
+		completions = math.MaxInt32
+	}
+	for _, rule := range spec.Get("successPolicy", "rules").Items() {
+		indexes, count := rule.Get("succeededIndexes"), rule.Get("succeededCount")
+		if indexes.IsAbsent() && count.IsAbsent() {
+			r.atLeastOne(rule, "succeededIndexes", "succeededCount")
+		}
+		most := completions
+		if text, known := indexes.Text(); known {
+			if listed, valid := countIndexes(text, int(completions)); valid {
+				most = float64(listed)
+			} else {
+				r.report(indexes, "is not a list of indexes below Completions", `List indexes and ranges in ascending order, as in "0,2-4".`)
+			}
+		}
+		r.inRange(count, numbers(0, most))
+	}
+}
+
+func countIndexes(text string, completions int) (count int, valid bool) {
+	if text == "" {
+		return 0, true
+	}
+	previous := -1
+	for interval := range strings.SplitSeq(text, ",") {
+		from, to, isRange := strings.Cut(interval, "-")
+		if !isRange {
+			to = from
+		}
+		low, lowErr := strconv.Atoi(from)
+		high, highErr := strconv.Atoi(to)
+		if lowErr != nil || highErr != nil || low <= previous || isRange && high <= low || high >= completions {
+			return 0, false
+		}
+		count, previous = count+high-low+1, high
+	}
+	return count, true
+}
+
+func replacesFailed(spec *node, r reporter) {
+	if policy := spec.Get("podReplacementPolicy"); is(policy, "TerminatingOrFailed") && has(spec.Get("pod_failure_policy")) {
+		r.report(policy, "cannot be combined with PodFailurePolicy", `Use "Failed", or leave it unset.`)
+	}
+}

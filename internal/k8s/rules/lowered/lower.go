@@ -1,0 +1,221 @@
+package lowered
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+)
+
+// Object is a lowered manifest, and what in it did not fit its kind.
+type Object struct {
+	// View is nil if the kind is unknown or not built in.
+	View    *tree.Node
+	Strays  []Stray
+	Misfits []Misfit
+}
+
+// Stray is an entry for which the API has no field. Meant is the field that it resembles, or "".
+type Stray struct {
+	Entry *tree.Node
+	Meant string
+}
+
+// Misfit is a value that Terraform cannot convert to its field's type. It is unknown in the view.
+type Misfit struct {
+	Value *tree.Node
+	// Want is as in "a list".
+	Want string
+}
+
+// Lower reads a manifest's body. It also marks the values of a Secret in the body as sensitive.
+func (l *Lowerer) Lower(body *tree.Node) (object Object) {
+	apiVersion, versionKnown := body.Lookup("apiVersion").Text()
+	kind, kindKnown := body.Lookup("kind").Text()
+	if kind == "Secret" || !kindKnown {
+		for _, entry := range body.Items() {
+			if key, _ := entry.Key(); !slices.Contains([]string{"apiVersion", "kind", "metadata", "type"}, key) {
+				entry.Conceal()
+			}
+		}
+	}
+	if !versionKnown || !kindKnown || !keysKnown(body) {
+		return object
+	}
+	root := l.root(apiVersion, kind)
+	if root == nil {
+		return object
+	}
+	object.View = tree.NewView(body, root.typ)
+	object.fill(object.View, body, root)
+	if root.typ.Struct.Subject != OtherKind {
+		object.findStrays(body, root, "apiVersion", "kind", "status")
+	}
+	return object
+}
+
+func keysKnown(entries *tree.Node) bool {
+	return !slices.ContainsFunc(entries.Items(), func(entry *tree.Node) bool {
+		_, known := entry.Key()
+		return !known
+	})
+}
+
+func (o *Object) findStrays(entries *tree.Node, s *shape, besides ...string) {
+	for _, entry := range entries.Items() {
+		key, _ := entry.Key()
+		if entry.IsAbsent() || slices.Contains(s.keys, key) || slices.Contains(besides, key) {
+			continue
+		}
+		meant := s.spellings[key]
+		if meant == "" {
+			meant = diag.Nearest(key, s.keys)
+		}
+		o.Strays = append(o.Strays, Stray{entry, meant})
+	}
+}
+
+// fill reads the fields of an object. entries is nil for an implied one.
+func (o *Object) fill(view, entries *tree.Node, s *shape) {
+	for _, m := range s.members {
+		if m.Inline {
+			o.fill(view.Show(m.lowered, entries), entries, m.child)
+			continue
+		}
+		value := entries.Lookup(m.API.Name)
+		if value.IsAbsent() || isZero(value, m.API) {
+			if !m.implied {
+				continue
+			}
+			value = nil
+		}
+		switch shown := view.Show(m.lowered, value); {
+		case value.IsUnknown():
+		case m.API.List && !value.IsList():
+			o.misfit(shown, value, "a list")
+		case m.API.Map && !value.IsMap():
+			o.misfit(shown, value, "a map")
+		case m.API.List || m.API.Map:
+			o.items(shown, value, m)
+		case m.lowered.Type.Kind == schema.List:
+			o.read(shown.Show(nil, value), value, m)
+		default:
+			o.read(shown, value, m)
+		}
+	}
+}
+
+// isZero reports whether the server cannot tell a value from an unset one.
+func isZero(value *tree.Node, api fields.APIField) bool {
+	if api.Pointer || api.List || api.Map {
+		return false
+	}
+	text, isText := value.Text()
+	number, isNumber := value.Number()
+	return isText && text == "" && (api.Shape == fields.String || api.Shape == fields.IntOrString) ||
+		isNumber && number == 0 && (api.Shape == fields.Int32 || api.Shape == fields.Int64 || api.Shape == fields.IntOrString)
+}
+
+func (o *Object) items(shown, collection *tree.Node, m *member) {
+	for _, item := range collection.Items() {
+		switch {
+		case item.IsKnown():
+			o.read(shown.Show(nil, item), item, m)
+		case item.IsUnknown():
+			shown.Show(nil, item)
+		default:
+			shown.Show(nil, item).Become(nil)
+		}
+	}
+}
+
+func (o *Object) misfit(shown, value *tree.Node, want string) {
+	shown.Become(nil)
+	o.Misfits = append(o.Misfits, Misfit{value, want})
+}
+
+// read fills in one object or scalar from a known value, or from none.
+func (o *Object) read(shown, value *tree.Node, m *member) {
+	switch {
+	case m.child == nil && value == nil:
+	case m.child == nil:
+		if converted, want := convert(value, m); want != "" {
+			o.misfit(shown, value, want)
+		} else {
+			shown.Become(converted)
+		}
+	case value != nil && !value.IsMap():
+		o.misfit(shown, value, "an object")
+	case !keysKnown(value):
+		shown.Become(nil)
+	default:
+		o.fill(shown, value, m.child)
+		o.findStrays(value, m.child)
+	}
+}
+
+// convert returns a scalar as the typed resource would hold it, or else says what it should be.
+// Like the provider, it takes numbers and bools as text, and the reverse.
+func convert(value *tree.Node, m *member) (converted any, want string) {
+	text, isScalar := spell(value)
+	switch m.API.Shape {
+	case fields.Bool:
+		if truth, err := strconv.ParseBool(text); err == nil && (text == "true" || text == "false" || isText(value)) {
+			return truth, ""
+		}
+		return nil, "true or false"
+	case fields.Int32, fields.Int64, fields.Octal:
+		return convertInteger(text, m)
+	case fields.Bytes:
+		if decoded, err := base64.StdEncoding.DecodeString(text); !m.API.Map {
+			if text, isScalar = string(decoded), isScalar && err == nil; !isScalar {
+				return nil, "text in base64"
+			}
+		}
+	default:
+	}
+	if !isScalar {
+		return nil, "text"
+	}
+	return text, ""
+}
+
+func convertInteger(text string, m *member) (converted any, want string) {
+	bits := 32
+	if m.API.Shape == fields.Int64 {
+		bits = 64
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if limit := math.Ldexp(1, bits-1); err != nil || number != math.Trunc(number) || number < -limit || number >= limit {
+		return nil, fmt.Sprintf("a whole number of at most %d bits", bits)
+	}
+	switch {
+	case m.API.Shape == fields.Octal:
+		return fmt.Sprintf("%#o", int64(number)), ""
+	case m.lowered.Type.Kind == schema.String:
+		return strconv.FormatInt(int64(number), 10), ""
+	default:
+		return number, ""
+	}
+}
+
+func isText(value *tree.Node) bool {
+	_, known := value.Text()
+	return known
+}
+
+func spell(value *tree.Node) (text string, isScalar bool) {
+	if number, known := value.Number(); known {
+		return strconv.FormatFloat(number, 'f', -1, 64), true
+	}
+	if truth, known := value.Bool(); known {
+		return strconv.FormatBool(truth), true
+	}
+	return value.Text()
+}

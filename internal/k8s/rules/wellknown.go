@@ -1,0 +1,108 @@
+package rules
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+)
+
+var wellKnownRules = []rule{
+	refuse("pod-security-labels", "A namespace's Pod Security labels have known keys, levels and versions.",
+		on("namespace", checkEach("metadata.labels", podSecurityLabel))),
+	refuse("well-known-annotations", "The annotations that the API server reads from a Service, a Deployment or a DaemonSet are well formed.",
+		on("service", checkBlock(serviceAnnotations)),
+		on("daemon_set", checkField("metadata.annotations", templateGeneration)),
+		on("deployment", checkField("metadata.annotations", rollbackRevision))),
+}
+
+const podSecurityPrefix = "pod-security.kubernetes.io/"
+
+var (
+	podSecurityModes   = []string{"enforce", "audit", "warn"}
+	podSecurityVersion = format{matches(`^(latest|v1\.(0|[1-9][0-9]*))$`), "is not a Pod Security version", `Use "latest", or a version such as "v1.34".`}
+
+	sourceRanges = format{func(text string) bool {
+		return strings.TrimSpace(text) == "" || !slices.ContainsFunc(strings.Split(text, ","), func(part string) bool { return !sourceRange.accepts(part) })
+	}, "is not a list of CIDR ranges", `Use ranges such as "10.0.0.0/16", with commas between them.`}
+	tolerationList = format{func(text string) bool { return json.Unmarshal([]byte(text), &[]map[string]any{}) == nil },
+		"is not a JSON list of tolerations", "Remove it, and put the tolerations in the pod's spec."}
+)
+
+func podSecurityLabel(label *node, r reporter) {
+	key, _ := label.Key()
+	name, ours := strings.CutPrefix(key, podSecurityPrefix)
+	switch mode, isVersion := strings.CutSuffix(name, "-version"); {
+	case !ours:
+	case !slices.Contains(podSecurityModes, mode):
+		r.report(label, "has a key that Pod Security does not know", `End it in "enforce", "audit" or "warn", or in one of those and "-version".`)
+	case isVersion:
+		r.valid(label, podSecurityVersion)
+	default:
+		r.oneOf(label, "privileged", "baseline", "restricted")
+	}
+}
+
+func serviceAnnotations(service *node, r reporter) {
+	annotations, spec := service.Get("metadata", "annotations"), service.Get("spec")
+	ranges := annotations.Lookup("service.beta.kubernetes.io/load-balancer-source-ranges")
+	if ranges.IsKnown() && lacks(spec.Get("load_balancer_source_ranges")) {
+		r.valid(ranges, sourceRanges)
+		if isNot(spec.Get("type"), "LoadBalancer") {
+			r.report(ranges, `needs the Type "LoadBalancer"`, "Use that type, or remove it.")
+		}
+	}
+	mode, hints := annotations.Lookup("service.kubernetes.io/topology-mode"), annotations.Lookup("service.kubernetes.io/topology-aware-hints")
+	if differ(mode, hints) {
+		r.report(hints, "differs from "+mode.Path(), "Remove it: that annotation replaces it.")
+	}
+}
+
+var anyInt64 = integerText(math.MinInt64, math.MaxInt64)
+
+func templateGeneration(annotations *node, r reporter) {
+	r.valid(annotations.Lookup("deprecated.daemonset.template.generation"), anyInt64)
+}
+
+func rollbackRevision(annotations *node, r reporter) {
+	r.optional(annotations.Lookup("deprecated.deployment.rollback.to"), integerText(0, math.MaxInt64))
+}
+
+// containerNamed returns a pod's container or init container, or nil.
+func containerNamed(pod *node, name string) *node {
+	if found, _ := find(pod.Get("container"), name, "name"); found != nil {
+		return found
+	}
+	found, _ := find(pod.Get("init_container"), name, "name")
+	return found
+}
+
+func seccompAgrees(annotation, pod *node, r reporter) {
+	key, _ := annotation.Key()
+	holder := pod
+	if name, own := strings.CutPrefix(key, "container.seccomp.security.alpha.kubernetes.io/"); own {
+		holder = containerNamed(pod, name)
+	}
+	profile := holder.Get("security_context", "seccomp_profile")
+	profileAgrees(annotation, profile.Get("type"), profile.Get("localhost_profile"), r)
+}
+
+func appArmorAgrees(annotation, pod *node, name string, r reporter) {
+	container := containerNamed(pod, name)
+	profile := container.Get("security_context", "appArmorProfile")
+	// A Pod's container takes its profile from the annotation before the pod's counts.
+	if profile.IsAbsent() && container != nil && kindOf(pod.Owner()) != "pod" {
+		profile = pod.Get("security_context", "appArmorProfile")
+	}
+	profileAgrees(annotation, profile.Get("type"), profile.Get("localhostProfile"), r)
+}
+
+func profileAgrees(annotation, profileType, local *node, r reporter) {
+	text, known := annotation.Text()
+	path, pathKnown := local.Text()
+	if known && (is(profileType, "Unconfined") && text != "unconfined" ||
+		is(profileType, "RuntimeDefault") && text != "runtime/default" && text != "docker/default" ||
+		is(profileType, "Localhost") && pathKnown && text != "localhost/"+path) {
+		r.report(annotation, "differs from "+profileType.Owner().Path(), "Remove the annotation, which the field replaces.")
+	}
+}
