@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
@@ -115,7 +116,7 @@ func Lookup[T any, P interface {
 
 // AddTo adds a resource for each object to a stack or another construct, and returns them by the
 // objects that [Set.Find] gives. It copies the configs, so change them first. The stack needs a
-// Kubernetes provider.
+// Kubernetes provider. A problem at synth names the file, the line and the field in the YAML.
 func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResource {
 	resources := make(map[*Object]cdktf.TerraformResource, len(s.Objects))
 	pending := make(map[*Object]bool, len(s.Objects))
@@ -136,6 +137,9 @@ func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResou
 			}
 		}
 		resources[o] = catalog.Resources[o.Type].New(scope, new(o.ID), withDependencies(o.Config, dependencies))
+		if o.origin != nil {
+			bridge.Of(resources[o]).Restate = o.origin.Restate
+		}
 		if o.ImportID != "" {
 			resources[o].ImportFrom(new(tokens.Literal(o.ImportID)), nil)
 		}

@@ -13,9 +13,9 @@ type Problem struct {
 	Rule string
 	// Construct is the construct's path. It is empty in a result of Validate.
 	Construct string
-	// Source is the file and line of the constructor call. It is empty in a result of Validate.
+	// Source is the file and line of the constructor call, or of the field in loaded YAML. It is empty in a result of Validate.
 	Source string
-	// Field is the Go field path in the config, such as Spec.Container[0].Image.
+	// Field is the Go field path in the config, such as Spec.Container[0].Image, or the path in loaded YAML.
 	Field string
 	// Value is the field's value as Go source. It is empty for a sensitive, unset or composite one.
 	Value string

@@ -31,8 +31,8 @@ type Element struct {
 	Type string
 	// The call of its constructor.
 	caller
-	// Origin turns a Go field path into the place in a file that the config was loaded from. It may be nil.
-	Origin func(goPath string) (written string, at diag.Position)
+	// Restate makes a finding about a Go field one about the file that the config was loaded from. It may be nil.
+	Restate func(diag.Finding) diag.Finding
 	// Ask has cdktf describe the element as it is now.
 	Ask func() *Member
 
@@ -80,12 +80,13 @@ func (e *Element) Body(encoding tree.Encoding) map[string]any {
 // Changed must follow each change to the config or its overrides.
 func (e *Element) Changed() { e.member = nil }
 
-// locate returns how the user spelt a Go field path, and where.
-func (e *Element) locate(goPath string) (written string, at diag.Position) {
-	if e.Origin != nil {
-		return e.Origin(goPath)
+// place gives a finding about a Go field the position and the spelling that the user wrote.
+func (e *Element) place(finding diag.Finding) diag.Finding {
+	if e.Restate != nil {
+		return e.Restate(finding)
 	}
-	return goPath, e.Position()
+	finding.Position = e.Position()
+	return finding
 }
 
 // Misuse records a mistake, for the stack's next inspection to report.

@@ -66,8 +66,8 @@ func (s *Stack) read(app *App) {
 	}
 	for _, m := range s.Members {
 		for _, finding := range s.inspect(m, app.options(m.Path)) {
+			finding = m.place(finding)
 			finding.Subject = m.Path
-			finding.Path, finding.Position = m.locate(finding.Path)
 			s.findings = append(s.findings, finding)
 		}
 	}
@@ -123,8 +123,11 @@ func (s *Stack) resourceOf(m *Member, options check.Options, mentioned []string)
 	return &snapshot.Resource{
 		Stack: s.Path, Path: m.Path, Address: address, Provider: s.providerOf(m), Repeated: m.Repeated,
 		IgnoreChanges: m.IgnoreChanges, MovedFrom: m.MovedFrom, MovedTo: m.MovedTo,
-		Locate: m.locate,
-		Off:    func(rule string) bool { return slices.Contains(options.Disabled, rule) },
+		Locate: func(goPath string) (string, diag.Position) {
+			placed := m.place(diag.Finding{Path: goPath})
+			return placed.Path, placed.Position
+		},
+		Off: func(rule string) bool { return slices.Contains(options.Disabled, rule) },
 		Follows: func(other *snapshot.Resource) bool {
 			if other.Stack != s.Path {
 				return slices.Contains(s.Dependencies, other.Stack)
