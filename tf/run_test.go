@@ -2,6 +2,7 @@ package tf_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -48,4 +49,22 @@ func TestSynthLeavesOneFormat(t *testing.T) {
 	assert.NoFileExists(t, jsonFile)
 	assert.FileExists(t, hclFile)
 	assert.FileExists(t, ownFile)
+}
+
+func TestMainPrintsTheReportAndSetsTheExitCode(t *testing.T) {
+	if name, isProgram := os.LookupEnv("CONFIG_MAP_NAME"); isProgram {
+		tf.Main(func(app cdktf.App) { newConfigMap((&program{app: app}).addStack("main"), name, nil) })
+		return
+	}
+	for name, code := range map[string]int{"settings": 0, "Settings": 1} {
+		temporary, outdir := t.TempDir(), t.TempDir()
+		program := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		program.Env = append(os.Environ(), "CONFIG_MAP_NAME="+name, "CDKTF_OUTDIR="+outdir, "TMPDIR="+temporary)
+		printed, _ := program.CombinedOutput()
+
+		assert.Equal(t, code, program.ProcessState.ExitCode(), string(printed))
+		assert.Equal(t, code == 1, strings.Contains(string(printed), `main/Settings: Metadata.Name "Settings" is not`))
+		left, _ := filepath.Glob(filepath.Join(temporary, "jsii*"))
+		assert.Empty(t, left, "jsii was not closed")
+	}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
-	_ "github.com/kubesynth/kubesynth/internal/k8s/apprules" // registers its rules
-	_ "github.com/kubesynth/kubesynth/internal/k8s/rules"    // registers its rules
+	_ "github.com/kubesynth/kubesynth/internal/k8s/atsynth" // registers its rules
+	_ "github.com/kubesynth/kubesynth/internal/k8s/rules"   // registers its rules
 )
 
 //go:embed page.md.txt
