@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -70,6 +71,20 @@ func TestWhatAReferenceKnows(t *testing.T) {
 	assert.Equal(t, "other", known(name))
 	p.stack.AddOverride(new("resource.kubernetes_namespace_v1.namespace.metadata.name"), "${var.name}")
 	assert.Empty(t, known(name))
+}
+
+func TestTokensMeanNothingAfterJsiiCloses(t *testing.T) {
+	jsii.Close()
+	before := newNamespace(newProgram(t).stack, "shop").Metadata().Name()
+	jsii.Close()
+	p := newProgram(t)
+	newNamespace(p.stack, "shop")
+	after := cdktf.NewTerraformVariable(p.stack, new("name"), &cdktf.TerraformVariableConfig{}).StringValue()
+
+	require.Equal(t, *before, *after)
+	_, known := tf.Known(after)
+	assert.False(t, known)
+	assert.NoError(t, tf.Synth(p.app))
 }
 
 func TestRulesSeeThroughReferencesAndOverrides(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 
 // callbacks is the module's IHost: all that Node.js asks of Go.
 type callbacks interface {
+	Started() *string
 	Changes() *string
 	Inspect(description *string) *string
 	HCL(number *float64, path, fragment *string) *string
@@ -24,6 +25,7 @@ type callbacks interface {
 
 func init() {
 	runtime.RegisterInterface("kubesynth.IHost", reflect.TypeFor[callbacks](), []runtime.Member{
+		runtime.MemberMethod{JsiiMethod: "started", GoMethod: "Started"},
 		runtime.MemberMethod{JsiiMethod: "changes", GoMethod: "Changes"},
 		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
 		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},
@@ -47,6 +49,12 @@ func (p *process) app(id string) *element.App {
 		p.apps[id] = &element.App{}
 	}
 	return p.apps[id]
+}
+
+// Started comes with the first construct of a Node.js process. One that follows jsii.Close numbers its tokens anew.
+func (p *process) Started() *string {
+	tree.ForgetReferents()
+	return reply(func() string { return "" })
 }
 
 // changed follows a setter. Only the first of a series costs a round trip.

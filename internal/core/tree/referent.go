@@ -21,6 +21,9 @@ var referents sync.Map
 // Refer records what a token or a resolvable leads to.
 func Refer(reference any, to Referent) { referents.Store(reference, to) }
 
+// ForgetReferents is for when the tokens have lost their meaning.
+func ForgetReferents() { referents.Clear() }
+
 // ReferentOf returns what a token or a resolvable leads to, or nil.
 func ReferentOf(reference any) Referent {
 	found, _ := referents.Load(reference)

@@ -17,7 +17,10 @@ function ask(method, ...args) {
 }
 
 function register(element, number, itsHost) {
-  host = itsHost;
+  if (!host) {
+    host = itsHost;
+    ask("started");
+  }
   elements.set(number, element);
   stale = true;
 }
