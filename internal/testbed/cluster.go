@@ -66,12 +66,13 @@ func (c *Cluster) Post(t T, path string, object any) (status int, body []byte) {
 // Do sends a request with an optional JSON body and returns the answer, whatever its status.
 func (c *Cluster) Do(t T, method, path string, request []byte) (status int, body []byte) {
 	t.Helper()
-	status, body, err := c.roundTrip(method, path, request)
+	status, body, err := c.TryDo(method, path, request)
 	check(t, err)
 	return status, body
 }
 
-func (c *Cluster) roundTrip(method, path string, body []byte) (int, []byte, error) {
+// TryDo is Do for a request that may get no answer.
+func (c *Cluster) TryDo(method, path string, body []byte) (int, []byte, error) {
 	request, err := http.NewRequest(method, c.URL+path, bytes.NewReader(body))
 	if err != nil {
 		return 0, nil, err

@@ -152,7 +152,7 @@ func (p *controlPlane) await(cluster *Cluster, path string) error {
 		if cluster.client == nil {
 			continue
 		}
-		if status, _, _ := cluster.roundTrip(http.MethodGet, path, nil); status == http.StatusOK {
+		if status, _, _ := cluster.TryDo(http.MethodGet, path, nil); status == http.StatusOK {
 			return nil
 		}
 	}

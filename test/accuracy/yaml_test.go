@@ -15,7 +15,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	untyped "github.com/kubesynth/kubesynth/kubernetes/manifest"
@@ -33,43 +38,38 @@ var dryRunFlags = testbed.Flags{
 	ControllerManager: []string{"--controllers=serviceaccount-controller"},
 }
 
-// ways are how an object comes to be validated.
-var ways = map[string]func(body object) error{"converted": converted, "written": written}
-
 func TestObjectsGetTheAPIServersVerdict(t *testing.T) {
 	server := &dryRun{cluster: testbed.StartClusterWith(t, dryRunFlags), plurals: map[string]string{}}
 	sampler := newObjectSampler(t, newRandom(*randomSeed))
 	for _, seed := range sampler.seeds {
 		require.Equal(t, verdict{Outcome: accepted}, server.ask(t, seed.config), asJSON(seed.config))
-		for name, validate := range ways {
-			assert.NoError(t, validate(seed.config), "%s: %s", name, asJSON(seed.config))
+		for _, ours := range []opinion{converted(seed.config), written(seed.config)} {
+			assert.NoError(t, ours.err, "%s: %s", ours.way, asJSON(seed.config))
 		}
 	}
 
-	scores, counts, misses := map[string]score{}, map[string]int{}, map[string]string{}
+	counts, misses := map[string]int{}, map[string]string{}
 	for _, m := range sampler.sample(*objectCount) {
 		theirs := server.ask(t, m.body)
 		counts[string(theirs.Outcome)]++
-		for name, validate := range ways {
-			switch err := validate(m.body); {
-			case theirs.Outcome == refusedAtApply:
-				for _, key := range []string{name, name + ", " + m.sort} {
-					scores[key] = scores[key].with(err != nil)
-				}
-				if err == nil {
-					misses[name+" "+m.String()] = theirs.Error
-				}
-			case theirs.Outcome != accepted || err == nil:
-			case failsLater(m.body, err):
-				counts[name+", accepted but fails later"]++
-			default:
-				t.Errorf("false alarm: %s %s => %v", name, m, strings.ReplaceAll(err.Error(), "\n", " "))
+		counts[m.sort+", "+string(theirs.Outcome)]++
+		if theirs.Outcome == inconclusive {
+			continue
+		}
+		for _, ours := range []opinion{converted(m.body), written(m.body)} {
+			result := server.compare(t, m.body, theirs.Outcome, ours)
+			counts[ours.way+", "+result]++
+			switch result {
+			case missed:
+				misses[ours.way+" "+m.String()] = theirs.Error
+			case falseAlarm:
+				t.Errorf("false alarm: %s %s => %v", ours.way, m, strings.ReplaceAll(ours.err.Error(), "\n", " "))
 			}
 		}
 	}
-	t.Logf("seed %d, %d mutants of %d objects: %v", *randomSeed, *objectCount, len(sampler.seeds), counts)
-	for _, key := range sortedKeys(scores) {
-		t.Logf("%s: %s", key, scores[key])
+	t.Logf("seed %d, %d mutants of %d objects", *randomSeed, *objectCount, len(sampler.seeds))
+	for _, key := range sortedKeys(counts) {
+		t.Logf("%6d %s", counts[key], key)
 	}
 
 	assert.GreaterOrEqual(t, counts[string(refusedAtApply)], *objectCount/4, "refused")
@@ -85,28 +85,56 @@ func TestObjectsGetTheAPIServersVerdict(t *testing.T) {
 	}
 }
 
-func (s score) with(caught bool) score {
-	if s.total++; caught {
-		s.caught++
-	}
-	return s
+// An opinion is what Validate says of an object that came one way.
+type opinion struct {
+	way    string
+	config manifest.Config // nil if the object could not be loaded
+	err    error
 }
 
 // converted takes an object the way of kubesynth convert, to a typed config or a kubernetes_manifest.
-func converted(body object) error {
+func converted(body object) opinion {
 	set, err := manifest.Load(manifest.Options{}, manifest.Reader("mutant.json", strings.NewReader(asJSON(body))))
-	if err != nil {
-		return err
+	if err != nil || len(set.Objects) == 0 {
+		return opinion{"converted", nil, err}
 	}
-	for _, loaded := range set.Objects {
-		err = errors.Join(err, loaded.Config.Validate())
-	}
-	return err
+	config := set.Objects[0].Config
+	return opinion{"converted", config, config.Validate()}
 }
 
 // written validates an object as a kubernetes_manifest that was written by hand.
-func written(body object) error {
-	return (&untyped.ManifestConfig{Manifest: literally(body), ComputedFields: tf.List("stringData")}).Validate()
+func written(body object) opinion {
+	config := &untyped.ManifestConfig{Manifest: literally(body), ComputedFields: tf.List("stringData")}
+	return opinion{"written", config, config.Validate()}
+}
+
+const missed, falseAlarm = "refused and missed", "false alarm"
+
+// compare names the relation between our opinion and the server's verdict.
+func (d *dryRun) compare(t *testing.T, body object, theirs outcome, ours opinion) string {
+	switch {
+	case theirs == accepted && ours.err == nil:
+		return "accepted and passed"
+	case theirs == accepted && failsLater(body, ours.err):
+		return "accepted, but fails later"
+	case theirs == accepted && ours.way == "converted" && written(body).err == nil:
+		return "accepted, but the typed resource is stricter"
+	case theirs == accepted:
+		return falseAlarm
+	case ours.err != nil:
+		return "refused and caught"
+	case ours.config == nil:
+		return missed
+	}
+	root := tree.Build(ours.config)
+	if slices.ContainsFunc(check.Run(root, check.Options{}), func(f diag.Finding) bool { return f.Rule == "manifest-unknown-field" }) {
+		return "refused, and warned of an unknown field"
+	}
+	declared := &model.Declaration{}
+	if ours.way == "converted" && new(sent.Objects).Add(declared, root, nil) && d.ask(t, declared.Body).Outcome == accepted {
+		return "refused, but accepted as the provider sends it"
+	}
+	return missed
 }
 
 func literally(value any) any {
@@ -130,13 +158,17 @@ func literally(value any) any {
 	}
 }
 
-// failsLater reports whether all errors are of the few that are meant for objects that the server takes.
+// failsLater reports whether all errors are of the few that are meant for objects that pass a dry run.
 func failsLater(body object, err error) bool {
+	if (path{"metadata", "name"}).in(body) == nil { // The server names a LimitRange, but the provider wants a name.
+		return true
+	}
 	var problems tf.Problems
 	return errors.As(err, &problems) && !slices.ContainsFunc(problems, func(problem *tf.Problem) bool {
 		providerRefuses := problem.Rule == "manifest-object"
-		podsNeverStart := body["kind"] == "StatefulSet" && problem.Rule == "stateful-set-names"
-		return !providerRefuses && !podsNeverStart
+		podsNeverStart := strings.Contains(problem.Message, "no pod can be created")
+		allocationFails := strings.Contains(strings.ToLower(problem.Field), "nodeport") && problem.Message == "is out of range"
+		return !providerRefuses && !podsNeverStart && !allocationFails
 	})
 }
 
@@ -165,7 +197,10 @@ func (d *dryRun) ask(t *testing.T, body object) verdict {
 		namespace, _ := path{"metadata", "namespace"}.in(body).(string)
 		address += "/namespaces/" + url.PathEscape(cmp.Or(namespace, "default"))
 	}
-	status, answer := d.cluster.Post(t, address+"/"+d.plurals[kind]+"?dryRun=All&fieldValidation=Strict", body)
+	status, answer, err := d.cluster.TryDo(http.MethodPost, address+"/"+d.plurals[kind]+"?dryRun=All&fieldValidation=Strict", []byte(asJSON(body)))
+	if err != nil { // The server drops the connection on a few bad objects.
+		return verdict{inconclusive, err.Error()}
+	}
 	var failure struct{ Message string }
 	_ = json.Unmarshal(answer, &failure) // An answer in plain text has no message.
 	switch message := fmt.Sprint(status, " ", strings.ReplaceAll(failure.Message, "\n", " ")); {

@@ -93,6 +93,7 @@ var exceptions = spread(map[string]map[string]Exception{
 	"core.Sysctl":             {"value": {Fill: ""}},
 	"core.Container":          {"lifecycle securityContext": emptyIsUnset},
 	"core.SecurityContext":    {"capabilities seLinuxOptions": emptyIsUnset, "procMount": {Neutral: "Default"}},
+	"core.ContainerPort":      {"protocol": {Unsendable: "SCTP"}},
 	"core.HTTPGetAction":      {"path": {Fill: "/"}},
 	"core.VolumeMount":        {"recursiveReadOnly": {Neutral: "Disabled"}},
 	"core.EnvFromSource":      {"configMapRef": namesConfigMap, "secretRef": namesSecret},

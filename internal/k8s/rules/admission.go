@@ -3,12 +3,14 @@ package rules
 import (
 	"crypto/x509"
 	"encoding/pem"
+	"math"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 const (
+	signingRequest  = "certificate_signing_request.spec"
 	admissionPolicy = "validating_admission_policy.spec"
 	policyRules     = admissionPolicy + ".match_constraints.resource_rules " + admissionPolicy + ".match_constraints.exclude_resource_rules"
 )
@@ -19,15 +21,17 @@ var admissionRules = []rule{
 		on(admissionPolicy, unique("match_conditions", "name"), maxItems("match_conditions", 64)),
 		on("admissionregistration.MatchCondition "+admissionPolicy+".match_conditions", required("name", qualifiedName), required("expression", notBlank))),
 	refuse("admission-policy", "An admission policy matches some resources, and has validations or audit annotations, each with its expression.",
-		inManifest(admissionPolicy, required("match_constraints"), atLeastOne("validations audit_annotations"), unique("audit_annotations", "key")),
-		inManifest(admissionPolicy+".match_constraints", required("resource_rules")),
-		inManifest(admissionPolicy+".validations", required("expression", notBlank), optional("message", oneLine)),
+		on("validating_admission_policy.metadata", required("name", dnsName), checkField("labels", validLabels)),
+		on(admissionPolicy, required("match_constraints"), atLeastOne("validations audit_annotations"), unique("audit_annotations", "key")),
+		on(admissionPolicy+".match_constraints", required("resource_rules")),
+		on(admissionPolicy+".validations", required("expression", notBlank), optional("message", oneLine)),
 		inManifest(admissionPolicy+".audit_annotations", required("key", labelValue), required("value_expression", notBlank)),
 		inManifest(admissionPolicy+".variables", required("name", celName), required("expression", notBlank)),
 		inManifest(admissionPolicy+".param_kind", required("api_version", paramVersion), required("kind", anyCase(dnsLabel)))),
 	refuse("signing-request", "A signing request holds a request in PEM, has a signer and known usages, and lasts at least 600 seconds.",
-		inManifest("certificate_signing_request.spec", required("request", pemRequest), required("signer_name", signerName),
-			required("usages"), checkField("usages", noRepeats), oneOf("usages", keyUsages...), inRange("expiration_seconds", int32s(600, 1<<31-1)))),
+		on(signingRequest, required("request", pemRequest).unless(isBetaRequest), required("signer_name", signerName).unless(isBetaRequest),
+			required("usages").unless(isBetaRequest), oneOf("usages", keyUsages...)),
+		inManifest(signingRequest, checkField("usages", noRepeats), inRange("expiration_seconds", numbers(600, math.MaxInt32)))),
 }
 
 var (
@@ -50,8 +54,12 @@ var (
 		}
 		_, err := x509.ParseCertificateRequest(block.Bytes)
 		return err == nil
-	}, "is not a certificate request", "Give the request in PEM, encoded as base64."}
+	}, "is not a certificate request", `Give a request in PEM, which starts with "-----BEGIN CERTIFICATE REQUEST-----".`}
 	keyUsages = strings.Split("signing,digital signature,content commitment,key encipherment,key agreement,data encipherment,cert sign,crl sign,"+
 		"encipher only,decipher only,any,server auth,client auth,code signing,email protection,s/mime,ipsec end system,ipsec tunnel,ipsec user,"+
 		"timestamping,ocsp signing,microsoft sgc,netscape sgc", ",")
 )
+
+func isBetaRequest(spec *node) bool {
+	return spec.Plan().Subject == "kubernetes_certificate_signing_request.spec"
+}

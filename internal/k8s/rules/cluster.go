@@ -21,9 +21,10 @@ var clusterRules = []rule{
 		on(fields.Below(fields.Webhooks, "client_config.service"), required("name namespace"), inRange("port", portNumbers), optional("path", webhookPath)),
 		on(fields.Below(fields.Webhooks, "rule")+" "+policyRules, required("api_groups api_versions operations resources"), valid("api_versions resources", notEmpty),
 			checkField("api_groups api_versions operations", wildcardAlone), checkField("resources", resourcesApart))),
-	refuse("api-service", "An APIService is named `VERSION.GROUP`, and has priorities and a port in range.",
+	refuse("api-service", "An APIService is named `VERSION.GROUP`, has priorities and a port in range, and one way to trust its Service.",
 		on("api_service", checkBlock(apiServiceName)),
-		on("api_service.spec", inRange("group_priority_minimum", numbers(1, 20000)), inRange("version_priority", numbers(1, 1000))),
+		on("api_service.spec", inRange("group_priority_minimum", numbers(1, 20000)), inRange("version_priority", numbers(1, 1000)),
+			optional("group", dnsName), optional("version", reviewVersion), checkBlock(trustSuitsService)),
 		on("api_service.spec.service", required("name namespace"), inRange("port", portNumbers))),
 	refuse("priority-class", "A PriorityClass's value is at most one billion, and its name does not start with `system-`.",
 		on("priority_class", checkBlock(userPriority))),
@@ -97,6 +98,15 @@ func apiServiceName(service *node, r reporter) {
 	version, versionKnown := service.Get("spec", "version").Text()
 	if nameKnown && groupKnown && versionKnown && name != version+"."+group {
 		r.report(service.Get("metadata", "name"), "is not the version and the group", `Use "`+version+"."+group+`".`)
+	}
+}
+
+func trustSuitsService(spec *node, r reporter) {
+	if lacks(spec.Get("service")) {
+		r.forbid(spec.Get("ca_bundle"), "needs a Service", "Name one, or remove it.")
+		r.forbid(spec.Get("insecure_skip_tls_verify"), "needs a Service", "Name one, or remove it.")
+	} else {
+		r.atMostOne(spec, "ca_bundle", "insecure_skip_tls_verify")
 	}
 }
 

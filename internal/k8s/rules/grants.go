@@ -84,13 +84,15 @@ func grantExists(rule *node, r reporter) {
 // resourceElsewhere wants a sign of a mistake, since a newer cluster has more resources.
 func resourceElsewhere(item *node, name string, offered []string, r reporter) {
 	const problem = "is not a resource of the rule's API groups" + grantsNothing
-	for _, group := range slices.Sorted(maps.Keys(builtInResources)) {
-		if group != "extensions" && slices.Contains(builtInResources[group], name) {
-			r.report(item, problem, `Add the group "`+group+`".`)
-			return
+	var homes []string
+	for group, names := range builtInResources {
+		if group != "extensions" && slices.Contains(names, name) {
+			homes = append(homes, group)
 		}
 	}
-	if diag.Nearest(name, offered) != "" {
+	if homes != nil {
+		r.report(item, problem, `Add the group "`+slices.Min(homes)+`".`)
+	} else if diag.Nearest(name, offered) != "" {
 		r.suggest(item, problem, "Use the plural, in lower case.", offered)
 	}
 }

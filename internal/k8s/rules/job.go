@@ -201,7 +201,7 @@ func exitCodesAscend(requirement *node, r reporter) {
 func exitContainerExists(requirement *node, r reporter) {
 	value := requirement.Get("container_name")
 	pod := requirement.Owner().Owner().Owner().Get("template", "spec")
-	if name, _ := value.Text(); name != "" && pod != nil && lacksContainer(pod, name) {
+	if name, known := value.Text(); (name != "" || known && r.manifest) && pod != nil && lacksContainer(pod, name) {
 		r.report(value, "is not a container of the job's pod", "Name one of its containers.")
 	}
 }

@@ -83,8 +83,7 @@ func stringDataComputed(config *node, r reporter) {
 		text, known := path.Text()
 		return !known || strings.HasPrefix(text, "stringData")
 	})
-	apiVersion, _ := body.Lookup("apiVersion").Text()
-	if kind, _ := body.Lookup("kind").Text(); apiVersion == "v1" && kind == "Secret" && !mayBeListed {
+	if isKind(body, "v1", "Secret") && !mayBeListed {
 		r.forbid(body.Lookup("stringData"), "fails the apply, since the API server does not return it",
 			`Use the package secretv1, or put base64 in "data", or add "stringData" to ComputedFields.`)
 	}

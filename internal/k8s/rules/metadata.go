@@ -70,10 +70,13 @@ func manifestNamed(metadata *node, r reporter) {
 	}
 }
 
+// freelyNamed are the kinds in which only the provider, or a rule of their own, wants a DNS name.
+var freelyNamed = []string{lowered.OtherKind, "pod_disruption_budget", "certificate_signing_request", "api_service"}
+
 func manifestName(metadata *node, r reporter) {
 	if isObjectMetadata(metadata) {
 		name, _ := nameFormats(metadata)
-		if kind := kindOf(metadata.Owner()); kind == lowered.OtherKind || kind == "pod_disruption_budget" || kind == "certificate_signing_request" || kind == "api_service" {
+		if kind := kindOf(metadata.Owner()); slices.Contains(freelyNamed, kind) {
 			name = pathSegment
 		}
 		r.optional(metadata.Get("name"), name)

@@ -39,12 +39,12 @@ func TestAWrongNameInADeclarationIsFound(t *testing.T) {
 		"has no nam in its items":                {Kinds: pod, Paths: []string{"volume"}, ItemFields: []string{"nam"}},
 		"wrong type for active_deadline_seconds": {Kinds: pod, Paths: []string{"active_deadline_seconds"}, Takes: text, PerItem: true},
 	} {
-		assert.Contains(t, fmt.Sprint(wrongNames(source, append(rules.Declarations(), declaration))), want)
+		assert.Contains(t, fmt.Sprint(wrongNames(source, []rules.Declaration{declaration})), want)
 	}
 }
 
 func TestAWrongNameInAFunctionIsFound(t *testing.T) {
-	declarations := append(rules.Declarations(), rules.Declaration{Kinds: []string{"podspec.PodSpec"}, Calls: "sample"})
+	declarations := []rules.Declaration{{Kinds: []string{"podspec.PodSpec"}, Calls: "sample"}}
 	for body, want := range map[string]string{
 		`if false { pod.At("dns_config", "server") }`:                    `"server"`,
 		`for _, v := range pod.Get("volume").Items() { v.Get("image") }`: `"image"`,
@@ -58,7 +58,8 @@ func TestAWrongNameInAFunctionIsFound(t *testing.T) {
 		`}; func stray(pod *node) { pod.Get("os")`:                       "cannot tell",
 	} {
 		source := parseRules(t, "package rules; func sample(pod *node, r reporter) {"+body+"}")
-		if wrong := wrongNames(source, declarations); assert.Len(t, wrong, 1, body) {
+		wrong := slices.DeleteFunc(wrongNames(source, declarations), func(fault string) bool { return !strings.Contains(fault, "extra.go") })
+		if assert.Len(t, wrong, 1, body) {
 			assert.Contains(t, wrong[0], want)
 		}
 	}
@@ -103,6 +104,7 @@ func wrongNames(source source, declarations []rules.Declaration) (wrong []string
 		flow.call(nil, d.Calls, []value{{spots: passed}})
 	}
 	flow.call(nil, "lowerManifest", []value{{spots: schemas().byKind["manifest"]}})
+	flow.call(nil, "hasRetiredSource", []value{{spots: schemas().byKind["volume.PersistentSource"]}})
 	flow.call(nil, "unjudged", []value{{spots: schemas().byKind["*"]}})
 	return append(wrong, flow.faults()...)
 }
@@ -126,7 +128,9 @@ func (s spots) field(name string) spots {
 func (s spots) items() spots {
 	found := spots{}
 	for at := range s {
-		if at.typ.Elem != nil {
+		if at.typ.Kind == schema.Dynamic {
+			found[at] = true
+		} else if at.typ.Elem != nil {
 			found[spot{at.typ.Elem, at.owner}] = true
 		} else if at.typ.Struct != nil {
 			for _, field := range at.typ.Struct.Fields {
@@ -165,7 +169,7 @@ func (s spots) owners() spots {
 
 func (s spots) hold(kind schema.Kind) bool {
 	for at := range s {
-		if at.typ.Kind == kind {
+		if at.typ.Kind == kind || at.typ.Kind == schema.Dynamic {
 			return true
 		}
 	}

@@ -19,7 +19,7 @@ var networkPolicyRules = []rule{
 	refuse("network-policy-port", "A policy's port is a number or a name, and a range runs upwards from a number.",
 		on("network_policy.spec.ingress.ports network_policy.spec.egress.ports",
 			optional("port", portOrName), inRange("end_port", portNumbers.orZero()), checkBlock(portRange)),
-		inManifest("network_policy.spec.ingress.ports network_policy.spec.egress.ports", valid("port", portOrName), valid("protocol", notEmpty), inRange("end_port", portNumbers))),
+		inManifest("network_policy.spec.ingress.ports network_policy.spec.egress.ports", valid("protocol", notEmpty), inRange("end_port", portNumbers))),
 	refuse("network-policy-peer", "A peer is either selectors or an IP block, whose exceptions lie strictly inside it.",
 		on(policyPeers, atLeastOne("ip_block namespace_selector pod_selector"), atMostOne("ip_block namespace_selector"), atMostOne("ip_block pod_selector")),
 		on(fields.Below(policyPeers, "ip_block"), required("cidr", looseCIDR), valid("except", looseCIDR), checkEach("except", exceptionInside))),

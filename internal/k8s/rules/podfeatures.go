@@ -131,9 +131,10 @@ func resizeSuitsPod(policy *node, r reporter) {
 func sleepFitsGrace(seconds *node, r reporter) {
 	pod := seconds.Owner().Owner().Owner().Owner().Owner()
 	length, _ := seconds.Number()
+	// A Pod's negative grace period becomes 1.
 	if grace, known := numberOr(pod.Get("termination_grace_period_seconds"), 30); length < 0 {
 		r.report(seconds, "is negative", "Use zero or more.")
-	} else if known && grace >= 0 && length > grace {
+	} else if known && length > grace && (length > 1 || grace >= 0 || kindOf(pod.Owner()) != "pod") {
 		r.report(seconds, "is longer than the pod's grace period, which is 30 unless set", "Lower it, or raise TerminationGracePeriodSeconds.")
 	}
 }

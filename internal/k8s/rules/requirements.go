@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // A checkFunc looks at one known value, and allocates nothing until it has something to report.
@@ -25,6 +26,16 @@ type requirement struct {
 
 func (q requirement) taking(kinds ...schema.Kind) requirement {
 	q.takes = kinds
+	return q
+}
+
+func (q requirement) unless(exempt func(block *node) bool) requirement {
+	run := q.run
+	q.run = func(block *node, r reporter) {
+		if !exempt(block) {
+			run(block, r)
+		}
+	}
 	return q
 }
 
@@ -148,22 +159,36 @@ func unique(lists, field string, more ...string) requirement {
 }
 
 // atLeastOne wants a block to set one or more of some fields.
-func atLeastOne(fields string) requirement {
-	names := strings.Fields(fields)
+func atLeastOne(among string) requirement {
+	names := strings.Fields(among)
 	return requirement{paths: names, run: func(block *node, r reporter) { r.atLeastOne(block, names...) }}
 }
 
 // atMostOne wants a block to set no two of some fields.
-func atMostOne(fields string) requirement {
-	names := strings.Fields(fields)
+func atMostOne(among string) requirement {
+	names := strings.Fields(among)
 	return requirement{paths: names, run: func(block *node, r reporter) { r.atMostOne(block, names...) }}
 }
 
 // exactlyOne is atLeastOne and atMostOne.
-func exactlyOne(fields string) requirement {
-	names := strings.Fields(fields)
+func exactlyOne(among string) requirement {
+	names := strings.Fields(among)
 	return requirement{paths: names, run: func(block *node, r reporter) {
 		r.atLeastOne(block, names...)
 		r.atMostOne(block, names...)
 	}}
+}
+
+func isConditional(field *fields.Field) bool { return field.OnlyIf != "" }
+
+// conditionMet is for a field that the provider sends only if another has some value.
+func conditionMet(value *node, r reporter) {
+	facts, block := factsOf(value), value.Owner()
+	truth, isBool := value.Bool()
+	if isBool && facts.Default == truth || !isBool && !has(value) {
+		return
+	}
+	if condition := block.Plan().Field(facts.OnlyIf); condition != nil && isNot(block.Get(condition.Name), facts.Is) {
+		r.report(value, fmt.Sprintf("%s unless %s is %q", dropped, condition.GoName, facts.Is), "Set that, or remove this field.")
+	}
 }

@@ -24,7 +24,7 @@ import (
 
 func init() {
 	register("Every resource", generalRules)
-	register("Manifests", manifestRules)
+	register("Manifests", manifestRules, untypedKindRules)
 	register("Metadata and selectors", metadataRules, wellKnownRules)
 	register("Pods", podRules, podFeatureRules)
 	register("Scheduling", schedulingRules)

@@ -57,7 +57,8 @@ func TestEachRuleHasAFailingAndAPassingCase(t *testing.T) {
 
 func TestAFaultyValuePassesOnceItIsUnknown(t *testing.T) {
 	for _, c := range loadCases(t) {
-		if len(c.patched) > 0 {
+		// A field that does not exist is a fault whatever its value.
+		if len(c.patched) > 0 && c.rule != "manifest-field" && c.rule != "manifest-unknown-field" {
 			assert.Empty(t, problemsOf(c.config, c.patched...), c.source)
 		}
 	}

@@ -62,7 +62,11 @@ func nodeLabelValues(expression *node, r reporter) {
 
 func oneValue(expression *node, r reporter) {
 	values := expression.At("values") // the expression itself, in a version without the field
-	if count, known := distinct(values); known && count != 1 && values != expression {
+	count, known := distinct(values)
+	if r.manifest { // which has a list where the typed resource has a set
+		count, known = values.Len()
+	}
+	if known && count != 1 && values != expression {
 		r.report(values, "must hold exactly one value here", "Give one, and write a further requirement or term for each other.")
 	}
 }

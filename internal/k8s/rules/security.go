@@ -48,8 +48,15 @@ var (
 	noNetworkSysctl = sysctlOutside("HostNetwork", `net[./]`)
 	noIPCSysctl     = sysctlOutside("HostIpc", `kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$|fs[./]mqueue[./]`)
 
-	windowsUser = format{func(account string) bool {
-		user := account[strings.Index(account, `\`)+1:]
+	// A domain is a NetBIOS name or a DNS name.
+	isWindowsDomain = matches(`^([^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}|[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)*)$`)
+	windowsUser     = format{func(account string) bool {
+		user := account
+		if domain, rest, qualified := strings.Cut(account, `\`); qualified {
+			if user = rest; !isWindowsDomain(domain) {
+				return false
+			}
+		}
 		return len(user) <= 104 && strings.Trim(user, ". ") != "" && !strings.ContainsAny(user, `"/\:;|=,+*?<>@[]`)
 	}, "is not a Windows user name", `Use "USER" or "DOMAIN\USER", with at most 104 characters and no special ones in USER.`}
 )

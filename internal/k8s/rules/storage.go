@@ -24,6 +24,8 @@ var storageRules = []rule{
 		on(volumeSpec+".node_affinity", required("required"))),
 	refuse("storage-class", "A StorageClass has a well-formed provisioner, parameters with keys, and complete topologies.",
 		on("storage_class", required("storage_provisioner", anyCase(qualifiedName)), validKeys("parameters", notEmpty)),
+		inManifest("storage_class.allowed_topologies", required("match_label_expressions")),
+		inManifest("storage_class.allowed_topologies.match_label_expressions", checkField("values", noRepeats)),
 		on("storage_class.allowed_topologies", unique("match_label_expressions", "key")),
 		on("storage_class.allowed_topologies.match_label_expressions", required("key", qualifiedName), required("values"))),
 	refuse("csi-driver", "A CSIDriver's token requests have different audiences, and last from 600 seconds to 2^32.",

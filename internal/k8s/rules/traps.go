@@ -161,19 +161,6 @@ func numberFits(value *node, r reporter) {
 	}
 }
 
-func isConditional(field *fields.Field) bool { return field.OnlyIf != "" }
-
-func conditionMet(value *node, r reporter) {
-	facts, block := factsOf(value), value.Owner()
-	truth, isBool := value.Bool()
-	if isBool && facts.Default == truth || !isBool && !has(value) {
-		return
-	}
-	if condition := block.Plan().Field(facts.OnlyIf); condition != nil && isNot(block.Get(condition.Name), facts.Is) {
-		r.report(value, fmt.Sprintf("%s unless %s is %q", dropped, condition.GoName, facts.Is), "Set that, or remove this field.")
-	}
-}
-
 func isLostAfterBlank(field *fields.Field) bool {
 	return field.LostAfterBlank && field.Terraform.Type.Kind == schema.List
 }

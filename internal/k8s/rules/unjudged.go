@@ -11,6 +11,9 @@ func unjudged(n *node) bool {
 	if strings.HasPrefix(resource, "data.") {
 		return true
 	}
+	if key, _ := n.Key(); resource == "namespace" && key == "kubernetes.io/metadata.name" {
+		return true // The server writes this label itself.
+	}
 	for owner := n.Owner(); owner != nil; n, owner = owner, owner.Owner() {
 		if !n.InView() && isDropped(n, owner) ||
 			resource == "horizontal_pod_autoscaler" && kindOf(n) == "meta.LabelSelector" ||

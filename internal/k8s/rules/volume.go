@@ -24,7 +24,7 @@ var volumeRules = []rule{
 		inManifest("volume.Volume", atMostOne(podSources+" ceph_fs image portworxVolume scaleIO storageos")),
 		inManifest("volume.Projection", atMostOne("secret config_map downward_api service_account_token")),
 		// The API server counts a FlexVolume only against the sources that it validates later.
-		on("volume.PersistentSource", checkBlock(hasSource), atMostOne(persistentSources),
+		on("volume.PersistentSource", atLeastOne(persistentSources+" flex_volume").unless(hasRetiredSource), atMostOne(persistentSources),
 			atMostOne("flex_volume azure_disk azure_file csi local photon_persistent_disk vsphere_volume"))),
 	refuse("volume-reference", "A volume names the ConfigMap, Secret, claim or repository that it comes from.",
 		on("volume.ConfigMap volume.ConfigMapProjection volume.SecretProjection", required("name")),
@@ -62,7 +62,7 @@ var volumeRules = []rule{
 		on("volume.Csi volume.PersistentCsi", required("driver", driverName)),
 		on("volume.LocalSecretRef", required("name", dnsName)),
 		on("volume.PersistentCsi", required("volume_handle"),
-			checkField("controller_expand_secret_ref controller_publish_secret_ref node_publish_secret_ref", secretRefComplete))),
+			checkField("controller_expand_secret_ref controller_publish_secret_ref node_publish_secret_ref nodeExpandSecretRef", secretRefComplete))),
 	refuse("volume-driver", "The sources of the built-in disk and network drivers have their required fields, in range and well formed.",
 		on("volume.AwsElasticBlockStore", required("volume_id"), inRange("partition", int32s(0, 255))),
 		on("volume.AzureDisk", required("disk_name data_disk_uri"), checkBlock(diskURISuitsKind)),
@@ -107,12 +107,10 @@ func projectedPathsDiffer(projected *node, r reporter) {
 	}
 }
 
-var persistentSourceNames = strings.Fields(persistentSources + " flex_volume")
-
-func hasSource(source *node, r reporter) {
-	if spec := source.Owner(); spec.Get("portworxVolume").IsAbsent() && spec.Get("scaleIO").IsAbsent() && spec.Get("storageos").IsAbsent() || !r.manifest {
-		r.atLeastOne(source, persistentSourceNames...)
-	}
+// hasRetiredSource looks for the sources that the provider lacks, which a manifest has beside the others.
+func hasRetiredSource(source *node) bool {
+	spec := source.Owner()
+	return source.InView() && (!spec.Get("portworxVolume").IsAbsent() || !spec.Get("scaleIO").IsAbsent() || !spec.Get("storageos").IsAbsent())
 }
 
 func imageReferenced(volume *node, r reporter) {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
@@ -89,7 +90,7 @@ func (o *Object) fill(view, entries *tree.Node, s *shape) {
 			continue
 		}
 		value := entries.Lookup(m.API.Name)
-		if value.IsAbsent() || isZero(value, m.API) {
+		if value.IsAbsent() || m.emptyIsUnset && isZero(value, m.API) {
 			if !m.implied {
 				continue
 			}
@@ -111,11 +112,7 @@ func (o *Object) fill(view, entries *tree.Node, s *shape) {
 	}
 }
 
-// isZero reports whether the server cannot tell a value from an unset one.
 func isZero(value *tree.Node, api fields.APIField) bool {
-	if api.Pointer || api.List || api.Map {
-		return false
-	}
 	text, isText := value.Text()
 	number, isNumber := value.Number()
 	return isText && text == "" && (api.Shape == fields.String || api.Shape == fields.IntOrString) ||
@@ -172,6 +169,8 @@ func convert(value *tree.Node, m *member) (converted any, want string) {
 		return nil, "true or false"
 	case fields.Int32, fields.Int64, fields.Octal:
 		return convertInteger(text, m)
+	case fields.Quantity:
+		text = strings.TrimSpace(text)
 	case fields.Bytes:
 		if decoded, err := base64.StdEncoding.DecodeString(text); !m.API.Map {
 			if text, isScalar = string(decoded), isScalar && err == nil; !isScalar {

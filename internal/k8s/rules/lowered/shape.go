@@ -43,6 +43,8 @@ type member struct {
 	child   *shape
 	// implied is set where rules leave an unset field to the provider's schema. The server reads it as zero.
 	implied bool
+	// emptyIsUnset is set where the server does not tell "" or 0 from an unset field.
+	emptyIsUnset bool
 }
 
 // sharedBlocks are the families that serve for an API type in places where the provider lacks it.
@@ -158,8 +160,8 @@ func (l *Lowerer) newMember(id string, field *fields.Field) *member {
 	} else if api.List || typed != nil && typed.Type.Kind == schema.List {
 		typ = &schema.Type{Kind: schema.List, Elem: typ}
 	}
-	m.lowered.Type = typ
-	m.lowered.Nullable = api.Pointer && api.Shape == fields.String && !slices.Contains(emptyPointers, id)
+	m.lowered.Type, m.emptyIsUnset = typ, id == "storage.StorageClass.reclaimPolicy" || !api.Pointer && !api.List && !api.Map
+	m.lowered.Nullable = api.Pointer && (api.Shape == fields.String || api.Shape == fields.IntOrString) && !slices.Contains(emptyPointers, id)
 	if typed != nil {
 		m.lowered.Name, m.lowered.Sensitive = typed.Name, typed.Sensitive
 		m.implied = (typed.Required || api.KeepsZero && field.Default != nil) &&

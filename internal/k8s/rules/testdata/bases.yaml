@@ -110,6 +110,18 @@
       audit_annotations: []
       match_constraints: {resource_rules: [{api_groups: [example.com], api_versions: [v1], operations: [CREATE], resources: [things]}]}
       validations: [{expression: "true", message: never}]
+- type: kubernetes_certificate_signing_request_v1
+  places: {request: spec}
+  config:
+    spec:
+      signer_name: example.com/web
+      usages: [server auth]
+      request: |
+        -----BEGIN CERTIFICATE REQUEST-----
+        MIGNMEECAQAwDjEMMAoGA1UEAwwDd2ViMCowBQYDK2VwAyEAZDjLDQfHVqAQIPUL
+        xM3k4zMrfDLrHDiQ4dDPKf5mAj2gADAFBgMrZXADQQCWnK7qV/rNEqjeyPft3Zv4
+        +lBMkn8I6KHTW3IPGvCIFi49/hd0PG3Y5Sa7I3dSBuDHDrzGBTpyjXrCtqPRNEUF
+        -----END CERTIFICATE REQUEST-----
 
 # Types whose API is gone.
 - {type: kubernetes_cron_job, places: {old-cron-job: ""}, config: *cron}
@@ -167,3 +179,21 @@
         signerName: example.com/web
         usages: [server auth]
         request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHTk1FRUNBUUF3RGpFTU1Bb0dBMVVFQXd3RGQyVmlNQ293QlFZREsyVndBeUVBWkRqTERRZkhWcUFRSVBVTAp4TTNrNHpNcmZETHJIRGlRNGREUEtmNW1BajJnQURBRkJnTXJaWEFEUVFDV25LN3FWL3JORXFqZXlQZnQzWnY0CitsQk1rbjhJNktIVFczSVBHdkNJRmk0OS9oZDBQRzNZNVNhN0kzZFNCdURIRHJ6R0JUcHlqWHJDdHFQUk5FVUYKLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==
+- type: kubernetes_manifest
+  places: {raw-definition: manifest}
+  config:
+    manifest:
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: widgets.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: widgets, kind: Widget}
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+- type: kubernetes_manifest
+  places: {raw-binding: manifest.spec}
+  config: {manifest: {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {}, spec: {policyName: a, validationActions: [Audit]}}}
+- type: kubernetes_manifest
+  places: {raw-lease: manifest}
+  config: {manifest: {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: *in-default, spec: {holderIdentity: a}}}
