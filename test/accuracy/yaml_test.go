@@ -117,7 +117,7 @@ func (d *dryRun) compare(t *testing.T, body object, theirs outcome, ours opinion
 		return "accepted and passed"
 	case theirs == accepted && failsLater(body, ours.err):
 		return "accepted, but fails later"
-	case theirs == accepted && ours.way == "converted" && written(body).err == nil:
+	case theirs == accepted && ours.way == "converted" && (written(body).err == nil || failsLater(body, written(body).err)):
 		return "accepted, but the typed resource is stricter"
 	case theirs == accepted:
 		return falseAlarm

@@ -73,6 +73,9 @@ func workspaceOf(t *testing.T, cluster *testbed.Cluster, cases []ruleCase) *test
 	return workspace
 }
 
+// changedResource finds the name in the error about an inconsistent result, which has no address.
+var changedResource = regexp.MustCompile(`^When applying changes to \w+\.([\w-]+)`)
+
 // apply returns the names of the resources that were created, and adds the others' errors to refusals.
 func apply(t *testing.T, workspace *testbed.Workspace, refusals map[string]string) map[string]bool {
 	t.Helper()
@@ -86,6 +89,9 @@ func apply(t *testing.T, workspace *testbed.Workspace, refusals map[string]strin
 		}
 		require.NoError(t, json.Unmarshal([]byte(line), &event), line)
 		_, name, _ := strings.Cut(event.Hook.Resource.Addr+event.Diagnostic.Address, ".")
+		if inconsistent := changedResource.FindStringSubmatch(event.Diagnostic.Detail); inconsistent != nil {
+			name = inconsistent[1]
+		}
 		if event.Type == "apply_complete" {
 			applied[name] = true
 		} else if event.Diagnostic.Severity == "error" {

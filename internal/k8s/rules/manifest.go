@@ -11,7 +11,7 @@ import (
 
 var (
 	fieldType    = refuse("manifest-type", "A value in a manifest of a built-in kind has its field's type, or one that Terraform converts to it.")
-	misspelt     = refuse("manifest-field", "A manifest of a built-in kind has no field that is a misspelling of one in the API.")
+	misspelt     = refuse("manifest-field", "A manifest of a built-in kind has no field that is a misspelling of one in the API, which the provider would refuse or drop.")
 	unknownField = warn("manifest-unknown-field", "A manifest of a built-in kind has only fields that Kubernetes 1.34 has. Turn this off for a newer cluster's.")
 
 	manifestRules = []rule{
@@ -42,7 +42,7 @@ func lowerManifest(config *node, to *check.Reporter) {
 	for _, stray := range object.Strays {
 		if stray.Meant == "" {
 			to.AddFor(&unknownField.Rule, stray.Entry, unknownField.Finding("", "is not a field in Kubernetes 1.34",
-				"Check its spelling and its level. The plan fails unless the cluster has it."))
+				"Check its spelling and its level. Unless the cluster has it, the provider refuses or drops it."))
 			continue
 		}
 		finding := misspelt.Finding("", "is not a field here", "Spell it as the API does.")

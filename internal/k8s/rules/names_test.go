@@ -46,16 +46,16 @@ func TestAWrongNameInADeclarationIsFound(t *testing.T) {
 func TestAWrongNameInAFunctionIsFound(t *testing.T) {
 	declarations := []rules.Declaration{{Kinds: []string{"podspec.PodSpec"}, Calls: "sample"}}
 	for body, want := range map[string]string{
-		`if false { pod.At("dns_config", "server") }`:                    `"server"`,
-		`for _, v := range pod.Get("volume").Items() { v.Get("image") }`: `"image"`,
-		`first(pod.Get("volume")).Owner().Get("name")`:                   `"name"`,
-		`for _, name := range []string{"os", "oss"} { pod.Get(name) }`:   `"oss"`,
-		`r.atLeastOne(pod, "os", "name")`:                                `"name"`,
-		`switch kindOf(pod.Owner()) { case "pod", "pods": }`:             `"pods"`,
-		`_ = pod.Plan().Subject == "kubernetes_pod_v3"`:                  `"kubernetes_pod_v3"`,
-		`r.valid(pod.Get("active_deadline_seconds"), dnsName)`:           "wrong type",
-		`pod.Get(os.Getenv(variable))`:                                   "cannot tell",
-		`}; func stray(pod *node) { pod.Get("os")`:                       "cannot tell",
+		`if false { pod.At("dns_config", "server") }`:                   `"server"`,
+		`for _, v := range pod.Get("volume").Items() { v.Get("args") }`: `"args"`,
+		`first(pod.Get("volume")).Owner().Get("name")`:                  `"name"`,
+		`for _, name := range []string{"os", "oss"} { pod.Get(name) }`:  `"oss"`,
+		`r.atLeastOne(pod, "os", "name")`:                               `"name"`,
+		`switch kindOf(pod.Owner()) { case "pod", "pods": }`:            `"pods"`,
+		`_ = pod.Plan().Subject == "kubernetes_pod_v3"`:                 `"kubernetes_pod_v3"`,
+		`r.valid(pod.Get("active_deadline_seconds"), dnsName)`:          "wrong type",
+		`pod.Get(os.Getenv(variable))`:                                  "cannot tell",
+		`}; func stray(pod *node) { pod.Get("os")`:                      "cannot tell",
 	} {
 		source := parseRules(t, "package rules; func sample(pod *node, r reporter) {"+body+"}")
 		wrong := slices.DeleteFunc(wrongNames(source, declarations), func(fault string) bool { return !strings.Contains(fault, "extra.go") })

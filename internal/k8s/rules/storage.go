@@ -26,6 +26,7 @@ var storageRules = []rule{
 		on("storage_class", required("storage_provisioner", anyCase(qualifiedName)), validKeys("parameters", notEmpty)),
 		inManifest("storage_class.allowed_topologies", required("match_label_expressions")),
 		inManifest("storage_class.allowed_topologies.match_label_expressions", checkField("values", noRepeats)),
+		quirk("storage_class.allowed_topologies", checkField("match_label_expressions", firstExpressionFilled)),
 		on("storage_class.allowed_topologies", unique("match_label_expressions", "key")),
 		on("storage_class.allowed_topologies.match_label_expressions", required("key", qualifiedName), required("values"))),
 	refuse("csi-driver", "A CSIDriver's token requests have different audiences, and last from 600 seconds to 2^32.",
@@ -62,6 +63,12 @@ func volumeSuitsSource(spec *node, r reporter) {
 	}
 	if is(spec.Get("persistent_volume_reclaim_policy"), "Recycle") {
 		r.optional(source.Get("host_path", "path"), notHostRoot)
+	}
+}
+
+func firstExpressionFilled(expressions *node, r reporter) {
+	if blank(first(expressions)) {
+		r.report(expressions, "starts with an empty block, so the provider sends none", "Give it a Key and Values, or remove it.")
 	}
 }
 

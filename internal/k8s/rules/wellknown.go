@@ -5,11 +5,15 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
 var wellKnownRules = []rule{
-	refuse("pod-security-labels", "A namespace's Pod Security labels have known keys, levels and versions.",
+	refuse("pod-security-labels", "A namespace's Pod Security labels have known levels and versions.",
 		on("namespace", checkEach("metadata.labels", podSecurityLabel))),
+	warn("pod-security-key", "A namespace has no label whose key is a misspelling of one that Pod Security reads.",
+		on("namespace", checkEach("metadata.labels", podSecurityKey))),
 	refuse("well-known-annotations", "The annotations that the API server reads from a Service, a Deployment or a DaemonSet are well formed.",
 		on("service", checkBlock(serviceAnnotations)),
 		on("daemon_set", checkField("metadata.annotations", templateGeneration)),
@@ -19,7 +23,10 @@ var wellKnownRules = []rule{
 const podSecurityPrefix = "pod-security.kubernetes.io/"
 
 var (
-	podSecurityModes   = []string{"enforce", "audit", "warn"}
+	podSecurityKeys = []string{
+		podSecurityPrefix + "enforce", podSecurityPrefix + "audit", podSecurityPrefix + "warn",
+		podSecurityPrefix + "enforce-version", podSecurityPrefix + "audit-version", podSecurityPrefix + "warn-version",
+	}
 	podSecurityVersion = format{matches(`^(latest|v1\.(0|[1-9][0-9]*))$`), "is not a Pod Security version", `Use "latest", or a version such as "v1.34".`}
 
 	sourceRanges = format{func(text string) bool {
@@ -30,16 +37,18 @@ var (
 )
 
 func podSecurityLabel(label *node, r reporter) {
-	key, _ := label.Key()
-	name, ours := strings.CutPrefix(key, podSecurityPrefix)
-	switch mode, isVersion := strings.CutSuffix(name, "-version"); {
-	case !ours:
-	case !slices.Contains(podSecurityModes, mode):
-		r.report(label, "has a key that Pod Security does not know", `End it in "enforce", "audit" or "warn", or in one of those and "-version".`)
-	case isVersion:
+	switch key, _ := label.Key(); {
+	case !slices.Contains(podSecurityKeys, key):
+	case strings.HasSuffix(key, "-version"):
 		r.valid(label, podSecurityVersion)
 	default:
 		r.oneOf(label, "privileged", "baseline", "restricted")
+	}
+}
+
+func podSecurityKey(label *node, r reporter) {
+	if key, _ := label.Key(); !slices.Contains(podSecurityKeys, key) && diag.Nearest(key, podSecurityKeys) != "" {
+		r.report(label, "has a key that Pod Security ignores", `Use "`+diag.Nearest(key, podSecurityKeys)+`".`)
 	}
 }
 

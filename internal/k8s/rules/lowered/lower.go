@@ -170,7 +170,7 @@ func convert(value *tree.Node, m *member) (converted any, want string) {
 	case fields.Int32, fields.Int64, fields.Octal:
 		return convertInteger(text, m)
 	case fields.Quantity:
-		text = strings.TrimSpace(text)
+		text = strings.Trim(text, " ")
 	case fields.Bytes:
 		if decoded, err := base64.StdEncoding.DecodeString(text); !m.API.Map {
 			if text, isScalar = string(decoded), isScalar && err == nil; !isScalar {

@@ -65,7 +65,7 @@
   config: {spec: {pod_selector: {}, policy_types: [Ingress], ingress: [{}]}}
 - {type: kubernetes_config_map_v1, places: {config-map: ""}, config: {}}
 - {type: kubernetes_secret_v1, api: /api/v1/namespaces/default/secrets, places: {secret: ""}, config: {wait_for_service_account_token: false}}
-- {type: kubernetes_namespace_v1, places: {namespace: ""}, config: {}}
+- {type: kubernetes_namespace_v1, api: /api/v1/namespaces, places: {namespace: ""}, config: {}}
 - type: kubernetes_persistent_volume_claim_v1
   api: /api/v1/namespaces/default/persistentvolumeclaims
   places: {claim: spec}
@@ -134,6 +134,7 @@
 
 # The places that start with "raw" are in a kubernetes_manifest.
 - type: kubernetes_manifest
+  api: /apis/apps/v1/namespaces/default/deployments
   places: {raw: manifest, raw-metadata: manifest.metadata, raw-pod: manifest.spec.template.spec, raw-container: manifest.spec.template.spec.containers.0}
   config:
     manifest:
