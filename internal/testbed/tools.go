@@ -13,6 +13,7 @@ func toolDirs(t T) []string {
 	return []string{
 		Root(t, ".tools", "env", "bin"),
 		Root(t, ".tools", "npm", "node_modules", ".bin"),
+		Root(t, ".tools", "graphviz", "bin"),
 		Root(t, ".tools", "cdktn", "node_modules", ".bin"),
 	}
 }

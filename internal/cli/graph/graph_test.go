@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"flag"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
@@ -81,11 +81,8 @@ func TestNamesStayTextInMermaid(t *testing.T) {
 }
 
 func TestNamesStayTextInGraphviz(t *testing.T) {
-	if _, err := exec.LookPath("dot"); err != nil {
-		t.Skip("Graphviz is not installed")
-	}
 	g, want := awkwardGraph()
-	dot := exec.Command("dot", "-Tsvg")
+	dot := testbed.Command(t, "", "dot", "-Tsvg")
 	dot.Stdin = bytes.NewReader(g.DOT())
 	svg, err := dot.Output()
 	require.NoError(t, err)

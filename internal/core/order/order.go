@@ -15,14 +15,12 @@ type Graph struct {
 	mentions map[string][]string
 }
 
-// Follows reports whether a block may depend on another, directly or not.
-func (g *Graph) Follows(address, other string) bool { return Reaches(address, other, g.mentionedBy) }
-
-// Reaches searches breadth first, since most answers are one step away.
-func Reaches(from, to string, next func(string) []string) bool {
+// Follows reports whether a block may depend on another, directly or not. It stops at the first
+// path that it finds, since most answers are one step away.
+func (g *Graph) Follows(from, to string) bool {
 	seen := map[string]bool{}
 	for queue := []string{from}; len(queue) > 0; queue = queue[1:] {
-		for _, step := range next(queue[0]) {
+		for _, step := range g.mentionedBy(queue[0]) {
 			if step == to {
 				return true
 			}

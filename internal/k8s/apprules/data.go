@@ -36,7 +36,7 @@ var missingKey = &rule{
 				keys := r.keysOf(source)
 				report := r.at(key).see(nameField(source)).suggest(suggestAmong(key.Text(), keys)).breaks(link)
 				if len(keys) == 0 {
-					report.warn(fmt.Sprintf("is not in %s, which is empty", source), "Add the key. If something else fills it in, declare it as external.")
+					report.warn(fmt.Sprintf("is not in %s, which is empty", source), "Add the key. If something else fills it in, name it"+asExternal)
 					continue
 				}
 				report.refuse(fmt.Sprintf("is not in %s, so the pod cannot start", source), "Add the key there, or mark this reference as optional.")

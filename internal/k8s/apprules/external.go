@@ -12,6 +12,9 @@ import (
 // does not matter. An empty Namespace stands for any, or none.
 type External struct{ Kind, Namespace, Name string }
 
+// asExternal ends a remedy.
+const asExternal = " in policy.External or --external."
+
 // ParseExternal reads KIND/NAME or KIND/NAMESPACE/NAME.
 func ParseExternal(text string) (External, error) {
 	switch parts := strings.Split(text, "/"); {

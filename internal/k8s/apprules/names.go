@@ -9,7 +9,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-const orExternal = " If it is made outside the app, declare it as external."
+const orExternal = " If it is made outside the app, name it" + asExternal
 
 var missingObject = &rule{
 	name: "missing-object",

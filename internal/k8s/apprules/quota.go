@@ -151,7 +151,7 @@ func (r *run) reportUncounted(at model.Value, hard amount) {
 		r.at(at).see(hard.at).refuse(message, remedy)
 		return
 	}
-	r.at(at).see(hard.at).warn(message, remedy+" If it has one, declare that as external.")
+	r.at(at).see(hard.at).warn(message, remedy+" If it has one, name that"+asExternal)
 }
 
 // take adds some copies of an amount to what is used, and reports the object that goes over the quota.

@@ -49,7 +49,7 @@ var selectsNothing = &rule{
 	},
 }
 
-const orExternalPods = " If the pods are made outside the app, declare their workload as external."
+const orExternalPods = " If the pods are made outside the app, name their workload" + asExternal
 
 // reportMisspeltLabel reports a selector that would match with one key or value spelt otherwise.
 func (r *run) reportMisspeltLabel(link *model.Link) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/kubesynth/kubesynth/internal/core/order"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -171,7 +172,7 @@ func (s *stack) imported(input, outputName string, path []string) any {
 		return nil
 	}
 	value, known := sources[0].within(dig(sources[0].Output[outputName], "value"), path), true
-	eachString(value, func(template string) { known = known && !tokens.HasExpression(template) })
+	order.EachString(value, func(template string) { known = known && !tokens.HasExpression(template) })
 	if !known {
 		return nil
 	}
@@ -218,7 +219,7 @@ func (s *stack) attribute(resource *fields.Resource, body map[string]any, path [
 func (s *stack) manifestAttribute(manifest any, path []string) any {
 	isIdentity := len(path) == 3 && path[1] == "metadata" && (path[2] == "name" || path[2] == "namespace")
 	kind, _ := s.within(manifest, []string{"kind"}).(string)
-	mayBeSecret := kind == "Secret" || isTemplate(kind)
+	mayBeSecret := kind == "Secret" || tokens.HasExpression(kind)
 	if path[0] == "manifest" && !mayBeSecret || isIdentity && (path[0] == "manifest" || path[0] == "object") {
 		return s.within(manifest, path[1:])
 	}

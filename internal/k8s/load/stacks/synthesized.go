@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/core/order"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
@@ -30,8 +31,7 @@ type stack struct {
 	folder   *output
 	// resolved has the value of each reference that has been looked up, and nil for one that is not known.
 	resolved map[string]any
-	// mentions has the addresses that each block refers to.
-	mentions map[string][]string
+	order    order.Graph
 }
 
 func (o *output) stack(id string) (*stack, error) {
@@ -40,8 +40,9 @@ func (o *output) stack(id string) (*stack, error) {
 	}
 	s := &stack{
 		id: id, file: filepath.Join(o.dir, filepath.FromSlash(o.entries[id].SynthesizedStackPath)), folder: o,
-		resolved: map[string]any{}, mentions: map[string][]string{},
+		resolved: map[string]any{},
 	}
+	s.order.Block = s.block
 	if filepath.Ext(s.file) == ".tf" {
 		return nil, fmt.Errorf(`stack %q is synthesized as HCL, and only JSON can be read; run "cdktf synth" without --hcl or SYNTH_HCL_OUTPUT, or pass its plan with --plan`, id)
 	}
@@ -93,23 +94,6 @@ func isRepeated(body map[string]any) bool { return body["count"] != nil || body[
 
 func ignoreChanges(body map[string]any) (paths []string) {
 	ignored := dig(body, "lifecycle", "ignore_changes")
-	eachString(ignored, func(path string) { paths = append(paths, path) })
+	order.EachString(ignored, func(path string) { paths = append(paths, path) })
 	return paths
-}
-
-// eachString visits the strings in a JSON value, keys included.
-func eachString(value any, visit func(string)) {
-	switch value := value.(type) {
-	case string:
-		visit(value)
-	case []any:
-		for _, element := range value {
-			eachString(element, visit)
-		}
-	case map[string]any:
-		for key, entry := range value {
-			visit(key)
-			eachString(entry, visit)
-		}
-	}
 }
