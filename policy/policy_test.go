@@ -82,13 +82,13 @@ func TestExternal(t *testing.T) {
 		stack := newStack(app, "main")
 		newSecret(stack, "registry")
 		podv1.NewPodV1(stack, new("pod"), &podv1.PodV1Config{Metadata: &meta.Metadata{Name: new("pod")}, Spec: &podspec.PodSpec{
-			ImagePullSecrets: []*podspec.ImagePullSecret{{Name: new("registery")}},
+			ImagePullSecrets: []*podspec.ImagePullSecret{{Name: new("regstry")}},
 			Container:        []*podspec.Container{{Name: new("main"), Image: new("nginx:1.27")}},
 		}})
 	}
 	tftest.Synth(t, declare).HasWarning(t, `Did you mean "registry"?`)
 	tftest.Synth(t, func(app cdktf.App) {
 		declare(app)
-		policy.External(app, "Secret", "default", "registery")
+		policy.External(app, "Secret", "default", "regstry")
 	}).HasNoWarnings(t)
 }

@@ -31,13 +31,13 @@ func TestANameThatTurnsNothingOffGetsAWarning(t *testing.T) {
 	p := newProgram(t)
 	p.addStack("other")
 	pod := newPod(p.stack, container("main"))
-	tf.DisableRules(p.app, "template-refrence", "name")
+	tf.DisableRules(p.app, "template-referenc", "name")
 	tf.DisableRules(pod, "own", "encodable")
 	tf.AddRule(p.stack, "own", func(*podspec.Container, *tf.Report) {})
 
 	warnings := p.warnings()
 	require.Len(t, warnings, 2)
-	assert.Regexp(t, `^other: \S+rules_test.go:\d+: DisableRules "template-refrence" is not the name of a rule. Did you mean "template-reference"\? .* \[rule-name\]$`, warnings[1])
+	assert.Regexp(t, `^other: \S+rules_test.go:\d+: DisableRules "template-referenc" is not the name of a rule. Did you mean "template-reference"\? .* \[rule-name\]$`, warnings[1])
 	assert.Regexp(t, `^main/pod: .*DisableRules "encodable" cannot be turned off`, warnings[0])
 }
 

@@ -241,14 +241,14 @@ func TestWarningsBecomeAnnotationsOnce(t *testing.T) {
 func TestFailedSynthLeavesTheFileWholeOrAbsent(t *testing.T) {
 	p := newProgram(t)
 	settings := newConfigMap(p.stack, "settings", tf.Map(map[string]string{"run": "${HOME}"}))
-	p.problems()
+	assert.Len(t, p.problems(), 1)
 	assert.NoFileExists(t, p.path("main"))
 
 	settings.ResetData()
 	p.synth()
 	whole := p.file("main")
 	settings.SetData(tf.Map(map[string]string{"run": "${HOME}"}))
-	p.problems()
+	assert.Len(t, p.problems(), 1)
 	assert.Equal(t, whole, p.file("main"))
 }
 
