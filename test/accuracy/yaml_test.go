@@ -102,10 +102,16 @@ func converted(body object) opinion {
 	return opinion{"converted", config, config.Validate()}
 }
 
-// written validates an object as a kubernetes_manifest that was written by hand.
+// written validates an object as a kubernetes_manifest that was written by hand. Its fields are
+// all computed, since a dry run cannot tell whether the provider takes the server's answer.
 func written(body object) opinion {
-	config := &untyped.ManifestConfig{Manifest: literally(body), ComputedFields: tf.List("stringData")}
+	config := &untyped.ManifestConfig{Manifest: literally(body), ComputedFields: tf.List(sortedKeys(body)...)}
 	return opinion{"written", config, config.Validate()}
+}
+
+func isTyped(config manifest.Config) bool {
+	_, isManifest := config.(*untyped.ManifestConfig)
+	return config != nil && !isManifest
 }
 
 const missed, falseAlarm = "refused and missed", "false alarm"
@@ -117,7 +123,7 @@ func (d *dryRun) compare(t *testing.T, body object, theirs outcome, ours opinion
 		return "accepted and passed"
 	case theirs == accepted && failsLater(body, ours.err):
 		return "accepted, but fails later"
-	case theirs == accepted && ours.way == "converted" && (written(body).err == nil || failsLater(body, written(body).err)):
+	case theirs == accepted && isTyped(ours.config) && (written(body).err == nil || failsLater(body, written(body).err)):
 		return "accepted, but the typed resource is stricter"
 	case theirs == accepted:
 		return falseAlarm

@@ -30,7 +30,7 @@ var clusterRules = []rule{
 		on("priority_class", checkBlock(userPriority))),
 	refuse("runtime-class", "A RuntimeClass's handler is a DNS label, and its overhead and node selector are well formed.",
 		on("runtime_class", valid("handler", dnsLabel)),
-		inManifest("node.Scheduling", checkField("nodeSelector", validLabels)),
+		inManifest("node.Scheduling", checkField("nodeSelector", validLabels), unique("tolerations", "key", "operator", "value", "effect")),
 		inManifest("node.Overhead", validKeys("podFixed", containerResource), checkEach("podFixed", resourceAmount))),
 	refuse("patch", "A resource that patches another object says what to change, and has a field manager that is not blank.",
 		on("annotations", checkBlock(patchesAnnotations)),

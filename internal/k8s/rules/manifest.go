@@ -13,13 +13,15 @@ var (
 	fieldType    = refuse("manifest-type", "A value in a manifest of a built-in kind has its field's type, or one that Terraform converts to it.")
 	misspelt     = refuse("manifest-field", "A manifest of a built-in kind has no field that is a misspelling of one in the API, which the provider would refuse or drop.")
 	unknownField = warn("manifest-unknown-field", "A manifest of a built-in kind has only fields that Kubernetes 1.34 has. Turn this off for a newer cluster's.")
+	echoed       = refuse("manifest-result", "A manifest has no value that the API server gives back in another form, which fails the apply: "+
+		"a `false`, `0` or `\"\"` that it omits, or a quantity such as `0.5` that it writes as `500m`.")
 
 	manifestRules = []rule{
 		refuse("manifest-object", "A manifest has an `apiVersion`, a `kind` and `metadata`, and no `status`. A built-in kind has a namespace unless it is cluster-wide.",
 			quirk("manifest", checkField("manifest", wholeObject))),
 		refuse("manifest-string-data", "A Secret's manifest has `stringData` only if `ComputedFields` lists it, since the API server never returns it.",
 			quirk("manifest", checkBlock(stringDataComputed))),
-		fieldType, misspelt, unknownField,
+		fieldType, misspelt, unknownField, echoed,
 	}
 
 	// manifestBody is the way from a kubernetes_manifest to all other rules, and finds nothing under its own name.
@@ -49,6 +51,15 @@ func lowerManifest(config *node, to *check.Reporter) {
 		finding.Suggestion = stray.Meant
 		to.AddFor(&misspelt.Rule, stray.Entry, finding)
 	}
+	for _, echo := range object.Echoes {
+		finding := echoed.Finding("", "fails the apply, since the API server leaves it out of its answer", "Remove it, which means the same.")
+		if echo.As != "" {
+			finding = echoed.Finding("", "fails the apply, since the API server answers with another spelling", `Write it as "`+echo.As+`".`)
+		}
+		if section := sectionOf(echo.Value); section != "metadata" && !mayBeComputed(config, section) {
+			to.AddFor(&echoed.Rule, echo.Value, finding)
+		}
+	}
 	to.Inspect(object.View)
 }
 
@@ -77,13 +88,24 @@ func wholeObject(body *node, r reporter) {
 	}
 }
 
-func stringDataComputed(config *node, r reporter) {
-	body, computed := config.Get("manifest"), config.Get("computed_fields")
-	mayBeListed := computed.IsUnknown() || slices.ContainsFunc(computed.Items(), func(path *node) bool {
+// sectionOf returns the key of the manifest's own entry that holds a value, such as "spec".
+func sectionOf(value *node) string {
+	_, path, _ := strings.Cut(value.Path(), `["`)
+	section, _, _ := strings.Cut(path, `"`)
+	return section
+}
+
+// mayBeComputed reports whether ComputedFields may have a path in a section of the manifest.
+func mayBeComputed(config *node, section string) bool {
+	computed := config.Get("computed_fields")
+	return computed.IsUnknown() || slices.ContainsFunc(computed.Items(), func(path *node) bool {
 		text, known := path.Text()
-		return !known || strings.HasPrefix(text, "stringData")
+		return !known || strings.HasPrefix(text, section)
 	})
-	if isKind(body, "v1", "Secret") && !mayBeListed {
+}
+
+func stringDataComputed(config *node, r reporter) {
+	if body := config.Get("manifest"); isKind(body, "v1", "Secret") && !mayBeComputed(config, "stringData") {
 		r.forbid(body.Lookup("stringData"), "fails the apply, since the API server does not return it",
 			`Use the package secretv1, or put base64 in "data", or add "stringData" to ComputedFields.`)
 	}

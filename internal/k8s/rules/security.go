@@ -3,6 +3,7 @@ package rules
 import (
 	"math"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -52,6 +53,9 @@ var (
 	isWindowsDomain = matches(`^([^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}|[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)*)$`)
 	windowsUser     = format{func(account string) bool {
 		user := account
+		if strings.ContainsFunc(account, unicode.IsControl) {
+			return false
+		}
 		if domain, rest, qualified := strings.Cut(account, `\`); qualified {
 			if user = rest; !isWindowsDomain(domain) {
 				return false

@@ -33,6 +33,7 @@ var volumeRules = []rule{
 		inManifest("volume.Ephemeral", required("volume_claim_template")),
 		inManifest("volume.ClaimMetadata", forbid("name generateName namespace finalizers ownerReferences", "cannot be set in a claim template", "Keep only labels and annotations.")),
 		inManifest("pod", checkEach("spec.volume", imageReferenced)),
+		on("pod", checkEach("spec.volume", claimNotEphemeral)),
 		on("volume.GitRepo", required("repository"))),
 	refuse("file-mode", "A file mode is octal with a leading zero, up to `0777`.",
 		on("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected", valid("default_mode", modeBits)).from(providerValidator),
@@ -111,6 +112,17 @@ func projectedPathsDiffer(projected *node, r reporter) {
 func hasRetiredSource(source *node) bool {
 	spec := source.Owner()
 	return source.InView() && (!spec.Get("portworxVolume").IsAbsent() || !spec.Get("scaleIO").IsAbsent() || !spec.Get("storageos").IsAbsent())
+}
+
+func claimNotEphemeral(volume *node, r reporter) {
+	claim := volume.Get("persistent_volume_claim", "claim_name")
+	text, _ := claim.Text()
+	pod, known := volume.Root().Get("metadata", "name").Text()
+	if name, derived := strings.CutPrefix(text, pod+"-"); known && derived {
+		if other, _ := find(volume.Owner().Get("volume"), name, "name"); has(other.Get("ephemeral")) {
+			r.report(claim, "is the claim that Kubernetes makes for "+other.Path(), "Mount that volume instead.")
+		}
+	}
 }
 
 func imageReferenced(volume *node, r reporter) {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/resource"
+
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -20,6 +22,7 @@ type Object struct {
 	View    *tree.Node
 	Strays  []Stray
 	Misfits []Misfit
+	Echoes  []Echo
 }
 
 // Stray is an entry for which the API has no field. Meant is the field that it resembles, or "".
@@ -33,6 +36,12 @@ type Misfit struct {
 	Value *tree.Node
 	// Want is as in "a list".
 	Want string
+}
+
+// Echo is a value that the API server gives back in another form, or not at all if As is "".
+type Echo struct {
+	Value *tree.Node
+	As    string
 }
 
 // Lower reads a manifest's body. It also marks the values of a Secret in the body as sensitive.
@@ -90,6 +99,9 @@ func (o *Object) fill(view, entries *tree.Node, s *shape) {
 			continue
 		}
 		value := entries.Lookup(m.API.Name)
+		if isOmitted(value, m.API) {
+			o.Echoes = append(o.Echoes, Echo{Value: value})
+		}
 		if value.IsAbsent() || m.emptyIsUnset && isZero(value, m.API) {
 			if !m.implied {
 				continue
@@ -110,6 +122,12 @@ func (o *Object) fill(view, entries *tree.Node, s *shape) {
 			o.read(shown, value, m)
 		}
 	}
+}
+
+func isOmitted(value *tree.Node, api fields.APIField) bool {
+	truth, isBool := value.Bool()
+	return !api.Pointer && !api.KeepsZero && !api.List && !api.Map && api.Shape != fields.IntOrString &&
+		(isZero(value, api) || isBool && !truth && api.Shape == fields.Bool)
 }
 
 func isZero(value *tree.Node, api fields.APIField) bool {
@@ -146,6 +164,7 @@ func (o *Object) read(shown, value *tree.Node, m *member) {
 			o.misfit(shown, value, want)
 		} else {
 			shown.Become(converted)
+			o.echoQuantity(value, m)
 		}
 	case value != nil && !value.IsMap():
 		o.misfit(shown, value, "an object")
@@ -154,6 +173,16 @@ func (o *Object) read(shown, value *tree.Node, m *member) {
 	default:
 		o.fill(shown, value, m.child)
 		o.findStrays(value, m.child)
+	}
+}
+
+func (o *Object) echoQuantity(value *tree.Node, m *member) {
+	if m.API.Shape != fields.Quantity {
+		return
+	}
+	text, _ := spell(value)
+	if amount, err := resource.ParseQuantity(text); err == nil && amount.String() != text {
+		o.Echoes = append(o.Echoes, Echo{value, amount.String()})
 	}
 }
 
