@@ -218,6 +218,21 @@ func TestOwnRules(t *testing.T) {
 	assert.Equal(t, `"busybox:1.36"`, problems[1].Value)
 }
 
+func TestOwnRulesSeeAManifest(t *testing.T) {
+	p := newProgram(t)
+	manifest.NewManifest(p.stack, new("pod"), &manifest.ManifestConfig{Manifest: map[string]any{
+		"apiVersion": "v1", "kind": "Pod", "metadata": map[string]any{"name": "web", "namespace": "shop"},
+		"spec": map[string]any{"hostUsers": false, "containers": []any{
+			map[string]any{"name": "main", "image": "busybox"},
+			map[string]any{"name": "unknown", "image": newConfigMap(p.stack, "images", nil).Id()},
+		}},
+	}})
+	tf.AddRule(p.app, "own-registry", func(_ *podspec.Container, report *tf.Report) {
+		report.Error("Image", "is not from our registry", "Mirror it.")
+	})
+	assert.Equal(t, []string{`own-registry Manifest["spec"]["containers"][0]["image"]`}, findings(p.problems()))
+}
+
 func TestWarningsBecomeAnnotationsOnce(t *testing.T) {
 	const count = 30
 	p := newProgram(t)

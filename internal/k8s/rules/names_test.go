@@ -128,11 +128,12 @@ func (s spots) field(name string) spots {
 func (s spots) items() spots {
 	found := spots{}
 	for at := range s {
-		if at.typ.Kind == schema.Dynamic {
+		switch {
+		case at.typ.Kind == schema.Dynamic:
 			found[at] = true
-		} else if at.typ.Elem != nil {
+		case at.typ.Elem != nil:
 			found[spot{at.typ.Elem, at.owner}] = true
-		} else if at.typ.Struct != nil {
+		case at.typ.Struct != nil:
 			for _, field := range at.typ.Struct.Fields {
 				found[spot{field.Type, at.typ}] = true
 			}

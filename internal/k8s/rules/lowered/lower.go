@@ -240,6 +240,9 @@ func isText(value *tree.Node) bool {
 
 func spell(value *tree.Node) (text string, isScalar bool) {
 	if number, known := value.Number(); known {
+		if number == 0 { // which may be -0
+			return "0", true
+		}
 		return strconv.FormatFloat(number, 'f', -1, 64), true
 	}
 	if truth, known := value.Bool(); known {

@@ -65,6 +65,7 @@
   config: {spec: {pod_selector: {}, policy_types: [Ingress], ingress: [{}]}}
 - {type: kubernetes_config_map_v1, places: {config-map: ""}, config: {}}
 - {type: kubernetes_secret_v1, api: /api/v1/namespaces/default/secrets, places: {secret: ""}, config: {wait_for_service_account_token: false}}
+- {type: kubernetes_csi_driver_v1, places: {driver: ""}, config: {spec: {attach_required: true, volume_lifecycle_modes: [Persistent]}}}
 - {type: kubernetes_namespace_v1, api: /api/v1/namespaces, places: {namespace: ""}, config: {}}
 - type: kubernetes_persistent_volume_claim_v1
   api: /api/v1/namespaces/default/persistentvolumeclaims
