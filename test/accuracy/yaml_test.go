@@ -102,11 +102,15 @@ func converted(body object) opinion {
 	return opinion{"converted", config, config.Validate()}
 }
 
-// written validates an object as a kubernetes_manifest that was written by hand. Its fields are
-// all computed, since a dry run cannot tell whether the provider takes the server's answer.
+// written validates an object as a kubernetes_manifest that was written by hand.
 func written(body object) opinion {
-	config := &untyped.ManifestConfig{Manifest: literally(body), ComputedFields: tf.List(sortedKeys(body)...)}
+	config := manifestOf(body)
 	return opinion{"written", config, config.Validate()}
+}
+
+// manifestOf makes all fields computed, since a dry run cannot tell whether the provider takes the server's answer.
+func manifestOf(body object) *untyped.ManifestConfig {
+	return &untyped.ManifestConfig{Manifest: literally(body), ComputedFields: tf.List(sortedKeys(body)...)}
 }
 
 func isTyped(config manifest.Config) bool {
