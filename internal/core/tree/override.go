@@ -40,11 +40,11 @@ func (n *Node) OverrideSteps(path []string) {
 	}
 	switch {
 	case next == nil:
-		n.forget()
+		n.replace()
 	case len(rest) > 0:
 		next.OverrideSteps(rest)
 	default:
-		next.forget()
+		next.replace()
 	}
 }
 
@@ -54,7 +54,7 @@ func (n *Node) overrideBlocks(name string) {
 	for _, field := range n.typ.Struct.Fields {
 		hasRoom := field.Type.Kind != schema.Object || n.child(field.Name).IsAbsent()
 		if field.Name == name || name == "" && field.Block && hasRoom {
-			n.adopt(n.At(field.Name)).forget()
+			n.adopt(n.At(field.Name)).replace()
 		}
 	}
 }
@@ -66,6 +66,12 @@ func (n *Node) adopt(child *Node) *Node {
 	return child
 }
 
+// replace is forget for a value of which nothing that was written remains.
+func (n *Node) replace() {
+	n.forget()
+	n.template = ""
+}
+
 func (n *Node) forget() {
-	n.kind, n.unknown, n.children, n.collection, n.template = expressionKind, true, nil, nil, ""
+	n.kind, n.unknown, n.children, n.collection = expressionKind, true, nil, nil
 }
