@@ -21,13 +21,18 @@ func Check(set *manifest.Set, external []apprules.External) (findings []diag.Fin
 	for i, o := range set.Objects {
 		written, config := origin.Of(o), tree.Build(o.Config)
 		declarations[i] = written.Declaration()
+		reported := map[string]bool{}
 		for _, finding := range check.Run(config, check.Options{}) {
-			findings = append(findings, written.Restate(finding))
+			finding = written.Restate(finding)
+			findings, reported[finding.Path] = append(findings, finding), true
 			if finding.Severity == diag.Error {
 				faulty[declarations[i]] = true
 			}
 		}
 		config.Release()
+		if !faulty[declarations[i]] {
+			findings = append(findings, slices.DeleteFunc(written.Mended(), func(f diag.Finding) bool { return reported[f.Path] })...)
+		}
 	}
 	options := apprules.Options{External: external, Faulty: func(d *model.Declaration) bool { return faulty[d] }}
 	for _, finding := range apprules.Check(declarations, options) {

@@ -35,6 +35,22 @@ func TestFindingsSpeakOfTheYAML(t *testing.T) {
 	}, got)
 }
 
+func TestWhatTheProviderMendsGetsAWarning(t *testing.T) {
+	set, err := manifest.Load(manifest.Options{}, manifest.Reader("app.yaml", strings.NewReader(`
+{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {template: {spec: {containers: [{name: main, image: once}]}}}}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: web}
+spec: {rules: [{http: {paths: [{path: /, backend: {service: {name: web, port: {number: 80}}}}]}}]}`)))
+	require.NoError(t, err)
+	var got []string
+	for _, f := range convert.Check(set, nil) {
+		got = append(got, fmt.Sprint(f.Position.Line, " ", f.Severity, " ", f.Path))
+	}
+	assert.Equal(t, []string{"2 warning spec.template.spec.restartPolicy", "7 warning spec.rules[0].http.paths[0].pathType"}, got)
+}
+
 // checkAsSent runs the rules between objects as a synth does, on what the provider will send.
 func checkAsSent(set *manifest.Set) []apprules.Finding {
 	var objects sent.Objects

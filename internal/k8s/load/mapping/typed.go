@@ -110,7 +110,7 @@ func (s *scene) unset(value reflect.Value, f *fields.Field) any {
 	switch {
 	case f.Terraform == nil:
 	case f.Fill != nil:
-		return literal(f.Fill)
+		return Literal(f.Fill)
 	case !f.Terraform.Required && f.Terraform.MinItems == 0:
 	case value.Kind() == reflect.Struct || value.CanInt():
 		return s.convert(value, f.Terraform.Type, f.Child)
@@ -138,7 +138,7 @@ func (s *scene) convert(value reflect.Value, to *schema.Type, block *fields.Bloc
 		if !isText(value.Bytes()) {
 			s.refuse("takes only text here")
 		}
-		return literal(string(value.Bytes()))
+		return Literal(string(value.Bytes()))
 	case to.Kind == schema.List && isList:
 		items := make([]any, value.Len())
 		for i := range items {
@@ -154,11 +154,11 @@ func (s *scene) convert(value reflect.Value, to *schema.Type, block *fields.Bloc
 	case to.Kind == schema.Object:
 		return s.block(value, block)
 	case to.Kind == schema.String:
-		return literal(fmt.Sprint(object.Plain(value)))
+		return Literal(fmt.Sprint(object.Plain(value)))
 	case to.Kind == schema.Number && !exactInFloat(value.Int()):
 		s.refuse("would round this number")
 		return nil
 	default:
-		return literal(object.Plain(value))
+		return Literal(object.Plain(value))
 	}
 }

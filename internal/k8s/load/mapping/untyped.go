@@ -21,7 +21,7 @@ func (s *scene) untyped(manifest map[string]any, row anyRow) {
 		manifest["metadata"].(map[string]any)["name"] = name
 		s.notice("metadata.generateName", fmt.Sprintf("%s needs a name, so it is named %s", ManifestType, name))
 	}
-	s.Type, s.Attributes, s.importable = ManifestType, attributes{"manifest": literal(manifest)}, true
+	s.Type, s.Attributes, s.importable = ManifestType, attributes{"manifest": Literal(manifest)}, true
 	if len(s.computed) > 0 {
 		// The first two are the provider's default, which this list replaces.
 		s.Attributes["computed_fields"] = append([]any{"metadata.annotations", "metadata.labels"}, s.computed...)
@@ -31,8 +31,8 @@ func (s *scene) untyped(manifest map[string]any, row anyRow) {
 // exactInFloat reports whether a number survives the float64 in which cdktf carries it.
 func exactInFloat(number int64) bool { return -1<<53 <= number && number <= 1<<53 }
 
-// literal returns a copy of a plain value that Terraform evaluates to that value.
-func literal(value any) any {
+// Literal returns a copy of a plain value that Terraform evaluates to that value.
+func Literal(value any) any {
 	switch value := value.(type) {
 	case string:
 		return tokens.Literal(value)
@@ -44,13 +44,13 @@ func literal(value any) any {
 	case []any:
 		items := make([]any, len(value))
 		for i, item := range value {
-			items[i] = literal(item)
+			items[i] = Literal(item)
 		}
 		return items
 	case map[string]any:
 		entries := make(map[string]any, len(value))
 		for key, entry := range value {
-			entries[tokens.Literal(key)] = literal(entry)
+			entries[tokens.Literal(key)] = Literal(entry)
 		}
 		return entries
 	default:

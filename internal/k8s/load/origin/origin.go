@@ -4,12 +4,16 @@ package origin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/kubernetes/manifest"
 )
 
 // Origin is where and how one object was written.
@@ -72,6 +76,26 @@ func (o *Origin) Locate(path []any) (written string, at diag.Position) {
 	at = o.position
 	at.Line = o.outline.Line(path)
 	return document.Path(path).String(), at
+}
+
+// Mended returns a warning for each fault for which the API server would refuse the object as it
+// is written. Ask it of an object whose typed config has no error: the provider fills in what is missing.
+func (o *Origin) Mended() (warnings []diag.Finding) {
+	if o.resource.Type == fields.ManifestType {
+		return nil
+	}
+	asWritten := *o
+	asWritten.resource = fields.ResourceOf(fields.ManifestType)
+	config := tree.Build(&manifest.ManifestConfig{Manifest: mapping.Literal(o.manifest)})
+	defer config.Release()
+	for _, finding := range diag.Only(diag.Error, check.Run(config, check.Options{})) {
+		if !strings.HasPrefix(finding.Rule, "manifest-") { // Those are about that resource, not the object.
+			finding.Severity = diag.Warning
+			finding.Remedy += " kubectl could not create this object, and the resource gets the provider's default."
+			warnings = append(warnings, asWritten.Restate(finding))
+		}
+	}
+	return warnings
 }
 
 // Restate returns a finding about a Go field of the config as one about the YAML. It keeps the path
