@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"crypto/x509"
+	"encoding/asn1"
 	"encoding/pem"
 	"math"
 	"strings"
@@ -52,8 +52,13 @@ var (
 		if block == nil || block.Type != "CERTIFICATE REQUEST" {
 			return false
 		}
-		_, err := x509.ParseCertificateRequest(block.Bytes)
-		return err == nil
+		// Only the outer form, since crypto/x509 would add seconds to every program's first build.
+		var request struct {
+			Content, Algorithm asn1.RawValue
+			Signature          asn1.BitString
+		}
+		rest, err := asn1.Unmarshal(block.Bytes, &request)
+		return err == nil && len(rest) == 0
 	}, "is not a certificate request", `Give a request in PEM, which starts with "-----BEGIN CERTIFICATE REQUEST-----".`}
 	keyUsages = strings.Split("signing,digital signature,content commitment,key encipherment,key agreement,data encipherment,cert sign,crl sign,"+
 		"encipher only,decipher only,any,server auth,client auth,code signing,email protection,s/mime,ipsec end system,ipsec tunnel,ipsec user,"+
