@@ -21,6 +21,7 @@ type callbacks interface {
 	Changes() *string
 	Inspect(description *string) *string
 	HCL(number *float64, path, fragment *string) *string
+	StableID(member *string) *string
 }
 
 func init() {
@@ -29,6 +30,7 @@ func init() {
 		runtime.MemberMethod{JsiiMethod: "changes", GoMethod: "Changes"},
 		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
 		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},
+		runtime.MemberMethod{JsiiMethod: "stableId", GoMethod: "StableID"},
 	}, func() any { return host })
 }
 
@@ -115,7 +117,7 @@ func (p *process) Inspect(description *string) *string {
 	})
 }
 
-// complete adds what Go holds to a stack that Node.js *element.Stack. It has a member, by whose number Node.js finds it again.
+// complete adds what Go holds to a stack that Node.js described. It has a member, by whose number Node.js finds it again.
 func (p *process) complete(s *element.Stack) *element.Stack {
 	for _, m := range s.Members {
 		m.Element = p.constructs[m.Number].Element
@@ -159,6 +161,15 @@ func (p *process) HCL(number *float64, path, fragment *string) *string {
 			panic(err)
 		}
 		return toJSON(carried)
+	})
+}
+
+// StableID returns the logical id of a resource with a stable address, or nothing if it keeps that of its path.
+func (p *process) StableID(member *string) *string {
+	return reply(func() string {
+		m := fromJSON[*element.Member](*member)
+		m.Element = p.constructs[m.Number].Element
+		return m.StableID()
 	})
 }
 

@@ -51,6 +51,9 @@ func Locate(construct constructs.IConstruct) (app *element.App, path string) {
 	return host.app(located.App), located.Path
 }
 
+// MakeAddressesStable has the model name the resources that are created in a scope from now on.
+func MakeAddressesStable(scope constructs.IConstruct) { call("makeAddressesStable", scope.Node()) }
+
 // Synth synthesizes an app. In place of a panic, it returns the errors that the rules found in
 // all its stacks, and whatever else failed.
 func Synth(root cdktf.App) ([]diag.Finding, error) {

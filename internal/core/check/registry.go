@@ -34,7 +34,7 @@ type Section struct {
 }
 
 var registry = []Section{{"Every provider and module", []*Rule{
-	required, blockCount, Encodable, templateSyntax, templateReference, Misuse, ProviderAlias, EphemeralInHCL, ModuleValidation, ruleName,
+	required, blockCount, Encodable, templateSyntax, templateReference, Misuse, ProviderAlias, StableAddress, EphemeralInHCL, ModuleValidation, ruleName,
 }}}
 
 // Register adds rules to the one list of all that a program has. Call it from an init function.
@@ -93,6 +93,7 @@ func CannotDisable(name string, names []string) (finding diag.Finding, idle bool
 var (
 	Misuse           = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` and `ReplaceTriggeredBy` hold only resources and references."}
 	ProviderAlias    = &Rule{Name: "provider-alias", Summary: "No two blocks of one provider in a stack have the same alias, or both none."}
+	StableAddress    = &Rule{Name: "stable-address", Summary: "No other resource has a resource's stable address, or the one that it moves from."}
 	EphemeralInHCL   = &Rule{Name: "ephemeral-in-hcl", Summary: "A stack with an ephemeral resource is synthesized as JSON."}
 	ModuleValidation = &Rule{Name: "module-validation", Summary: "A module's inputs pass its validation blocks."}
 )

@@ -31,6 +31,7 @@ type Stack struct {
 	findings  []diag.Finding
 	graph     order.Graph
 	providers map[string]string
+	byAddress map[string]*Member
 }
 
 // Member is an element of a stack, with what cdktf knows about it.
@@ -39,6 +40,8 @@ type Member struct {
 	// Number is the bridge's name for the element.
 	Number          int
 	Path, LogicalID string
+	// PathID is the logical id that its path gives. It is empty unless LogicalID is a stable one.
+	PathID string
 	// Overrides are its own, and then the stack's for it.
 	Overrides []map[string]any
 	// Provider is its provider argument, as in "kubernetes.east", or for a provider block its own such name.
@@ -106,7 +109,7 @@ func (s *Stack) inspect(m *Member, options check.Options) []diag.Finding {
 	if m.Keyword == Ephemeral && s.WritesHCL {
 		findings = append(findings, ephemeralInHCL)
 	}
-	for _, finding := range slices.Concat(s.twinProvider(m), m.misuses, others) {
+	for _, finding := range slices.Concat(s.twinProvider(m), s.addressClashes(m), m.misuses, others) {
 		if options.Enables(check.Lookup(finding.Rule)) {
 			findings = append(findings, finding)
 		}

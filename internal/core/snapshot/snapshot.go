@@ -61,6 +61,8 @@ type Model interface {
 	Read(r *Resource, config *tree.Node) (Object, []diag.Finding)
 	// Referent returns what a reference to a node of a config evaluates to, if the config decides that.
 	Referent(n *tree.Node) (value any, decided bool)
+	// StableID returns a logical id that depends only on what a config makes through a provider, such as "kubernetes.east", or "".
+	StableID(provider string, config *tree.Node) string
 	// Check runs the rules between objects. whole says that they are all the app's. A finding's Subject is a construct path.
 	Check(objects []Object, settings []Setting, whole bool) []diag.Finding
 }
@@ -72,4 +74,5 @@ type none struct{}
 
 func (none) Read(*Resource, *tree.Node) (Object, []diag.Finding) { return nil, nil }
 func (none) Referent(*tree.Node) (any, bool)                     { return nil, false }
+func (none) StableID(string, *tree.Node) string                  { return "" }
 func (none) Check([]Object, []Setting, bool) []diag.Finding      { return nil }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
@@ -45,6 +46,21 @@ func (kubernetes) Read(r *snapshot.Resource, config *tree.Node) (snapshot.Object
 		return r.Locate(goPath)
 	}
 	return o, findings
+}
+
+func (kubernetes) StableID(provider string, config *tree.Node) string {
+	var added sent.Objects
+	if added.Add(&model.Declaration{}, config, nil); added.Declared == nil {
+		return ""
+	}
+	key, known := model.New(added.Declared, nil).Objects[0].Key()
+	if !known {
+		return ""
+	}
+	if _, alias, hasAlias := strings.Cut(provider, "."); hasAlias {
+		return alias + "__" + key.ID()
+	}
+	return key.ID()
 }
 
 var typeInAddress = regexp.MustCompile(`^(?:module\.[^.\[]+(?:\[[^\]]*\])?\.)*(\w+)\.`)

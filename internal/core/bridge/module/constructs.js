@@ -1,8 +1,9 @@
 // The classes behind generated structs. Each holds its attributes, so that cdktf reads them without calling Go.
 "use strict";
 const cdktf = require("cdktf");
+const addresses = require("./addresses");
 const go = require("./go");
-const { isPlain, resolve } = require("./objects");
+const { isPlain, resolve, toText } = require("./objects");
 const stacks = require("./stacks");
 
 const holdingAttributes = (Base) =>
@@ -72,6 +73,47 @@ function dropForeignDependencies(element) {
 
 class Resource extends holdingAttributes(cdktf.TerraformResource) {
   #move = {};
+  #inStableScope = addresses.areStable(this.node);
+  #idIsOverridden = false;
+  // It is empty for a resource that keeps cdktf's id.
+  #stableId;
+
+  get friendlyUniqueId() {
+    if (this.#stableId === undefined) {
+      this.#stableId = this.#inStableScope && !this.#idIsOverridden ? go.ask("stableId", toText(super.describe({}))) : "";
+      if (this.#stableId) {
+        addresses.record(this);
+      }
+    }
+    return this.#stableId || super.friendlyUniqueId;
+  }
+
+  get address() {
+    return `${this.terraformResourceType}.${this.friendlyUniqueId}`;
+  }
+
+  get addressByPath() {
+    return `${this.terraformResourceType}.${super.friendlyUniqueId}`;
+  }
+
+  get movesAway() {
+    return this.#move.movedTo !== undefined;
+  }
+
+  overrideLogicalId(id) {
+    super.overrideLogicalId(id);
+    this.#idIsOverridden = true;
+  }
+
+  resetOverrideLogicalId() {
+    super.resetOverrideLogicalId();
+    this.#idIsOverridden = false;
+  }
+
+  toTerraform() {
+    const fragment = super.toTerraform();
+    return { ...fragment, moved: addresses.moves(this, fragment.moved) };
+  }
 
   moveFromId(id) {
     super.moveFromId(id);
@@ -90,7 +132,7 @@ class Resource extends holdingAttributes(cdktf.TerraformResource) {
   }
 
   describe(ofStack) {
-    return { ...super.describe(ofStack), ...this.#move };
+    return { ...super.describe(ofStack), ...this.#move, pathId: this.#stableId ? super.friendlyUniqueId : undefined };
   }
 }
 

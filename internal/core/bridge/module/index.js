@@ -1,6 +1,7 @@
 // The Node.js half of the bridge. The file .jsii declares what Go may call.
 "use strict";
 const cdktf = require("cdktf");
+const addresses = require("./addresses");
 const constructs = require("./constructs");
 const go = require("./go");
 const { stackOverrides, toText } = require("./objects");
@@ -17,6 +18,10 @@ class Calls {
 
   static locate(node) {
     return JSON.stringify({ app: stacks.appId(node), path: node.path });
+  }
+
+  static makeAddressesStable(node) {
+    addresses.makeStable(node);
   }
 
   // These take an element's number, and answer in JSON text, since jsii drops the nulls in an object.

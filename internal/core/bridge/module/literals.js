@@ -3,6 +3,7 @@
 // same results, but show the resolver only the values that may hold a token.
 "use strict";
 const { TerraformElement, TerraformResource, TerraformStack, Token } = require("cdktf");
+const addresses = require("./addresses");
 const { isPlain, resolve, view } = require("./objects");
 
 // True of all that the resolver might change or refuse, and of a little more.
@@ -74,8 +75,9 @@ function assemble(stack, ours, whole = new Set()) {
     if (defers) {
       deferred.push(element);
     }
-    if (!defers || overrides) {
-      const toTerraform = () => (defers ? {} : element.toTerraform());
+    const moves = defers ? addresses.moves(element) : undefined;
+    if (!defers || overrides || moves) {
+      const toTerraform = () => (defers ? { moved: moves } : element.toTerraform());
       children.push(view(element, { node: view(element.node, { children: [] }), toMetadata: () => element.toMetadata(), toTerraform }));
     }
   }

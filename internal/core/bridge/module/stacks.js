@@ -51,7 +51,7 @@ class Validation {
     dependencies.forEach((stack) => stack.dependencies.forEach((further) => dependencies.add(further)));
     return {
       path: this.stack.node.path,
-      members: this.#attached().map((element) => ({ ...element.describe(overrides), logicalId: element.friendlyUniqueId })),
+      members: this.#attached().map((element) => ({ logicalId: element.friendlyUniqueId, ...element.describe(overrides) })),
       dependencies: [...dependencies].map((stack) => stack.node.path),
       writesHcl: synthesizer.writesHcl,
     };
