@@ -111,6 +111,7 @@ linters:
           files:
             - "${config-path}/internal/k8s/**"
             - "!${config-path}/internal/k8s/catalog/**"
+            - "!${config-path}/internal/k8s/custom/**"
             - "!${config-path}/internal/k8s/load/**"
             - "!$test"
           allow:
@@ -154,7 +155,7 @@ linters:
           deny: *the-rest
         kubernetes-loading:
           list-mode: lax
-          files: ["${config-path}/internal/k8s/catalog/**", "${config-path}/internal/k8s/load/**", "!$test"]
+          files: ["${config-path}/internal/k8s/catalog/**", "${config-path}/internal/k8s/custom/**", "${config-path}/internal/k8s/load/**", "!$test"]
           allow:
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/tokens
@@ -232,6 +233,19 @@ linters:
             - "!$test"
           deny:
             - { pkg: k8s.io/api/, desc: "only what loads manifests may import it" }
+        # So is CEL, which a program without custom resources and YAML must not compile.
+        cel:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${config-path}/crd/**"
+            - "!${config-path}/manifest/**"
+            - "!${config-path}/internal/cli/**"
+            - "!${config-path}/internal/k8s/custom/**"
+            - "!${config-path}/tools/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/kubesynth/kubesynth/internal/k8s/custom, desc: "only crd, manifest and the CLI may import it" }
     gocyclo:
       min-complexity: 25
     nolintlint:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	_ "github.com/kubesynth/kubesynth/internal/k8s/atsynth" // registers its rules
+	_ "github.com/kubesynth/kubesynth/internal/k8s/custom"  // registers its rules
 	_ "github.com/kubesynth/kubesynth/internal/k8s/rules"   // registers its rules
 )
 

@@ -1,0 +1,69 @@
+package custom
+
+import (
+	"fmt"
+
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+)
+
+// Report is [Version.Check] from within a rule, for the Manifest of a kubernetes_manifest. Each
+// finding has its own rule's name, so that users can turn it off.
+func (v *Version) Report(manifest *tree.Node, to *check.Reporter) {
+	if object, known := Plain(manifest).(map[string]any); known {
+		report(v.Check(object), manifest, to)
+	}
+}
+
+func report(found []Finding, manifest *tree.Node, to *check.Reporter) {
+	for _, finding := range found {
+		path := ""
+		for _, step := range finding.At {
+			path += fmt.Sprintf("[%#v]", step)
+		}
+		at, err := manifest.Follow(path)
+		if err != nil {
+			at = manifest
+		}
+		if _, isText := at.Text(); isText && finding.Suggestion == "" || finding.Rule == fieldRule.Name {
+			at.Conceal()
+		}
+		to.AddFor(check.Lookup(finding.Rule), at, finding.Finding)
+	}
+}
+
+// Plain returns a value of dynamic type in the form that [Version.Check] takes.
+func Plain(n *tree.Node) any {
+	switch {
+	case n.IsAbsent():
+		return nil
+	case n.IsUnknown():
+		_, spread := n.Expression()
+		return model.Unknown{Spread: spread}
+	case n.IsList():
+		items := make([]any, len(n.Items()))
+		for i, item := range n.Items() {
+			items[i] = Plain(item)
+		}
+		return items
+	case n.IsMap():
+		entries := make(map[string]any, len(n.Items()))
+		for _, entry := range n.Items() {
+			if key, known := entry.Key(); known {
+				entries[key] = Plain(entry)
+			} else {
+				entries[model.UnknownKey] = model.Unknown{}
+			}
+		}
+		return entries
+	}
+	if text, isText := n.Text(); isText {
+		return text
+	}
+	if number, isNumber := n.Number(); isNumber {
+		return number
+	}
+	truth, _ := n.Bool()
+	return truth
+}
