@@ -70,6 +70,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/tokens
             - github.com/kubesynth/kubesynth/internal/core/
+            - github.com/kubesynth/kubesynth/internal/terraform/
             - github.com/kubesynth/kubesynth/internal/gen/
           deny: *the-rest
         # The runtime and the generator know nothing of Kubernetes.

@@ -6,10 +6,10 @@ import (
 	"go/token"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/generator/internal/golang"
-	"github.com/kubesynth/kubesynth/generator/internal/model"
-	"github.com/kubesynth/kubesynth/generator/internal/names"
+	"github.com/kubesynth/kubesynth/internal/gen/golang"
 	"github.com/kubesynth/kubesynth/internal/gen/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
+	"github.com/kubesynth/kubesynth/internal/gen/names"
 	"github.com/kubesynth/kubesynth/internal/gen/outdir"
 	"github.com/kubesynth/kubesynth/internal/terraform/module"
 	"github.com/kubesynth/kubesynth/internal/terraform/module/address"

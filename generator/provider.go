@@ -15,11 +15,11 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/kubesynth/kubesynth/generator/internal/golang"
-	"github.com/kubesynth/kubesynth/generator/internal/model"
-	"github.com/kubesynth/kubesynth/generator/internal/names"
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/graph"
+	"github.com/kubesynth/kubesynth/internal/gen/golang"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
+	"github.com/kubesynth/kubesynth/internal/gen/names"
 	"github.com/kubesynth/kubesynth/internal/gen/outdir"
 	"github.com/kubesynth/kubesynth/internal/gen/profile"
 )

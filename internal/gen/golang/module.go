@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/generator/internal/model"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
 )
 
 func (f *file) isModule() bool { return f.pkg.Construct != nil && f.pkg.Construct.Role == model.Module }

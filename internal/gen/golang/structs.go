@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/generator/internal/model"
-	"github.com/kubesynth/kubesynth/generator/internal/names"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
+	"github.com/kubesynth/kubesynth/internal/gen/names"
 )
 
 func (f *file) structs() {

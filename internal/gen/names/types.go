@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/generator/internal/model"
 	"github.com/kubesynth/kubesynth/internal/gen/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
 )
 
 // namespace holds the names that are taken in one scope.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/generator/internal/model"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
 )
 
 // roles gives each role its noun, the cdktf class that it embeds, and its constructor in impl.

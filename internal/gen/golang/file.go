@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kubesynth/kubesynth/generator/internal/model"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
 )
 
 const runtimeModule = "github.com/kubesynth/kubesynth"

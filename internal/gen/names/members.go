@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/generator/internal/model"
 	"github.com/kubesynth/kubesynth/internal/gen/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
 )
 
 // Members that the runtime or cdktf declares. jsii takes a method named like a member of the

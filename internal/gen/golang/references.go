@@ -3,8 +3,8 @@ package golang
 import (
 	"fmt"
 
-	"github.com/kubesynth/kubesynth/generator/internal/model"
-	"github.com/kubesynth/kubesynth/generator/internal/names"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
+	"github.com/kubesynth/kubesynth/internal/gen/names"
 )
 
 func (f *file) references() {

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/kubesynth/kubesynth/generator/internal/model"
 	"github.com/kubesynth/kubesynth/internal/gen/gonames"
+	"github.com/kubesynth/kubesynth/internal/gen/model"
 )
 
 // Assign names the packages of one provider and all that is in them.
