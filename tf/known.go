@@ -7,13 +7,17 @@ import (
 
 // Known returns the value of a field, if it is set and does not depend on Terraform. A reference to
 // a value that the program gave a Kubernetes resource, such as namespace.Metadata().Name(), is known.
-func Known[T string | float64 | bool](field *T) (value T, known bool) {
+func Known[T string | float64 | int | bool](field *T) (value T, known bool) {
 	var held any
 	switch n := resolved(field); any(value).(type) {
 	case string:
 		held, known = n.Text()
 	case float64:
 		held, known = n.Number()
+	case int:
+		var number float64
+		number, known = n.Number()
+		held = int(number)
 	default:
 		held, known = n.Bool()
 	}

@@ -38,8 +38,8 @@ type Blocks struct {
 	blocks []block
 	// scope resolves references. A plan has none, since it holds values.
 	scope constructs.IConstruct
-	// configs holds the schema of each generated type, by the start of its blocks' address.
-	configs map[string]*schema.Struct
+	// configs holds the schemas of the generated types, by the start of its blocks' address.
+	configs map[string][]*schema.Struct
 	// literals has the value of each template in a stack whose references all lead to literals.
 	literals map[string]any
 }

@@ -26,11 +26,11 @@ func (b *Blocks) refusePath(address string) error {
 	return nil
 }
 
-// configOf returns the schema of the blocks at an address, if they are of a generated type.
-func (b *Blocks) configOf(address string) *schema.Struct {
-	for typeAddress, config := range b.configs {
+// configsOf returns the schemas that the blocks at an address may have, if they are of a generated type.
+func (b *Blocks) configsOf(address string) []*schema.Struct {
+	for typeAddress, configs := range b.configs {
 		if _, ok := cutAddress(address, typeAddress); ok {
-			return config
+			return configs
 		}
 	}
 	return nil
@@ -38,25 +38,36 @@ func (b *Blocks) configOf(address string) *schema.Struct {
 
 // refuseOtherType catches a typed value that is not the config of the blocks at an address.
 func (b *Blocks) refuseOtherType(address string, want any) error {
-	config := b.configOf(address)
-	if !isTyped(want) || config == nil || reflect.TypeOf(want).Elem().Name() == config.Go.Name() {
+	configs := b.configsOf(address)
+	if !isTyped(want) || configs == nil {
 		return nil
 	}
-	return fmt.Errorf("%s is configured by a *%v, not a %T: start from that config, or use HasValue", address, config.Go, want)
+	// A config with an inline attribute matches that attribute, however the program filled it.
+	wanted := schema.Of(reflect.TypeOf(want))
+	if slices.ContainsFunc(configs, func(config *schema.Struct) bool {
+		return wanted.Go.Name() == config.Go.Name() || wanted.Subject != "" && wanted.Subject == config.Subject && (wanted.Inline() != nil || config.Inline() != nil)
+	}) {
+		return nil
+	}
+	return fmt.Errorf("%s is configured by a *%v, not a %T: start from that config, or use HasValue", address, configs[0].Go, want)
 }
 
 var metaArguments = []string{"connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"}
 
 // refuseUnknownNames catches a name in a pattern that the schema of the blocks at an address
 // lacks. It lets all pass in a plan, which also has the attributes that no config can set.
-func (b *Blocks) refuseUnknownNames(address string, pattern any) error {
-	config := b.configOf(address)
-	if config == nil || b.scope == nil {
+func (b *Blocks) refuseUnknownNames(address string, pattern any) (err error) {
+	if b.scope == nil {
 		return nil
 	}
 	members := maps.Clone(object(pattern))
 	maps.DeleteFunc(members, func(name string, _ any) bool { return slices.Contains(metaArguments, name) })
-	return unknownName(address, &schema.Type{Kind: schema.Object, Struct: config}, members)
+	for _, config := range b.configsOf(address) {
+		if err = unknownName(address, &schema.Type{Kind: schema.Object, Struct: config}, members); err == nil {
+			break
+		}
+	}
+	return err
 }
 
 func unknownName(at string, typ *schema.Type, pattern any) error {
@@ -77,7 +88,7 @@ func unknownName(at string, typ *schema.Type, pattern any) error {
 		inner := typ.Elem
 		if field := typ.Struct.Field(name); field != nil {
 			inner = field.Type
-		} else if typ.Kind == schema.Object && name != "dynamic" {
+		} else if typ.Kind == schema.Object && name != "dynamic" && typ.Struct.Rest == nil && typ.Struct.Presets[name] == "" {
 			return fmt.Errorf("%s can have no %q%s", at, name, suggestion(name, typ.Struct))
 		}
 		if inner != nil {

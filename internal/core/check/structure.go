@@ -38,7 +38,7 @@ var blockCount = &Rule{
 	Check: func(object *tree.Node, report *Reporter) {
 		for _, list := range object.Items() {
 			field := list.Field()
-			if field.MinItems == 0 && field.MaxItems == 0 || !list.IsList() {
+			if field == nil || field.MinItems == 0 && field.MaxItems == 0 || !list.IsList() {
 				continue
 			}
 			count, exact := list.Len()

@@ -86,14 +86,16 @@ func (a *App) idleSettings(stack string) (findings []diag.Finding) {
 	return findings
 }
 
-// Configs returns the schema of each generated type in the inspected stacks, by the start of its
+// Configs returns the schemas of the generated types in the inspected stacks, by the start of its
 // blocks' address: "kubernetes_pod_v1", "data.kubernetes_pod_v1" or "provider.kubernetes".
-func (a *App) Configs() map[string]*schema.Struct {
-	configs := map[string]*schema.Struct{}
+// Several configs with an inline attribute may share one.
+func (a *App) Configs() map[string][]*schema.Struct {
+	configs := map[string][]*schema.Struct{}
 	for _, s := range a.stacks {
 		for _, m := range s.Members {
-			if m.Type != "" {
-				configs[strings.TrimPrefix(string(m.Keyword)+"."+m.Type, "resource.")] = m.root.typ.Struct
+			start := strings.TrimPrefix(string(m.Keyword)+"."+m.Type, "resource.")
+			if m.Type != "" && !slices.Contains(configs[start], m.root.typ.Struct) {
+				configs[start] = append(configs[start], m.root.typ.Struct)
 			}
 		}
 	}

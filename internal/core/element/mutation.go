@@ -79,7 +79,7 @@ func (p *Place) read() (value reflect.Value) {
 	}
 	switch held := reflect.Indirect(container); {
 	case p.field != nil:
-		value = held.Field(p.field.Index)
+		value = p.field.Of(container)
 	case p.key != nil:
 		value = held.MapIndex(reflect.ValueOf(*p.key))
 	case p.index >= 0 && p.index < float64(held.Len()):

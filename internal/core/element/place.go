@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/tokens"
@@ -36,6 +38,9 @@ func (p *Place) Output(name string) *Place { return &Place{element: p.element, p
 // Attribute returns the place of an attribute or a nested block.
 func (p *Place) Attribute(name string) *Place {
 	next := p.step("." + name)
+	if !hclsyntax.ValidIdentifier(name) && p.typ != nil && p.typ.Struct != nil && p.typ.Struct.Keyed {
+		next = p.step("[" + hcl.Inline(tokens.Literal(name)) + "]")
+	}
 	if p.parent == nil {
 		next.path = name
 	}
@@ -43,6 +48,9 @@ func (p *Place) Attribute(name string) *Place {
 		if next.field = p.typ.Struct.Field(name); next.field != nil {
 			next.typ = next.field.Type
 		}
+	}
+	if next.field != nil && next.field.Inline {
+		next.path = next.field.Result
 	}
 	return next
 }
@@ -123,10 +131,8 @@ func (p *Place) goPath() string {
 	switch {
 	case p.parent == nil:
 		return ""
-	case p.field != nil && p.parent.parent == nil:
-		return p.field.GoName
 	case p.field != nil:
-		return p.parent.goPath() + "." + p.field.GoName
+		return schema.Join(p.parent.goPath(), p.field.GoName)
 	case p.typ == nil:
 		return p.path
 	case p.key != nil:

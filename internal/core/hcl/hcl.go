@@ -71,6 +71,8 @@ func (w *writer) body(body map[string]any, l layout) {
 	for _, name := range names {
 		member, plan := l.member(name)
 		switch {
+		case l.plan != nil && l.plan.Keyed:
+			w.attribute(spacious.key(name), spacious.member(body[name]))
 		case name == "//":
 		case name == "dynamic" && l.plan.Field(name) == nil:
 			w.dynamicBlocks(body[name], l)

@@ -1,6 +1,7 @@
 package placeholder
 
 import (
+	"math"
 	"reflect"
 	"slices"
 )
@@ -8,6 +9,8 @@ import (
 const (
 	// oddNumber is what a number holds. No program writes it, so it shows in a copy, and so does a 0 written over it.
 	oddNumber = 0x1.74665f65787072p-1000
+	// oddInteger is the same for an int.
+	oddInteger = math.MinInt + 0x7466
 	// TraceKey is the one key of a map.
 	TraceKey = "(tf.Expr)"
 )
@@ -41,12 +44,17 @@ func New(goType reflect.Type, expression any) reflect.Value {
 // IsCopiedNumber reports whether a number was read out of a placeholder.
 func IsCopiedNumber(number float64) bool { return number == oddNumber }
 
+// IsCopiedInteger is [IsCopiedNumber] for an int.
+func IsCopiedInteger(integer int64) bool { return integer == oddInteger }
+
 // blank returns what the placeholder for an expression holds. That of a null is empty, and so harmless in a copy.
 func blank(goType reflect.Type, expression any) reflect.Value {
 	value := empty(goType)
 	switch held := reflect.Indirect(value); {
 	case held.Kind() == reflect.Float64:
 		held.SetFloat(oddNumber)
+	case held.Kind() == reflect.Int:
+		held.SetInt(oddInteger)
 	case expression == nil:
 	case held.Kind() == reflect.String:
 		template, _ := expression.(string)
@@ -113,6 +121,8 @@ func isIntact(value reflect.Value, meaning *Meaning) bool {
 	switch held := reflect.Indirect(value); held.Kind() {
 	case reflect.Float64:
 		return IsCopiedNumber(held.Float())
+	case reflect.Int:
+		return IsCopiedInteger(held.Int())
 	case reflect.String:
 		template, _ := meaning.Expression.(string)
 		return held.String() == template

@@ -1,11 +1,9 @@
 package schema
 
-// Declare returns the plan of a block that has no Go type. The fields must be sorted by name.
+// Declare returns the plan of a block that has no Go type. It sorts the fields.
 func Declare(subject string, fields []*Field) *Struct {
-	plan := &Struct{Subject: subject, Fields: fields, byName: make(map[string]*Field, len(fields))}
-	for _, field := range fields {
-		plan.byName[field.Name] = field
-	}
+	plan := &Struct{Subject: subject, Fields: fields}
+	plan.index()
 	return plan
 }
 

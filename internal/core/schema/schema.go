@@ -4,6 +4,12 @@
 // A field's tag is `tf:"name,flag,..."`, with the flags required, nullable, block, set,
 // sensitive, min=N and max=N. A blank field describes the struct: its tag is
 // `tf:"subject,flag"`, with the flags complete and tuple, and its type names the rule set.
+//
+// A struct with the flag keyed gives Go types to a value that is dynamic to Terraform. A field of it may
+// have a second tag, `key:"any text"`, for its name, and a map with the flag rest holds the entries that
+// have no field. A config can have one attribute inline: a blank field with the flags keyed, inline and
+// result=NAME describes it, and its fields stand among the config's own, with the flag inline.
+//
 // Generated packages that users keep depend on this format, so it may only grow.
 package schema
 
@@ -55,6 +61,11 @@ type Field struct {
 	Sensitive bool
 	MinItems  int
 	MaxItems  int // 0 for no limit
+
+	// Inline marks an attribute whose fields are in its config's Go struct. It has no GoName and no Index.
+	Inline bool
+	// Result is the attribute that references to an inline one read.
+	Result string
 }
 
 // Struct is a config, a block or an object.
@@ -72,7 +83,13 @@ type Struct struct {
 	// Fields are sorted by name, except in a tuple.
 	Fields []*Field
 
+	// Keyed is true of a struct that stands for a map. Only that has Rest and Presets.
+	Keyed   bool
+	Rest    *Field
+	Presets map[string]string
+
 	byName map[string]*Field
+	inline *Field
 }
 
 // Field returns the field with a Terraform name, or nil. A nil Struct has no fields.
@@ -120,7 +137,7 @@ func newType(goType reflect.Type) *Type {
 		return Any
 	case reflect.String:
 		return &Type{Kind: String, Go: goType}
-	case reflect.Float64:
+	case reflect.Float64, reflect.Int:
 		return &Type{Kind: Number, Go: goType}
 	case reflect.Bool:
 		return &Type{Kind: Bool, Go: goType}
@@ -136,31 +153,63 @@ func newType(goType reflect.Type) *Type {
 }
 
 func newStruct(goType reflect.Type) *Struct {
-	plan := &Struct{Go: goType, byName: map[string]*Field{}}
-	for i := range goType.NumField() {
-		goField := goType.Field(i)
+	plan, inline := &Struct{Go: goType}, &Struct{Go: goType}
+	for goField := range goType.Fields() {
 		tag, tagged := goField.Tag.Lookup("tf")
 		if !tagged {
 			continue
 		}
 		parts := strings.Split(tag, ",")
 		name, flags := parts[0], parts[1:]
-		if goField.Name == "_" {
-			plan.Subject, plan.Marker = name, reflect.Zero(goField.Type).Interface()
-			plan.Complete, plan.Tuple = slices.Contains(flags, "complete"), slices.Contains(flags, "tuple")
+		holder := plan
+		if slices.Contains(flags, "inline") {
+			holder = inline
+		}
+		if goField.Name != "_" {
+			holder.add(goField, name, flags)
 			continue
 		}
-		field := &Field{Name: name, GoName: goField.Name, Index: i, Type: TypeOf(goField.Type)}
-		for _, flag := range flags {
-			field.apply(flag)
+		holder.describe(goField, name, flags)
+		if holder == inline {
+			plan.inline = DeclareField(name, "", &Type{Kind: Object, Go: reflect.PointerTo(goType), Struct: inline}, flags)
+			plan.inline.Inline, plan.inline.Required = true, true
+			plan.Fields = append(plan.Fields, plan.inline)
 		}
-		plan.Fields = append(plan.Fields, field)
-		plan.byName[name] = field
 	}
-	if !plan.Tuple {
-		slices.SortFunc(plan.Fields, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
-	}
+	inline.index()
+	plan.index()
 	return plan
+}
+
+// describe reads a blank field.
+func (s *Struct) describe(blank reflect.StructField, subject string, flags []string) {
+	s.Subject, s.Marker = subject, reflect.Zero(blank.Type).Interface()
+	s.Complete, s.Tuple, s.Keyed = slices.Contains(flags, "complete"), slices.Contains(flags, "tuple"), slices.Contains(flags, "keyed")
+	if marker, ok := s.Marker.(Presetter); ok {
+		s.Presets = marker.Presets()
+	}
+}
+
+func (s *Struct) add(goField reflect.StructField, name string, flags []string) {
+	if key, ok := goField.Tag.Lookup("key"); ok {
+		name = key
+	}
+	field := DeclareField(name, goField.Name, TypeOf(goField.Type), flags)
+	if field.Index = goField.Index[0]; slices.Contains(flags, "rest") {
+		s.Rest = field
+	} else {
+		s.Fields = append(s.Fields, field)
+	}
+}
+
+func (s *Struct) index() {
+	if !s.Tuple {
+		slices.SortFunc(s.Fields, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
+	}
+	s.byName = make(map[string]*Field, len(s.Fields))
+	for _, field := range s.Fields {
+		s.byName[field.Name] = field
+	}
 }
 
 func (f *Field) apply(flag string) {
@@ -181,5 +230,7 @@ func (f *Field) apply(flag string) {
 		f.MinItems = limit
 	case "max":
 		f.MaxItems = limit
+	case "result":
+		f.Result = argument
 	}
 }

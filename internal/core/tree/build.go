@@ -46,7 +46,11 @@ func (n *Node) fill(value reflect.Value) {
 	case schema.String:
 		n.fillString(held.String())
 	case schema.Number:
-		n.fillNumber(held.Float())
+		if held.CanInt() {
+			n.fillInteger(held.Int())
+		} else {
+			n.fillNumber(held.Float())
+		}
 	case schema.Bool:
 		n.kind, n.truth = boolKind, held.Bool()
 	case schema.List:
@@ -135,6 +139,16 @@ func (n *Node) fillNumber(number float64) {
 	}
 }
 
+func (n *Node) fillInteger(integer int64) {
+	if placeholder.IsCopiedInteger(integer) {
+		n.fail(placeholder.Trace.Fault, placeholder.Trace.Remedy)
+		return
+	}
+	typ := n.typ
+	n.fillDynamic(exactNumber(strconv.FormatInt(integer, 10)))
+	n.typ = typ
+}
+
 func (n *Node) fillToken(template string, encoded any) {
 	n.kind, n.unknown, n.template, n.source = expressionKind, true, template, encoded
 }
@@ -221,16 +235,18 @@ func (n *Node) fillMember(value reflect.Value) {
 
 func (n *Node) fillObject(pointer reflect.Value) {
 	n.kind, n.source = objectKind, pointer.Interface()
-	object := pointer.Elem()
 	set := make([]*schema.Field, 0, 32)
 	for _, field := range n.typ.Struct.Fields {
-		if !object.Field(field.Index).IsNil() {
+		if !field.Of(pointer).IsNil() {
 			set = append(set, field)
 		}
 	}
 	for i, child := range n.makeChildren(len(set)) {
 		child.typ, child.field = set[i].Type, set[i]
-		child.fill(object.Field(set[i].Index))
+		child.fill(set[i].Of(pointer))
+	}
+	if n.typ.Struct.Keyed {
+		n.becomeKeyed(pointer)
 	}
 }
 

@@ -49,9 +49,14 @@ func detach(held reflect.Value, typ *schema.Type) {
 	switch {
 	case typ.Kind == schema.Object:
 		for _, field := range typ.Struct.Fields {
-			if member := held.Field(field.Index); !member.IsNil() {
+			if field.Inline {
+				detach(held, field.Type)
+			} else if member := held.Field(field.Index); !member.IsNil() {
 				member.Set(clone(member, field.Type))
 			}
+		}
+		if rest := typ.Struct.Rest; rest != nil {
+			held.Field(rest.Index).Set(clone(held.Field(rest.Index), rest.Type))
 		}
 	case typ.Kind == schema.List && !held.IsNil():
 		list := reflect.MakeSlice(held.Type(), held.Len(), max(held.Len(), 1)) // Even an empty one needs an address of its own.

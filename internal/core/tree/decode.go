@@ -37,8 +37,11 @@ func decode(data any, typ *schema.Type, path string) (reflect.Value, error) {
 	held := reflect.New(heldType).Elem()
 	list, isList := data.([]any)
 	entries, isMap := data.(map[string]any)
+	number, isNumber := data.(float64)
 	var err error
 	switch {
+	case held.CanInt() && isNumber && number == float64(int(number)):
+		held.SetInt(int64(number))
 	case typ.Kind == schema.List && isList:
 		err = decodeList(list, held, typ.Elem, path)
 	case typ.Kind == schema.Map && isMap:
@@ -85,11 +88,32 @@ func decodeObject(members map[string]any, into reflect.Value, plan *schema.Struc
 		path += "."
 	}
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		field := plan.Field(name)
-		if field == nil {
-			return fmt.Errorf("%s%s: %v has no such field", path, name, plan.Go)
+		if err := decodeMember(name, members[name], into, plan, path); err != nil {
+			return err
 		}
-		member, err := decode(members[name], field.Type, path+name)
+	}
+	return nil
+}
+
+func decodeMember(name string, data any, into reflect.Value, plan *schema.Struct, path string) error {
+	field := plan.Field(name)
+	inner, isObject := data.(map[string]any)
+	switch preset, isPreset := plan.Presets[name]; {
+	case field == nil && isPreset && data == preset:
+	case field == nil && plan.Rest != nil:
+		rest := into.Field(plan.Rest.Index).Addr().Interface().(*map[string]any)
+		if *rest == nil {
+			*rest = map[string]any{}
+		}
+		(*rest)[name] = data
+	case field == nil:
+		return fmt.Errorf("%s%s: %v has no such field", path, name, plan.Go)
+	case field.Inline && isObject:
+		return decodeObject(inner, into, field.Type.Struct, path+name)
+	case field.Inline:
+		return fmt.Errorf("%s%s: a %T is not an object", path, name, data)
+	default:
+		member, err := decode(data, field.Type, path+name)
 		if err != nil {
 			return err
 		}

@@ -14,6 +14,9 @@ type Encoding struct {
 
 // Body returns an object in Terraform's JSON syntax, and nil for any other value.
 func (n *Node) Body(encoding Encoding) map[string]any {
+	if n.isKeyed() {
+		return n.JSON(encoding).(map[string]any)
+	}
 	if n.kind != objectKind {
 		return nil
 	}

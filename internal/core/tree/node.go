@@ -196,9 +196,9 @@ func (n *Node) Field() *schema.Field {
 	return n.field
 }
 
-// Plan returns the plan of a known object, or nil.
+// Plan returns the plan of a known object or keyed struct, or nil.
 func (n *Node) Plan() *schema.Struct {
-	if n.is(objectKind) {
+	if n.is(objectKind) || n.is(mapKind) && n.isKeyed() {
 		return n.typ.Struct
 	}
 	return nil

@@ -34,7 +34,7 @@ func (n *Node) OverrideSteps(path []string) {
 		if at >= 0 {
 			next = n.children[at]
 		} else {
-			next = n.adopt(&Node{typ: schema.Any, parent: n, key: step})
+			next = n.adopt(&Node{typ: schema.Any, field: n.typ.Struct.Field(step), parent: n, key: step})
 		}
 	default:
 	}

@@ -23,10 +23,10 @@ func (n *Node) Path() string {
 	switch parent := n.parent; {
 	case parent.kind == repeatKind || parent.kind == spreadKind:
 		return above
-	case n.field != nil && above == "":
-		return n.field.GoName
 	case n.field != nil:
-		return above + "." + n.field.GoName
+		return schema.Join(above, n.field.GoName)
+	case parent.typ.Kind == schema.Object:
+		return parent.typ.GoPath(above, n.key)
 	case parent.kind == mapKind || n.key != "":
 		return fmt.Sprintf("%s[%q]", above, n.key)
 	default:
@@ -89,6 +89,9 @@ func (n *Node) Follow(path string) (*Node, error) {
 }
 
 func (n *Node) follow(goName, index, quotedKey string) *Node {
+	if n.unknown {
+		return n
+	}
 	absent := &Node{typ: cmp.Or(n.typ.Elem, schema.Any), parent: n}
 	switch kind := n.typ.Kind; {
 	case goName != "" && n.InView():
@@ -97,6 +100,12 @@ func (n *Node) follow(goName, index, quotedKey string) *Node {
 		if at := slices.IndexFunc(n.typ.Struct.Fields, func(field *schema.Field) bool { return field.GoName == goName }); at >= 0 {
 			return n.At(n.typ.Struct.Fields[at].Name)
 		}
+		if inline := n.typ.Struct.Inline(); inline != nil {
+			return n.At(inline.Name).follow(goName, "", "")
+		}
+		if rest := n.typ.Struct.Rest; rest != nil && rest.GoName == goName {
+			return n // Its entries are the struct's.
+		}
 	case index != "" && (kind == schema.List || kind == schema.Dynamic):
 		at, _ := strconv.ParseInt(index, 10, 32)
 		if n.kind == listKind && int(at) < len(n.children) {
@@ -104,7 +113,7 @@ func (n *Node) follow(goName, index, quotedKey string) *Node {
 		}
 		absent.index = int32(at)
 		return absent
-	case quotedKey != "" && (kind == schema.Map || kind == schema.Dynamic):
+	case quotedKey != "" && (kind == schema.Map || kind == schema.Dynamic || kind == schema.Object && n.typ.Struct.Keyed):
 		absent.key, _ = strconv.Unquote(quotedKey)
 		return cmp.Or(n.Lookup(absent.key), absent)
 	}

@@ -99,7 +99,7 @@ func (n *Node) writeToSource() {
 	for n.field == nil && n.parent != nil {
 		n = n.parent
 	}
-	if n.field == nil || n.field.Block || n.parent.typ.Kind != schema.Object {
+	if n.field == nil || n.field.Block || n.field.Inline || n.parent.typ.Kind != schema.Object {
 		return
 	}
 	if value, err := decode(n.JSON(Encoding{}), n.field.Type, ""); err == nil && !value.IsZero() {

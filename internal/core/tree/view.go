@@ -76,6 +76,8 @@ func (n *Node) viewPath() string {
 	switch {
 	case n.origin != nil:
 		return n.origin.Path()
+	case n.field != nil && n.field.GoName != "" && n.parent.origin != nil && n.parent.origin.isKeyed():
+		return n.parent.origin.EntryAt(n.field.GoName).Path()
 	case n.field != nil && n.field.GoName != "":
 		return n.parent.Path() + "[" + strconv.Quote(n.field.GoName) + "]"
 	case n.key != "":
@@ -110,6 +112,9 @@ func (n *Node) followInView(goName string) *Node {
 // As returns an object as a pointer to a generated struct, if it is one or if a view shows it as one.
 // What the struct has no field for is left out.
 func As[Pointer any](object *Node) (block Pointer, ok bool) {
+	if object.field != nil && object.field.Inline { // Its struct is the config's.
+		return block, false
+	}
 	if block, ok = object.source.(Pointer); ok || object.source != nil || !object.InView() {
 		return block, ok
 	}

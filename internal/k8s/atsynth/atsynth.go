@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
@@ -79,8 +80,11 @@ func checkMove(ownType string, r *snapshot.Resource) []diag.Finding {
 
 func (kubernetes) Referent(n *tree.Node) (any, bool) {
 	resource := fields.ResourceOf(n.Root().Plan().Subject)
-	if resource == nil || resource.Type == fields.ManifestType || n.Owner() == nil {
+	if resource == nil || n.Owner() == nil {
 		return nil, false
+	}
+	if resource.Type == fields.ManifestType {
+		return customReferent(n)
 	}
 	field := fieldOf(n, resource)
 	text, isText := n.Text()
@@ -91,6 +95,20 @@ func (kubernetes) Referent(n *tree.Node) (any, bool) {
 	case n.IsAbsent():
 		return field.Default, field.Default != nil && n.Parent().IsKnown()
 	case isText && text == "":
+		return nil, false
+	}
+	value := n.JSON(tree.Encoding{Templates: true})
+	return value, value != nil && value != ""
+}
+
+// customReferent knows the strings, numbers and bools of a typed custom resource: if the cluster
+// changed one that is not among the computed fields, the apply would fail.
+func customReferent(n *tree.Node) (any, bool) {
+	field := n.Field()
+	switch {
+	case field == nil || n.IsAbsent() || n.Parent().Plan() == nil || !n.Parent().Plan().Keyed,
+		field.Type.Kind != schema.String && field.Type.Kind != schema.Number && field.Type.Kind != schema.Bool,
+		!n.Root().Get("computed_fields").IsAbsent() && n.Parent() != n.Root().Get("manifest", "metadata"):
 		return nil, false
 	}
 	value := n.JSON(tree.Encoding{Templates: true})

@@ -20,13 +20,8 @@ func declareManifest(d *model.Declaration, config *tree.Node, ignoreChanges []st
 			d.Body[model.UnknownKey] = unknown(manifest)
 		}
 	}
-	d.Locate = func(path []any) (string, diag.Position) {
-		written := "Manifest"
-		for _, next := range path {
-			written += subscript(next)
-		}
-		return written, d.Position
-	}
+	field := config.Plan().Field("manifest")
+	d.Locate = func(path []any) (string, diag.Position) { return field.Type.GoPath(field.GoName, path...), d.Position }
 	for _, path := range ignoreChanges {
 		if names := namesIn(path); len(names) > 0 && (names[0] == "all" || names[0] == "manifest" || names[0] == "object") {
 			d.Ignored = append(d.Ignored, strings.Join(names[1:], "."))
