@@ -126,6 +126,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/rules
+            - github.com/kubesynth/kubesynth/internal/k8s/syntax
             - github.com/kubesynth/kubesynth/internal/k8s/updates
           deny: *the-rest
         generated:
@@ -145,6 +146,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/rules
+            - github.com/kubesynth/kubesynth/internal/k8s/syntax
             - github.com/kubesynth/kubesynth/internal/k8s/updates
             - github.com/kubesynth/kubesynth/tf$
             - github.com/kubesynth/kubesynth/tf/
@@ -221,7 +223,7 @@ linters:
             - { pkg: github.com/aws/jsii-runtime-go, desc: "only internal/core/bridge talks to Node.js" }
             - { pkg: github.com/aws/constructs-go, desc: "only internal/core/bridge talks to Node.js" }
             - { pkg: github.com/hashicorp/terraform-cdk-go, desc: "only internal/core/bridge talks to Node.js" }
-        # k8s.io/api is slow to compile, and a program that only declares resources must not pay for it.
+        # Kubernetes' libraries are slow to compile, and a program that only declares resources must not pay for them.
         kubernetes-api:
           list-mode: lax
           files:
@@ -229,6 +231,7 @@ linters:
             - "!${config-path}/internal/k8s/load/**"
             - "!${config-path}/manifest/**"
             - "!${config-path}/internal/cli/**"
+            - "!${config-path}/cmd/**"
             - "!${config-path}/tools/regenerate/**" # It derives the table of fields from the API.
             - "!${config-path}/internal/testbed/testapp/**"
             - "!$test"
@@ -247,6 +250,7 @@ linters:
             - "!$test"
           deny:
             - { pkg: github.com/kubesynth/kubesynth/internal/k8s/custom, desc: "only crd, manifest and the CLI may import it" }
+            - { pkg: k8s.io/, desc: "only what loads manifests may import it: see internal/k8s/syntax" }
     gocyclo:
       min-complexity: 25
     nolintlint:

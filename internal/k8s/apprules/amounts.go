@@ -1,17 +1,16 @@
 package apprules
 
 import (
+	"math"
 	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 // An amount is a quantity, and where it comes from.
 type amount struct {
-	quantity resource.Quantity
+	quantity syntax.Quantity
 	// set is Maybe for an amount that is unknown, or not a quantity.
 	set model.Truth
 	at  model.Value
@@ -21,13 +20,8 @@ func amountOf(at model.Value) amount {
 	if at.IsAbsent() {
 		return amount{at: at}
 	}
-	text := at.Text()
-	// Sums with an exponent such as 1e999999999 would take for ever.
-	if e := strings.IndexAny(text, "eE"); len(text) > 64 || e >= 0 && len(text)-e > 4 {
-		return amount{set: model.Maybe, at: at}
-	}
-	quantity, err := resource.ParseQuantity(text)
-	if err != nil {
+	quantity, ok := syntax.ParseQuantity(at.Text())
+	if !ok || math.IsInf(quantity.Thousandths(), 0) {
 		return amount{set: model.Maybe, at: at}
 	}
 	return amount{quantity, model.Yes, at}
@@ -54,14 +48,12 @@ func (a amount) plus(b amount) amount {
 	if !a.isKnown() || b.isAbsent() {
 		return a.or(b)
 	}
-	a.quantity, a.set = a.quantity.DeepCopy(), b.set
-	a.quantity.Add(b.quantity)
+	a.quantity, a.set = a.quantity.Plus(b.quantity), b.set
 	return a
 }
 
 func (a amount) times(n int) amount {
-	a.quantity = a.quantity.DeepCopy()
-	a.quantity.Mul(int64(n))
+	a.quantity = a.quantity.Times(n)
 	return a
 }
 

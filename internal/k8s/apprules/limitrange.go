@@ -168,9 +168,9 @@ func (r *run) keepTo(b bounds, key limited, at model.Value, request, limit amoun
 	case request.exceeds(b.most):
 		refuse(b.most, change, "has a %s request of %s, above the maximum for a %s of %s", name, request, key.of, b.most)
 	case !b.ratio.isKnown() || request.set == model.Maybe || limit.set == model.Maybe:
-	case request.quantity.IsZero() || limit.quantity.IsZero():
+	case request.quantity.Sign() == 0 || limit.quantity.Sign() == 0:
 		refuse(b.ratio, "Set both.", "lacks a %s request or limit, whose ratio is bounded", name)
-	case float64(limit.quantity.MilliValue())/float64(request.quantity.MilliValue())*1000 > float64(b.ratio.quantity.MilliValue()):
+	case limit.quantity.Thousandths()/request.quantity.Thousandths()*1000 > b.ratio.quantity.Thousandths():
 		refuse(b.ratio, change, "has a %s limit of %s for a request of %s, above the ratio of %s", name, limit, request, b.ratio)
 	}
 }

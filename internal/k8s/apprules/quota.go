@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 // A quota is the ResourceQuotas of a namespace in one, and what the app's objects take of it.
@@ -81,7 +80,7 @@ var withinQuota = &rule{
 	},
 }
 
-var one = amount{quantity: *resource.NewQuantity(1, resource.DecimalSI), set: model.Yes}
+var one = amount{quantity: syntax.Count(1), set: model.Yes}
 
 // pluralOf returns the name under which a quota counts a kind, as in "deployments.apps".
 func pluralOf(kind model.Kind) string {

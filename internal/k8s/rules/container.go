@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 const container = "podspec.Container"
@@ -50,7 +50,7 @@ var containerRules = []rule{
 
 var (
 	trimmed    = format{func(text string) bool { return text == strings.TrimSpace(text) }, "starts or ends with white space", "Trim it."}
-	headerName = format{passes(validation.IsHTTPHeaderName), "is not an HTTP header name", `Use letters, digits and "-".`}
+	headerName = format{syntax.IsHeaderName, "is not an HTTP header name", `Use letters, digits and "-".`}
 )
 
 func initNamesDiffer(pod *node, r reporter) {

@@ -1,6 +1,6 @@
 package rules
 
-import "k8s.io/apimachinery/pkg/util/validation"
+import "github.com/kubesynth/kubesynth/internal/k8s/syntax"
 
 var endpointRules = []rule{
 	refuse("endpoints", "A subset of Endpoints has routable addresses and valid ports, with names if there are several.",
@@ -20,7 +20,7 @@ var endpointRules = []rule{
 		inManifest("discovery.ForNode", required("name", dnsName))),
 }
 
-var fullName = format{func(name string) bool { return len(validation.IsFullyQualifiedDomainName(nil, name)) == 0 },
+var fullName = format{syntax.IsFullDomainName,
 	"is not a fully qualified domain name", `Use a DNS name of at least two parts, such as "db.example.com".`}
 
 // subsetPortsNamed allows for the ports being a set, in which equal blocks are one.

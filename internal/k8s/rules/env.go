@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 // patchedEnv is the env block of kubernetes_env, which has the shape of a container's.
@@ -30,7 +30,7 @@ var envRules = []rule{
 }
 
 var (
-	envName = format{passes(validation.IsRelaxedEnvVarName), "is not an environment variable's name", `Use printable ASCII characters other than "=".`}
+	envName = format{syntax.IsEnvName, "is not an environment variable's name", `Use printable ASCII characters other than "=".`}
 
 	envFieldPaths = []string{
 		"metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels['KEY']", "metadata.annotations['KEY']",
@@ -84,7 +84,7 @@ func resourceFieldRef(ref *node, r reporter) {
 	if strings.HasSuffix(name, ".cpu") {
 		divisors = cpuDivisors
 	}
-	if divisor, known := quantityOf(ref.Get("divisor")); known && !divisor.IsZero() && !slices.Contains(divisors, divisor.String()) {
+	if divisor, known := quantityOf(ref.Get("divisor")); known && divisor.Sign() != 0 && !slices.Contains(divisors, divisor.String()) {
 		r.reportNotAmong(ref.Get("divisor"), divisors)
 	}
 }

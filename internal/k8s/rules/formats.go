@@ -4,16 +4,12 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math"
-	"net"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-	apipath "k8s.io/apimachinery/pkg/api/validation/path"
-	"k8s.io/apimachinery/pkg/util/validation"
-	netutils "k8s.io/utils/net"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 // format is a form of string, and what to say about a string that lacks it.
@@ -22,44 +18,30 @@ type format struct {
 	problem, remedy string
 }
 
-// passes adapts one of apimachinery's validators.
-func passes(validate func(string) []string) func(string) bool {
-	return func(text string) bool { return len(validate(text)) == 0 }
-}
-
-// passesName is passes for a validator that accepts every plain name. Most names are plain,
-// and this spares them its regular expression.
-func passesName(validate func(string) []string) func(string) bool {
-	return func(text string) bool { return isPlainName(text) || len(validate(text)) == 0 }
-}
-
-func isPlainName(text string) bool {
-	for i, c := range []byte(text) {
-		inner := i > 0 && i < len(text)-1
-		if (c < 'a' || c > 'z') && (c < '0' || c > '9' || i == 0) && (c != '-' || !inner) {
-			return false
-		}
-	}
-	return text != "" && len(text) <= validation.DNS1123LabelMaxLength
-}
-
 func matches(pattern string) func(string) bool { return regexp.MustCompile(pattern).MatchString }
+
+func parses[T any](parse func(string) (T, bool)) func(string) bool {
+	return func(text string) bool {
+		_, ok := parse(text)
+		return ok
+	}
+}
 
 // Names.
 var (
-	dnsLabel = format{passesName(validation.IsDNS1123Label), "is not a DNS label",
+	dnsLabel = format{syntax.IsDNSLabel, "is not a DNS label",
 		`Use at most 63 lowercase letters, digits and "-", with a letter or digit at each end.`}
-	serviceName = format{passesName(validation.IsDNS1035Label), "is not a valid Service name",
+	serviceName = format{syntax.IsServiceName, "is not a valid Service name",
 		`Use at most 63 lowercase letters, digits and "-", starting with a letter and ending with a letter or digit.`}
-	dnsName = format{passesName(validation.IsDNS1123Subdomain), "is not a DNS subdomain name",
+	dnsName = format{syntax.IsDNSName, "is not a DNS subdomain name",
 		`Use at most 253 lowercase letters, digits, "-" and ".", with a letter or digit at each end of each part.`}
-	qualifiedName = format{passesName(validation.IsQualifiedName), "is not a qualified name",
+	qualifiedName = format{syntax.IsQualifiedName, "is not a qualified name",
 		`Use at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end, after an optional prefix such as "example.com/".`}
-	labelValue = format{passesName(validation.IsValidLabelValue), "is not a valid label value",
+	labelValue = format{syntax.IsLabelValue, "is not a valid label value",
 		`Use at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end.`}
-	dataKey = format{passesName(validation.IsConfigMapKey), "is not a valid ConfigMap or Secret key",
+	dataKey = format{syntax.IsDataKey, "is not a valid ConfigMap or Secret key",
 		`Use at most 253 letters, digits, "-", "_" and ".", and do not start with "..".`}
-	pathSegment = format{passes(apipath.IsValidPathSegmentName), "cannot be part of an API path",
+	pathSegment = format{syntax.IsPathSegment, "cannot be part of an API path",
 		`Use a name without "/" or "%", other than "." and "..".`}
 	driverName = format{func(name string) bool { return len(name) <= 63 && dnsName.accepts(strings.ToLower(name)) },
 		"is not a CSI driver's name", `Use a domain name of at most 63 characters, such as "ebs.csi.aws.com".`}
@@ -85,23 +67,22 @@ func atMostLong(most int, reason string) format {
 	return format{func(text string) bool { return len(text) <= most }, "is too long: " + reason, fmt.Sprintf("Use at most %d characters.", most)}
 }
 
-// Addresses and ports. The provider refuses leading zeros in an address; the API server does not.
+// loosely is the format of an address that only the API server reads.
+func loosely(f format) format {
+	return format{func(text string) bool { return f.accepts(syntax.Loosely(text)) }, f.problem, f.remedy}
+}
+
+// Addresses and ports.
 var (
-	ipAddress      = format{func(text string) bool { return net.ParseIP(text) != nil }, "is not an IP address", `Use an address such as "10.0.0.1" or "2001:db8::1".`}
-	looseIPAddress = format{func(text string) bool { return netutils.ParseIPSloppy(text) != nil }, ipAddress.problem, ipAddress.remedy}
+	ipAddress      = format{parses(syntax.ParseIP), "is not an IP address", `Use an address such as "10.0.0.1" or "2001:db8::1".`}
+	looseIPAddress = loosely(ipAddress)
 	routableIP     = format{func(text string) bool {
-		ip := netutils.ParseIPSloppy(text)
+		ip, _ := syntax.ParseIP(syntax.Loosely(text))
 		return !ip.IsUnspecified() && !ip.IsLoopback() && !ip.IsLinkLocalUnicast() && !ip.IsLinkLocalMulticast()
 	}, "is an unspecified, loopback or link-local address", "Use an address that other machines can reach."}
-	cidr = format{func(text string) bool {
-		_, _, err := net.ParseCIDR(text)
-		return err == nil
-	}, "is not a CIDR range", `Use a range such as "10.0.0.0/16".`}
-	looseCIDR = format{func(text string) bool {
-		_, _, err := netutils.ParseCIDRSloppy(text)
-		return err == nil
-	}, cidr.problem, cidr.remedy}
-	portName = format{passes(validation.IsValidPortName), "is not a valid port name",
+	cidr      = format{parses(syntax.ParseCIDR), "is not a CIDR range", `Use a range such as "10.0.0.0/16".`}
+	looseCIDR = loosely(cidr)
+	portName  = format{syntax.IsPortName, "is not a valid port name",
 		`Use at most 15 lowercase letters, digits and single inner "-", with at least one letter.`}
 	portOrName = format{func(text string) bool {
 		if number, err := strconv.Atoi(text); err == nil {
@@ -132,12 +113,9 @@ var (
 		mode, err := strconv.ParseUint(text, 8, 32)
 		return err == nil && text[0] == '0' && mode <= 0o777
 	}, "is not a file mode", `Use octal with a leading zero, from "0000" to "0777", such as "0644".`}
-	quantity = format{func(text string) bool {
-		_, err := resource.ParseQuantity(text)
-		return err == nil
-	}, "is not a quantity", `Use a number with an optional suffix: m, k, M, G, T, P, E, or Ki, Mi, Gi, Ti, Pi, Ei, as in "128Mi".`}
-	notNegativeQuantity = quantityThat(func(q resource.Quantity) bool { return q.Sign() >= 0 }, "is negative", "Use zero or more.")
-	positiveQuantity    = quantityThat(func(q resource.Quantity) bool { return q.Sign() > 0 }, "is not above zero", "Use a positive quantity.")
+	quantity            = format{parses(syntax.ParseQuantity), "is not a quantity", `Use a number with an optional suffix: m, k, M, G, T, P, E, or Ki, Mi, Gi, Ti, Pi, Ei, as in "128Mi".`}
+	notNegativeQuantity = quantityThat(func(q syntax.Quantity) bool { return q.Sign() >= 0 }, "is negative", "Use zero or more.")
+	positiveQuantity    = quantityThat(func(q syntax.Quantity) bool { return q.Sign() > 0 }, "is not above zero", "Use a positive quantity.")
 	countOrPercent      = format{func(text string) bool {
 		digits, isPercent := strings.CutSuffix(text, "%")
 		number, err := strconv.ParseInt(digits, 10, 32)
@@ -150,20 +128,18 @@ var (
 )
 
 // quantityThat accepts what is no quantity at all, so that one fault gives one problem.
-func quantityThat(holds func(resource.Quantity) bool, problem, remedy string) format {
+func quantityThat(holds func(syntax.Quantity) bool, problem, remedy string) format {
 	return format{func(text string) bool {
-		amount, err := resource.ParseQuantity(text)
-		return err != nil || holds(amount)
+		amount, ok := syntax.ParseQuantity(text)
+		return !ok || holds(amount)
 	}, problem, remedy}
 }
 
-func quantityOf(n *node) (amount resource.Quantity, known bool) {
-	text, known := n.Text()
-	if !known {
-		return amount, false
+func quantityOf(n *node) (amount syntax.Quantity, known bool) {
+	if text, known := n.Text(); known {
+		return syntax.ParseQuantity(text)
 	}
-	amount, err := resource.ParseQuantity(text)
-	return amount, err == nil
+	return amount, false
 }
 
 func integerText(least, most int64) format {

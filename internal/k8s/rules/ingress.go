@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 const (
@@ -40,7 +39,7 @@ var ingressRules = []rule{
 
 var (
 	wildcardHost = format{func(host string) bool {
-		return dnsName.accepts(host) || len(validation.IsWildcardDNS1123Subdomain(host)) == 0
+		return dnsName.accepts(host) || syntax.IsWildcardName(host)
 	},
 		"is not a host name", `Use a lowercase DNS name without a scheme or a port, such as "example.com" or "*.example.com".`}
 	ruleHost = format{func(host string) bool { return wildcardHost.accepts(host) && !looseIPAddress.accepts(host) }, wildcardHost.problem, wildcardHost.remedy}
@@ -51,7 +50,7 @@ var (
 	}, "is not a clean path", `Write it without "//", "%2F", or "." and ".." elements.`}
 
 	controllerName = format{func(name string) bool {
-		return len(name) <= 250 && len(validation.IsDomainPrefixedPath(nil, name)) == 0
+		return len(name) <= 250 && syntax.IsDomainAndPath(name)
 	},
 		"is not a controller's name", `Use a domain and a path, such as "k8s.io/ingress-nginx".`}
 )

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 // These are for what a typed job lacks, or has filled in by the provider.
@@ -19,7 +19,7 @@ var jobPolicyRules = []rule{
 		inManifest(jobSpec, checkBlock(replacesFailed), valid("managedBy", managerName))),
 }
 
-var managerName = format{func(name string) bool { return len(name) <= 63 && len(validation.IsDomainPrefixedPath(nil, name)) == 0 },
+var managerName = format{func(name string) bool { return len(name) <= 63 && syntax.IsDomainAndPath(name) },
 	"is not a controller's name", `Use a domain and a path of at most 63 characters, such as "example.com/queue".`}
 
 func indexFields(spec *node, r reporter) {

@@ -3,9 +3,8 @@ package rules
 import (
 	"strconv"
 
-	netutils "k8s.io/utils/net"
-
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 const policyPeers = "network_policy.spec.ingress.from network_policy.spec.egress.to"
@@ -52,13 +51,12 @@ func portRange(ports *node, r reporter) {
 func exceptionInside(exception *node, r reporter) {
 	outerText, _ := exception.Owner().Get("cidr").Text()
 	innerText, _ := exception.Text()
-	_, outer, outerErr := netutils.ParseCIDRSloppy(outerText)
-	_, inner, innerErr := netutils.ParseCIDRSloppy(innerText)
-	if outerErr != nil || innerErr != nil {
+	outer, outerOK := syntax.ParseCIDR(syntax.Loosely(outerText))
+	inner, innerOK := syntax.ParseCIDR(syntax.Loosely(innerText))
+	if !outerOK || !innerOK || outer.Addr().Is4In6() || inner.Addr().Is4In6() {
 		return
 	}
-	outerBits, _ := outer.Mask.Size()
-	if innerBits, _ := inner.Mask.Size(); !outer.Contains(inner.IP) || innerBits <= outerBits {
+	if !outer.Contains(inner.Addr()) || inner.Bits() <= outer.Bits() {
 		r.report(exception, "is not strictly inside Cidr", "Use a smaller range within it.")
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 const podSpec = "podspec.PodSpec"
@@ -42,7 +42,7 @@ var podRules = []rule{
 }
 
 var searchDomain = format{func(name string) bool {
-	return name == "." || len(validation.IsDNS1123SubdomainWithUnderscore(strings.TrimSuffix(name, "."))) == 0
+	return name == "." || syntax.IsSearchDomain(strings.TrimSuffix(name, "."))
 }, dnsName.problem, dnsName.remedy}
 
 func oldAccountName(pod *node, r reporter) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 // These are for the fields of a pod that the provider's typed resources lack.
@@ -103,15 +103,15 @@ func podResourcesCover(pod *node, r reporter) {
 }
 
 // leastRequest adds up the known requests of the containers that run at one time.
-func leastRequest(pod *node, name string) resource.Quantity {
-	var running, peak resource.Quantity
+func leastRequest(pod *node, name string) syntax.Quantity {
+	var running, peak syntax.Quantity
 	for _, container := range slices.Concat(pod.Get("init_container").Items(), pod.Get("container").Items()) {
 		entry := container.Get("resources", "requests").Lookup(name)
 		if entry == nil && kindOf(pod.Owner()) == "pod" {
 			entry = container.Get("resources", "limits").Lookup(name)
 		}
 		amount, _ := quantityOf(entry)
-		amount.Add(running)
+		amount = amount.Plus(running)
 		if amount.Cmp(peak) > 0 {
 			peak = amount
 		}

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 var quotaRules = []rule{
@@ -43,7 +45,7 @@ func scopesAgree(scopes *node, r reporter) {
 func countIsWhole(entry *node, r reporter) {
 	name, _ := entry.Key()
 	counted := slices.Contains(countedObjects, name) && name != "requests.storage" || isExtended(name) && !strings.HasPrefix(name, "requests.")
-	if amount, known := quantityOf(entry); known && counted && amount.MilliValue()%1000 != 0 {
+	if amount, known := quantityOf(entry); known && counted && !amount.IsWhole() {
 		r.report(entry, "is a fraction of something that is counted", "Use a whole number.")
 	}
 }
@@ -86,9 +88,9 @@ func ratioInRange(entry *node, r reporter) {
 	most, hasMost := quantityOf(entry.Owner().Get("max").Lookup(name))
 	switch {
 	case !known:
-	case ratio.CmpInt64(1) < 0:
+	case ratio.Cmp(syntax.Count(1)) < 0:
 		r.report(entry, "is below 1", "Use 1 or more: a limit is never below its request.")
-	case hasLeast && hasMost && least.Sign() > 0 && least.Cmp(most) <= 0 && ratio.AsApproximateFloat64() > 1.000001*most.AsApproximateFloat64()/least.AsApproximateFloat64():
+	case hasLeast && hasMost && least.Sign() > 0 && least.Cmp(most) <= 0 && ratio.Thousandths() > 1000.001*most.Thousandths()/least.Thousandths():
 		r.report(entry, "is above Max divided by Min", "Lower it, or widen the range.")
 	}
 }

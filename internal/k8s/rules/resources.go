@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 const (
@@ -46,10 +46,10 @@ func resourceAmount(entry *node, r reporter) {
 		r.valid(entry, quantity)
 	case amount.Sign() < 0:
 		r.valid(entry, notNegativeQuantity)
-	case isExtended(name) && amount.MilliValue()%1000 != 0:
+	case isExtended(name) && !amount.IsWhole():
 		r.report(entry, "is a fraction of a resource that comes in whole units", "Use a whole number.")
 	case isPages:
-		if page, err := resource.ParseQuantity(size); err != nil || page.Sign() <= 0 || amount.Value()%page.Value() != 0 {
+		if page, _ := syntax.ParseQuantity(size); page.Sign() <= 0 || !amount.IsMultipleOf(page) {
 			r.report(entry, "is not a whole number of pages", `Use a multiple of the page size in the key, as in "hugepages-2Mi": "4Mi".`)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	netutils "k8s.io/utils/net"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 const serviceSpec = "service.spec"
@@ -141,10 +141,10 @@ func singleStack(list *node, r reporter) {
 // familyOf returns "IPv4" or "IPv6" for a known address, and otherwise "".
 func familyOf(address *node) string {
 	text, _ := address.Text()
-	switch ip := netutils.ParseIPSloppy(text); {
-	case ip == nil:
+	switch ip, ok := syntax.ParseIP(syntax.Loosely(text)); {
+	case !ok:
 		return ""
-	case ip.To4() != nil:
+	case ip.Is4():
 		return "IPv4"
 	default:
 		return "IPv6"

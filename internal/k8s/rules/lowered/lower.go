@@ -8,12 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 // Object is a lowered manifest, and what in it did not fit its kind.
@@ -181,7 +180,7 @@ func (o *Object) echoQuantity(value *tree.Node, m *member) {
 		return
 	}
 	text, _ := spell(value)
-	if amount, err := resource.ParseQuantity(text); err == nil && amount.String() != text {
+	if amount, ok := syntax.ParseQuantity(text); ok && amount.String() != text {
 		o.Echoes = append(o.Echoes, Echo{value, amount.String()})
 	}
 }
