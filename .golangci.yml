@@ -232,11 +232,12 @@ linters:
             - "!${config-path}/manifest/**"
             - "!${config-path}/internal/cli/**"
             - "!${config-path}/cmd/**"
+            - "!${config-path}/internal/k8s/custom/**"
             - "!${config-path}/tools/regenerate/**" # It derives the table of fields from the API.
             - "!${config-path}/internal/testbed/testapp/**"
             - "!$test"
           deny:
-            - { pkg: k8s.io/api/, desc: "only what loads manifests may import it" }
+            - { pkg: k8s.io/, desc: "only what loads manifests may import it: see internal/k8s/syntax" }
         # So is CEL, which a program without custom resources and YAML must not compile.
         cel:
           list-mode: lax
@@ -250,7 +251,6 @@ linters:
             - "!$test"
           deny:
             - { pkg: github.com/kubesynth/kubesynth/internal/k8s/custom, desc: "only crd, manifest and the CLI may import it" }
-            - { pkg: k8s.io/, desc: "only what loads manifests may import it: see internal/k8s/syntax" }
     gocyclo:
       min-complexity: 25
     nolintlint:
