@@ -18,6 +18,7 @@ import (
 // callbacks is the module's IHost: all that Node.js asks of Go.
 type callbacks interface {
 	Started() *string
+	HCLBlocks(byKeyword *string) *string
 	Changes() *string
 	Inspect(description *string) *string
 	HCL(number *float64, path, fragment *string) *string
@@ -27,6 +28,7 @@ type callbacks interface {
 func init() {
 	runtime.RegisterInterface("kubesynth.IHost", reflect.TypeFor[callbacks](), []runtime.Member{
 		runtime.MemberMethod{JsiiMethod: "started", GoMethod: "Started"},
+		runtime.MemberMethod{JsiiMethod: "hclBlocks", GoMethod: "HCLBlocks"},
 		runtime.MemberMethod{JsiiMethod: "changes", GoMethod: "Changes"},
 		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
 		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},

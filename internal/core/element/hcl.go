@@ -2,6 +2,8 @@ package element
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,6 +39,17 @@ func (e *Element) HCLFragment(path string, fragment map[string]any) (map[string]
 		}
 	}
 	return fragment, nil
+}
+
+// HCLBlocks returns top-level blocks without labels, to be appended to a file. Each keyword has a body or a list of them.
+func HCLBlocks(byKeyword map[string]any) string {
+	var text strings.Builder
+	for _, keyword := range slices.Sorted(maps.Keys(byKeyword)) {
+		for _, body := range hcl.Bodies(byKeyword[keyword]) {
+			text.WriteString("\n" + hcl.Block(keyword, nil, body, nil))
+		}
+	}
+	return text.String()
 }
 
 // carry returns the attributes that cdktf renders as the given body, or list of bodies. It

@@ -93,13 +93,13 @@ func (w *writer) attribute(name, source string) {
 }
 
 func (w *writer) blocks(name string, labelled bool, data any, l layout) {
-	for _, body := range objects(data) {
+	for _, body := range Bodies(data) {
 		if !labelled {
 			w.block(name, nil, body, l)
 			continue
 		}
 		for _, label := range slices.Sorted(maps.Keys(body)) {
-			for _, inner := range objects(body[label]) {
+			for _, inner := range Bodies(body[label]) {
 				w.block(name, []string{label}, inner, l)
 			}
 		}
@@ -129,10 +129,10 @@ func (w *writer) enclose(name string, labels []string, empty bool, content func(
 }
 
 func (w *writer) dynamicBlocks(data any, l layout) {
-	for _, byName := range objects(data) {
+	for _, byName := range Bodies(data) {
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
 			_, plan := l.member(name)
-			for _, dynamic := range objects(byName[name]) {
+			for _, dynamic := range Bodies(byName[name]) {
 				w.dynamicBlock(name, dynamic, layout{plan: plan})
 			}
 		}
@@ -161,8 +161,8 @@ func isBlockData(data any) bool {
 	return !isString
 }
 
-// objects returns the bodies in data, which JSON may give as one object or as an array.
-func objects(data any) []map[string]any {
+// Bodies returns the bodies in data, which JSON may give as one object or as an array.
+func Bodies(data any) []map[string]any {
 	list, isList := data.([]any)
 	if !isList {
 		list = []any{data}

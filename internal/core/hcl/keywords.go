@@ -44,6 +44,12 @@ var (
 		"ephemeral": metaArguments,
 		"import":    {"to": {rank: first, style: bare}, "provider": reference},
 		"moved":     {"from": reference, "to": reference},
+		"removed": {
+			"from":        {rank: first, style: bare},
+			"connection":  metaArguments["connection"],
+			"lifecycle":   metaArguments["lifecycle"],
+			"provisioner": metaArguments["provisioner"],
+		},
 		"terraform": {"required_providers": {block: true}},
 		"module": {
 			"source":     {rank: first - 1},

@@ -5,11 +5,16 @@ const addresses = require("./addresses");
 const constructs = require("./constructs");
 const go = require("./go");
 const { stackOverrides, toText } = require("./objects");
+const removed = require("./removed");
 const stacks = require("./stacks");
 
 class Calls {
   static invalidate() {
     go.invalidate();
+  }
+
+  static addFormerTypes(resource, types) {
+    removed.addFormerTypes(resource, JSON.parse(types));
   }
 
   static reference(number, path) {

@@ -5,9 +5,11 @@ const fs = require("fs");
 const path = require("path");
 const { Manifest, TerraformStack } = require("cdktf");
 const { StackSynthesizer } = require("cdktf/lib/synthesize/synthesizer");
+const go = require("./go");
 const { writeJSON } = require("./json");
 const literals = require("./literals");
 const { view } = require("./objects");
+const { missingFromHcl } = require("./removed");
 
 // The variables by which a stack sets up its own synthesizer.
 const writesHcl = ["true", "1"].includes(process.env.SYNTH_HCL_OUTPUT);
@@ -85,6 +87,14 @@ function install(stack, ours, onPrepared) {
       value() {
         literals.prepareStack(stack);
         onPrepared();
+      },
+    });
+  }
+  if (!isOverridden(stack, "toHclTerraform")) {
+    Object.defineProperty(stack, "toHclTerraform", {
+      value() {
+        const written = TerraformStack.prototype.toHclTerraform.call(stack);
+        return ours.size > 0 ? { ...written, hcl: written.hcl + go.ask("hclBlocks", JSON.stringify(missingFromHcl(stack))) } : written;
       },
     });
   }
