@@ -32,6 +32,8 @@ type Options struct {
 	// Wait leaves on the provider's waiting for rollouts, Jobs, Pods, claims and load balancers.
 	// Without it, apply returns as soon as the objects exist, as kubectl does.
 	Wait bool
+	// Forms pins objects to typed resources or to kubernetes_manifest, and adopts those that changed.
+	Forms *Forms
 }
 
 // Load reads all sources as one input. It reports every fault that it finds, each as an [*Error].
@@ -51,7 +53,17 @@ func Load(options Options, sources ...Source) (*Set, error) {
 		return nil, &Error{Place: Place{File: strings.Join(in.files, ", ")}, Message: "no Kubernetes objects found; expected YAML or JSON with apiVersion and kind"}
 	}
 
-	resources := mapping.Map(in.objects, mapping.Options{Wait: options.Wait, Import: options.Import})
+	chosen, err := options.Forms.choose(in.objects)
+	if err != nil {
+		return nil, err
+	}
+	resources := mapping.Map(in.objects, mapping.Options{
+		Wait: options.Wait, Import: options.Import,
+		Choices: chosen.forMapping, OneForm: options.Forms != nil && options.Forms.NoRemovedBlocks,
+	})
+	if err := chosen.broken(resources); err != nil {
+		return nil, err
+	}
 	if options.Strict {
 		if err := asError(fallbacks(resources, "needs kubernetes_manifest, which the strict option forbids: ")); err != nil {
 			return nil, err

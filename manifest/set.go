@@ -12,6 +12,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/defaults"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -117,6 +118,9 @@ func Lookup[T any, P interface {
 // AddTo adds a resource for each object to a stack or another construct, and returns them by the
 // objects that [Set.Find] gives. It copies the configs, so change them first. The stack needs a
 // Kubernetes provider. A problem at synth names the file, the line and the field in the YAML.
+//
+// So that the YAML is safe to edit, the copies get those of Kubernetes' defaults that the provider
+// would not restore, and the stack gets a removed block for each object's other [Forms].
 func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResource {
 	resources := make(map[*Object]cdktf.TerraformResource, len(s.Objects))
 	pending := make(map[*Object]bool, len(s.Objects))
@@ -136,7 +140,8 @@ func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResou
 				dependencies = append(dependencies, resource)
 			}
 		}
-		resources[o] = catalog.Resources[o.Type].New(scope, new(o.ID), withDependencies(o.Config, dependencies))
+		resources[o] = catalog.Resources[o.Type].New(scope, new(o.ID), withDependencies(defaults.Written(o.Config), dependencies))
+		bridge.AddFormerTypes(resources[o], o.origin.FormerTypes(o.Type))
 		if o.origin != nil {
 			bridge.Of(resources[o]).Restate = o.origin.Restate
 		}

@@ -9,12 +9,14 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
+	"github.com/kubesynth/kubesynth/manifest"
 )
 
 func init() { commands = append(commands, newConvertCommand) }
 
 func newConvertCommand() *cobra.Command {
 	var options convert.Options
+	options.Forms = &manifest.Forms{}
 	var external []string
 	command := &cobra.Command{
 		Use:   "convert FILE...",
@@ -25,7 +27,9 @@ errors, warnings and notices to standard error. It needs neither Node.js nor a
 cluster.
 
 An object that the provider's own resource would change, or that has none,
-becomes a kubernetes_manifest, with a notice that names the reason.`,
+becomes a kubernetes_manifest, with a notice that names the reason. When an edit
+changes a deployed object from one to the other, the apply stops because the
+object exists, and deletes nothing. Convert again with --adopt for that object.`,
 		Example: `  kubesynth convert deployment.yaml > main.go
   kubesynth convert k8s/ --package shop > shop/resources.go
   kubesynth convert k8s/ --external Secret/shop/db-password --fail-on-warnings > main.go
@@ -51,6 +55,10 @@ becomes a kubernetes_manifest, with a notice that names the reason.`,
 	set.StringVarP(&options.Namespace, "namespace", "n", "", `the namespace of objects that name none (default "default")`)
 	set.BoolVar(&options.Strict, "strict", false, "fail when an object needs kubernetes_manifest")
 	set.BoolVar(&options.Import, "import", false, "adopt objects that are already in the cluster")
+	set.StringSliceVar(&options.Forms.Adopt, "adopt", nil, "import only these objects, as `KIND[/[NAMESPACE/]NAME]`; may be repeated")
+	set.StringSliceVar(&options.Forms.Typed, "typed", nil, "fail when one of these objects needs kubernetes_manifest, as `KIND[/[NAMESPACE/]NAME]`")
+	set.StringSliceVar(&options.Forms.Untyped, "untyped", nil, "make these objects a kubernetes_manifest, as `KIND[/[NAMESPACE/]NAME]`")
+	set.BoolVar(&options.Forms.NoRemovedBlocks, "no-removed-blocks", false, "for Terraform before 1.7: let it delete an object whose type of resource changes")
 	set.BoolVar(&options.Wait, "wait", false, "have apply wait for rollouts, Jobs, Pods, claims and load balancers")
 	set.BoolVar(&options.SkipValidation, "skip-validation", false, "convert an object even if it would not pass synth")
 	set.BoolVar(&options.FailOnWarnings, "fail-on-warnings", false, "fail when a rule gives a warning")

@@ -1,6 +1,8 @@
 package released
 
 import (
+	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,6 +24,20 @@ var programs = []program{
 	{"app", ".", []string{"platform", "shop"}},
 	{"started", "started", []string{"main"}},
 	{"converted", "converted", []string{"main"}},
+}
+
+// additions has the top-level blocks that a stack has gained since the release. They change no plan.
+var additions = map[string]string{
+	"app.platform": `{"removed": [{"from": "kubernetes_manifest.configmap_shop_flags", "lifecycle": {"destroy": false}}]}`,
+}
+
+func withAdditions(t *testing.T, configuration, added string) string {
+	var blocks map[string]any
+	require.NoError(t, json.Unmarshal([]byte(configuration), &blocks))
+	require.NoError(t, json.Unmarshal([]byte(cmp.Or(added, "{}")), &blocks))
+	joined, err := json.Marshal(blocks)
+	require.NoError(t, err)
+	return string(joined)
 }
 
 func newUserModule(t *testing.T) *testbed.UserModule {
@@ -55,7 +71,7 @@ func TestProgramsWriteTheSameJSONAndPlanNoChange(t *testing.T) {
 				workspace := testbed.OpenWorkspace(t, testbed.Terraform, filepath.Join(project, "cdktf.out", "stacks", stack))
 				workspace.Connect(cluster)
 				today := readFile(t, workspace.Dir, "cdk.tf.json")
-				assert.JSONEq(t, kept(".json"), today, stack)
+				assert.JSONEq(t, withAdditions(t, kept(".json"), additions[program.name+"."+stack]), today, stack)
 				restoreState := func() {
 					testbed.WriteFile(t, filepath.Join(project, "terraform."+stack+".tfstate"), kept(".state"))
 				}

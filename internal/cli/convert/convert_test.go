@@ -131,6 +131,7 @@ type configuration struct {
 	Provider any
 	Resource map[string]map[string]map[string]any
 	Import   []map[string]any
+	Removed  []map[string]any
 }
 
 func synthesized(t *testing.T, outdir string) configuration {

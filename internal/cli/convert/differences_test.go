@@ -18,8 +18,8 @@ var (
 	// perCluster matches what two clusters fill in differently for the same request, and the
 	// annotation in which kubectl keeps its input.
 	perCluster = pattern(`^\w+\.(status|metadata\.(uid|resourceVersion|creationTimestamp|generation|managedFields))` +
-		`|controller-uid|service-account\.uid|last-applied-configuration|autoscaling\.alpha\.kubernetes\.io/conditions` +
-		`|^Secret\.data\.(token|ca\.crt)`)
+		`|controller-uid|service-account\.uid|last-applied-configuration|autoscaling\.alpha\.kubernetes\.io/(conditions|current-metrics)` +
+		`|deployment\.kubernetes\.io/revision|^Secret\.data\.(token|ca\.crt)`)
 	// allocated matches the values that a cluster picks when the object does not.
 	allocated = pattern(`^Service\.spec\.(clusterIP|clusterIPs\[\]|ports\[\]\.nodePort)`)
 	// generated matches the values that follow from a generateName.
@@ -27,7 +27,7 @@ var (
 	// annotations may be absent on one side, since kubectl adds one.
 	annotations = pattern(`^\w+\.metadata\.annotations`)
 	// unordered matches the lists that the provider holds as sets.
-	unordered = pattern(`\.(accessModes|externalIPs|supplementalGroups|values)|^Role\.rules\[\]\.\w+|^ServiceAccount\.secrets`)
+	unordered = pattern(`\.(accessModes|finalizers|externalIPs|supplementalGroups|values)|^Role\.rules\[\]\.\w+|^ServiceAccount\.secrets`)
 )
 
 type object = map[string]any

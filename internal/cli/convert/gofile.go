@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/load/defaults"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/manifest"
 )
@@ -86,7 +87,7 @@ func (f *goFile) qualified(importPath, name string) string {
 }
 
 func (f *goFile) resource(o *manifest.Object) string {
-	config := reflect.ValueOf(o.Config).Elem()
+	config := reflect.ValueOf(defaults.Written(o.Config)).Elem()
 	members := f.members(config)
 	if len(o.DependsOn) > 0 {
 		names := make([]string, len(o.DependsOn))
@@ -101,6 +102,9 @@ func (f *goFile) resource(o *manifest.Object) string {
 	variable, named := f.variables[o]
 	if named {
 		statement = variable + " := " + statement
+	}
+	if types := formerTypes(o); len(types) > 0 {
+		statement += fmt.Sprintf("%s(%s, \"%s\")\n", f.qualified(tfPath, "FormerTypes"), variable, strings.Join(types, `", "`))
 	}
 	if o.ImportID != "" {
 		statement += fmt.Sprintf("%s.ImportFrom(%s, nil)\n", variable, f.text(tokens.Literal(o.ImportID)))
@@ -132,7 +136,7 @@ func variables(set *manifest.Set) map[*manifest.Object]string {
 		for _, dependency := range o.DependsOn {
 			name(dependency)
 		}
-		if o.ImportID != "" {
+		if o.ImportID != "" || len(formerTypes(o)) > 0 {
 			name(o)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/defaults"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/manifest"
 )
@@ -21,7 +23,7 @@ func settings() body {
 func address(o *manifest.Object) string { return o.Type + "." + o.ID }
 
 func resourceBody(o *manifest.Object) body {
-	resource := o.Config.ToTerraform()
+	resource := defaults.Written(o.Config).ToTerraform()
 	if len(o.DependsOn) > 0 {
 		addresses := make([]any, len(o.DependsOn))
 		for i, dependency := range o.DependsOn {
@@ -34,6 +36,18 @@ func resourceBody(o *manifest.Object) body {
 
 func importBody(o *manifest.Object) body {
 	return body{"to": address(o), "id": tokens.Literal(o.ImportID)}
+}
+
+func formerTypes(o *manifest.Object) []string { return origin.Of(o).FormerTypes(o.Type) }
+
+// removedBodies have Terraform forget each object under its other types, where it would delete it.
+func removedBodies(set *manifest.Set) (bodies []body) {
+	for _, o := range set.Objects {
+		for _, former := range formerTypes(o) {
+			bodies = append(bodies, body{"from": former + "." + o.ID, "lifecycle": body{"destroy": false}})
+		}
+	}
+	return bodies
 }
 
 // JSON returns a whole configuration in Terraform's JSON syntax.
@@ -53,6 +67,9 @@ func JSON(set *manifest.Set) ([]byte, error) {
 	if imports != nil {
 		configuration["import"] = imports
 	}
+	if removed := removedBodies(set); removed != nil {
+		configuration["removed"] = removed
+	}
 
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
@@ -70,6 +87,10 @@ func HCL(set *manifest.Set) []byte {
 		if o.ImportID != "" {
 			blocks = append(blocks, hcl.Block("import", nil, importBody(o), nil))
 		}
+	}
+	comment := "# If an edit has changed an object's type of resource, these keep Terraform from deleting it.\n"
+	for _, removed := range removedBodies(set) {
+		blocks, comment = append(blocks, comment+hcl.Block("removed", nil, removed, nil)), ""
 	}
 	return []byte(strings.Join(blocks, "\n"))
 }

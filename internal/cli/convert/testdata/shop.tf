@@ -42,16 +42,20 @@ resource "kubernetes_cron_job_v1" "cronjob_shop_backup" {
 
           spec {
             restart_policy = "OnFailure"
+            scheduler_name = "default-scheduler"
 
             container {
-              command = ["sh", "/scripts/backup.sh"]
-              image   = "backup:1"
-              name    = "backup"
+              command                    = ["sh", "/scripts/backup.sh"]
+              image                      = "backup:1"
+              image_pull_policy          = "IfNotPresent"
+              name                       = "backup"
+              termination_message_policy = "File"
 
               resources {
                 limits = {
                   memory = "128Mi"
                 }
+                requests = {}
               }
 
               volume_mount {
@@ -95,5 +99,22 @@ resource "kubernetes_manifest" "order_shop_first__614c134e" {
       lines  = ["tea", "$${milk}"]
       serial = 4000000000
     }
+  }
+}
+
+# If an edit has changed an object's type of resource, these keep Terraform from deleting it.
+removed {
+  from = kubernetes_manifest.configmap_shop_scripts
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+removed {
+  from = kubernetes_manifest.cronjob_shop_backup
+
+  lifecycle {
+    destroy = false
   }
 }

@@ -56,7 +56,7 @@ func isText(data []byte) bool {
 func tidyServiceAccount(account *corev1.ServiceAccount, s *scene) {
 	if account.Name == "default" {
 		// Each namespace comes with this account, so it can only be changed.
-		s.Type, s.importable = "kubernetes_default_service_account_v1", false
+		s.Type, s.importable = defaultAccountType, false
 	}
 	for _, reference := range account.Secrets {
 		s.needs(secretKind, "", reference.Name)
@@ -113,7 +113,7 @@ func tidyNamespace(namespace *corev1.Namespace, s *scene) {
 	namespace.Spec.Finalizers = slices.DeleteFunc(namespace.Spec.Finalizers, func(name corev1.FinalizerName) bool {
 		return name == corev1.FinalizerKubernetes
 	})
-	if s.belongsToControlPlane() && !s.options.Import {
+	if s.belongsToControlPlane() && !s.imports() {
 		s.notice("", "every cluster has this namespace, so Terraform cannot create it; import it, or take it out of the input")
 	}
 }

@@ -27,6 +27,10 @@ type Options struct {
 	Wait bool
 	// Import asks for resources that can adopt an object.
 	Import bool
+	// Choices has what the user asks for single objects.
+	Choices map[*object.Object]Choice
+	// OneForm leaves [Resource.Forms] empty.
+	OneForm bool
 }
 
 // A Resource is one object as Terraform sees it.
@@ -35,6 +39,8 @@ type Resource struct {
 	// ID is the resource's name in Terraform.
 	ID   string
 	Type string
+	// Forms lists the types that the object can have, if there are several.
+	Forms []string
 	// Attributes is the resource's body, with all text escaped.
 	Attributes map[string]any
 	// Manifest is the object as it was read, without what a server set.
@@ -43,7 +49,7 @@ type Resource struct {
 	ImportID string
 	// DependsOn is sorted by ID.
 	DependsOn []*Resource
-	// Reasons says why Type is ManifestType.
+	// Reasons says why Type is ManifestType, unless the user chose that.
 	Reasons []diag.Finding
 	Notices []diag.Finding
 }
@@ -86,13 +92,18 @@ func (s *scene) run() {
 		s.Type = resource.Type
 	}
 	s.tidy(value)
+	s.Forms = s.forms()
 
 	// Taken before adapt, which serves only the typed resources.
 	manifest := s.object.Manifest()
 	s.Manifest = manifest
-	if s.Type == "" {
+	switch {
+	case s.choice().Untyped:
+		s.untyped(manifest, row)
+		s.overridesOthers()
+	case s.Type == "":
 		s.Reasons = []diag.Finding{s.object.Finding(diag.Notice, "", "the provider has no resource for this kind")}
-	} else {
+	default:
 		s.typed(value, row)
 	}
 	if len(s.Reasons) > 0 {
@@ -130,7 +141,7 @@ func (s *scene) tidy(root reflect.Value) {
 func (s *scene) setImportID() {
 	meta := s.object.Meta
 	switch {
-	case !s.options.Import || !s.importable:
+	case !s.imports() || !s.importable:
 	case meta.Name == "":
 		s.notice("metadata.generateName", "it has no name to import it by, so it will be created")
 	case s.Type == ManifestType:
@@ -139,8 +150,7 @@ func (s *scene) setImportID() {
 			s.ImportID += "namespace=" + meta.Namespace + ","
 		}
 		s.ImportID += "name=" + meta.Name
-		// Without this, the server keeps some fields for whoever made the object.
-		s.Attributes["field_manager"] = attributes{"force_conflicts": true}
+		s.overridesOthers()
 	default:
 		s.ImportID = strings.TrimPrefix(meta.Namespace+"/"+meta.Name, "/")
 	}

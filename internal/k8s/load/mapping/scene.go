@@ -36,7 +36,7 @@ type scene struct {
 }
 
 // adopts reports whether the object is taken to exist already.
-func (s *scene) adopts() bool { return s.options.Import && s.object.Meta.Name != "" }
+func (s *scene) adopts() bool { return s.imports() && s.object.Meta.Name != "" }
 
 // refuse records that a typed resource would change the object. What follows "the provider" says
 // how, and steps lead on from the current path.

@@ -11,7 +11,15 @@ import (
 // boundByController marks a claim or a volume whose binding its author did not choose.
 const boundByController = "pv.kubernetes.io/bound-by-controller"
 
+// expectProtection allows for the finalizer that admission adds to a claim's or a volume's own.
+func expectProtection(meta *metav1.ObjectMeta, s *scene) {
+	if meta == s.object.Meta && len(meta.Finalizers) > 0 {
+		s.computes("metadata.finalizers")
+	}
+}
+
 func tidyPersistentVolume(volume *corev1.PersistentVolume, s *scene) {
+	expectProtection(&volume.ObjectMeta, s)
 	switch claim := volume.Spec.ClaimRef; {
 	case s.serverAnnotations[boundByController] != "":
 		volume.Spec.ClaimRef = nil
@@ -22,6 +30,7 @@ func tidyPersistentVolume(volume *corev1.PersistentVolume, s *scene) {
 
 // tidyClaim also serves the claim templates of a StatefulSet.
 func tidyClaim(claim *corev1.PersistentVolumeClaim, s *scene) {
+	expectProtection(&claim.ObjectMeta, s)
 	claim.TypeMeta, claim.Status = metav1.TypeMeta{}, corev1.PersistentVolumeClaimStatus{}
 	if s.serverAnnotations[boundByController] != "" {
 		claim.Spec.VolumeName = ""

@@ -23,6 +23,7 @@ type Origin struct {
 	outline  document.Outline
 	manifest map[string]any
 	resource *fields.Resource
+	forms    []string
 }
 
 // Of returns the origin of a *manifest.Object. That package sets it, and so keeps origins out of its API.
@@ -30,7 +31,7 @@ var Of func(loaded any) *Origin
 
 // New returns the origin of a resource.
 func New(r *mapping.Resource) *Origin {
-	return &Origin{r.Object.String(), r.Object.Position, r.Object.Outline, r.Manifest, fields.ResourceOf(r.Type)}
+	return &Origin{r.Object.String(), r.Object.Position, r.Object.Outline, r.Manifest, fields.ResourceOf(r.Type), r.Forms}
 }
 
 // Declaration returns the object as it was read.

@@ -1,0 +1,84 @@
+package defaults
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/kubesynth/kubesynth/cronjobv1"
+	"github.com/kubesynth/kubesynth/kubernetes/daemonsetv1"
+	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
+	"github.com/kubesynth/kubesynth/kubernetes/statefulsetv1"
+	"github.com/kubesynth/kubesynth/podspec"
+	"github.com/kubesynth/kubesynth/tf"
+)
+
+const rollingUpdate = "RollingUpdate"
+
+func deployment(config *deploymentv1.DeploymentV1Config) {
+	spec := in(config.Spec)
+	pod(in(spec.Template).Spec)
+	strategy := inNew(&spec.Strategy)
+	unsetTo(&strategy.Type, rollingUpdate)
+	if valueOf(strategy.Type, "") == rollingUpdate {
+		unsetTo(&strategy.RollingUpdate, deploymentv1.DeploymentV1SpecStrategyRollingUpdate{MaxSurge: new("25%"), MaxUnavailable: new("25%")})
+	}
+}
+
+func daemonSet(config *daemonsetv1.DaemonSetV1Config) {
+	spec := in(config.Spec)
+	pod(in(spec.Template).Spec)
+	strategy := inNew(&spec.Strategy)
+	unsetTo(&strategy.Type, rollingUpdate)
+	if valueOf(strategy.Type, "") == rollingUpdate {
+		unsetTo(&strategy.RollingUpdate, daemonsetv1.DaemonSetV1SpecStrategyRollingUpdate{MaxSurge: new("0"), MaxUnavailable: new("1")})
+	}
+}
+
+func statefulSet(config *statefulsetv1.StatefulSetV1Config) {
+	spec := in(config.Spec)
+	pod(in(spec.Template).Spec)
+	if spec.PersistentVolumeClaimRetentionPolicy == nil {
+		spec.PersistentVolumeClaimRetentionPolicy = []*statefulsetv1.StatefulSetV1SpecPersistentVolumeClaimRetentionPolicy{
+			{WhenDeleted: new("Retain"), WhenScaled: new("Retain")},
+		}
+	}
+}
+
+func cronJob(config *cronjobv1.CronJobV1Config) {
+	job := in(in(config.Spec).JobTemplate).Spec
+	pod(in(in(job).Template).Spec)
+}
+
+func pod(spec *podspec.PodSpec) {
+	spec = in(spec)
+	unsetTo(&spec.SchedulerName, "default-scheduler")
+	for _, container := range slices.Concat(inEach(spec.InitContainer), inEach(spec.Container)) {
+		if image, known := tf.Known(container.Image); known {
+			unsetTo(&container.ImagePullPolicy, pullPolicy(image))
+		}
+		unsetTo(&container.TerminationMessagePolicy, "File")
+		resources := inNew(&container.Resources)
+		unsetTo(&resources.Limits, map[string]*string{})
+		unsetTo(&resources.Requests, map[string]*string{})
+	}
+	for _, volume := range inEach(spec.Volume) {
+		unsetTo(&in(volume.AzureDisk).Kind, "Shared")
+		unsetTo(&in(volume.Rbd).Keyring, "/etc/ceph/keyring")
+	}
+}
+
+// imageName matches the references that the server can parse, and captures the tag and the digest.
+var imageName = regexp.MustCompile(`^(?:(?:[a-zA-Z0-9.-]+|\[[a-fA-F0-9:]+\])(?::[0-9]+)?/)?` +
+	`[a-z0-9]+(?:(?:[._/]|__|-+)[a-z0-9]+)*(?::(\w[\w.-]{0,127}))?(@sha(?:256|384|512):[a-f0-9]{64,128})?$`)
+
+// imageID matches what the server refuses as a name.
+var imageID = regexp.MustCompile(`^[a-f0-9]{64}$`)
+
+// pullPolicy is Always for the tag "latest", which a name without a tag or a digest implies. A name
+// that the server cannot parse, such as a stand-in for a later step, has no tag.
+func pullPolicy(image string) string {
+	if parts := imageName.FindStringSubmatch(image); parts != nil && !imageID.MatchString(image) && (parts[1] == "latest" || parts[1]+parts[2] == "") {
+		return "Always"
+	}
+	return "IfNotPresent"
+}
