@@ -118,9 +118,10 @@ func (b *Blocks) refineMembers(node *tree.Node, members map[string]any) map[stri
 	}
 	refined := make(map[string]any, len(members))
 	for key, value := range members {
-		// An object type's JSON has nulls for the members that were left out.
-		if leftOut := value == nil && node.Plan() != nil && children[key] == nil; !leftOut {
-			refined[b.text(key)] = b.refine(children[key], value)
+		// An object type's JSON has nulls for the members that were left out, and a keyed struct's may have defaults.
+		child := children[key]
+		if leftOut := value == nil && node.Plan() != nil && child == nil || child.IsPreset() && child.Field() != nil; !leftOut {
+			refined[b.text(key)] = b.refine(child, value)
 		}
 	}
 	return refined

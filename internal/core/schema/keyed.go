@@ -35,6 +35,8 @@ func (t *Type) GoPath(path string, steps ...any) string {
 		case isKey && field != nil:
 			path, t = Join(path, field.GoName), field.Type
 			continue
+		case t.Struct != nil && t.Struct.Presets[key] != "": // No field stands for it.
+			return path
 		case t.Struct != nil && t.Struct.Rest != nil:
 			path = Join(path, t.Struct.Rest.GoName)
 		}

@@ -1,8 +1,10 @@
 package tree
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
@@ -26,7 +28,7 @@ func (n *Node) becomeKeyed(pointer reflect.Value) {
 	}
 	for key, text := range plan.Presets {
 		if n.child(key) == nil {
-			preset := &Node{typ: schema.Any, field: plan.Field(key), parent: n, key: key}
+			preset := &Node{typ: schema.Any, field: plan.Field(key), parent: n, key: key, preset: true}
 			preset.fillString(tokens.Literal(text))
 			n.children = append(n.children, preset)
 		}
@@ -54,13 +56,25 @@ func (n *Node) addRest(value reflect.Value) {
 	}
 }
 
-// EntryAt is Lookup for reporting: for a key that is not set it makes an absent node that has the entry's path.
-func (n *Node) EntryAt(key string) *Node {
-	if entry := n.Lookup(key); entry != nil {
-		return entry
+// IsPreset reports whether the value is an entry that a keyed struct has without the program's setting it.
+func (n *Node) IsPreset() bool { return n != nil && n.preset }
+
+// Descend follows keys, which are strings, and indexes into a value that is dynamic to Terraform.
+// Like At, it makes an absent node for what is not set, and stops at an unknown one.
+func (n *Node) Descend(steps ...any) *Node {
+	for _, step := range steps {
+		var next *Node
+		if key, isKey := step.(string); !isKey {
+			next = n.follow("", fmt.Sprint(step), "")
+		} else if next = n.Lookup(key); next == nil && n.typ.Struct.Field(key) != nil {
+			next = n.At(key)
+		} else if next == nil {
+			next = n.follow("", "", strconv.Quote(key))
+		}
+		if next == nil {
+			break
+		}
+		n = next
 	}
-	if n.typ.Struct.Field(key) != nil {
-		return n.At(key)
-	}
-	return &Node{typ: schema.Any, parent: n, key: tokens.Literal(key)}
+	return n
 }

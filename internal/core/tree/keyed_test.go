@@ -52,7 +52,7 @@ func TestAKeyedStructIsAMapWithGoPaths(t *testing.T) {
 		require.NoError(t, err)
 		assert.Same(t, n, followed, path)
 	}
-	assert.Equal(t, `Page.More["y"]`, page.EntryAt("y").Path())
+	assert.Equal(t, `Page.More["y"]`, page.Descend("y").Path())
 	assert.Equal(t, `Page.More["y"][0]`, root.Plan().Inline().Type.GoPath("", "page", "y", 0))
 }
 

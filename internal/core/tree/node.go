@@ -38,6 +38,7 @@ type Node struct {
 	// concealed makes a value of dynamic type sensitive.
 	concealed bool
 	resolved  bool  // it was a reference to a literal
+	preset    bool
 	index     int32 // in the parent's list
 	typ       *schema.Type
 	field     *schema.Field // nil for the root, an element or an entry

@@ -77,7 +77,7 @@ func (n *Node) viewPath() string {
 	case n.origin != nil:
 		return n.origin.Path()
 	case n.field != nil && n.field.GoName != "" && n.parent.origin != nil && n.parent.origin.isKeyed():
-		return n.parent.origin.EntryAt(n.field.GoName).Path()
+		return n.parent.origin.Descend(n.field.GoName).Path()
 	case n.field != nil && n.field.GoName != "":
 		return n.parent.Path() + "[" + strconv.Quote(n.field.GoName) + "]"
 	case n.key != "":

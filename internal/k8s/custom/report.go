@@ -1,8 +1,6 @@
 package custom
 
 import (
-	"fmt"
-
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
@@ -18,13 +16,9 @@ func (v *Version) Report(manifest *tree.Node, to *check.Reporter) {
 
 func report(found []Finding, manifest *tree.Node, to *check.Reporter) {
 	for _, finding := range found {
-		path := ""
-		for _, step := range finding.At {
-			path += fmt.Sprintf("[%#v]", step)
-		}
-		at, err := manifest.Follow(path)
-		if err != nil {
-			at = manifest
+		at := manifest.Descend(finding.At...)
+		if at.IsAbsent() && at.Field() != nil && at.Field().Required {
+			continue // The rule "required" reports a generated field.
 		}
 		if _, isText := at.Text(); isText && finding.Suggestion == "" || finding.Rule == fieldRule.Name {
 			at.Conceal()

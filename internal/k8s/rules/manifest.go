@@ -69,7 +69,7 @@ func wholeObject(body *node, r reporter) {
 		return
 	}
 	for _, key := range []string{"apiVersion", "kind", "metadata"} {
-		if body.Lookup(key).IsAbsent() {
+		if entry := body.Descend(key); entry.IsAbsent() && entry.Field() == nil { // A generated field is required.
 			r.report(body, `has no "`+key+`"`, "Add it.")
 		}
 	}
