@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 	tfjson "github.com/hashicorp/terraform-json"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/graph"
@@ -72,7 +70,7 @@ func Provider(schema *tfjson.ProviderSchema, options ProviderOptions) (Files, er
 	if packages, err = selected(packages, options.Only); err != nil {
 		return nil, err
 	}
-	return printAll(printer, packages)
+	return printer.PrintAll(packages)
 }
 
 func constraint(exact string) (string, error) {
@@ -129,24 +127,4 @@ func unknownType(name string, known []string) error {
 		remedy = fmt.Sprintf("did you mean %q?", known[at])
 	}
 	return fmt.Errorf("the provider has no type %q; %s", name, remedy)
-}
-
-func printAll(printer *golang.Printer, packages []*model.Package) (Files, error) {
-	printed := make([]map[string][]byte, len(packages))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, pkg := range packages {
-		group.Go(func() (err error) {
-			printed[i], err = printer.Print(pkg)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	files := Files{}
-	for _, some := range printed {
-		maps.Copy(files, some)
-	}
-	return files, nil
 }

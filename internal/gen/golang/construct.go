@@ -18,9 +18,12 @@ var roles = [...]struct{ noun, class, constructor string }{
 
 // main prints the package's doc comment, and its construct or functions.
 func (f *file) main() {
-	if f.isModule() {
+	switch {
+	case f.isModule():
 		f.module(f.pkg.Construct)
-	} else {
+	case f.inline() != nil:
+		f.inlinePackage()
+	default:
 		f.providerPackage()
 	}
 	f.printf("\nconst _ = %s", f.impl("Version1"))
@@ -63,9 +66,9 @@ func (f *file) construct(c *model.Construct) {
 func (f *file) typeAndConstructor(c *model.Construct, identity string) {
 	role, name := roles[c.Role], c.GoName
 	f.printf("type %s struct {\n%s\nstate %s\n}\n", name, f.cdktf(role.class), f.impl("State"))
-	f.comment(fmt.Sprintf("New%s adds the %s to a stack, with a copy of the config. Synth reports any problem with it.", name, role.noun),
-		when(c.Deprecated, "Deprecated: The provider has deprecated "+c.TypeName+"."))
-	f.printf("func New%s(scope %s, id *string, config *%[1]sConfig) *%[1]s {", name, f.scope())
+	f.comment(fmt.Sprintf("%s adds the %s to a stack, with a copy of the config. Synth reports any problem with it.", c.Constructor, role.noun),
+		when(c.Deprecation != "", "Deprecated: "+sentence(c.Deprecation)))
+	f.printf("func %s(scope %s, id *string, config *%s) *%s {", c.Constructor, f.scope(), c.Config.GoName, name)
 	f.printf("r := &%s{}\nr.state = %s(r, scope, id, %s, config)\nreturn r\n}\n", name, f.impl(role.constructor), identity)
 }
 

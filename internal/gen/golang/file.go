@@ -3,13 +3,17 @@ package golang
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/format"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/kubesynth/kubesynth/internal/gen/model"
 )
@@ -27,6 +31,27 @@ type Printer struct {
 	RuleSet string
 }
 
+// PrintAll returns the files of several packages.
+func (p *Printer) PrintAll(packages []*model.Package) (map[string][]byte, error) {
+	printed := make([]map[string][]byte, len(packages))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, pkg := range packages {
+		group.Go(func() (err error) {
+			printed[i], err = p.Print(pkg)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, some := range printed {
+		maps.Copy(files, some)
+	}
+	return files, nil
+}
+
 // Print returns a package's files by their paths, which start with its folder.
 func (p *Printer) Print(pkg *model.Package) (map[string][]byte, error) {
 	files := map[string][]byte{}
@@ -38,16 +63,18 @@ func (p *Printer) Print(pkg *model.Package) (map[string][]byte, error) {
 		{"structs.gen.go", (*file).structs},
 		{"references.gen.go", (*file).references},
 		{"aliases.gen.go", (*file).aliases},
+		{"schema.gen.go", (*file).schema},
 	} {
 		f := &file{Printer: p, pkg: pkg, imports: map[string]bool{}}
 		if part.print(f); f.body.Len() == 0 {
 			continue
 		}
+		name := path.Join(pkg.Folder, when(pkg.FilePrefix != "", pkg.FilePrefix+".")+part.name)
 		source, err := format.Source(f.source())
 		if err != nil {
-			return nil, fmt.Errorf("formatting %s/%s: %w", pkg.Folder, part.name, err)
+			return nil, fmt.Errorf("formatting %s: %w", name, err)
 		}
-		files[path.Join(pkg.Folder, part.name)] = source
+		files[name] = source
 	}
 	return files, nil
 }
@@ -83,6 +110,14 @@ func (f *file) from(importPath, name string) string {
 	return path.Base(strings.TrimSuffix(importPath, "/v10")) + "." + name
 }
 
+// qualified is [file.from] for an import path, a dot and a name. Text without a dot stays as it is.
+func (f *file) qualified(name string) string {
+	if dot := strings.LastIndex(name, "."); dot >= 0 {
+		return f.from(name[:dot], name[dot+1:])
+	}
+	return name
+}
+
 func (f *file) impl(name string) string { return f.from(runtimeModule+"/tf/impl", name) }
 
 func (f *file) cdktf(name string) string {
@@ -95,8 +130,11 @@ func (f *file) scope() string {
 
 // declared returns the name of a struct's own type, or of one named after it, as this file must write it.
 func (f *file) declared(s *model.Struct, suffix string) string {
-	if s = s.Declared(); s.Package != f.pkg {
-		return f.from(path.Join(f.ImportPath, s.Package.Folder), s.GoName+suffix)
+	if s.Keyed { // The alias of its own place stays right if a later schema ends the sharing.
+		return s.GoName + suffix
+	}
+	if s = s.Declared(); s.Package.Folder != f.pkg.Folder {
+		return f.from(cmp.Or(s.Package.ImportPath, path.Join(f.ImportPath, s.Package.Folder)), s.GoName+suffix)
 	}
 	return s.GoName + suffix
 }

@@ -46,7 +46,7 @@ func textLiteral(text string) string {
 	return strconv.Quote(text)
 }
 
-// outputReference is [file.reference] for an output without objects. What has no token is a tf.Value.
+// outputReference is [file.reference] for an output, or a part of an inline attribute, without objects. What has no token is a tf.Value.
 func (f *file) outputReference(t *model.Type, place string) (result, value string) {
 	if t.Kind == model.Bool {
 		return f.cdktf("IResolvable"), place + ".AsResolvable()"

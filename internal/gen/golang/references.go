@@ -49,6 +49,9 @@ func (f *file) internalValue(receiver string, t *model.Type) {
 func (f *file) accessors(receiver, holder string, s *model.Struct) {
 	for _, field := range s.Fields {
 		place := fmt.Sprintf("%s(%s, %q)", f.impl("At"), holder, field.Name)
+		if field.Inline {
+			place = fmt.Sprintf("%s(%s, %q).Attribute(%q)", f.impl("At"), holder, f.inline().Attribute, field.Name)
+		}
 		if s.Tuple {
 			place = fmt.Sprintf("%s(%s).Position(%s)", f.impl("Self"), holder, field.Name)
 		}
@@ -96,7 +99,7 @@ func (f *file) reference(t *model.Type, place string, settable bool) (result, va
 		}
 		return "*" + name, fmt.Sprintf("&%s{%sReference: %s(%s)}", name, base, f.impl(base), place)
 	}
-	if f.isModule() {
+	if f.isModule() || f.inline() != nil {
 		return f.outputReference(t, place)
 	}
 	shape := primitiveShape(t)

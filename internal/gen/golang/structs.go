@@ -20,7 +20,7 @@ func (f *file) structs() {
 		if i == 0 || f.pkg.Constants[i-1].Field != constant.Field {
 			f.printf("\n// Values of %s.\nconst (", constant.Field)
 		}
-		f.printf("%s = %q", constant.GoName, constant.Value)
+		f.printf("%s = %#v", constant.GoName, constant.Value)
 		if i+1 == len(f.pkg.Constants) || f.pkg.Constants[i+1].Field != constant.Field {
 			f.printf(")")
 		}
@@ -49,12 +49,16 @@ func (f *file) structType(s *model.Struct) {
 	}
 	f.printf("type %s struct {", s.GoName)
 	f.marker(s)
-	for _, field := range s.Fields {
-		if field.Settable {
+	f.keyedMarker(s)
+	for i, field := range s.Fields {
+		if s.Keyed || field.Inline {
+			f.keyedField(s, i)
+		} else if field.Settable {
 			f.comment(fieldDoc(field))
 			f.printf("%s %s `tf:%q`", field.GoName, f.goType(field.Type), tag(field))
 		}
 	}
+	f.rest(s)
 	if f.isConfig(s) {
 		f.metaArguments()
 	}
@@ -73,12 +77,8 @@ func (f *file) structType(s *model.Struct) {
 
 // marker prints the blank field that describes a struct to the runtime.
 func (f *file) marker(s *model.Struct) {
-	markerType := "struct{}"
-	if dot := strings.LastIndex(f.RuleSet, "."); dot >= 0 {
-		markerType = f.from(f.RuleSet[:dot], f.RuleSet[dot+1:])
-	}
 	if description := s.Subject + when(s.Complete, ",complete") + when(s.Tuple, ",tuple"); description != "" {
-		f.printf("_ %s `tf:%q`", markerType, description)
+		f.printf("_ %s `tf:%q`", f.qualified(cmp.Or(f.RuleSet, "struct{}")), description)
 	}
 }
 
@@ -131,6 +131,9 @@ func (f *file) metaArguments() {
 // goType returns the type of a field. Collections of primitives are pointers, as cdktf's
 // variables and functions return them.
 func (f *file) goType(t *model.Type) string {
+	if t.Go != "" {
+		return f.qualified(t.Go)
+	}
 	pointer := when(t.Innermost() == nil, "*")
 	switch t.Kind {
 	case model.String:
@@ -156,10 +159,12 @@ func (f *file) aliases() {
 			continue
 		}
 		if f.body.Len() == 0 {
-			f.printf("// The names that the official bindings give to types which resources share.\ntype (")
+			f.comment(cmp.Or(when(s.Keyed, "Each place has a name of its own for a type that several share."),
+				"The names that the official bindings give to types which resources share."))
+			f.printf("type (")
 		}
 		for _, suffix := range append([]string{""}, names.Companions(s)...) {
-			f.printf("%s%s = %s", s.GoName, suffix, f.declared(s, suffix))
+			f.printf("%s%s = %s", s.GoName, suffix, f.declared(s.Shared, suffix))
 		}
 	}
 	if f.body.Len() > 0 {

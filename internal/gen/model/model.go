@@ -23,6 +23,8 @@ type Type struct {
 	Kind   Kind
 	Elem   *Type   // of a List, a Set or a Map
 	Struct *Struct // of an Object
+	// Go replaces the Go type of a String or a Number: "*int", or an import path, a dot and a name.
+	Go string
 }
 
 // Innermost returns the struct inside any collections, or nil.
@@ -54,6 +56,13 @@ type Field struct {
 
 	profile.Facts
 
+	// Inline marks a field of a config that belongs to its construct's [Inline].
+	Inline bool
+	// Such a field, and one of a keyed struct, has any text as its Name. It has the paragraphs of Doc
+	// in place of a description and facts, and a constant for each of Values, a string or an int64.
+	Doc    []string
+	Values []any
+
 	// Package names fills in the rest.
 	GoName                  string
 	Setter, Resetter, Input string
@@ -71,10 +80,14 @@ type Struct struct {
 	Complete bool
 	// Tuple is true when the fields are the positions of a tuple.
 	Tuple bool
+	// Keyed is true of a part of an [Inline], and Open if that, or the Inline itself, takes any further entry.
+	Keyed, Open bool
 	// Subject tells the rules what this is. It is empty where there are none.
 	Subject string
 	// Shared is the type of which this one is only an alias, or nil.
 	Shared *Struct
+	// Aliases are the keyed structs that have this one as Shared.
+	Aliases []*Struct
 	// Collections are the types of the lists and maps that hold this struct, at any depth.
 	Collections []*Type
 
@@ -123,10 +136,13 @@ type Construct struct {
 	// TypeName is the Terraform type, or a provider's name.
 	TypeName    string
 	Description string
-	Deprecated  bool
+	// Deprecation is what to say of a deprecated construct, or "".
+	Deprecation string
 	Config      *Struct
-	Call        *Call // of a Module
+	Call        *Call   // of a Module
+	Inline      *Inline // or nil
 	GoName      string
+	Constructor string
 }
 
 // IsInputOnly reports whether nothing can refer to the config, as of a provider block or a module call. It accepts nil.
@@ -145,12 +161,19 @@ type Function struct {
 }
 
 // Constant is one allowed value of a field.
-type Constant struct{ GoName, Value, Field string }
+type Constant struct {
+	GoName, Field string
+	Value         any
+}
 
 // Package is one Go package: a construct's, a family of shared types, or the provider's functions.
 type Package struct {
 	Name   string
 	Folder string
+	// FilePrefix starts the names of its files, where several with an [Inline] make one Go package.
+	FilePrefix string
+	// ImportPath is set only on one that is not generated, and whose structs only have their GoName.
+	ImportPath string
 	// Doc continues "Package name" where there is no construct.
 	Doc       string
 	Construct *Construct

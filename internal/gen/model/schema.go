@@ -68,7 +68,11 @@ func (r *reader) construct(role Role, typeName string, schema *tfjson.Schema) *C
 			Name: "alias", Description: "Tells this configuration of the provider from the default one.", Type: &Type{Kind: String}, Settable: true,
 		})
 	}
-	return &Construct{Role: role, TypeName: typeName, Description: block.Description, Deprecated: block.Deprecated, Config: config}
+	construct := &Construct{Role: role, TypeName: typeName, Description: block.Description, Config: config}
+	if block.Deprecated {
+		construct.Deprecation = "The provider has deprecated " + typeName + "."
+	}
+	return construct
 }
 
 // These refuse what Terraform would refuse too, so that a name is safe in a tag and a

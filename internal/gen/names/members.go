@@ -60,6 +60,10 @@ func members(s *model.Struct) {
 			}
 		}
 	}
+	accessors(s, taken)
+}
+
+func accessors(s *model.Struct, taken namespace) {
 	inputOnly := s.Package.Construct.IsInputOnly()
 	for _, field := range s.Fields {
 		if !field.Settable {

@@ -22,9 +22,13 @@ func newNamespace(names ...string) namespace {
 	return taken
 }
 
+func (taken namespace) isFree(name string, suffixes []string) bool {
+	return !taken[name] && !slices.ContainsFunc(suffixes, func(suffix string) bool { return taken[name+suffix] })
+}
+
 // claim takes the name, with as many pads at its end as make it free with each of the suffixes too.
 func (taken namespace) claim(name, pad string, suffixes ...string) string {
-	for taken[name] || slices.ContainsFunc(suffixes, func(suffix string) bool { return taken[name+suffix] }) {
+	for !taken.isFree(name, suffixes) {
 		name += pad
 	}
 	taken[name] = true
@@ -40,6 +44,7 @@ func Types(pkg *model.Package) {
 	switch {
 	case pkg.Construct != nil:
 		name := pkg.Construct.GoName
+		pkg.Construct.Constructor = "New" + name
 		taken = newNamespace(name, "New"+name, name+"Config")
 		pkg.Construct.Config.Package, pkg.Construct.Config.GoName = pkg, name+"Config"
 		pkg.Structs = []*model.Struct{pkg.Construct.Config}
