@@ -65,7 +65,7 @@ var rules = []*rule{
 	selectsNothing, targetPort, backendPort, policyPort, governingService,
 	autoscalerConflict, autoscalerRequests, autoscalerFixedReplicas, budgetBlocksDrain,
 	podSecurity, withinLimitRange, withinQuota,
-	applyOrder, endlessWait,
+	applyOrder, definitionOrder, endlessWait,
 }
 
 func init() {

@@ -122,7 +122,7 @@ func (s *scene) tidy(root reflect.Value) {
 	s.needs(namespaceKind, "", s.object.Meta.Namespace)
 	if definition, ok := s.definitions[s.object.Type.GroupKind()]; ok {
 		s.needs(definition.GroupKind, "", definition.Name)
-		s.notice("", fmt.Sprintf("Terraform can plan it only once the cluster has its definition; apply %s first, with -target or in another stack", definition.Name))
+		s.notice("", fmt.Sprintf("Terraform can plan it only once the cluster has its definition; apply %s first, in a stack of its own as with AddDefinitionsTo, or with -target", definition.Name))
 	}
 	object.Visit(root, func(value reflect.Value) {
 		if tidy := hooks[value.Type()].tidy; tidy != nil {
