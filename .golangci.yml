@@ -174,8 +174,9 @@ linters:
           deny: *the-rest
         manifest:
           list-mode: lax
-          files: ["${config-path}/manifest/**", "!$test"]
+          files: ["${config-path}/manifest/**", "${config-path}/crd/**", "!$test"]
           allow:
+            - github.com/kubesynth/kubesynth/crd$
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/tokens
             - github.com/kubesynth/kubesynth/internal/core/
@@ -183,6 +184,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/gen/
             - github.com/kubesynth/kubesynth/internal/k8s/
             - github.com/kubesynth/kubesynth/tf$
+            - github.com/kubesynth/kubesynth/tf/impl$
             - github.com/kubesynth/kubesynth/clusterrole
             - github.com/kubesynth/kubesynth/cronjobv1
             - github.com/kubesynth/kubesynth/kubernetes/

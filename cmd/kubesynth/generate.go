@@ -19,8 +19,8 @@ func init() { commands = append(commands, newGenerateCommand) }
 func newGenerateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "generate",
-		Short: "Generate typed Go for Terraform providers and modules",
-		Long: `Generate typed Go for Terraform providers and modules.
+		Short: "Generate typed Go for Terraform providers, modules and CRDs",
+		Long: `Generate typed Go for Terraform providers, modules and CRDs.
 
 On its own, generate takes the terraformProviders and terraformModules of the
 nearest cdktf.json, and writes them under its codeMakerOutput.
@@ -41,7 +41,7 @@ Only files that kubesynth generated from the same source are replaced or deleted
 		},
 	}
 	cmd.PersistentFlags().Bool("check", false, "write nothing, list the files that are out of date, and exit with 1 if there are any")
-	cmd.AddCommand(newGenerateProviderCommand(), newGenerateModuleCommand())
+	cmd.AddCommand(newGenerateProviderCommand(), newGenerateModuleCommand(), newGenerateCRDCommand())
 	return cmd
 }
 
@@ -71,12 +71,8 @@ a constraint. Without it, the newest version is used.`,
 			if _, err := goversion.NewVersion(request.Version); err != nil && request.SchemaFile != "" {
 				return usageErrorf("a schema file does not say its version: give the exact one, as in %s@1.2.3", request.Source)
 			}
-			for i, name := range request.Only {
-				request.Only[i] = strings.TrimSpace(name)
-			}
-			request.Only = slices.DeleteFunc(request.Only, func(name string) bool { return name == "" })
-			if cmd.Flags().Changed("only") && len(request.Only) == 0 {
-				return usageErrorf("--only needs at least one type")
+			if err := tidyOnly(cmd, &request.Only, "type"); err != nil {
+				return err
 			}
 			return writeOrCheck(cmd, request)
 		},
@@ -112,11 +108,59 @@ module takes a VERSION. A folder needs no Terraform.`,
 	return cmd
 }
 
-// oneSource also checks --out, where cobra's required flags would let an empty value pass.
+func newGenerateCRDCommand() *cobra.Command {
+	var request generate.CRDs
+	cmd := &cobra.Command{
+		Use:   "crd PATH... --out DIR",
+		Short: "Generate a package for each group and version of some CRDs",
+		Long: `Generate a package for each group and served version of some
+CustomResourceDefinitions, with a construct for each kind.
+
+PATH is a YAML or JSON file, a folder of them, or "-" for standard input. Other
+objects in it are passed over. The paths are the whole list: packages that an
+earlier run wrote into DIR from other definitions are deleted.`,
+		Example: `  kubesynth generate crd crds/ --out gen/crds
+  kubectl get crd -o yaml | kubesynth generate crd - --out gen/crds --only cert-manager.io,HTTPRoute
+  helm template keda ./keda --include-crds | kubesynth generate crd - --out gen/keda`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New(`name a file or a folder with definitions, or "-" for standard input`)
+			}
+			return hasOut(cmd)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := tidyOnly(cmd, &request.Only, "kind"); err != nil {
+				return err
+			}
+			request.Paths, request.Stdin = args, cmd.InOrStdin()
+			return writeOrCheck(cmd, request)
+		},
+	}
+	outFlag(cmd, &request.Out)
+	cmd.Flags().StringSliceVar(&request.Only, "only", nil, "generate only these `KINDS`, the whole list; each is a kind, a group, KIND.GROUP or a definition's name")
+	return cmd
+}
+
+func tidyOnly(cmd *cobra.Command, only *[]string, noun string) error {
+	for i, name := range *only {
+		(*only)[i] = strings.TrimSpace(name)
+	}
+	*only = slices.DeleteFunc(*only, func(name string) bool { return name == "" })
+	if cmd.Flags().Changed("only") && len(*only) == 0 {
+		return usageErrorf("--only needs at least one %s", noun)
+	}
+	return nil
+}
+
 func oneSource(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 || strings.TrimSpace(args[0]) == "" {
 		return fmt.Errorf("give one %s source; quote it if it holds spaces", cmd.Name())
 	}
+	return hasOut(cmd)
+}
+
+// hasOut checks --out, where cobra's required flags would let an empty value pass.
+func hasOut(cmd *cobra.Command) error {
 	if out, _ := cmd.Flags().GetString("out"); out == "" {
 		return errors.New("--out is required: give a folder in your Go module")
 	}

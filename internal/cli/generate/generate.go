@@ -1,5 +1,5 @@
-// Package generate does the work of "kubesynth generate": it gets a provider's schema or a module's
-// source, and keeps a folder of the user's Go module in step with it.
+// Package generate does the work of "kubesynth generate": it gets a provider's schema, a module's
+// source or some CustomResourceDefinitions, and keeps a folder of the user's Go module in step with it.
 package generate
 
 import (
@@ -14,10 +14,11 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/gen/outdir"
 )
 
-// Request is a [Provider] or a [Module] to generate.
+// Request is a [Provider], a [Module] or [CRDs] to generate.
 type Request interface {
 	// generate writes nothing, and tells progress of each slow step before it starts.
 	generate(ctx context.Context, progress func(step string)) (*output, error)
@@ -30,6 +31,8 @@ type output struct {
 	origin string
 	// notice is something that the user has yet to do, or "".
 	notice string
+	// notes are about the input.
+	notes []diag.Finding
 	// drift is how the folder differs now.
 	drift []outdir.Change
 }
@@ -49,6 +52,9 @@ func Write(ctx context.Context, stderr io.Writer, requests ...Request) error {
 		return err
 	}
 	for i, out := range outputs {
+		for _, note := range out.notes {
+			_, _ = fmt.Fprintln(stderr, "note:", note.Brief())
+		}
 		if deletions := describeDeletions(out.Dir, out.drift); deletions != "" {
 			_, _ = fmt.Fprintln(stderr, deletions)
 		}
