@@ -3,6 +3,7 @@ package testbed
 import (
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Project is a cdktf project in a temporary folder, which also takes its output and its state.
@@ -29,22 +30,22 @@ func NewProject(t T, cli, source string, cluster *Cluster) *Project {
 	return p
 }
 
-// Deploy runs the CLI's deploy, and returns what it printed.
-func (p *Project) Deploy() string {
+// Deploy runs the CLI's deploy, and returns what it printed. An app with one stack need not name it.
+func (p *Project) Deploy(stacks ...string) string {
 	p.t.Helper()
-	return p.run("deploy")
+	return p.run("deploy", stacks)
 }
 
 // Destroy runs the CLI's destroy, and returns what it printed.
-func (p *Project) Destroy() string {
+func (p *Project) Destroy(stacks ...string) string {
 	p.t.Helper()
-	return p.run("destroy")
+	return p.run("destroy", stacks)
 }
 
-func (p *Project) run(verb string) string {
+func (p *Project) run(verb string, stacks []string) string {
 	p.t.Helper()
 	// Locking providers would ask the public registry.
-	cmd := Command(p.t, p.Dir, p.cli, verb, "--app=./app", "--auto-approve", "--skip-provider-lock", "--no-color")
+	cmd := Command(p.t, p.Dir, p.cli, slices.Concat([]string{verb}, stacks, []string{"--app=./app", "--auto-approve", "--skip-provider-lock", "--no-color"})...)
 	cmd.Env = append(cmd.Env, p.cluster.Env()...)
 	return Run(p.t, cmd)
 }
