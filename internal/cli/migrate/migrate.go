@@ -6,6 +6,7 @@ package migrate
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -35,6 +36,15 @@ type Result struct {
 
 // Plan works out a migration. It changes no file of the program.
 func Plan(ctx context.Context, options Options) (*Result, error) {
+	result, err := plan(ctx, options)
+	// The go command gets Ctrl-C too, and whatever it then leaves undone would look like a fault of the program.
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("stopped before any file was changed: %w", context.Cause(ctx))
+	}
+	return result, err
+}
+
+func plan(ctx context.Context, options Options) (*Result, error) {
 	scratch, err := os.MkdirTemp("", "kubesynth-migrate-")
 	if err != nil {
 		return nil, err

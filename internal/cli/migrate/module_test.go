@@ -1,6 +1,7 @@
 package migrate_test
 
 import (
+	"context"
 	"go/format"
 	"net/http"
 	"net/http/httptest"
@@ -20,6 +21,7 @@ import (
 const settings = `package settings
 
 import (
+	"context"
 	"` + prebuilt + `/configmapv1"
 )
 
@@ -141,6 +143,20 @@ var _ = Map.ImmutableInput() == true
 	before := program.snapshot()
 	require.ErrorContains(t, result.Write(), "writing z/settings.go: it changed while")
 	assert.Equal(t, before, program.snapshot())
+}
+
+func TestDoesNotBlameKubesynthForAnotherCause(t *testing.T) {
+	t.Parallel()
+	program := newApp(t, "-- settings.go --\n"+settings)
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	_, err := migrate.Plan(interrupted, program.options("./..."))
+	assert.EqualError(t, err, "stopped before any file was changed: context canceled")
+
+	program.Go("mod", "edit", "-require=example.com/other@v1.0.0", "-replace=example.com/other=./nowhere")
+	_, err = migrate.Plan(t.Context(), program.options("./..."))
+	assert.ErrorContains(t, err, "example.com/other")
+	assert.NotContains(t, err.Error(), "cannot load kubesynth")
 }
 
 func TestExplainsWhyItCannotStart(t *testing.T) {

@@ -79,7 +79,10 @@ func (p *Program) RequireKubesynth(ctx context.Context) (map[string]string, erro
 	}
 	out, err := m.list(ctx, m.root, append(m.goFlags(), "-find", "-f", "{{.Dir}}", gotype.KubesynthPath+"/kubernetes/provider")...)
 	provider := strings.TrimSpace(string(out))
-	if provider == "" {
+	switch {
+	case err != nil && !strings.Contains(err.Error(), gotype.KubesynthPath):
+		return nil, err
+	case provider == "":
 		return nil, errors.Join(err, errors.New("the go command cannot load kubesynth. "+replaceAdvice))
 	}
 	return GeneratedPackages(filepath.Dir(provider))
