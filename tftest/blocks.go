@@ -42,6 +42,8 @@ type Blocks struct {
 	configs map[string][]*schema.Struct
 	// literals has the value of each template in a stack whose references all lead to literals.
 	literals map[string]any
+	// mask finds the stack's secrets in a plan, where references have taken them to other places.
+	mask *strings.Replacer
 }
 
 type block struct {
@@ -94,7 +96,7 @@ func (b *Blocks) Has(t testing.TB, address string, want any) bool {
 	var closest block
 	var least differences
 	for _, candidate := range candidates {
-		found := b.differences(candidate.address, "", pattern, candidate.body)
+		found := b.differences(spotOf(candidate.address), "", pattern, candidate.body)
 		if len(found) == 0 {
 			return true
 		}
@@ -117,21 +119,21 @@ func (b *Blocks) Lacks(t testing.TB, address string, want any) bool {
 	}
 	var matching []block
 	for _, candidate := range b.at(address) {
-		if want == nil || len(b.differences(candidate.address, "", pattern, candidate.body)) == 0 {
+		if want == nil || len(b.differences(spotOf(candidate.address), "", pattern, candidate.body)) == 0 {
 			matching = append(matching, candidate)
 		}
 	}
 	if matching != nil {
 		return fail(t, "the %s should have no such %s, but has: %s", b.holder, address, listed(addresses(matching)))
 	}
-	err := b.refuseUnknownNames(address, pattern)
+	err := cmp.Or(b.refuseUnknownType(address), b.refuseUnknownNames(address, pattern))
 	return err == nil || fail(t, "%v", err)
 }
 
 // HasCount asserts how many blocks there are at the address.
 func (b *Blocks) HasCount(t testing.TB, address string, want int) bool {
 	t.Helper()
-	if err := b.refusePath(address); err != nil {
+	if err := cmp.Or(b.refusePath(address), b.refuseUnknownType(address)); err != nil {
 		return fail(t, "%v", err)
 	}
 	found := addresses(b.at(address))
@@ -166,7 +168,7 @@ func (b *Blocks) HasValue(t testing.TB, path string, want any) bool {
 	if err != nil {
 		return fail(t, "%v", err)
 	}
-	found := b.differences(path, path, pattern, got)
+	found := b.differences(b.spotAt(path), path, pattern, got)
 	return len(found) == 0 || fail(t, "the value does not match (- want, + got):\n%s", found)
 }
 

@@ -172,7 +172,7 @@ func TestFailuresExplainThemselves(t *testing.T) {
 			return stack.Has(t, webPod+"2", withContainers(&podspec.Container{Name: new("proxy")}, &podspec.Container{Name: new("db")}))
 		},
 		`kubernetes_secret_v1.login does not match (- want, + got):
-  data
+  data.password
     - (sensitive)
     + (sensitive)`: func(t testing.TB) bool {
 			return stack.Has(t, "kubernetes_secret_v1", &secretv1.SecretV1Config{Data: tf.Map(map[string]string{"password": "other"})})

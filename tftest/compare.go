@@ -12,6 +12,24 @@ type absent struct{}
 
 // compare returns where a value departs from a pattern.
 func compare(path string, pattern, got any) differences {
+	wanted, wantsSecret := pattern.(sensitive)
+	held, holdsSecret := got.(sensitive)
+	if wantsSecret || holdsSecret {
+		if !wantsSecret {
+			wanted.value = pattern
+		}
+		if !holdsSecret {
+			held.value = got
+		}
+		switch {
+		case compare(path, wanted.value, held.value) == nil:
+			return nil
+		case got == absent{}:
+			return differences{{path, wanted, got}}
+		default:
+			return differences{{path, wanted, held}}
+		}
+	}
 	if known, ok := got.(reference); ok {
 		if compare(path, pattern, known.template) == nil {
 			return nil
@@ -19,13 +37,6 @@ func compare(path string, pattern, got any) differences {
 		got = known.literal
 	}
 	switch want := pattern.(type) {
-	case sensitive:
-		if compare(path, want.pattern, got) == nil {
-			return nil
-		}
-		if got != (absent{}) {
-			got = want
-		}
 	case map[string]any:
 		if members := object(single(got)); members != nil {
 			return compareMembers(path, want, members)

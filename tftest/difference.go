@@ -57,11 +57,11 @@ func (ds differences) String() string {
 }
 
 func show(value any) string {
-	switch value.(type) {
+	switch value := value.(type) {
 	case absent:
 		return "(not set)"
 	case sensitive:
-		return hidden
+		return value.String()
 	default:
 		return render(value, "")
 	}

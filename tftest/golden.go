@@ -1,6 +1,7 @@
 package tftest
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -36,6 +37,20 @@ func (s *Stack) MatchesGolden(t testing.TB, file string) bool {
 	}
 	want := strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n"))
 	got = strings.TrimSpace(got)
-	return want == got || fail(t, "the stack differs from %s (- golden, + got):\n%sIf that is intended, run the test with %s=1",
-		file, lineDiff(want, got), updateVariable)
+	return want == got || fail(t, "the stack differs from %s%sIf that is intended, run the test with %s=1", file, s.goldenDiff(want, got), updateVariable)
+}
+
+// goldenDiff compares the documents as data, since only then can it tell which lines are secret.
+func (s *Stack) goldenDiff(wantText, gotText string) string {
+	var want, got any
+	if json.Unmarshal([]byte(wantText), &want) != nil {
+		return ", which is not valid JSON.\n"
+	}
+	_ = json.Unmarshal([]byte(gotText), &got) // It was JSON to begin with.
+	want, got = s.hide(spot{}, want, got), s.hide(spot{}, got, want)
+	diff := lineDiff(render(want, "  "), render(markChanged(want, got), "  "))
+	if diff == "" {
+		return " only in its layout.\n"
+	}
+	return " (- golden, + got):\n" + diff
 }

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agext/levenshtein"
+
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 )
 
 // An assertion that could match nothing would make Lacks and LacksValue hold for ever.
@@ -22,6 +25,39 @@ func (b *Blocks) refusePath(address string) error {
 		if rest, ok := cutAddress(address, candidate.address); ok && rest[0] == '.' {
 			return fmt.Errorf("%s is a path into %s, not an address: use HasValue or LacksValue", address, candidate.address)
 		}
+	}
+	return nil
+}
+
+// refuseUnknownType catches a misspelt type or kind, where the program knows all that its provider has.
+func (b *Blocks) refuseUnknownType(address string) error {
+	if b.at(address) != nil {
+		return nil
+	}
+	names := spotOf(address).names
+	if b.holder == objectsHolder {
+		// A custom kind may have any name, so only a slip counts.
+		kinds := snapshot.Registered.Kinds()
+		for _, kind := range kinds {
+			if !slices.Contains(kinds, names[0]) && levenshtein.Distance(strings.ToLower(kind), strings.ToLower(names[0]), nil) <= 1+len(kind)/10 && b.at(names[0]) == nil {
+				return fmt.Errorf("there is no kind %s: did you mean %q?", names[0], kind)
+			}
+		}
+		return nil
+	}
+	typ := names[0]
+	if (typ == "data" || typ == "ephemeral") && len(names) > 1 {
+		typ += "." + names[1]
+	}
+	known := snapshot.Registered.Types()
+	provider, _, hasProvider := strings.Cut(typ, "_")
+	switch nearest := diag.Nearest(typ, known); {
+	case slices.Contains(known, typ) || b.at(typ) != nil:
+		return nil
+	case nearest != "":
+		return fmt.Errorf("there is no type %s: did you mean %q?", typ, nearest)
+	case hasProvider && slices.ContainsFunc(known, func(other string) bool { return strings.HasPrefix(other, provider+"_") }):
+		return fmt.Errorf("its provider has no type %s", typ)
 	}
 	return nil
 }

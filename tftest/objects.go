@@ -54,12 +54,13 @@ type reference struct {
 
 func (r reference) MarshalJSON() ([]byte, error) { return json.Marshal(r.template) }
 
-// differences compares a pattern with a value at an address or a path.
-func (b *Blocks) differences(at, shownAs string, pattern, got any) differences {
-	if _, isSecret := cutAddress(at, "Secret"); isSecret && b.holder == objectsHolder {
-		pattern = sensitive{pattern}
+// differences compares a pattern with the value at a spot.
+func (b *Blocks) differences(at spot, shownAs string, pattern, got any) differences {
+	got = b.withReferences(got)
+	if compare(shownAs, pattern, got) == nil {
+		return nil
 	}
-	return compare(shownAs, pattern, b.withReferences(got))
+	return compare(shownAs, b.hide(at, pattern, got), b.hide(at, got, pattern))
 }
 
 func (b *Blocks) withReferences(data any) any {

@@ -69,6 +69,21 @@ func (b *Blocks) lookup(path string) (any, error) {
 	return value, nil
 }
 
+// spotAt returns the spot of a path that leads to a value.
+func (b *Blocks) spotAt(path string) spot {
+	start, steps, _ := b.split(path)
+	at, value := spotOf(start.address), start.body
+	for _, step := range steps {
+		if key := keyOf(step); key.Type() == cty.String {
+			at, value = b.member(at, key.AsString(), value), object(single(value))[key.AsString()]
+		} else {
+			index, _ := key.AsBigFloat().Int64()
+			value, _ = indexed("", value, index)
+		}
+	}
+	return at
+}
+
 func keyOf(step hcl.Traverser) cty.Value {
 	if attribute, ok := step.(hcl.TraverseAttr); ok {
 		return cty.StringVal(attribute.Name)

@@ -13,17 +13,8 @@ import (
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
-// A pattern is a wanted value as JSON data, in which these two types may also stand.
-type (
-	// set is a list whose order does not count.
-	set []any
-	// sensitive is a value that no message may show.
-	sensitive struct{ pattern any }
-)
-
-const hidden = "(sensitive)"
-
-func (sensitive) MarshalJSON() ([]byte, error) { return []byte(`"` + hidden + `"`), nil }
+// A pattern is a wanted value as JSON data, in which a set may also stand: a list whose order does not count.
+type set []any
 
 // pattern stops the test if want cannot be matched.
 func (b *Blocks) pattern(t testing.TB, want any) (pattern any) {
@@ -102,7 +93,7 @@ func (b *Blocks) refine(node *tree.Node, data any) any {
 		}
 	}
 	if field != nil && field.Sensitive {
-		return sensitive{data}
+		return b.hide(spot{secret: true}, data, nil)
 	}
 	return data
 }

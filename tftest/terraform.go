@@ -19,7 +19,7 @@ import (
 func (s *Stack) Validates(t testing.TB) bool {
 	t.Helper()
 	err := cli.Validate(t.Context(), s.workingCopy(t))
-	return err == nil || fail(t, "%v", err)
+	return err == nil || fail(t, "%s", s.maskFor(nil).Replace(err.Error()))
 }
 
 // Plan is what Terraform would create from a stack. Its [Blocks] are the planned resources and
@@ -40,9 +40,10 @@ type Plan struct {
 func (s *Stack) Plan(t testing.TB, variables map[string]any) *Plan {
 	t.Helper()
 	dir := s.workingCopy(t)
+	mask := s.maskFor(variables)
 	plan, err := cli.Plan(t.Context(), dir, variables)
 	if err != nil {
-		t.Fatalf("%v", err)
+		t.Fatalf("%s", mask.Replace(err.Error()))
 	}
 	blocks := plannedResources(plan.PlannedValues.RootModule)
 	for name, output := range plan.PlannedValues.Outputs {
@@ -54,7 +55,7 @@ func (s *Stack) Plan(t testing.TB, variables map[string]any) *Plan {
 		blocks = append(blocks, block{"output." + name, body})
 	}
 	sortBlocks(blocks)
-	return &Plan{Blocks: Blocks{holder: "plan", blocks: blocks, configs: s.configs}, JSON: plan}
+	return &Plan{Blocks: Blocks{holder: "plan", blocks: blocks, configs: s.configs, mask: mask}, JSON: plan}
 }
 
 func plannedResources(module *tfjson.StateModule) (blocks []block) {

@@ -20,6 +20,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/kubesynth/kubesynth/internal/base/secret"
 )
 
 // Kind is the sort of value that a Type holds.
@@ -209,6 +211,8 @@ func (s *Struct) index() {
 	s.byName = make(map[string]*Field, len(s.Fields))
 	for _, field := range s.Fields {
 		s.byName[field.Name] = field
+		isText := field.Type.Kind == String || field.Type.Elem != nil && field.Type.Elem.Kind == String
+		field.Sensitive = field.Sensitive || isText && secret.IsField(s.Subject, field.Name)
 	}
 }
 

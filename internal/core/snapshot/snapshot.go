@@ -63,6 +63,10 @@ type Model interface {
 	Referent(n *tree.Node) (value any, decided bool)
 	// StableID returns a logical id that depends only on what a config makes through a provider, such as "kubernetes.east", or "".
 	StableID(provider string, config *tree.Node) string
+	// Types returns each type that the provider has or had, after "data." or "ephemeral." where that applies.
+	Types() []string
+	// Kinds returns what its resources make.
+	Kinds() []string
 	// Check runs the rules between objects. whole says that they are all the app's. A finding's Subject is a construct path.
 	Check(objects []Object, settings []Setting, whole bool) []diag.Finding
 }
@@ -75,4 +79,6 @@ type none struct{}
 func (none) Read(*Resource, *tree.Node) (Object, []diag.Finding) { return nil, nil }
 func (none) Referent(*tree.Node) (any, bool)                     { return nil, false }
 func (none) StableID(string, *tree.Node) string                  { return "" }
+func (none) Types() []string                                     { return nil }
+func (none) Kinds() []string                                     { return nil }
 func (none) Check([]Object, []Setting, bool) []diag.Finding      { return nil }

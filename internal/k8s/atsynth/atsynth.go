@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -62,6 +63,23 @@ func (kubernetes) StableID(provider string, config *tree.Node) string {
 		return alias + "__" + key.ID()
 	}
 	return key.ID()
+}
+
+func (kubernetes) Types() []string {
+	types := slices.Clone(fields.OtherTypes)
+	for _, resource := range fields.Resources {
+		types = append(types, resource.Type)
+	}
+	return types
+}
+
+func (kubernetes) Kinds() (kinds []string) {
+	for _, resource := range fields.Resources {
+		if resource.Kind != "" {
+			kinds = append(kinds, resource.Kind)
+		}
+	}
+	return kinds
 }
 
 var typeInAddress = regexp.MustCompile(`^(?:module\.[^.\[]+(?:\[[^\]]*\])?\.)*(\w+)\.`)

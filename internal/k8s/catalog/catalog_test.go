@@ -28,6 +28,12 @@ func outline(plan *schema.Struct) (lines []string) {
 	return lines
 }
 
+func TestEveryDataSourceIsAKnownType(t *testing.T) {
+	for name := range catalog.DataSources {
+		assert.Contains(t, fields.OtherTypes, "data."+name)
+	}
+}
+
 func TestTheTableOfFieldsAgreesWithTheConfigs(t *testing.T) {
 	assert.Len(t, fields.Resources, len(catalog.Resources))
 	for name, entry := range catalog.Resources {

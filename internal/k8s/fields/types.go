@@ -1,0 +1,14 @@
+package fields
+
+import "strings"
+
+// OtherTypes lists the provider's data sources and ephemeral resources, and the resources that only version 2 has.
+var OtherTypes = strings.Fields(`
+	data.kubernetes_all_namespaces data.kubernetes_config_map data.kubernetes_config_map_v1 data.kubernetes_endpoint_slice_v1
+	data.kubernetes_endpoints_v1 data.kubernetes_ingress data.kubernetes_ingress_v1 data.kubernetes_mutating_webhook_configuration_v1
+	data.kubernetes_namespace data.kubernetes_namespace_v1 data.kubernetes_nodes data.kubernetes_persistent_volume_claim
+	data.kubernetes_persistent_volume_claim_v1 data.kubernetes_persistent_volume_v1 data.kubernetes_pod data.kubernetes_pod_v1
+	data.kubernetes_resource data.kubernetes_resources data.kubernetes_secret data.kubernetes_secret_v1 data.kubernetes_server_version
+	data.kubernetes_service data.kubernetes_service_account data.kubernetes_service_account_v1 data.kubernetes_service_v1
+	data.kubernetes_storage_class data.kubernetes_storage_class_v1 ephemeral.kubernetes_certificate_signing_request_v1
+	ephemeral.kubernetes_token_request_v1 kubernetes_pod_security_policy kubernetes_pod_security_policy_v1beta1`)
