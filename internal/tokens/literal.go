@@ -10,11 +10,13 @@ const (
 	dollar        = `${"$"}`
 	carriage      = `${"\r"}`
 	byteOrderMark = `${"\ufeff"}`
+	// nothing parts text that must not be recognised.
+	nothing = `${""}`
 )
 
 var (
 	escaper   = strings.NewReplacer("${", "$${", "%{", "%%{")
-	unescaper = strings.NewReplacer("$${", "${", "%%{", "%{", dollar, "$", carriage, "\r", byteOrderMark, "\ufeff")
+	unescaper = strings.NewReplacer("$${", "${", "%%{", "%{", dollar, "$", carriage, "\r", byteOrderMark, "\ufeff", nothing, "")
 	// dollarEscaper writes each "$" so that it cannot join a following "{" or token.
 	dollarEscaper = strings.NewReplacer("$", dollar, "%{", "%%{")
 
@@ -52,6 +54,9 @@ func Literal(text string) string {
 	writeLines(&out, text[done:], escaper.Replace)
 	return out.String()
 }
+
+// Disguise returns a template for a word of ASCII letters, digits and underscores in which the word does not occur.
+func Disguise(word string) string { return word[:1] + nothing + word[1:] }
 
 // writeLines hides each carriage return that no line feed follows, since Terraform takes all that
 // comes after one for text, references included.
@@ -114,5 +119,5 @@ func opensExpression(template string, i int) bool {
 
 func startsTokenOrConstant(text string) bool {
 	return strings.HasPrefix(text, stringMarker) || strings.HasPrefix(text, dollar) ||
-		strings.HasPrefix(text, carriage) || strings.HasPrefix(text, byteOrderMark)
+		strings.HasPrefix(text, carriage) || strings.HasPrefix(text, byteOrderMark) || strings.HasPrefix(text, nothing)
 }

@@ -61,6 +61,10 @@ var classes = map[element.Keyword]runtime.FQN{
 
 // create makes self the Go side of a new object in Node.js. options returns the config of its cdktf class.
 func create(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) any) *Construct {
+	return serially(func() *Construct { return createUnlocked(e, self, scope, id, options) })
+}
+
+func createUnlocked(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) any) *Construct {
 	c := &Construct{Element: e, number: len(host.constructs)}
 	host.constructs = append(host.constructs, c)
 	e.Ask = func() *element.Member { return fromJSON[*element.Member](call("describe", c.number)) }
@@ -81,7 +85,9 @@ func create(e *element.Element, self cdktf.TerraformElement, scope constructs.Co
 }
 
 // Of returns the construct behind a generated struct.
-func Of(self cdktf.TerraformElement) *Construct { return host.bySelf[self] }
+func Of(self cdktf.TerraformElement) *Construct {
+	return serially(func() *Construct { return host.bySelf[self] })
+}
 
 // Attributes returns the block's body, as Node.js holds it.
 func (c *Construct) Attributes() map[string]any { return c.attributes(crossing()) }
@@ -99,7 +105,7 @@ func (c *Construct) AddOverride(path *string, value any) {
 	if needsEncoding(reflect.ValueOf(value)) {
 		value = c.OverrideValue(*path, value).JSON(crossing())
 	}
-	c.Base.AddOverride(path, value)
+	resolvable.Serially(func() { c.Base.AddOverride(path, value) })
 	c.Changed()
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/aws/jsii-runtime-go/runtime"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -23,6 +24,8 @@ type callbacks interface {
 	Inspect(description *string) *string
 	HCL(number *float64, path, fragment *string) *string
 	StableID(member *string) *string
+	CheckFinished(description *string) *string
+	Visit(aspect cdktf.IAspect, construct constructs.IConstruct) *string
 }
 
 func init() {
@@ -33,6 +36,8 @@ func init() {
 		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
 		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},
 		runtime.MemberMethod{JsiiMethod: "stableId", GoMethod: "StableID"},
+		runtime.MemberMethod{JsiiMethod: "checkFinished", GoMethod: "CheckFinished"},
+		runtime.MemberMethod{JsiiMethod: "visit", GoMethod: "Visit"},
 	}, func() any { return host })
 }
 
@@ -119,6 +124,17 @@ func (p *process) Inspect(description *string) *string {
 	})
 }
 
+// CheckFinished runs the rules on a stack's resolved JSON, and returns errors and warnings.
+func (p *process) CheckFinished(description *string) *string {
+	return reply(func() string {
+		turn := fromJSON[struct {
+			App      string
+			Finished *element.Finished
+		}](*description)
+		return toJSON(forCdktf(p.app(turn.App).CheckFinished(turn.Finished)))
+	})
+}
+
 // complete adds what Go holds to a stack that Node.js described. It has a member, by whose number Node.js finds it again.
 func (p *process) complete(s *element.Stack) *element.Stack {
 	for _, m := range s.Members {
@@ -186,7 +202,7 @@ func reply(answer func() string) *string {
 
 // crossing writes a null as a token, since jsii drops a nil and cdktf cannot merge one.
 func crossing() tree.Encoding {
-	return tree.Encoding{Null: sync.OnceValue(func() any { return *cdktf.Token_AsString(cdktf.Token_NullValue(), nil) })}
+	return tree.Encoding{ForJavaScript: true, Null: sync.OnceValue(func() any { return *cdktf.Token_AsString(cdktf.Token_NullValue(), nil) })}
 }
 
 func toJSON(value any) string {

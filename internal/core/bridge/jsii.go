@@ -14,6 +14,8 @@ import (
 
 	"github.com/aws/jsii-runtime-go/runtime"
 	cdktfmodule "github.com/hashicorp/terraform-cdk-go/cdktf/jsii"
+
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 )
 
 //go:embed all:module
@@ -35,8 +37,18 @@ func load() {
 
 // call runs a static method of the module's class Calls, and returns its text, if it has any.
 func call(method string, arguments ...any) (result string) {
+	return serially(func() string { return callUnlocked(method, arguments...) })
+}
+
+func callUnlocked(method string, arguments ...any) (result string) {
 	load()
 	runtime.StaticInvoke("kubesynth.Calls", method, arguments, &result)
+	return result
+}
+
+// serially lets goroutines create, read and change our constructs at the same time.
+func serially[T any](exchange func() T) (result T) {
+	resolvable.Serially(func() { result = exchange() })
 	return result
 }
 

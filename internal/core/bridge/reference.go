@@ -48,7 +48,7 @@ func (p *Place) Input() any { return p.at.Input() }
 // Set configures a copy of the value. Nil resets.
 func (p *Place) Set(value any) {
 	p.at.Set(value)
-	host.changed(p.construct)
+	resolvable.Serially(func() { host.changed(p.construct) })
 }
 
 // Reset unsets the value.
@@ -90,13 +90,19 @@ func (p *Place) leadBackFrom(elementOrKey string) {
 }
 
 func (c *Construct) interpolate(path string) cdktf.IResolvable {
-	if module, ok := c.Base.(cdktf.TerraformModule); ok {
-		return c.moduleOutput(module, path)
-	}
-	return c.Base.(cdktf.IInterpolatingParent).InterpolationForAttribute(&path)
+	return serially(func() cdktf.IResolvable {
+		if module, ok := c.Base.(cdktf.TerraformModule); ok {
+			return c.moduleOutput(module, path)
+		}
+		return c.Base.(cdktf.IInterpolatingParent).InterpolationForAttribute(&path)
+	})
 }
 
 func (c *Construct) stringToken(path string) string {
+	return serially(func() string { return c.stringTokenUnlocked(path) })
+}
+
+func (c *Construct) stringTokenUnlocked(path string) string {
 	token, known := c.stringTokens[path]
 	if known {
 		return token
@@ -104,7 +110,7 @@ func (c *Construct) stringToken(path string) string {
 	if c.Keyword == element.Module {
 		token = *cdktf.Token_AsString(c.interpolate(path), nil)
 	} else {
-		token = call("reference", c.number, path)
+		token = callUnlocked("reference", c.number, path)
 	}
 	if c.stringTokens == nil {
 		c.stringTokens = map[string]string{}
@@ -115,24 +121,26 @@ func (c *Construct) stringToken(path string) string {
 
 // AsNumber returns the reference as a number token.
 func (p *Place) AsNumber() *float64 {
-	token := cdktf.Token_AsNumber(p.AsResolvable())
+	token := serially(func() *float64 { return cdktf.Token_AsNumber(p.AsResolvable()) })
 	p.leadBack(tokens.Number(*token))
 	return token
 }
 
 // AsStringList returns the reference as a list token.
 func (p *Place) AsStringList() *[]*string {
-	token := cdktf.Token_AsList(p.AsResolvable(), nil)
+	token := resolvable.Register(cdktf.Token_AsList, p.AsResolvable())
 	p.leadBackFrom(*(*token)[0])
 	return token
 }
 
 // AsNumberList returns the reference as a list token.
-func (p *Place) AsNumberList() *[]*float64 { return cdktf.Token_AsNumberList(p.AsResolvable()) }
+func (p *Place) AsNumberList() *[]*float64 {
+	return serially(func() *[]*float64 { return cdktf.Token_AsNumberList(p.AsResolvable()) })
+}
 
 // AsStringMap returns the reference as a map token.
 func (p *Place) AsStringMap() *map[string]*string {
-	token := cdktf.Token_AsStringMap(p.AsResolvable(), nil)
+	token := resolvable.Register(cdktf.Token_AsStringMap, p.AsResolvable())
 	for key := range *token {
 		p.leadBackFrom(key)
 	}
@@ -141,16 +149,18 @@ func (p *Place) AsStringMap() *map[string]*string {
 
 // AsNumberMap returns the reference as a map token.
 func (p *Place) AsNumberMap() *map[string]*float64 {
-	return cdktf.Token_AsNumberMap(p.AsResolvable(), nil)
+	return resolvable.Register(cdktf.Token_AsNumberMap, p.AsResolvable())
 }
 
 // AsBoolMap returns the reference as a map token.
 func (p *Place) AsBoolMap() *map[string]*bool {
-	return cdktf.Token_AsBooleanMap(p.AsResolvable(), nil)
+	return resolvable.Register(cdktf.Token_AsBooleanMap, p.AsResolvable())
 }
 
 // AsAnyMap returns the reference as a map token.
-func (p *Place) AsAnyMap() *map[string]any { return cdktf.Token_AsAnyMap(p.AsResolvable(), nil) }
+func (p *Place) AsAnyMap() *map[string]any {
+	return resolvable.Register(cdktf.Token_AsAnyMap, p.AsResolvable())
+}
 
 // MapArguments returns the arguments for one of cdktf's map classes, such as NewStringMap.
 func (p *Place) MapArguments() (cdktf.IInterpolatingParent, *string) {

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 )
 
@@ -40,6 +41,7 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 			panic(failure)
 		}
 	}()
+	load() // It mends functions that the program may call before it makes one of our constructs.
 	root = cdktf.NewApp(config)
 	declare(root)
 	return root, nil
@@ -47,8 +49,11 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 
 // Locate returns the state of a construct's app, and the construct's path.
 func Locate(construct constructs.IConstruct) (app *element.App, path string) {
-	located := fromJSON[struct{ App, Path string }](call("locate", construct.Node()))
-	return host.app(located.App), located.Path
+	resolvable.Serially(func() {
+		located := fromJSON[struct{ App, Path string }](callUnlocked("locate", construct.Node()))
+		app, path = host.app(located.App), located.Path
+	})
+	return app, path
 }
 
 // MakeAddressesStable has the model name the resources that are created in a scope from now on.
@@ -65,7 +70,7 @@ func Synth(root cdktf.App) ([]diag.Finding, error) {
 	}
 	app, _ := Locate(root)
 	app.Begin()
-	err := attempt(func() { call("synth", root.Node()) })
+	err := attempt(func() { callUnlocked("synth", root.Node(), host) }) // An aspect may start goroutines.
 	problems := app.Errors()
 	if err == nil || problems == nil {
 		return nil, err

@@ -34,7 +34,8 @@ type Section struct {
 }
 
 var registry = []Section{{"Every provider and module", []*Rule{
-	required, blockCount, Encodable, templateSyntax, templateReference, Misuse, ProviderAlias, StableAddress, EphemeralInHCL, ModuleValidation, ruleName,
+	required, blockCount, Encodable, templateSyntax, templateReference, templateFunction, lostToken, FunctionEscape, IdleAspect,
+	Misuse, ProviderAlias, StableAddress, EphemeralInHCL, ModuleValidation, ruleName,
 }}}
 
 // Register adds rules to the one list of all that a program has. Call it from an init function.

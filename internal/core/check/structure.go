@@ -69,8 +69,7 @@ func checkValue(value *tree.Node, report *Reporter) {
 		report.run(Encodable, value)
 	}
 	if text, key := value.Templates(); tokens.HasExpression(text) || tokens.HasExpression(key) {
-		report.run(templateSyntax, value)
-		report.run(templateReference, value)
+		checkTemplates(value, report)
 	}
 }
 

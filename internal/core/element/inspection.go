@@ -98,9 +98,7 @@ func (s *Stack) add(findings []diag.Finding) {
 
 func (a *App) applyStrictness(s *Stack) {
 	for i, finding := range s.findings {
-		if slices.ContainsFunc(a.strict, func(scope string) bool { return snapshot.Contains(scope, finding.Subject) }) {
-			s.findings[i].Severity = diag.Error
-		}
+		s.findings[i] = a.strictly(finding)
 	}
 }
 

@@ -117,7 +117,7 @@ func (n *Node) fillString(template string) {
 		n.fail("is not valid UTF-8", "Encode binary data, for example as base64.")
 	case tokens.HoldsCollection(template):
 		n.fail("is one element of a reference to a whole list or map",
-			"Pass the reference on unchanged, or use cdktf.Fn_Concat, Fn_Merge or Fn_Element.")
+			"Pass the reference on unchanged, or use cdktf.Fn_Jsonencode, Fn_Join, Fn_Concat, Fn_Merge or Fn_Element.")
 	default:
 		text, known := tokens.Text(template)
 		n.kind, n.template, n.text, n.unknown = stringKind, template, text, !known

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // Encoding says how to write the values that cdktf and Terraform spell differently.
@@ -10,6 +11,8 @@ type Encoding struct {
 	Null func() any
 	// Templates writes every token as a string, not in the encoding that it came in.
 	Templates bool
+	// ForJavaScript spells the key "__proto__", which an object would lose, as a template.
+	ForJavaScript bool
 }
 
 // Body returns an object in Terraform's JSON syntax, and nil for any other value.
@@ -60,7 +63,7 @@ func (n *Node) JSON(encoding Encoding) any {
 		entries := make(map[string]any, len(n.children))
 		for _, entry := range n.children {
 			if entry.kind != faultKind {
-				entries[entry.key] = entry.JSON(encoding)
+				entries[encoding.key(entry.key)] = entry.JSON(encoding)
 			}
 		}
 		return entries
@@ -123,6 +126,13 @@ func (n *Node) addBlocks(body map[string]any, encoding Encoding) {
 		}
 		body[name] = blocks
 	}
+}
+
+func (e Encoding) key(key string) string {
+	if e.ForJavaScript && key == "__proto__" {
+		return tokens.Disguise(key)
+	}
+	return key
 }
 
 func (e Encoding) null() any {

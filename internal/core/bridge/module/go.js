@@ -16,11 +16,15 @@ function ask(method, ...args) {
   return reply.slice(1);
 }
 
-function register(element, number, itsHost) {
+function connect(itsHost) {
   if (!host) {
     host = itsHost;
     ask("started");
   }
+}
+
+function register(element, number, itsHost) {
+  connect(itsHost);
   elements.set(number, element);
   stale = true;
 }
@@ -37,4 +41,4 @@ function attributes(number) {
   return JSON.parse(attributeTexts.get(number));
 }
 
-module.exports = { ask, register, attributes, element: (number) => elements.get(number), invalidate: () => (stale = true) };
+module.exports = { ask, connect, register, attributes, element: (number) => elements.get(number), invalidate: () => (stale = true) };

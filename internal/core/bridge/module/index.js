@@ -43,7 +43,8 @@ class Calls {
     return JSON.stringify(stacks.render(go.element(number).cdktfStack));
   }
 
-  static synth(node) {
+  static synth(node, host) {
+    go.connect(host);
     stacks.synth(node.root);
   }
 }

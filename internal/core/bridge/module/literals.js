@@ -2,7 +2,7 @@
 // and is most of a large synth. These versions of a stack's prepareStack and toTerraform give the
 // same results, but show the resolver only the values that may hold a token.
 "use strict";
-const { TerraformElement, TerraformResource, TerraformStack, Token } = require("cdktf");
+const { TerraformElement, TerraformResource, TerraformStack } = require("cdktf");
 const addresses = require("./addresses");
 const { isPlain, resolve, view } = require("./objects");
 
@@ -10,9 +10,9 @@ const { isPlain, resolve, view } = require("./objects");
 function needsResolving(value) {
   switch (typeof value) {
     case "string":
-      return /\{|[-+.|\d]e|Map Token Value/.test(value);
+      return /\{|e\+298/.test(value);
     case "number":
-      return !(Math.abs(value) < 1e200) || value === Token.NUMBER_MAP_TOKEN_VALUE;
+      return !(Math.abs(value) < 1e200);
     case "object":
       if (Array.isArray(value)) {
         return value.some((element) => element === undefined || needsResolving(element));
@@ -48,7 +48,13 @@ function elementsOf(construct, elements = []) {
 function prepareStack(stack) {
   stack.ensureBackendExists();
   const prepare = (value) => resolve(stack, value, true);
-  elementsOf(stack).forEach((element) => resolveSparingly(element.toTerraform(), prepare));
+  for (const element of elementsOf(stack)) {
+    try {
+      resolveSparingly(element.toTerraform(), prepare);
+    } catch (failure) {
+      throw new Error(`${element.node.path}: ${failure.message.split("\nObject creation stack")[0]}`);
+    }
+  }
 }
 
 // A resource that is resolved when it is written, and so takes memory only then.

@@ -66,7 +66,20 @@ class Validation {
     }
     const turn = { app: app.id, stack, first: app.begun, last: app.awaited.size === 0 };
     app.begun = false;
-    const { errors, warnings } = JSON.parse(go.ask("inspect", toText(turn)));
+    return this.#report(go.ask("inspect", toText(turn)));
+  }
+
+  // It runs before the stack's file replaces the last one.
+  checkFinished(finished) {
+    const errors = finished ? this.#report(go.ask("checkFinished", JSON.stringify({ app: this.app.id, finished }))) : [];
+    if (errors.length > 0) {
+      throw new Error(`Validation failed with the following errors:${errors.map((error) => `\n  [${this.stack.node.path}] ${error}`).join("")}`);
+    }
+  }
+
+  // Gives the warnings of Go's verdict, and returns its errors.
+  #report(verdict) {
+    const { errors, warnings } = JSON.parse(verdict);
     const constructs = new Map(warnings && this.stack.node.root.node.findAll().map((construct) => [construct.node.path, construct]));
     for (const { path, text } of warnings ?? []) {
       // Only what is in a stack can carry an annotation.
@@ -91,7 +104,7 @@ function adopt(stack) {
     const validation = new Validation(stack);
     validations.set(stack, validation);
     stack.node.addValidation(validation);
-    synthesizer.install(stack, validation.elements, () => validation.prepared());
+    synthesizer.install(stack, validation.elements, validation);
   }
   return validations.get(stack);
 }
@@ -104,6 +117,10 @@ function synth(app) {
   try {
     app.synth();
   } catch (failure) {
+    // A function of Go's panicked, and so never answered. Go has reported that, and is now closing jsii.
+    if (/Interrupted before callback returned/.test(failure.message)) {
+      process.exit();
+    }
     for (const validation of appOf(app.node).begun ? [] : awaited(app.node)) {
       try {
         cdktf.Testing.synth(validation.stack, true);

@@ -5,6 +5,8 @@ const fs = require("fs");
 const path = require("path");
 const { Manifest, TerraformStack } = require("cdktf");
 const { StackSynthesizer } = require("cdktf/lib/synthesize/synthesizer");
+const { guardingAspects } = require("./aspects");
+const { watch } = require("./finished");
 const go = require("./go");
 const { writeJSON } = require("./json");
 const literals = require("./literals");
@@ -26,9 +28,10 @@ const render = (stack, ours) => (ours.size > 0 && !isOverridden(stack, "toTerraf
 
 // It runs cdktf's synthesizer, and so its aspects, validations, assets and annotations.
 class Synthesizer {
-  constructor(stack, ours) {
+  constructor(stack, ours, validation) {
     this.stack = stack;
     this.ours = ours;
+    this.validation = validation;
   }
 
   synthesize(session) {
@@ -50,10 +53,12 @@ class Synthesizer {
     const inner = new StackSynthesizer(view(stack, { toTerraform }), continuesOnErrors, writesHcl);
     const files = () => (entry ? [entry.synthesizedStackPath, entry.stackMetadataPath].map((file) => path.join(session.outdir, file)) : []);
     try {
-      inner.synthesize(view(session, { manifest: view(session.manifest, { forStack }) }));
+      guardingAspects(() => inner.synthesize(view(session, { manifest: view(session.manifest, { forStack }) })));
       entry.annotations = stagedEntry.annotations;
       if (!writesHcl) {
+        const finished = watch(stack, json);
         writeJSON(staged(files()[0]), json);
+        this.validation.checkFinished(session.skipValidation ? undefined : finished());
       }
       files().slice(0, writesHcl ? 2 : 1).forEach((file) => fs.renameSync(staged(file), file));
     } catch (failure) {
@@ -78,15 +83,15 @@ function writeManifest() {
 }
 
 // ours is the set of the stack's elements of ours, which may still grow. What the program has replaced stays as it is.
-function install(stack, ours, onPrepared) {
+function install(stack, ours, validation) {
   if (stack.synthesizer instanceof StackSynthesizer) {
-    stack.synthesizer = new Synthesizer(stack, ours);
+    stack.synthesizer = new Synthesizer(stack, ours, validation);
   }
   if (!isOverridden(stack, "prepareStack")) {
     Object.defineProperty(stack, "prepareStack", {
       value() {
         literals.prepareStack(stack);
-        onPrepared();
+        validation.prepared();
       },
     });
   }

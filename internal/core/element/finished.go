@@ -1,0 +1,72 @@
+package element
+
+import (
+	"slices"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+)
+
+// Finished is what may be at fault in a stack that cdktf has resolved.
+type Finished struct {
+	Path   string
+	Blocks []*check.Block
+	// Declared has every address that an expression may refer to.
+	Declared []string
+	// IdleAspects are the paths of the constructs around the stack that have an aspect.
+	IdleAspects []string
+	// EscapesRead names the functions that were given text with an escape.
+	EscapesRead []string
+}
+
+// CheckFinished returns the findings about a finished stack, and adds them to those of its inspection.
+func (a *App) CheckFinished(finished *Finished) (findings []diag.Finding) {
+	s := a.Inspected(finished.Path)
+	if s.Path == "" {
+		s.Path, a.stacks = finished.Path, append(a.stacks, s)
+	}
+	declared, members := map[string]bool{}, map[string]*Member{}
+	for _, address := range finished.Declared {
+		declared[address] = true
+	}
+	for _, m := range s.Members {
+		members[m.Path] = m
+	}
+	report := func(path string, finding diag.Finding) {
+		if options := a.options(path); !options.Enables(check.Lookup(finding.Rule)) {
+			return
+		}
+		if m := members[path]; m != nil {
+			finding.Position = m.place(diag.Finding{}).Position
+		}
+		finding.Subject = path
+		findings = append(findings, a.strictly(finding))
+	}
+	for _, block := range finished.Blocks {
+		for _, finding := range block.Check(func(address string) bool { return declared[address] }) {
+			report(block.Construct, finding)
+		}
+	}
+	for _, function := range finished.EscapesRead {
+		report(s.Path, check.EscapeRead(function))
+	}
+	for _, path := range finished.IdleAspects {
+		scope := "the construct " + path
+		if path == "" {
+			scope = "the app"
+		}
+		report(s.Path, check.IdleAspect.Finding("", "is not visited by an aspect on "+scope+", since cdktf runs only those on a stack or within one",
+			"Add the aspect to each stack: cdktf.Aspects_Of(stack).Add(aspect)."))
+	}
+	s.add(findings)
+	return findings
+}
+
+// strictly makes a warning an error where the program asks for that.
+func (a *App) strictly(finding diag.Finding) diag.Finding {
+	if slices.ContainsFunc(a.strict, func(scope string) bool { return snapshot.Contains(scope, finding.Subject) }) {
+		finding.Severity = diag.Error
+	}
+	return finding
+}

@@ -1,0 +1,24 @@
+package tokens
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// The marker in any case or as in a URL, and then in base64 at each of its three offsets.
+	changedString = regexp.MustCompile(`(?i:TfToken(\[|%5B)[\w:.-]+\.\d+)|VGZUb2tlbl|RmVG9rZW5b|UZlRva2VuW`)
+	// Rounded, with many digits at about a token's size, and as %f prints one.
+	changedNumber = regexp.MustCompile(`-8\.1\d*e\+298|\d\.\d{10,}e\+(28[5-9]|29\d|30[0-5])\b|-81095\d{294}`)
+)
+
+// HoldsChangedString reports whether resolved text still has a string, list or map token in some form.
+func HoldsChangedString(text string) bool { return changedString.MatchString(text) }
+
+// HoldsChangedNumber reports whether resolved text has what arithmetic or formatting made of a number token.
+func HoldsChangedNumber(text string) bool { return changedNumber.MatchString(text) }
+
+// MayHoldNumberAsInteger reports whether a word has in it the least int64, which is what a number token converts to.
+func MayHoldNumberAsInteger(text string) bool {
+	return strings.Contains(text, "-9223372036854775808") && !strings.ContainsAny(text, " \n{")
+}
