@@ -31,6 +31,8 @@ type Options struct {
 	Disabled []string
 	// Extra rules run on every object.
 	Extra []*Rule
+	// Unmarked has the rules for blocks that have no generated struct to name them. It may be nil.
+	Unmarked RuleSet
 	// Declared reports whether the stack has an address such as var.region. It may be nil.
 	Declared func(address string) bool
 	// Construct, Type and Kind tell a user's rule what it visits: a path, a Terraform type and what that makes.
@@ -57,7 +59,7 @@ func (r *Reporter) checkObject(n *tree.Node) {
 	if plan == nil {
 		return
 	}
-	for _, rule := range rulesOf(plan) {
+	for _, rule := range rulesOf(plan, r.options.Unmarked) {
 		r.run(rule, n)
 	}
 	for _, rule := range r.options.Extra {
@@ -83,13 +85,15 @@ func (r *Reporter) AddFor(rule *Rule, at *tree.Node, finding diag.Finding) {
 
 var rulesByPlan sync.Map // *schema.Struct to []*Rule
 
-func rulesOf(plan *schema.Struct) []*Rule {
+func rulesOf(plan *schema.Struct, unmarked RuleSet) []*Rule {
 	if rules, ok := rulesByPlan.Load(plan); ok {
 		return rules.([]*Rule)
 	}
 	rules := []*Rule{required, blockCount}
 	if set, ok := plan.Marker.(RuleSet); ok {
 		rules = append(rules, set.RulesFor(plan.Subject)...)
+	} else if unmarked != nil {
+		rules = append(rules, unmarked.RulesFor(plan.Subject)...)
 	}
 	rulesByPlan.Store(plan, rules)
 	return rules
