@@ -72,20 +72,25 @@ func open(dir string) (*tfexec.Terraform, error) {
 
 // environment is the user's, less what describes their own project and not ours.
 func environment() map[string]string {
+	env := usersEnvironment()
+	delete(env, "TF_DATA_DIR")
+	env["CHECKPOINT_DISABLE"] = "1"
+	return tfexec.CleanEnv(env)
+}
+
+// usersEnvironment returns the variables of this process, for a program that runs in another folder.
+func usersEnvironment() map[string]string {
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		env[name] = value
 	}
-	delete(env, "TF_DATA_DIR")
-	env["CHECKPOINT_DISABLE"] = "1"
-	// Terraform runs in another folder than the one that these are relative to.
 	for _, name := range []string{"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR"} {
 		if absolute, err := filepath.Abs(env[name]); err == nil && env[name] != "" {
 			env[name] = absolute
 		}
 	}
-	return tfexec.CleanEnv(env)
+	return env
 }
 
 // failure words a failed run by what the program printed, without its exit status.
