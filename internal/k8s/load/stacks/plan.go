@@ -1,7 +1,6 @@
 package stacks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,10 +8,9 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
-
-var instanceKey = regexp.MustCompile(`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`)
 
 // loadPlan declares each instance that will exist after the apply.
 func loadPlan(source Source) (*App, error) {
@@ -20,8 +18,7 @@ func loadPlan(source Source) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	configs := map[string]configResource{}
-	plan.Configuration.RootModule.index("", configs)
+	configs := plan.configs()
 	app := &App{}
 	for _, change := range plan.ResourceChanges {
 		resource := fields.ResourceOf(change.Type)
@@ -32,7 +29,7 @@ func loadPlan(source Source) (*App, error) {
 		if after.value == nil {
 			continue
 		}
-		written := configs[instanceKey.ReplaceAllString(change.Address, "")]
+		written := configs[updates.WithoutKeys(change.Address)]
 		reader := planReader{reveal: source.Reveal, inRoot: change.ModuleAddress == ""}
 		body := reader.block(after, written.Expressions, resource.Root())
 		config := tree.FromJSON(body, resource.Root().Plan)
@@ -76,7 +73,11 @@ func (p planned) elements() []planned {
 }
 
 // A planReader turns a planned resource back into a config in Terraform's JSON syntax.
-type planReader struct{ reveal, inRoot bool }
+type planReader struct {
+	reveal, inRoot bool
+	// whole keeps what the plan has from the server, and a typed Secret's data, which its schema keeps out of findings.
+	whole bool
+}
 
 // block leaves out what the plan has from the server, or will have. The expressions tell that from
 // what the user wrote. They are nil in a dynamic block, which plans do not describe.
@@ -88,9 +89,11 @@ func (r planReader) block(p planned, expressions map[string]any, block *fields.B
 		case field.Computed && value.isUnknown() && (argument.Block || !r.mayBeUnknown(written)):
 		case argument.Block && !value.isUnknown():
 			body[argument.Name] = r.blocks(value, written, field)
-		case field.Computed && expressions != nil && written == nil:
+		case field.Computed && expressions != nil && written == nil && !r.whole:
 		case argument.Sensitive && value.value == nil && written != nil && isWriteOnly(block, argument.Name):
 			body[argument.Name] = model.Unknown{Sensitive: true}
+		case argument.Sensitive && r.whole:
+			body[argument.Name] = planReader{reveal: true}.attribute(value)
 		case block.Plan.Subject == fields.ManifestType && argument.Name == "manifest":
 			body[argument.Name] = r.manifest(value)
 		default:
@@ -118,15 +121,10 @@ func isWriteOnly(block *fields.Block, name string) bool {
 
 func (r planReader) blocks(p planned, written any, field *fields.Field) []any {
 	elements := p.elements()
-	described, _ := written.([]any)
 	blocks := make([]any, len(elements))
 	for i, element := range elements {
-		var expressions map[string]any
-		if len(described) == len(elements) && !field.Terraform.Set {
-			expressions, _ = described[i].(map[string]any)
-		}
 		if blocks[i] = (model.Unknown{}); !element.isUnknown() {
-			blocks[i] = r.block(element, expressions, field.Child)
+			blocks[i] = r.block(element, describedBlock(written, i, len(elements), field), field.Child)
 		}
 	}
 	return blocks

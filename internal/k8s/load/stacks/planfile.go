@@ -19,8 +19,20 @@ type planFile struct {
 	ResourceChanges []resourceChange `json:"resource_changes"`
 	Errored         bool
 	Configuration   struct {
-		RootModule configModule `json:"root_module"`
+		RootModule configModule                                    `json:"root_module"`
+		Providers  map[string]struct{ Expressions map[string]any } `json:"provider_config"`
 	}
+	Variables  map[string]struct{ Value json.RawMessage }
+	PriorState struct {
+		Values struct {
+			RootModule struct {
+				Resources []struct {
+					Address string
+					Values  json.RawMessage
+				}
+			} `json:"root_module"`
+		}
+	} `json:"prior_state"`
 
 	// These tell other files from a plan.
 	Lineage          string
@@ -30,31 +42,64 @@ type planFile struct {
 type resourceChange struct {
 	Address, Mode, Type, Deposed string
 	ModuleAddress                string `json:"module_address"`
+	PreviousAddress              string `json:"previous_address"`
+	ActionReason                 string `json:"action_reason"`
 	Change                       struct {
-		After          json.RawMessage
-		AfterUnknown   any `json:"after_unknown"`
-		AfterSensitive any `json:"after_sensitive"`
+		Actions         []string
+		Before, After   json.RawMessage
+		AfterUnknown    json.RawMessage `json:"after_unknown"`
+		BeforeSensitive json.RawMessage `json:"before_sensitive"`
+		AfterSensitive  json.RawMessage `json:"after_sensitive"`
+		ReplacePaths    [][]any         `json:"replace_paths"`
+		Importing       *struct{}
 	}
 }
 
-// after returns the resource as it will be, with exact numbers. Its value is nil if the resource goes.
+// before returns the resource as it is. Its value is nil if the resource is new.
+func (c resourceChange) before() planned {
+	return planned{value: exact(c.Change.Before), sensitive: marks(c.Change.BeforeSensitive)}
+}
+
+// after returns the resource as it will be. Its value is nil if the resource goes.
 func (c resourceChange) after() planned {
-	p := planned{unknown: c.Change.AfterUnknown, sensitive: c.Change.AfterSensitive}
-	decoder := json.NewDecoder(bytes.NewReader(c.Change.After))
+	return planned{exact(c.Change.After), marks(c.Change.AfterUnknown), marks(c.Change.AfterSensitive)}
+}
+
+// exact decodes JSON without rounding its numbers.
+func exact(text json.RawMessage) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	_ = decoder.Decode(&p.value) // It is valid JSON, or missing.
-	return p
+	_ = decoder.Decode(&value) // It is valid JSON, or missing.
+	return value
+}
+
+// marks returns nil for a tree that marks nothing, as most do.
+func marks(text json.RawMessage) any {
+	if !bytes.Contains(text, []byte("true")) {
+		return nil
+	}
+	return exact(text)
 }
 
 type configModule struct {
 	Resources   []configResource
 	ModuleCalls map[string]struct{ Module configModule } `json:"module_calls"`
+	Variables   map[string]struct{ Sensitive bool }
 }
 
 type configResource struct {
 	Address     string
 	Provider    string `json:"provider_config_key"`
 	Expressions map[string]any
+	DependsOn   []any `json:"depends_on"`
+	Count       any   `json:"count_expression"`
+	ForEach     any   `json:"for_each_expression"`
+}
+
+func (p *planFile) configs() map[string]configResource {
+	configs := map[string]configResource{}
+	p.Configuration.RootModule.index("", configs)
+	return configs
 }
 
 // index adds the resources of a module and of those that it calls, by their addresses without instance keys.

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,6 +65,19 @@ func Load(source Source) (*App, error) {
 		stack.declare(app)
 	}
 	return app, nil
+}
+
+// Folder returns the folder in which Terraform runs for a source's one stack.
+func Folder(source Source) (string, error) {
+	folder, err := openOutput(source.Output)
+	if err != nil {
+		return "", err
+	}
+	ids, err := choose(slices.Sorted(maps.Keys(folder.entries)), source)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(folder.dir, filepath.FromSlash(folder.entries[ids[0]].WorkingDirectory)), nil
 }
 
 func openOutput(dir string) (_ *output, err error) {

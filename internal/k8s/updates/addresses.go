@@ -1,0 +1,183 @@
+package updates
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/tokens"
+)
+
+// An identity tells the objects of one cluster apart.
+type identity struct {
+	kind            model.Kind
+	namespace, name model.Name
+}
+
+func identify(o *model.Object) (id identity, known bool) {
+	if o == nil {
+		return id, false
+	}
+	return identity{o.Kind, o.Namespace, o.Name}, o.Kind.Name != "" && o.Name != "" && o.Name.Known() && o.Namespace.Known()
+}
+
+// keepsName reports whether Before and After certainly have one name.
+func (c *Change) keepsName() bool {
+	before, _ := identify(c.Before)
+	after, known := identify(c.After)
+	return known && before == after
+}
+
+// Handovers maps each change that has an object after the apply to the one that destroys or forgets
+// the same object under another address.
+func (p *Plan) Handovers() map[*Change]*Change {
+	leaving, providers := map[identity][]*Change{}, map[string]bool{}
+	for _, c := range p.Changes {
+		if id, known := identify(c.Before); known && (c.Destroys() || c.Action == Forget) && !c.IsPatch() && !c.keepsName() {
+			leaving[id] = append(leaving[id], c)
+		}
+		if c.Provider != "" {
+			providers[c.Provider] = true
+		}
+	}
+	handovers := map[*Change]*Change{}
+	for _, c := range p.Changes {
+		id, known := identify(c.After)
+		if !known || c.IsPatch() {
+			continue
+		}
+		for i, old := range leaving[id] {
+			if (old.Address != c.Address || old.Action == Forget) && inOneCluster(old, c, len(providers)) {
+				handovers[c] = old
+				leaving[id][i] = leaving[id][0]
+				leaving[id] = leaving[id][1:]
+				break
+			}
+		}
+	}
+	return handovers
+}
+
+// inOneCluster reports whether a resource that gives up an object and one that has its namesake may mean the same one.
+func inOneCluster(old, now *Change, providers int) bool {
+	arrives := now.Imported || now.Creates() && !now.keepsName()
+	switch {
+	case old.UID != "" && now.UID != "" && now.keepsName():
+		return old.UID == now.UID
+	case old.Provider != "":
+		return old.Provider == now.Provider
+	default:
+		return arrives || providers == 1 && now.IsManifest() != old.IsManifest()
+	}
+}
+
+var addressChanged = newRule("address-changed", diag.Error,
+	"No object is destroyed under one Terraform address while another creates, imports or keeps it.",
+	func(r *run, c *Change) {
+		switch old := r.handovers[c]; {
+		case old == nil || old.Action == Forget:
+		case !c.Creates():
+			r.report("", fmt.Sprintf("%s is also at %s, which the plan destroys, so the apply deletes it", c.Describe(c.After), old.Address),
+				"Have Terraform forget the old address. "+lines(forgetting(old)))
+		case old.Action == Replace || c.Action == Replace:
+			r.report("", createdTwice(old, c), "Items of a list have probably moved. Give each object an address of its own, as for_each over the names does, "+
+				"and move it there from where it is now. "+lines(moving(old.Address, "NEW_ADDRESS")))
+		case old.Resource == c.Resource:
+			r.report("", createdTwice(old, c), "Move it. "+lines(moving(old.Address, c.Address)))
+		default:
+			r.report("", createdTwice(old, c), "Terraform cannot move an object between types, so import it and forget the old address. "+
+				lines(importing(c), forgetting(old)))
+		}
+	})
+
+func createdTwice(old, c *Change) string {
+	return fmt.Sprintf("%s is destroyed as %s and created as %s. The two race, so the apply loses the object or fails", c.Describe(c.After), old.Address, c.Address)
+}
+
+var alreadyExists = newRule("already-exists", diag.Error,
+	"No object is created while it still exists, as under `create_before_destroy` or after a `removed` block with no `import`.",
+	func(r *run, c *Change) {
+		if !c.Creates() || c.Resource.Effect == fields.Adopts {
+			return
+		}
+		if old := r.handovers[c]; old != nil && old.Action == Forget {
+			r.report("", fmt.Sprintf("%s stays in the cluster when %s is forgotten, so creating it fails", c.Describe(c.After), old.Address),
+				"Import it. "+lines(importing(c)))
+		} else if c.CreatesFirst && c.keepsName() && c.After.Kind.Name != "CertificateSigningRequest" {
+			r.report("", fmt.Sprintf("%s is replaced%s, and the new one is created while the old one has its name, which fails", c.Describe(c.After), cause(c)),
+				"Give the new one another name, or turn off create_before_destroy here and in what depends on it.")
+		}
+	})
+
+// A fix is one step, in both languages.
+type fix struct{ inGo, inTerraform string }
+
+func lines(fixes ...fix) string {
+	inGo, inTerraform := "In Go:", "Or in Terraform:"
+	for _, f := range fixes {
+		inGo += "\n  " + f.inGo
+		inTerraform += "\n  " + strings.ReplaceAll(f.inTerraform, "\n", "\n  ")
+	}
+	return inGo + "\n" + inTerraform
+}
+
+// isConstruct reports whether an address can be that of a Go construct as a whole.
+func isConstruct(address string) bool {
+	return !strings.HasPrefix(address, "module.") && !strings.HasSuffix(address, "]")
+}
+
+func moving(from, to string) fix {
+	block := fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}", from, to)
+	if isConstruct(to) {
+		return fix{fmt.Sprintf("resource.MoveFromId(jsii.String(%q))", from), block}
+	}
+	return fix{fmt.Sprintf(`stack.AddOverride(jsii.String("moved"), []map[string]any{{"from": %q, "to": %q}})`, from, to), block}
+}
+
+func importing(c *Change) fix {
+	id := tokens.Literal(c.ImportID())
+	block := fmt.Sprintf("import {\n  to = %s\n  id = %q\n}", c.Address, id)
+	if isConstruct(c.Address) {
+		return fix{fmt.Sprintf("resource.ImportFrom(jsii.String(%q), nil)", id), block}
+	}
+	return fix{fmt.Sprintf(`stack.AddOverride(jsii.String("import"), []map[string]any{{"to": %q, "id": %q}})`, c.Address, id), block}
+}
+
+func forgetting(c *Change) fix {
+	if c.Provider != "" { // A removed block cannot name a resource that is still declared.
+		command := fmt.Sprintf("terraform state rm '%s'", c.Address)
+		return fix{"// First run: " + command, "# First run: " + command}
+	}
+	from := WithoutKeys(c.Address)
+	return fix{
+		fmt.Sprintf(`stack.AddOverride(jsii.String("removed"), []map[string]any{{"from": %q, "lifecycle": map[string]any{"destroy": false}}})`, from),
+		fmt.Sprintf("removed {\n  from = %s\n  lifecycle { destroy = false }\n}", from),
+	}
+}
+
+// ImportID returns the id under which the resource would adopt After.
+func (c *Change) ImportID() string {
+	o := c.After
+	namespace, name := string(o.Namespace), string(o.Name)
+	if c.Sensitive[namespace] {
+		namespace = "NAMESPACE"
+	}
+	if c.Sensitive[name] {
+		name = "NAME"
+	}
+	if !c.IsManifest() {
+		return strings.TrimPrefix(namespace+"/"+name, "/")
+	}
+	if namespace != "" {
+		namespace = ",namespace=" + namespace
+	}
+	return fmt.Sprintf("apiVersion=%s,kind=%s%s,name=%s", o.Get("apiVersion").Text(), o.Kind.Name, namespace, name)
+}
+
+var instanceKey = regexp.MustCompile(`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`)
+
+// WithoutKeys returns the address of the block that declares an instance.
+func WithoutKeys(address string) string { return instanceKey.ReplaceAllString(address, "") }

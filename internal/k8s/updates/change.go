@@ -1,0 +1,125 @@
+package updates
+
+import (
+	"strconv"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+)
+
+// Action is what a plan does with a resource.
+type Action uint8
+
+// The actions.
+const (
+	Keep Action = iota
+	Create
+	Update
+	Replace
+	Delete
+	// Forget takes a resource out of the state, and leaves its object in the cluster.
+	Forget
+)
+
+// Change is what a plan does with one instance of a resource.
+type Change struct {
+	Address  string
+	Resource *fields.Resource
+	// Provider is the provider's address, as in "kubernetes.prod". A plan does not give it for a
+	// resource that has left the configuration.
+	Provider string
+	Action   Action
+	// MovedFrom is the address that a moved block takes the resource from.
+	MovedFrom string
+	Imported  bool
+	// CreatesFirst is set for a replacement that makes the new object while the old one exists.
+	CreatesFirst bool
+	// Reason is Terraform's word for why it replaces or deletes, and Forcing has the fields that force a replacement.
+	Reason  string
+	Forcing []string
+
+	// Before is the object as the cluster has it, and After as the provider will send it, with what it
+	// carries over from Before. Either may be nil. They hold secrets: print a value only through [Change.Show].
+	Before, After *model.Object
+	// UID is that of Before. The state of a kubernetes_manifest lacks it.
+	UID       string
+	Terraform Arguments
+	// Sensitive has the text of each value that the plan marks so, apart from a typed Secret's data.
+	Sensitive map[string]bool
+
+	differences []difference
+	compared    bool
+}
+
+// Arguments has a resource in Terraform's JSON syntax.
+type Arguments struct {
+	Before, After map[string]any
+	// Written is After as the configuration has it. In place of a value that only the state has, it holds
+	// [Unwritten], or a model.Unknown if the plan does not tell which of the two it came from.
+	Written map[string]any
+}
+
+// Unwritten stands for a planned value that is not in the configuration.
+type Unwritten struct{}
+
+const hidden = "(sensitive)"
+
+// Show returns a string, a number or a bool as source text, and "" for anything else.
+func (c *Change) Show(value any) string {
+	if c.Sensitive[text(value)] {
+		return hidden
+	}
+	if value, isText := value.(string); isText {
+		return strconv.Quote(value)
+	}
+	return text(value)
+}
+
+// Describe names Before or After, as in "Deployment shop/web".
+func (c *Change) Describe(o *model.Object) string {
+	if c.Sensitive[string(o.Name)] || c.Sensitive[string(o.Namespace)] {
+		return o.Kind.Name + " " + hidden
+	}
+	return o.String()
+}
+
+// Object returns After, or Before if there is none.
+func (c *Change) Object() *model.Object {
+	if c.After != nil {
+		return c.After
+	}
+	return c.Before
+}
+
+// IsManifest reports whether the resource is a kubernetes_manifest.
+func (c *Change) IsManifest() bool { return c.Resource.Type == fields.ManifestType }
+
+// IsPatch reports whether the resource only changes a part of an object that something else creates.
+func (c *Change) IsPatch() bool { return c.Resource.Effect == fields.Patches }
+
+// Creates reports whether the apply makes After anew.
+func (c *Change) Creates() bool { return (c.Action == Create || c.Action == Replace) && !c.IsPatch() }
+
+// Destroys reports whether the apply deletes Before.
+func (c *Change) Destroys() bool { return (c.Action == Delete || c.Action == Replace) && !c.IsPatch() }
+
+// RestartsPods reports whether an update makes pods start again.
+func (c *Change) RestartsPods() bool {
+	switch o := c.Object(); {
+	case c.Action == Keep || c.Action == Forget:
+		return false
+	case c.IsPatch():
+		return rollsOut(o) && (o.Body["env"] != nil || o.Body["templateAnnotations"] != nil)
+	case c.Action != Update:
+		return false
+	case o.Kind == model.Pod:
+		return c.differsIn("spec.containers.image") != nil
+	default:
+		return rollsOut(o) && c.differsIn("spec.template") != nil
+	}
+}
+
+func rollsOut(o *model.Object) bool {
+	return (o.Kind == model.Deployment || o.Kind == model.StatefulSet || o.Kind == model.DaemonSet) &&
+		o.Get("spec.updateStrategy.type").Text() != "OnDelete" && o.Get("spec.paused").Text() != "true" && o.Get("spec.replicas").Text() != "0"
+}

@@ -1,0 +1,110 @@
+package updates
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+)
+
+// Definition is the kind of a CRD.
+var Definition = model.Kind{Group: "apiextensions.k8s.io", Name: "CustomResourceDefinition"}
+
+var dataLoss = newRule("data-loss", diag.Error,
+	"No claim, PersistentVolume, Namespace or CRD is deleted or replaced, and no StatefulSet's retention policy deletes claims.",
+	func(r *run, c *Change) {
+		const ifMeant = " If the data may go, pass --allow data-loss:"
+		switch {
+		case c.Action == Update && dropsClaims(c):
+			r.reportAt(c.After.Get("spec.replicas"), "goes down, and the retention policy then deletes the claims of the pods that go, with their data",
+				`Set whenScaled to "Retain" in an apply of its own first.`+ifMeant+c.Address+".")
+		case !c.Destroys() || lostWith(c.Before) == "":
+		case c.Action == Replace:
+			r.report("", fmt.Sprintf("%s is replaced%s, which deletes %s", c.Describe(c.Before), cause(c), lostWith(c.Before)), avoidance(c)+ifMeant+c.Address+".")
+		default:
+			r.report("", fmt.Sprintf("%s is deleted, and with it %s", c.Describe(c.Before), lostWith(c.Before)),
+				"To keep it, declare it again, or have a removed block with destroy = false forget it."+ifMeant+c.Address+".")
+		}
+	})
+
+// lostWith returns the data that goes with an object, or "".
+func lostWith(o *model.Object) string {
+	switch {
+	case o.Kind == model.Claim:
+		return "the hold on its volume, whose data goes too unless the reclaim policy is Retain"
+	case o.Kind == model.Volume && o.Get("spec.persistentVolumeReclaimPolicy").Text() == "Retain":
+		return "the cluster's link to the data, which stays on the storage"
+	case o.Kind == model.Volume:
+		return "the data on it"
+	case o.Kind == model.Namespace:
+		return "every object and claim in it"
+	case o.Kind == Definition:
+		return "every object of its kind"
+	case deletesClaims(o, "whenDeleted"):
+		return "its claims and their data, as its retention policy says"
+	}
+	return ""
+}
+
+func deletesClaims(o *model.Object, when string) bool {
+	return o.Kind == model.StatefulSet && o.Get("spec.volumeClaimTemplates").IsSet() &&
+		o.Get("spec.persistentVolumeClaimRetentionPolicy").Get(when).Text() == "Delete"
+}
+
+func dropsClaims(c *Change) bool {
+	before, _ := c.Before.Get("spec.replicas").Int(1)
+	after, known := c.After.Get("spec.replicas").Int(before)
+	return deletesClaims(c.After, "whenScaled") && known && after < before
+}
+
+var replacement = newRule("replacement", diag.Warning,
+	"No object is deleted and made anew, which interrupts what it does.",
+	func(r *run, c *Change) {
+		if c.Action == Replace && !c.CreatesFirst && !r.failed {
+			outage := cmp.Or(outages[c.Before.Kind], "it is missing until the new one is made")
+			r.report("", fmt.Sprintf("%s is replaced%s, so %s", c.Describe(c.Before), cause(c), outage), avoidance(c))
+		}
+	})
+
+const podsStop = "all its pods stop before new ones start"
+
+var outages = map[model.Kind]string{
+	model.DaemonSet: podsStop, model.Deployment: podsStop, model.ReplicaSet: podsStop, model.ReplicationController: podsStop, model.StatefulSet: podsStop,
+	model.Pod:            "it stops before the new one starts",
+	model.Job:            "it stops and runs again from the start",
+	model.CronJob:        "its running Jobs stop",
+	model.Service:        "traffic stops, and the addresses and ports that the cluster gave it may change",
+	model.Ingress:        "traffic stops, and its address may change",
+	model.NetworkPolicy:  "it does not hold until the new one is made",
+	model.ServiceAccount: "the tokens that its pods have stop working",
+}
+
+const tainted = "replace_because_tainted"
+
+// cause continues "is replaced".
+func cause(c *Change) string {
+	switch {
+	case c.Reason == tainted:
+		return " because it is tainted"
+	case len(c.Forcing) > 0:
+		return " because of a change to " + strings.Join(c.Forcing, ", ")
+	case c.Reason == "replace_by_request":
+		return " because of -replace"
+	case c.Reason == "replace_by_triggers":
+		return " because of replace_triggered_by"
+	}
+	return ""
+}
+
+func avoidance(c *Change) string {
+	switch {
+	case c.Reason == tainted:
+		return fmt.Sprintf("If the object is sound, run: terraform untaint '%s'.", c.Address)
+	case len(c.Forcing) == 0:
+		return "Check that this is meant."
+	default:
+		return "To avoid that, undo the change, or add a second object under a new name and move over to it."
+	}
+}

@@ -1,0 +1,97 @@
+// Package updates holds the rules on what a Terraform plan does to objects that already exist.
+//
+// A finding is an error if the apply fails, loses data, or leaves a written value without effect.
+// What holds for every value of a field comes from [fields.UpdateOf]; what depends on the values is here.
+package updates
+
+import (
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+)
+
+// Plan is all that a Terraform plan does in Kubernetes.
+type Plan struct {
+	Changes []*Change
+	// After links the objects that exist after the apply.
+	After *model.App
+}
+
+type rule struct {
+	check.Rule
+	// judge sees each change of a whole object.
+	judge func(r *run, c *Change)
+}
+
+func newRule(name string, worst diag.Severity, summary string, judge func(*run, *Change)) *rule {
+	return &rule{check.Rule{Name: name, Severity: worst, Summary: summary}, judge}
+}
+
+var rules = []*rule{addressChanged, alreadyExists, dataLoss, updateIgnored, updateRefused, claimGrowth, replacement, valueInherited, valueStays}
+
+// These two are found by whoever asks an API server.
+var (
+	ServerRefused = &check.Rule{Name: "server-refused", Summary: "With `--server`, the API server accepts a dry run of each planned object."}
+	ServerWarning = &check.Rule{Name: "server-warning", Severity: diag.Warning, Summary: "With `--server`, the API server has no warning about a planned object, such as Pod Security's."}
+)
+
+func init() {
+	var registered []*check.Rule
+	for _, rule := range rules {
+		registered = append(registered, &rule.Rule)
+	}
+	check.Register("Changes, in `kubesynth check`", append(registered, ServerRefused, ServerWarning)...)
+}
+
+// Check runs the rules. A finding's Subject is an address.
+func Check(plan *Plan) []diag.Finding {
+	r := &run{Plan: plan, handovers: plan.Handovers()}
+	for _, c := range plan.Changes {
+		if c.IsPatch() {
+			continue
+		}
+		r.change, r.failed = c, false
+		r.findLeftovers(c)
+		for _, r.rule = range rules {
+			r.rule.judge(r, c)
+		}
+	}
+	return r.findings
+}
+
+// A run is one check of a plan.
+type run struct {
+	*Plan
+	handovers map[*Change]*Change
+
+	rule   *rule
+	change *Change
+	// failed is set once the change has an error.
+	failed   bool
+	left     []leftover
+	findings []diag.Finding
+}
+
+// report adds a finding about the current change. The message continues a sentence that starts with the path.
+func (r *run) report(path, message, remedy string) { r.add(r.rule.Severity, path, message, remedy) }
+
+// reportAt is report for a place in the change's After.
+func (r *run) reportAt(at model.Value, message, remedy string) {
+	path, _ := at.Locate()
+	r.report(path, message, remedy)
+}
+
+// reportIf only warns of what an unknown value leaves open.
+func (r *run) reportIf(certain bool, path, message, remedy string) {
+	if certain {
+		r.report(path, message, remedy)
+	} else {
+		r.add(diag.Warning, path, "is known only after the apply. If it differs, it "+message, remedy)
+	}
+}
+
+func (r *run) add(severity diag.Severity, path, message, remedy string) {
+	finding := r.rule.Finding(path, message, remedy)
+	finding.Severity, finding.Subject = severity, r.change.Address
+	r.findings, r.failed = append(r.findings, finding), r.failed || severity == diag.Error
+}
