@@ -1,0 +1,102 @@
+// Package check judges a Terraform plan before it is applied, and changes nothing.
+package check
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+	"github.com/kubesynth/kubesynth/internal/terraform/cli"
+	"github.com/kubesynth/kubesynth/internal/terraform/source"
+)
+
+// Options say what to check, and how to report it.
+type Options struct {
+	Source stacks.Source
+	// Vars, each NAME=VALUE, and VarFiles are for planning a stack.
+	Vars, VarFiles []string
+	Allow          []Allowance
+	Server, JSON   bool
+}
+
+// InputError says that the call names no plan or stack that can be read.
+type InputError struct{ error }
+
+// Run checks a plan, or plans a stack and checks that. It returns an error if a finding is one.
+func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
+	root, apply, err := options.prepare(ctx)
+	if err != nil {
+		return err
+	}
+	plan, err := stacks.LoadPlan(options.Source, root)
+	if err != nil {
+		return InputError{err}
+	}
+	findings := slices.Concat(updates.Check(&plan.Plan), rulesOfSynth(plan))
+	if options.Server {
+		if findings, err = askServers(ctx, plan, root, findings, stderr); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Subject, b.Subject))
+	})
+	found := len(findings)
+	findings = slices.DeleteFunc(findings, func(f diag.Finding) bool {
+		return slices.ContainsFunc(options.Allow, func(a Allowance) bool { return a.covers(f) })
+	})
+
+	prose := stdout
+	if options.JSON {
+		prose, err = stderr, writeJSON(stdout, findings)
+	} else {
+		_, err = io.WriteString(stdout, table(&plan.Plan)+listing(findings, found-len(findings)))
+	}
+	if apply != "" {
+		_, _ = fmt.Fprintf(prose, "\nThe plan is kept. To apply exactly that, run:\n  %s\n", apply)
+	}
+	if count := len(diag.Only(diag.Error, findings)); count > 0 && err == nil {
+		return fmt.Errorf("the plan has %s; mend each, or accept it with --allow RULE:ADDRESS", counted(count, "error"))
+	}
+	return err
+}
+
+// prepare sees to it that the source has a plan. It returns the root module, and the command that applies a plan that it made.
+func (o *Options) prepare(ctx context.Context) (root *source.Module, apply string, err error) {
+	if o.Source.Plan != "" {
+		return source.Open(filepath.Dir(o.Source.Plan), "."), "", nil
+	}
+	dir, err := stacks.Folder(o.Source)
+	if err != nil {
+		return nil, "", InputError{err}
+	}
+	// As with cdktf, a file's path is relative to the working folder, and a --var wins over it.
+	var arguments []string
+	for _, file := range o.VarFiles {
+		if file, err = filepath.Abs(file); err != nil {
+			return nil, "", err
+		}
+		arguments = append(arguments, "-var-file="+file)
+	}
+	for _, variable := range o.Vars {
+		arguments = append(arguments, "-var="+variable)
+	}
+	root = source.Open(dir)
+	saved, err := cli.SavePlan(ctx, dir, arguments)
+	if failure, failed := errors.AsType[*cli.Failure](err); failed {
+		failure.Said = newMask(o.possibleSecrets(root)).apply(failure.Said)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	o.Source = stacks.Source{Plan: "-", Stdin: bytes.NewReader(saved.JSON)}
+	return root, saved.Apply, nil
+}

@@ -1,0 +1,192 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+	"github.com/kubesynth/kubesynth/internal/terraform/source"
+)
+
+const concurrentRequests = 8
+
+// A trial is the dry run of one change.
+type trial struct {
+	*updates.Change
+	// skipped says why the server could not judge it, and is otherwise empty.
+	skipped  string
+	findings []diag.Finding
+}
+
+// askServers returns the findings with what each provider's cluster says of its planned objects.
+func askServers(ctx context.Context, plan *stacks.Plan, root *source.Module, findings []diag.Finding, stderr io.Writer) ([]diag.Finding, error) {
+	var trials []*trial
+	byProvider := map[string][]*trial{}
+	for _, c := range plan.Changes {
+		if c.After != nil && c.Action != updates.Keep {
+			t := &trial{Change: c}
+			trials, byProvider[c.Provider] = append(trials, t), append(byProvider[c.Provider], t)
+		}
+	}
+	j := newJudge(plan)
+	for _, provider := range slices.Sorted(maps.Keys(byProvider)) {
+		if provider == "" {
+			return nil, errors.New("--server cannot tell which cluster is meant, since the plan lacks its configuration")
+		}
+		server, err := connect(plan, root, provider)
+		if err != nil {
+			return nil, fmt.Errorf("--server cannot tell which cluster the provider %s points at: %s", provider, j.mask.apply(err.Error()))
+		}
+		host := j.mask.apply(server.host)
+		_, _ = fmt.Fprintf(stderr, "notice: the dry run for the provider %s goes to %s\n", printable(provider), host)
+		if err := server.confirm(ctx, plan, provider); err != nil {
+			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.apply(err.Error()))
+		}
+		group, groupContext := errgroup.WithContext(ctx)
+		group.SetLimit(concurrentRequests)
+		for _, t := range byProvider[provider] {
+			group.Go(func() error { return j.try(groupContext, server, t) })
+		}
+		if err := group.Wait(); err != nil {
+			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.apply(err.Error()))
+		}
+	}
+
+	answered, skipped := map[string]bool{}, map[string][]string{}
+	for _, t := range trials {
+		if findings, answered[t.Address] = append(findings, t.findings...), t.skipped == ""; t.skipped != "" {
+			skipped[t.skipped] = append(skipped[t.skipped], t.Address)
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
+		which := skipped[reason][0]
+		if more := len(skipped[reason]) - 1; more > 0 {
+			which += fmt.Sprintf(" and %d more", more)
+		}
+		_, _ = fmt.Fprintf(stderr, "notice: %s: no dry run, since %s\n", printable(which), reason)
+	}
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Rule == updates.ClaimGrowth && answered[f.Subject] }), nil
+}
+
+// confirm makes sure, where a uid can tell, that this is the cluster that the plan was made for.
+// The environment may have been another then.
+func (c *cluster) confirm(ctx context.Context, plan *stacks.Plan, provider string) error {
+	const enough = 5 // Some may have gone since.
+	doubts := 0
+	for _, change := range plan.Changes {
+		if change.Provider != provider || change.UID == "" || change.IsPatch() || doubts == enough {
+			continue
+		}
+		live, err := c.get(ctx, change.Before)
+		switch metadata, _ := live["metadata"].(map[string]any); {
+		case metadata["uid"] == change.UID:
+			return nil
+		case err != nil && !apierrors.IsNotFound(err) && !errors.Is(err, errNotServed):
+			return err
+		}
+		doubts++
+	}
+	if doubts > 0 {
+		return errors.New("it does not have the plan's objects, so it is another cluster, or the plan is out of date; plan again in this environment")
+	}
+	return nil
+}
+
+// try returns an error only if the server gives no answer.
+func (j *judge) try(ctx context.Context, server *cluster, t *trial) error {
+	switch {
+	case t.IsPatch():
+		t.skipped = "it patches a part of an object"
+	case t.Resource.Effect == fields.Adopts && t.Creates():
+		t.skipped = "the cluster makes the object"
+	case hasUnknown(t.After.Body):
+		t.skipped = "some values are known only after the apply, or are write-only"
+	case j.created[place{t.Provider, model.Namespace, "", t.After.Namespace}]:
+		t.skipped = "the plan creates the namespace"
+	default:
+		w, err := writeFor(ctx, server, t.Change)
+		var warnings []string
+		if err == nil {
+			warnings, err = server.dryRun(ctx, t.After, w)
+		}
+		return j.weigh(t, warnings, err)
+	}
+	return nil
+}
+
+// writeFor returns a request that does to the object what the provider's will.
+func writeFor(ctx context.Context, server *cluster, c *updates.Change) (write, error) {
+	if c.Creates() {
+		return write{method: http.MethodPost, body: c.After.Body}, nil
+	}
+	if c.IsManifest() {
+		var manager map[string]any
+		if blocks, _ := c.Terraform.After["field_manager"].([]any); len(blocks) > 0 {
+			manager, _ = blocks[0].(map[string]any)
+		}
+		name, _ := manager["name"].(string)
+		return write{http.MethodPatch, c.After.Body, cmp.Or(name, "Terraform"), manager["force_conflicts"] == true}, nil
+	}
+	live, err := server.get(ctx, c.Before)
+	body, _ := edited(live, c.Before.Body, c.After.Body).(map[string]any)
+	if metadata, isMap := body["metadata"].(map[string]any); isMap {
+		delete(metadata, "resourceVersion") // A controller may write in between.
+	}
+	return write{method: http.MethodPut, body: body}, err
+}
+
+// edited returns a live value with the step from before to after made on it, so that what others have added stays.
+func edited(live, before, after any) any {
+	if reflect.DeepEqual(before, after) {
+		return live
+	}
+	liveMap, isLiveMap := live.(map[string]any)
+	oldMap, _ := before.(map[string]any)
+	if newMap, isMap := after.(map[string]any); isLiveMap && isMap {
+		for key := range oldMap {
+			if newMap[key] == nil {
+				delete(liveMap, key)
+			}
+		}
+		for key, value := range newMap {
+			if liveMap[key] = edited(liveMap[key], oldMap[key], value); liveMap[key] == nil {
+				delete(liveMap, key)
+			}
+		}
+		return liveMap
+	}
+	liveList, _ := live.([]any)
+	oldList, _ := before.([]any)
+	if newList, isList := after.([]any); isList && len(liveList) == len(newList) && len(oldList) == len(newList) {
+		for i := range newList {
+			liveList[i] = edited(liveList[i], oldList[i], newList[i])
+		}
+		return liveList
+	}
+	return after
+}
+
+func hasUnknown(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, hasUnknown)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasUnknown)
+	}
+	_, unknown := value.(model.Unknown)
+	return unknown
+}

@@ -1,0 +1,141 @@
+package check_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/cli/check"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/testbed"
+)
+
+// marker is part of every secret in these tests. The second is how base64 starts it.
+const marker, markerInBase64 = "planted-marker", "cGxhbnRlZC1tYXJr"
+
+type finding struct{ Severity, Rule, Address, Field, Message string }
+
+type outcome struct {
+	stdout, stderr string
+	err            error
+}
+
+// run also sees to it that no secret is printed.
+func run(t testing.TB, options check.Options) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	err := check.Run(t.Context(), options, &stdout, &stderr)
+	printed := stdout.String() + stderr.String()
+	if err != nil {
+		printed += err.Error()
+	}
+	assert.NotContains(t, printed, marker)
+	assert.NotContains(t, printed, markerInBase64)
+	return outcome{stdout.String(), stderr.String(), err}
+}
+
+// findings returns them by address.
+func findings(t *testing.T, options check.Options) map[string][]finding {
+	t.Helper()
+	options.JSON = true
+	got := run(t, options)
+	var list []finding
+	require.NoError(t, json.Unmarshal([]byte(got.stdout), &list), "%v", got.err)
+	byAddress, failed := map[string][]finding{}, false
+	for _, f := range list {
+		byAddress[f.Address], failed = append(byAddress[f.Address], f), failed || f.Severity == "error"
+	}
+	assert.Equal(t, failed, got.err != nil)
+	return byAddress
+}
+
+func rulesIn(found map[string][]finding) map[string]string {
+	rules := map[string]string{}
+	for address, list := range found {
+		for _, f := range list {
+			rules[address] = strings.TrimSpace(rules[address] + " " + f.Rule)
+		}
+	}
+	return rules
+}
+
+func read(t testing.TB, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	return string(text)
+}
+
+// side returns the lines without a sign, and those with the given one.
+func side(text, sign string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if !strings.ContainsAny(line[:1], "+-") || line[:1] == sign {
+			kept.WriteString(strings.TrimPrefix(line, sign))
+		}
+	}
+	return kept.String()
+}
+
+// wantedIn returns the rules that a file's comments expect, by address.
+func wantedIn(text string) map[string]string {
+	want := map[string]string{}
+	for _, line := range regexp.MustCompile(`(?m)^# want (\S+) (.*)$`).FindAllStringSubmatch(text, -1) {
+		want[line[1]] = line[2]
+	}
+	return want
+}
+
+func newWorkspace(t *testing.T, engine testbed.Engine, cluster *testbed.Cluster) *testbed.Workspace {
+	t.Helper()
+	workspace := testbed.NewWorkspace(t, engine)
+	workspace.Connect(cluster)
+	return workspace
+}
+
+// plan saves a plan as "plan", and returns the options that check it.
+func plan(workspace *testbed.Workspace, arguments ...string) check.Options {
+	workspace.Run(append([]string{"plan", "-out=plan"}, arguments...)...)
+	workspace.Write("plan.json", workspace.Run("show", "-json", "plan"))
+	return check.Options{Source: stacks.Source{Plan: filepath.Join(workspace.Dir, "plan.json")}}
+}
+
+// apply applies the saved plan, and returns the addresses at which that failed.
+func apply(workspace *testbed.Workspace) map[string]string {
+	log, _ := workspace.Try("apply", "-json", "plan")
+	failed := map[string]string{}
+	for line := range strings.Lines(log) {
+		var entry struct {
+			Diagnostic struct{ Severity, Address, Summary, Detail string }
+		}
+		if d := &entry.Diagnostic; json.Unmarshal([]byte(line), &entry) == nil && d.Severity == "error" {
+			failed[d.Address] = d.Summary + d.Detail
+		}
+	}
+	return failed
+}
+
+type liveObject struct {
+	Kind     string
+	Metadata struct{ Name, UID string }
+	Spec     json.RawMessage
+}
+
+// objects returns what the cluster has, by kind and name as in "Service web".
+func objects(t *testing.T, cluster *testbed.Cluster) map[string]liveObject {
+	t.Helper()
+	var list struct{ Items []liveObject }
+	listed := cluster.Kubectl(t, "get", "-o", "json", "ns,cm,secret,svc,pvc,pod,deploy,ds,sts,job,ing,hpa,rolebinding")
+	require.NoError(t, json.Unmarshal([]byte(listed), &list))
+	byName := map[string]liveObject{}
+	for _, o := range list.Items {
+		byName[o.Kind+" "+o.Metadata.Name] = o
+	}
+	return byName
+}
