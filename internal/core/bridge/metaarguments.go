@@ -12,16 +12,22 @@ import (
 )
 
 func (c *Construct) metaArguments(provider string) *cdktf.TerraformResourceConfig {
+	config := c.givenMetaArguments()
+	config.TerraformResourceType = &c.Type
+	config.TerraformGeneratorMetadata = &cdktf.TerraformProviderGeneratorMetadata{ProviderName: &provider}
+	config.Count, config.DependsOn, config.Lifecycle = c.count(), c.dependsOn(), c.lifecycle()
+	return config
+}
+
+func (c *Construct) givenMetaArguments() *cdktf.TerraformResourceConfig {
 	return &cdktf.TerraformResourceConfig{
-		TerraformResourceType:      &c.Type,
-		TerraformGeneratorMetadata: &cdktf.TerraformProviderGeneratorMetadata{ProviderName: &provider},
-		Connection:                 element.Argument[any](c.Element, "Connection"),
-		Count:                      c.count(),
-		DependsOn:                  c.dependsOn(),
-		ForEach:                    element.Argument[cdktf.ITerraformIterator](c.Element, "ForEach"),
-		Lifecycle:                  c.lifecycle(),
-		Provider:                   element.Argument[cdktf.TerraformProvider](c.Element, "Provider"),
-		Provisioners:               element.Argument[*[]any](c.Element, "Provisioners"),
+		Connection:   element.Argument[any](c.Element, "Connection"),
+		Count:        element.Argument[any](c.Element, "Count"),
+		DependsOn:    element.Argument[*[]cdktf.ITerraformDependable](c.Element, "DependsOn"),
+		ForEach:      element.Argument[cdktf.ITerraformIterator](c.Element, "ForEach"),
+		Lifecycle:    element.Argument[*cdktf.TerraformResourceLifecycle](c.Element, "Lifecycle"),
+		Provider:     element.Argument[cdktf.TerraformProvider](c.Element, "Provider"),
+		Provisioners: element.Argument[*[]any](c.Element, "Provisioners"),
 	}
 }
 

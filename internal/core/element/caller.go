@@ -15,6 +15,12 @@ func recordCaller() (c caller) {
 	return c
 }
 
+// Caller returns the line of the program that led to this call.
+func Caller() diag.Position {
+	c := recordCaller()
+	return c.Position()
+}
+
 // Position returns the file and line of the call.
 func (c *caller) Position() diag.Position {
 	frames := runtime.CallersFrames(c[:])
@@ -27,7 +33,7 @@ func (c *caller) Position() diag.Position {
 
 func isLibrary(frame runtime.Frame) bool {
 	function, ours := strings.CutPrefix(frame.Function, "github.com/kubesynth/kubesynth/")
-	for _, prefix := range []string{"internal/", "tf.", "tf/impl.", "manifest.", "policy."} {
+	for _, prefix := range []string{"internal/", "tf.", "tf/impl.", "manifest.", "policy.", "kube."} {
 		if ours && strings.HasPrefix(function, prefix) {
 			return !strings.HasSuffix(frame.File, "_test.go")
 		}

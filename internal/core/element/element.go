@@ -33,6 +33,8 @@ type Element struct {
 	caller
 	// Restate makes a finding about a Go field one about the file that the config was loaded from. It may be nil.
 	Restate func(diag.Finding) diag.Finding
+	// Reword has the last word on a finding of the rules between objects, which Restate only locates. It may be nil.
+	Reword func(diag.Finding) diag.Finding
 	// Ask has cdktf describe the element as it is now.
 	Ask func() *Member
 
@@ -46,6 +48,8 @@ type Element struct {
 	// keptEmpty tells whether a block outlasts its last field: one that was given empty does, and
 	// one that a setter created does not. Any other does if it is required.
 	keptEmpty map[any]bool
+	// setters are the calls that Reconfigure repeats. They are kept only after KeepSetters.
+	setters *[]func()
 }
 
 // New returns an element with a copy of a config, which points to a generated struct.

@@ -68,12 +68,16 @@ func (a *App) byStack(findings []diag.Finding) map[*Stack][]diag.Finding {
 		return nil
 	}
 	homes, sorted := map[string]*Stack{}, map[*Stack][]diag.Finding{}
+	elements := map[string]*Element{}
 	for _, s := range a.stacks {
 		for _, m := range s.Members {
-			homes[m.Path] = s
+			homes[m.Path], elements[m.Path] = s, m.Element
 		}
 	}
 	for _, finding := range findings {
+		if e := elements[finding.Subject]; e != nil && e.Reword != nil {
+			finding = e.Reword(finding)
+		}
 		home := homes[finding.Subject]
 		if finding.Subject == "" {
 			home = a.stacks[len(a.stacks)-1]

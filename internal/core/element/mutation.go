@@ -18,6 +18,11 @@ func (p *Place) Input() any {
 
 // Set configures a copy of the value, creating the single blocks on the way. Nil resets.
 func (p *Place) Set(value any) {
+	p.keep(value)
+	p.set(value)
+}
+
+func (p *Place) set(value any) {
 	given := reflect.ValueOf(value)
 	if p.typ != nil && p.typ.Kind == schema.Dynamic {
 		given = reflect.ValueOf(&value).Elem()
