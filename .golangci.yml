@@ -191,6 +191,21 @@ linters:
             - github.com/kubesynth/kubesynth/podspec
             - github.com/kubesynth/kubesynth/volume
           deny: *the-rest
+        kube:
+          list-mode: lax
+          files: ["${config-path}/kube/**", "!$test"]
+          allow:
+            - github.com/kubesynth/kubesynth/internal/base/
+            - github.com/kubesynth/kubesynth/internal/tokens
+            - github.com/kubesynth/kubesynth/internal/core/
+            - github.com/kubesynth/kubesynth/internal/k8s/model
+            - github.com/kubesynth/kubesynth/tf$
+            - github.com/kubesynth/kubesynth/policy
+            - github.com/kubesynth/kubesynth/cronjobv1
+            - github.com/kubesynth/kubesynth/kubernetes/
+            - github.com/kubesynth/kubesynth/podspec
+            - github.com/kubesynth/kubesynth/volume
+          deny: *the-rest
         cli:
           list-mode: lax
           files: ["${config-path}/internal/cli/**", "!$test"]

@@ -11,6 +11,7 @@ import (
 	_ "github.com/kubesynth/kubesynth/internal/k8s/custom"  // registers its rules
 	_ "github.com/kubesynth/kubesynth/internal/k8s/rules"   // registers its rules
 	_ "github.com/kubesynth/kubesynth/internal/k8s/updates" // registers its rules
+	_ "github.com/kubesynth/kubesynth/kube"                 // registers its rules
 )
 
 //go:embed page.md.txt

@@ -1,0 +1,144 @@
+package kube
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/tokens"
+	"github.com/kubesynth/kubesynth/policy"
+	"github.com/kubesynth/kubesynth/tf"
+)
+
+// Cluster declares namespaces and cluster-wide objects. Get one from [NewStack] or [In].
+type Cluster struct {
+	scope    constructs.Construct
+	stack    cdktf.TerraformStack
+	provider cdktf.TerraformProvider
+	alias    string
+
+	// carrier reports the problems that have no resource of their own. They wait in homeless until there is one.
+	carrier  *object
+	homeless []diag.Finding
+}
+
+// In returns a cluster whose resources go into a cdktf stack of your own, or a construct in one.
+// Their addresses do not depend on the scope. A nil provider is the stack's default Kubernetes provider.
+func In(scope constructs.Construct, provider cdktf.TerraformProvider) *Cluster {
+	if isNil(scope) {
+		stopAtZero("In")
+	}
+	c := &Cluster{scope: scope, stack: cdktf.TerraformStack_Of(scope)}
+	if !isNil(provider) {
+		c.provider = provider
+		if alias := provider.Alias(); alias != nil {
+			c.alias = *alias
+		}
+	}
+	return c
+}
+
+// SensitiveVariable declares a Terraform variable that plans do not show, and returns a reference
+// to it. Give it a value at apply time, as with TF_VAR_name.
+func (c *Cluster) SensitiveVariable(name string) string {
+	t := c.existing("SensitiveVariable", nil, "variable", name)
+	if !hclsyntax.ValidIdentifier(name) {
+		t.in("name").refuse(argumentRule, name, "is not a name for a Terraform variable", `Use letters, digits, "_" and "-", and start with a letter.`)
+		return name
+	}
+	id := "variable_" + name
+	variable, declared := c.stack.Node().TryFindChild(&id).(cdktf.TerraformVariable)
+	if !declared {
+		variable = cdktf.NewTerraformVariable(c.stack, &id, &cdktf.TerraformVariableConfig{Type: new("string"), Sensitive: new(true)})
+		variable.OverrideLogicalId(&name)
+	}
+	return *variable.StringValue()
+}
+
+// declare starts a cluster-wide object.
+func (c *Cluster) declare(method, kind, name string) trail {
+	c.mustExist(method)
+	return c.newObject(nil, kind, name)
+}
+
+func (c *Cluster) mustExist(method string) {
+	if c == nil || c.scope == nil {
+		stopAtZero(method)
+	}
+}
+
+// existing starts an object that has no resource.
+func (c *Cluster) existing(method string, ns *namespace, kind, name string) trail {
+	c.mustExist(method)
+	t := c.newObject(ns, kind, name)
+	t.object.exists = true
+	return t
+}
+
+// external returns an object that something outside the app creates, and tells the rules of it.
+func (c *Cluster) external(method string, ns *namespace, kind, name string) *object {
+	t := c.existing(method, ns, kind, name)
+	if name == "" {
+		t.in("name").refuse(argumentRule, "", "is empty", "Name the "+kind+".")
+	}
+	namespaceName := ""
+	if ns != nil {
+		namespaceName, _ = tf.Known(text(ns.name))
+	}
+	policy.External(c.scope, kind, namespaceName, name)
+	return t.object
+}
+
+func (c *Cluster) report(finding diag.Finding) {
+	if c.carrier != nil {
+		c.carrier.report(finding)
+	} else {
+		c.homeless = append(c.homeless, finding)
+	}
+}
+
+func (c *Cluster) carryProblemsOn(o *object) {
+	if c.carrier == nil {
+		c.carrier = o
+		for _, finding := range c.homeless {
+			o.report(finding)
+		}
+	}
+}
+
+// idOf returns the construct id and logical id of an object: the one that StableAddresses would give.
+func (c *Cluster) idOf(o *object) string {
+	_, group, _ := strings.Cut(resourceOfKind[o.kind], ".")
+	key := model.Key{Kind: model.Kind{Group: group, Name: o.kind}, Name: c.spell(o.name)}
+	if o.namespace != nil {
+		key.Namespace = c.spell(o.namespace.name)
+	}
+	first := key.ID()
+	if c.alias != "" {
+		first = c.alias + "__" + first
+	}
+	// An object that is declared twice must get as far as the rule that says so.
+	id := first
+	for n := 2; c.scope.Node().TryFindChild(&id) != nil; n++ {
+		id = fmt.Sprintf("%s--%d", first, n)
+	}
+	return id
+}
+
+// spell returns a name's value, or else its expression. A token would depend on the order of the program.
+func (c *Cluster) spell(name string) string {
+	if !tokens.InString(name) {
+		return name
+	}
+	if value, known := tf.Known(text(name)); known {
+		return value
+	}
+	return fmt.Sprint(cdktf.Tokenization_Resolve(name, &cdktf.ResolveOptions{
+		Scope: c.stack, Resolver: cdktf.NewDefaultTokenResolver(cdktf.NewStringConcat()), Preparing: new(true),
+	}))
+}

@@ -1,0 +1,112 @@
+package kube
+
+import (
+	"fmt"
+	"hash/crc32"
+	"math"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
+	"github.com/kubesynth/kubesynth/kubernetes/secretv1"
+)
+
+// ConfigMap is a handle to a ConfigMap. A change of its data rolls the pods that read what changed.
+type ConfigMap struct {
+	Object[*configmapv1.ConfigMapV1Config, *configmapv1.ConfigMapV1]
+}
+
+// Secret is a handle to a Secret. A change of its data rolls the pods that read what changed.
+type Secret struct {
+	Object[*secretv1.SecretV1Config, *secretv1.SecretV1]
+}
+
+// Data is a [ConfigMap] or a [Secret].
+type Data interface {
+	Volume
+	// Key returns one of its entries.
+	Key(name string) Key
+}
+
+// Key is a value that Kubernetes looks up for a container: an entry of a [ConfigMap] or a [Secret],
+// or a [Field] of the pod. It goes into [EnvKeys], or into [Mounts] as a single file.
+type Key struct {
+	// source is nil for a field, and for the key of a zero handle.
+	source  *object
+	name    string
+	isField bool
+	at      diag.Position
+}
+
+// Key returns one of the ConfigMap's entries. A declared ConfigMap must have it.
+func (c ConfigMap) Key(name string) Key {
+	return Key{source: c.object, name: name, at: element.Caller()}
+}
+
+// Key returns one of the Secret's entries. A declared Secret must have it.
+func (s Secret) Key(name string) Key { return Key{source: s.object, name: name, at: element.Caller()} }
+
+// Field returns a field of the pod, such as "metadata.name" or "status.podIP", or one of the
+// container's resources, such as "limits.memory". It suits only [EnvKeys].
+func Field(path string) Key { return Key{name: path, isField: true, at: element.Caller()} }
+
+// ConfigMap declares a ConfigMap.
+func (ns Namespace) ConfigMap(name string, data map[string]string) ConfigMap {
+	t := ns.declare("ConfigMap", "ConfigMap", name)
+	t.to("Data", "data")
+	return ConfigMap{create(t.object, configmapv1.NewConfigMapV1, &configmapv1.ConfigMapV1Config{Metadata: t.object.metadata(), Data: textMap(data)})}
+}
+
+// ExistingConfigMap returns a handle to a ConfigMap that something else creates. Its keys are not checked, and its changes roll nothing.
+func (ns Namespace) ExistingConfigMap(name string) (handle ConfigMap) {
+	handle.object = ns.external("ExistingConfigMap", "ConfigMap", name)
+	return handle
+}
+
+// Secret declares a Secret. Take its values from [Cluster.SensitiveVariable] or other resources, so
+// that the synthesized files do not hold them. Terraform's state does.
+//
+// With the keys "tls.crt" and "tls.key", or with ".dockerconfigjson", it gets the type that goes with them.
+func (ns Namespace) Secret(name string, data map[string]string) Secret {
+	t := ns.declare("Secret", "Secret", name)
+	t.to("Data", "data")
+	config := secretConfig(t.object, data)
+	if config.Data = textMap(data); config.Data == nil {
+		config.Data = &map[string]*string{} // Unset, it would keep the last keys.
+	}
+	return Secret{create(t.object, secretv1.NewSecretV1, config)}
+}
+
+// WriteOnlySecret declares a Secret whose values stay out of Terraform's state, which needs Terraform 1.11.
+// Terraform then cannot see them change: it sends them, and rolls all the Secret's readers, only when
+// the revision or the set of keys changes.
+func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]string) Secret {
+	t := ns.declare("WriteOnlySecret", "Secret", name)
+	t.to("DataWo", "data")
+	config := secretConfig(t.object, data)
+	if len(data) == 0 {
+		t.in("data").refuse(argumentRule, "", "is empty", "Add a key, or use Secret.")
+	} else {
+		sum := crc32.ChecksumIEEE(fmt.Appendf(nil, "%d %q", revision, sortedKeys(data)))
+		config.DataWo, config.DataWoRevision = textMap(data), new(float64(sum%math.MaxInt32+1))
+	}
+	return Secret{create(t.object, secretv1.NewSecretV1, config)}
+}
+
+// ExistingSecret returns a handle to a Secret that something else creates. Its keys are not checked, and its changes roll nothing.
+func (ns Namespace) ExistingSecret(name string) (handle Secret) {
+	handle.object = ns.external("ExistingSecret", "Secret", name)
+	return handle
+}
+
+func secretConfig(o *object, data map[string]string) *secretv1.SecretV1Config {
+	has := func(key string) bool { _, ok := data[key]; return ok }
+	config := &secretv1.SecretV1Config{Metadata: o.metadata()}
+	switch {
+	case has("tls.crt") && has("tls.key"):
+		config.Type = new("kubernetes.io/tls")
+	case has(".dockerconfigjson"):
+		config.Type = new("kubernetes.io/dockerconfigjson")
+	}
+	return config
+}

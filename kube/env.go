@@ -1,0 +1,105 @@
+package kube
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/podspec"
+)
+
+// Env are environment variables with text for values. A value may use another variable as $(NAME):
+// they are put in an order in which that works.
+type Env map[string]string
+
+// EnvKeys are environment variables whose values Kubernetes looks up.
+type EnvKeys map[string]Key
+
+// variableUse matches $(NAME), and $$ so as to pass over it.
+var variableUse = regexp.MustCompile(`\$\$|\$\(([^)]+)\)`)
+
+func (b *podBuilder) env(t trail, c Container) (built []*podspec.Env) {
+	for _, name := range sortedKeys(c.EnvKeys) {
+		at := t.to("Env"+entry(len(built)), "EnvKeys"+entry(name))
+		if _, twice := c.Env[name]; twice {
+			at.refuse(argumentRule, "", "is also in Env", "Remove one of them.")
+		} else if source := b.valueFrom(at, c.EnvKeys[name]); source != nil {
+			built = append(built, &podspec.Env{Name: text(name), ValueFrom: source})
+		}
+	}
+
+	// isDone is false for a variable that waits for those that it uses.
+	isDone := map[string]bool{}
+	var add func(name string)
+	add = func(name string) {
+		if _, seen := isDone[name]; seen {
+			return
+		}
+		isDone[name] = false
+		for _, use := range variableUse.FindAllStringSubmatch(c.Env[name], -1) {
+			used := use[1]
+			if _, isOurs := c.Env[used]; !isOurs || used == "" || used == name {
+				continue
+			}
+			if add(used); !isDone[used] {
+				t.in("Env"+entry(name)).refuse(argumentRule, "", "uses $("+used+"), which leads back to it", "Break the circle, or write $$("+used+") for the text itself.")
+			}
+		}
+		isDone[name] = true
+		t.to("Env"+entry(len(built)), "Env"+entry(name))
+		built = append(built, &podspec.Env{Name: text(name), Value: text(c.Env[name])})
+	}
+	for _, name := range sortedKeys(c.Env) {
+		add(name)
+	}
+	return built
+}
+
+func (b *podBuilder) valueFrom(t trail, key Key) *podspec.ValueFrom {
+	t = key.askedAt(t).to("ValueFrom", "")
+	switch {
+	case key.isField && (strings.HasPrefix(key.name, "limits.") || strings.HasPrefix(key.name, "requests.")):
+		return &podspec.ValueFrom{ResourceFieldRef: &podspec.ResourceFieldRef{Resource: text(key.name)}}
+	case key.isField:
+		return &podspec.ValueFrom{FieldRef: &podspec.FieldRef{FieldPath: text(key.name)}}
+	case !b.read(t, key.source, key.name):
+		return nil
+	case key.source.kind == "Secret":
+		return &podspec.ValueFrom{SecretKeyRef: &podspec.SecretKeyRef{Name: key.source.nameReference(), Key: text(key.name)}}
+	default:
+		return &podspec.ValueFrom{ConfigMapKeyRef: &podspec.ConfigMapKeyRef{Name: key.source.nameReference(), Key: text(key.name)}}
+	}
+}
+
+// askedAt moves a trail to the line that asked for the key.
+func (k Key) askedAt(t trail) trail {
+	if k.at.File != "" {
+		t.at = k.at
+	}
+	return t
+}
+
+func (b *podBuilder) envFrom(t trail, sources []Data) (built []*podspec.EnvFrom) {
+	for i, data := range sources {
+		var source *object
+		if !isNil(data) {
+			source = data.Key("").source
+		}
+		switch {
+		case !b.read(t.in(entry(i)), source, ""):
+		case source.kind == "Secret":
+			built = append(built, &podspec.EnvFrom{SecretRef: &podspec.SecretRef{Name: source.nameReference()}})
+		default:
+			built = append(built, &podspec.EnvFrom{ConfigMapRef: &podspec.ConfigMapRef{Name: source.nameReference()}})
+		}
+	}
+	return built
+}
+
+// read notes that the pod reads a key, or with none all, of an object. It reports whether it can.
+func (b *podBuilder) read(t trail, source *object, key string) bool {
+	if !t.reaches(source) {
+		return false
+	}
+	b.readings.add(source, key)
+	return true
+}

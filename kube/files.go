@@ -1,0 +1,122 @@
+package kube
+
+import (
+	"encoding/base64"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/kubesynth/kubesynth/internal/tokens"
+	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
+)
+
+// ConfigMapFromFiles declares a ConfigMap with an entry for each file, under its base name. The bytes stay as they are.
+func (ns Namespace) ConfigMapFromFiles(name string, paths ...string) ConfigMap {
+	f := newFileData(ns.declare("ConfigMapFromFiles", "ConfigMap", name))
+	if len(paths) == 0 {
+		f.trail.in("paths").refuse(argumentRule, "", "is empty", "Name a file.")
+	}
+	for i, file := range paths {
+		f.add(f.trail.in("paths"+entry(i)), os.DirFS(filepath.Dir(file)), filepath.Base(file), file)
+	}
+	return f.create()
+}
+
+// ConfigMapFromFS is [Namespace.ConfigMapFromFiles] for the files that match patterns, as in [fs.Glob].
+// It skips folders. With no pattern, it takes the files at the root.
+func (ns Namespace) ConfigMapFromFS(name string, fsys fs.FS, patterns ...string) ConfigMap {
+	f := newFileData(ns.declare("ConfigMapFromFS", "ConfigMap", name))
+	if isNil(fsys) {
+		f.trail.in("fsys").refuse(argumentRule, "", "is nil", "Pass an embed.FS, or the result of os.DirFS.")
+		return f.create()
+	}
+	if len(patterns) == 0 {
+		patterns = []string{"*"}
+	}
+	for i, pattern := range patterns {
+		t := f.trail.in("patterns" + entry(i))
+		matches, _ := fs.Glob(fsys, pattern) // A malformed pattern matches nothing.
+		matches = slices.DeleteFunc(matches, func(file string) bool {
+			info, err := fs.Stat(fsys, file)
+			return err == nil && info.IsDir()
+		})
+		if len(matches) == 0 {
+			t.refuse(argumentRule, pattern, "matches no file", `Write it as in "conf/*.yaml", from the root of the file system.`)
+		}
+		for _, file := range matches {
+			f.add(t, fsys, file, file)
+		}
+	}
+	return f.create()
+}
+
+// fileData collects the entries of a ConfigMap.
+type fileData struct {
+	trail        trail
+	text, binary map[string]string
+	// files has the file that each key is from.
+	files map[string]string
+}
+
+func newFileData(t trail) *fileData {
+	return &fileData{trail: t, text: map[string]string{}, binary: map[string]string{}, files: map[string]string{}}
+}
+
+func (f *fileData) add(t trail, fsys fs.FS, file, shown string) {
+	key := path.Base(file)
+	if other, taken := f.files[key]; taken {
+		if other != shown {
+			t.refuse(argumentRule, shown, "has the same base name as "+other, "Rename one, or use two ConfigMaps.")
+		}
+		return
+	}
+	content, err := readSmallFile(fsys, file)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		t.refuse(argumentRule, shown, "cannot be used: "+err.Error(), "Name a file of at most 1 MiB. A relative path starts at the folder that the program runs in.")
+		return
+	}
+	f.files[key] = shown
+	if survivesAsText(string(content)) {
+		f.text[key] = string(content)
+		t.to("Data"+entry(key), "")
+	} else {
+		f.binary[key] = base64.StdEncoding.EncodeToString(content)
+		t.to("BinaryData"+entry(key), "")
+	}
+}
+
+func readSmallFile(fsys fs.FS, file string) ([]byte, error) {
+	const mostBytes = 1 << 20
+	switch info, err := fs.Stat(fsys, file); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > mostBytes:
+		return nil, errors.New("it is too large for a ConfigMap")
+	}
+	return fs.ReadFile(fsys, file)
+}
+
+// survivesAsText is false of what Terraform would normalize, and of what cdktf would take for a token.
+func survivesAsText(content string) bool {
+	return utf8.ValidString(content) && !strings.Contains(content, "\x00") && norm.NFC.IsNormalString(content) &&
+		!tokens.InString(content) && !tokens.HoldsCollection(content)
+}
+
+func (f *fileData) create() ConfigMap {
+	o := f.trail.object
+	f.trail.to("Data", "files")
+	f.trail.to("BinaryData", "files")
+	return ConfigMap{create(o, configmapv1.NewConfigMapV1, &configmapv1.ConfigMapV1Config{Metadata: o.metadata(), Data: textMap(f.text), BinaryData: textMap(f.binary)})}
+}

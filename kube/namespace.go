@@ -1,0 +1,76 @@
+package kube
+
+import (
+	"github.com/kubesynth/kubesynth/kubernetes/labels"
+	"github.com/kubesynth/kubesynth/kubernetes/namespacev1"
+)
+
+// Level is the Pod Security level that a namespace enforces.
+type Level string
+
+// The levels, from the strictest.
+const (
+	Restricted Level = "restricted"
+	Baseline   Level = "baseline"
+	Privileged Level = "privileged"
+	// AsIs sets no level, and leaves it to the cluster or to the namespace's owner.
+	AsIs Level = ""
+)
+
+const enforceLabel = "pod-security.kubernetes.io/enforce"
+
+// Namespace declares the objects that lie in it. Get one from a [Cluster].
+type Namespace struct {
+	Object[*namespacev1.NamespaceV1Config, *namespacev1.NamespaceV1]
+
+	held *namespace
+}
+
+type namespace struct {
+	*object
+	workloads []*workload
+	// isolation is nil until Isolate.
+	isolation *networkPolicy
+	// outbound is the traffic that all its pods may send.
+	outbound []flow
+}
+
+// Namespace declares a namespace. Removing it from the program deletes all that it holds.
+func (c *Cluster) Namespace(name string, level Level) Namespace {
+	t := c.declare("Namespace", "Namespace", name)
+	metadata := t.object.clusterMetadata()
+	if level != AsIs {
+		metadata.Labels = textMap(map[string]string{enforceLabel: string(level)})
+		t.to("Metadata.Labels"+entry(enforceLabel), "level").once("Labels "+enforceLabel, string(level))
+	}
+	return Namespace{create(t.object, namespacev1.NewNamespaceV1, &namespacev1.NamespaceV1Config{Metadata: metadata}), &namespace{object: t.object}}
+}
+
+// ExistingNamespace returns a handle to a namespace that something else creates. With a level other
+// than [AsIs], the stack manages that one label on it.
+func (c *Cluster) ExistingNamespace(name string, level Level) Namespace {
+	ns := Namespace{held: &namespace{object: c.external("ExistingNamespace", nil, "Namespace", name)}}
+	ns.object = ns.held.object
+	if level != AsIs {
+		t := c.newObject(nil, "PodSecurity", name)
+		t.to("Labels"+entry(enforceLabel), "level")
+		create(t.object, labels.NewLabels, &labels.LabelsConfig{
+			ApiVersion:   new("v1"),
+			Kind:         new("Namespace"),
+			Metadata:     &labels.LabelsMetadata{Name: text(name)},
+			Labels:       textMap(map[string]string{enforceLabel: string(level)}),
+			FieldManager: new("kubesynth-pod-security"),
+			Force:        new(true),
+		})
+	}
+	return ns
+}
+
+// declare starts an object in the namespace.
+func (ns Namespace) declare(method, kind, name string) trail {
+	return ns.object.call(method).object.cluster.newObject(ns.held, kind, name)
+}
+
+func (ns Namespace) external(method, kind, name string) *object {
+	return ns.object.call(method).object.cluster.external(method, ns.held, kind, name)
+}

@@ -1,0 +1,43 @@
+package kube
+
+import (
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/kubernetes/provider"
+)
+
+// Stack is a cdktf stack with the Kubernetes provider and [StableAddresses]. It has the methods of
+// a [Cluster], and is a scope for any other construct.
+type Stack struct {
+	cdktf.TerraformStack
+	*Cluster
+
+	connection Object[*provider.KubernetesProviderConfig, *provider.KubernetesProvider]
+}
+
+// NewStack adds a stack to an app. Its provider reads the kubeconfig file that KUBE_CONFIG_PATH
+// names, until [Stack.EditProvider] says otherwise.
+func NewStack(app constructs.Construct, name string) *Stack {
+	if isNil(app) {
+		stopAtZero("NewStack")
+	}
+	s := &Stack{Cluster: &Cluster{}} // jsii follows each embedded pointer.
+	cdktf.NewTerraformStack_Override(s, app, &name)
+	StableAddresses(s)
+	*s.Cluster = *In(s, nil)
+
+	o := s.newObject(nil, "provider", "kubernetes").object
+	o.base = &provider.KubernetesProviderConfig{}
+	o.adopt(provider.NewKubernetesProvider(s, &o.name, o.build().(*provider.KubernetesProviderConfig)))
+	s.connection.object = o
+	return s
+}
+
+// EditProvider changes the provider's settings, as [Object.Edit] does an object's.
+func (s *Stack) EditProvider(change func(config *provider.KubernetesProviderConfig)) {
+	if s == nil {
+		stopAtZero("EditProvider")
+	}
+	s.connection.Edit(change)
+}

@@ -1,0 +1,106 @@
+package kube
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/kubernetes/meta"
+	"github.com/kubesynth/kubesynth/podspec"
+)
+
+// Workload is what a [Deployment], a [StatefulSet], a [DaemonSet], a [Job] and a [CronJob] have in
+// common: their pods can be exposed, protected and given access. The objects that these calls
+// declare are named after the workload.
+type Workload struct{ held *workload }
+
+type workload struct {
+	*object
+	template Pod
+	builder  *podBuilder
+	// spec and templateMetadata are parts of the object's base config.
+	spec             *podspec.PodSpec
+	templateMetadata *meta.Metadata
+
+	// These are nil until something needs them.
+	account         *object
+	service         *service
+	ingress, egress *networkPolicy
+
+	// roles are by the name of their namespace, which is empty for the cluster.
+	roles map[string]*grantedRole
+	// outbound is the traffic that other workloads accept from it, and that AllowTo names.
+	outbound []flow
+}
+
+func (w Workload) call(method string) (*workload, trail) {
+	if w.held == nil {
+		stopAtZero(method)
+	}
+	return w.held, w.held.call(method)
+}
+
+// selectorKey differs by kind, so that a Deployment and a Job of one name do not select each other's pods.
+func selectorKey(kind string) string { return "kubesynth/" + strings.ToLower(kind) }
+
+// selector is the only one for the workload's pods.
+func (w *workload) selector() *meta.LabelSelector {
+	return &meta.LabelSelector{MatchLabels: textMap(map[string]string{selectorKey(w.kind): labelValue(w.name)})}
+}
+
+func templatePath(kind string) string {
+	if kind == "CronJob" {
+		return "Spec.JobTemplate.Spec.Template"
+	}
+	return "Spec.Template"
+}
+
+// newWorkload builds the pod. The caller puts it into a config, creates the resource and calls complete.
+func (ns Namespace) newWorkload(kind, name string, template Template) (*workload, trail) {
+	t := ns.declare(kind, kind, name)
+	w := &workload{object: t.object, builder: newPodBuilder(templatePath(kind) + ".Spec"), roles: map[string]*grantedRole{}}
+	single, field := false, "Pod"
+	if !isNil(template) {
+		if w.template, single = template.pod(); single {
+			field = "Container"
+		}
+	}
+	pod := t.to(templatePath(kind), field)
+	pod.to("Metadata.Annotations", "Annotations")
+	w.spec = w.builder.spec(pod.to("Spec", ""), w.template, single, w.selector())
+	w.templateMetadata = &meta.Metadata{Labels: w.labels(), Annotations: w.builder.annotations(w.template)}
+	maps.Copy(*w.templateMetadata.Labels, *w.selector().MatchLabels)
+	if kind != "Job" {
+		w.podLabels = *w.templateMetadata.Labels
+	}
+	return w, t
+}
+
+func (w *workload) labels() *map[string]*string {
+	return textMap(map[string]string{"app.kubernetes.io/name": labelValue(w.name)})
+}
+
+func (w *workload) labelledMetadata() *meta.Metadata {
+	metadata := w.metadata()
+	metadata.Labels = w.labels()
+	return metadata
+}
+
+// restartable keeps what "kubectl rollout restart" writes, since taking it out would roll the pods again.
+func restartable() *cdktf.TerraformResourceLifecycle {
+	return &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{`spec[0].template[0].metadata[0].annotations["kubectl.kubernetes.io/restartedAt"]`}}
+}
+
+// complete declares what the pod needs beside the workload's own resource.
+func (w *workload) complete(t trail) Workload {
+	w.namespace.workloads = append(w.namespace.workloads, w)
+	if len(w.template.PullSecrets) > 0 || w.builder.needsAccount {
+		w.ensureAccount(t.in("Pod"))
+	}
+	// A Job is replaced at any change.
+	if sidecars := len(w.template.Sidecars); len(w.spec.InitContainer) > 0 && w.kind != "Job" {
+		newStickyField(w.object, len(w.spec.InitContainer)).setIn(sidecars) // Their restart policy.
+	}
+	return Workload{w}
+}
