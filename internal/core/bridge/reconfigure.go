@@ -11,7 +11,9 @@ import (
 
 // Reconfigure gives a construct another config. Of a resource's meta-arguments, which Node.js
 // holds, it sends those that differ from the last config's, so that their setters keep their effect.
-func (c *Construct) Reconfigure(config any) {
+func (c *Construct) Reconfigure(config any) { resolvable.Serially(func() { c.reconfigure(config) }) }
+
+func (c *Construct) reconfigure(config any) {
 	before := c.givenMetaArguments()
 	c.Element.Reconfigure(config)
 	host.changed(c)
