@@ -30,7 +30,7 @@ func TestTheNewProjectDeploysAndBothCLIsShareIt(t *testing.T) {
 	run("cdktf", "deploy")
 	status, body := cluster.Do(t, http.MethodGet, cronJob, nil)
 	assert.Equal(t, http.StatusOK, status)
-	assert.Contains(t, string(body), `"echo Hello from ${HOSTNAME}"`)
+	assert.Contains(t, string(body), `"echo ${GREETING} from ${HOSTNAME}"`)
 	assert.FileExists(t, filepath.Join(user.Dir, "terraform.main.tfstate"))
 
 	run("cdktn", "destroy")

@@ -4,12 +4,7 @@ package main
 import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/cronjobv1"
-	"github.com/kubesynth/kubesynth/kubernetes/jobspec"
-	"github.com/kubesynth/kubesynth/kubernetes/meta"
-	"github.com/kubesynth/kubesynth/kubernetes/namespacev1"
-	"github.com/kubesynth/kubesynth/kubernetes/provider"
-	"github.com/kubesynth/kubesynth/podspec"
+	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
@@ -18,35 +13,15 @@ func main() {
 }
 
 func declare(app cdktf.App) {
-	stack := cdktf.NewTerraformStack(app, new("main"))
+	// The stack uses the kubeconfig file that KUBE_CONFIG_PATH names.
+	stack := kube.NewStack(app, "main")
+	ns := stack.Namespace("hello", kube.Restricted)
+	settings := ns.ConfigMap("settings", map[string]string{"GREETING": "Hello"})
 
-	// With no settings, the provider uses the kubeconfig file that KUBE_CONFIG_PATH names.
-	provider.NewKubernetesProvider(stack, new("kubernetes"), &provider.KubernetesProviderConfig{})
-
-	namespace := namespacev1.NewNamespaceV1(stack, new("namespace"), &namespacev1.NamespaceV1Config{
-		Metadata: &meta.ClusterMetadata{Name: new("hello")},
-	})
-
-	pod := &podspec.PodSpec{
-		RestartPolicy: new("Never"),
-		Container: []*podspec.Container{{
-			Name:  new("greet"),
-			Image: new("busybox:1.36"),
-			// Strings are Terraform templates. Literal leaves ${HOSTNAME} to the shell.
-			Command: &[]*string{new("sh"), new("-c"), tf.Literal("echo Hello from ${HOSTNAME}")},
-		}},
-	}
-
-	cronjobv1.NewCronJobV1(stack, new("greeting"), &cronjobv1.CronJobV1Config{
-		Metadata: &meta.Metadata{Name: new("greeting"), Namespace: namespace.Metadata().Name()},
-		Spec: &cronjobv1.CronJobV1Spec{
-			Schedule: new("0 3 * * *"),
-			JobTemplate: &cronjobv1.CronJobV1SpecJobTemplate{
-				Metadata: &meta.Metadata{},
-				Spec: &jobspec.JobSpec{
-					Template: &jobspec.PodTemplate{Metadata: &jobspec.PodMetadata{}, Spec: pod},
-				},
-			},
-		},
+	ns.CronJob("greeting", "0 3 * * *", kube.Container{
+		Image:   "busybox:1.36",
+		User:    1000, // The image's own user is root, which the namespace refuses.
+		Command: []string{"sh", "-c", "echo ${GREETING} from ${HOSTNAME}"},
+		EnvFrom: []kube.Data{settings},
 	})
 }
