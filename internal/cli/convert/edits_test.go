@@ -50,14 +50,18 @@ func newDeployment(t *testing.T, cluster *testbed.Cluster, engine testbed.Engine
 }
 
 func (d *deployment) write(t *testing.T, set *manifest.Set) {
+	if d.hcl {
+		d.writeFiles(string(convert.HCL(set)), "{}")
+		return
+	}
 	configuration, err := convert.JSON(set)
 	require.NoError(t, err)
-	native := []byte{}
-	if d.hcl {
-		native, configuration = convert.HCL(set), []byte("{}")
-	}
-	d.Write("main.tf", string(native))
-	d.Write("main.tf.json", string(configuration))
+	d.writeFiles("", string(configuration))
+}
+
+func (d *deployment) writeFiles(hcl, json string) {
+	d.Write("main.tf", hcl)
+	d.Write("main.tf.json", json)
 }
 
 // applyAsReleased applies the configs as the release wrote them: without defaults or removed blocks.
@@ -71,8 +75,7 @@ func (d *deployment) applyAsReleased(t *testing.T, set *manifest.Set) {
 	}
 	configuration, err := json.Marshal(object{"resource": resources})
 	require.NoError(t, err)
-	d.Write("main.tf", string(convert.HCL(&manifest.Set{})))
-	d.Write("main.tf.json", string(configuration))
+	d.writeFiles(string(convert.HCL(&manifest.Set{})), string(configuration))
 	d.Apply()
 }
 

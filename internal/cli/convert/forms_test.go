@@ -67,15 +67,19 @@ func TestAnEditThatChangesFormsDeletesNothing(t *testing.T) {
 	}
 }
 
+func kindsOf(set *manifest.Set) (kinds []string) {
+	for _, o := range set.Objects {
+		kinds = append(kinds, o.Kind)
+	}
+	return kinds
+}
+
 func TestEveryKindChangesItsForm(t *testing.T) {
 	if !*allEdits {
 		t.Skip("make verify-edits runs it")
 	}
 	fixtures := sample{path: fixture(t, "typed")}
-	var kinds []string
-	for _, o := range load(t, manifest.Options{}, fixtures).Objects {
-		kinds = append(kinds, o.Kind)
-	}
+	kinds := kindsOf(load(t, manifest.Options{}, fixtures))
 	loadAs := func(forms manifest.Forms, ordered bool) *manifest.Set {
 		set := load(t, manifest.Options{Forms: &forms}, fixtures)
 		// An object without a name is a new one in each form. The typed Job "migrate" loses its template's
