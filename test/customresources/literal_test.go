@@ -78,7 +78,8 @@ func (g goTypes) literal(t *testing.T, typ string, data any) string {
 		}
 	case isMap:
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if name, fieldType := g.field(t, held, key); entries[key] != nil {
+			if entries[key] != nil {
+				name, fieldType := g.field(t, held, key)
 				parts = append(parts, name+": "+g.literal(t, fieldType, entries[key]))
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -169,5 +170,9 @@ func assertAsByKubectl(t *testing.T, cluster *testbed.Cluster, e example) {
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "object.json")
 	testbed.WriteFile(t, path, string(text))
-	assert.JSONEq(t, cluster.Kubectl(t, "create", "--dry-run=server", "--filename="+path, "--output=jsonpath={.spec}"), got, e.file)
+	want := cluster.Kubectl(t, "create", "--dry-run=server", "--filename="+path, "--output=jsonpath={.spec}")
+	assert.JSONEq(t, wholeCPUs.ReplaceAllString(want, `"cpu":$1`), got, e.file)
 }
+
+// wholeCPUs finds quantities that have only digits, which the provider sends as numbers.
+var wholeCPUs = regexp.MustCompile(`"cpu":"(\d+)"`)
