@@ -185,7 +185,7 @@ func (s *stack) attribute(resource *fields.Resource, body map[string]any, path [
 	case resource == nil || body == nil || isRepeated(body) || len(path) == 0:
 		return nil
 	case resource.Type == fields.ManifestType:
-		return s.manifestAttribute(body["manifest"], path)
+		return s.manifestAttribute(body, path)
 	}
 	for block := resource.Root(); len(path) > 0; {
 		field := block.Field(path[0])
@@ -215,13 +215,20 @@ func (s *stack) attribute(resource *fields.Resource, body map[string]any, path [
 	return nil
 }
 
-// manifestAttribute knows all of "manifest", and of "object" only what the server never changes.
-func (s *stack) manifestAttribute(manifest any, path []string) any {
+// manifestAttribute knows all of "manifest", and of "object" only what the server never changes:
+// the name, the namespace, and text that is not computed, since a change would fail the apply.
+func (s *stack) manifestAttribute(body map[string]any, path []string) any {
+	manifest := body["manifest"]
 	isIdentity := len(path) == 3 && path[1] == "metadata" && (path[2] == "name" || path[2] == "namespace")
 	kind, _ := s.within(manifest, []string{"kind"}).(string)
 	mayBeSecret := kind == "Secret" || tokens.HasExpression(kind)
 	if path[0] == "manifest" && !mayBeSecret || isIdentity && (path[0] == "manifest" || path[0] == "object") {
 		return s.within(manifest, path[1:])
+	}
+	if path[0] == "object" && len(path) > 1 && path[1] != "metadata" && !mayBeSecret && body["computed_fields"] == nil {
+		if text, isText := s.within(manifest, path[1:]).(string); isText {
+			return text
+		}
 	}
 	return nil
 }

@@ -62,6 +62,7 @@ resource:
     secret: {data: {password: hunter2}}
   kubernetes_manifest:
     manifest: {manifest: {apiVersion: v1, kind: Secret, metadata: {name: keys}, stringData: {password: hunter2}}}
+    custom: {manifest: {apiVersion: example.com/v1, kind: Gadget, metadata: {name: a}, spec: {secretName: tls}}}
   kubernetes_config_map_v1:
     settings:
       "//": {metadata: {path: shop/settings}}
@@ -71,6 +72,9 @@ resource:
         joined: "$${x} ${local.account}:${kubernetes_service_v1.service.spec[0].port[0].port}"
         default: ${kubernetes_service_account_v1.account.metadata[0].namespace}
         object: ${kubernetes_manifest.manifest.object.metadata.name}
+        custom: ${kubernetes_manifest.custom.object.spec.secretName}
+        unknownDefault: ${kubernetes_manifest.custom.object.spec.other}
+        unknownSecretObject: ${kubernetes_manifest.manifest.object.stringData.password}
         unknownAcross: ${data.terraform_remote_state.cross-stack-reference-input-base.outputs.team}
         unknownCycle: ${local.a}
         unknownGenerated: ${kubernetes_service_account_v1.generated.metadata[0].name}
@@ -90,12 +94,12 @@ func TestReferencesToLiteralsAreKnown(t *testing.T) {
 			delete(data, key)
 		}
 	}
-	assert.Equal(t, object{"across": "shop", "local": "a${b}", "joined": "${x} a${b}:80", "default": "default", "object": "keys"}, data)
+	assert.Equal(t, object{"across": "shop", "local": "a${b}", "joined": "${x} a${b}:80", "default": "default", "object": "keys", "custom": "tls"}, data)
 }
 
 func TestMetaArguments(t *testing.T) {
 	all := load(t, stacks.Source{Output: twoStacks(t), AllStacks: true})
-	assert.Len(t, all, 9)
+	assert.Len(t, all, 10)
 	assert.Equal(t, "shop/settings", all["settings"].Subject)
 	assert.Equal(t, "edge", all["counted"].Cluster)
 	assert.True(t, all["counted"].Repeated)
