@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -10,7 +11,9 @@ import (
 	goversion "github.com/hashicorp/go-version"
 	"github.com/spf13/cobra"
 
+	"github.com/kubesynth/kubesynth/internal/base/files"
 	"github.com/kubesynth/kubesynth/internal/cli/generate"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -132,7 +135,14 @@ earlier run wrote into DIR from other definitions are deleted.`,
 			if err := tidyOnly(cmd, &request.Only, "kind"); err != nil {
 				return err
 			}
-			request.Paths, request.Stdin = args, cmd.InOrStdin()
+			if request.Paths = args; slices.Contains(args, "-") {
+				// Read now, while an interrupt still ends the wait for it.
+				text, err := files.ReadFrom(cmd.InOrStdin(), "standard input", document.MaxBytes>>20)
+				if err != nil {
+					return err
+				}
+				request.Stdin = bytes.NewReader(text)
+			}
 			return writeOrCheck(cmd, request)
 		},
 	}
