@@ -264,6 +264,7 @@ linters:
             - "!${config-path}/manifest/**"
             - "!${config-path}/internal/cli/**"
             - "!${config-path}/internal/k8s/custom/**"
+            - "!${config-path}/internal/k8s/load/customtypes/**" # Only the CLI imports it.
             - "!${config-path}/tools/**"
             - "!$test"
           deny:

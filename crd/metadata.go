@@ -54,10 +54,10 @@ func (b *ClusterMetadata) ToHcl() string { return impl.ToHcl(b) }
 // OwnerReference names an object's owner.
 type OwnerReference struct {
 	_          struct{} `tf:",keyed"`
-	ApiVersion *string  `tf:"apiVersion,required"`
+	APIVersion *string  `tf:"apiVersion,required"`
 	Kind       *string  `tf:"kind,required"`
 	Name       *string  `tf:"name,required"`
-	Uid        *string  `tf:"uid,required"`
+	UID        *string  `tf:"uid,required"`
 	// Whether the owner is the one that manages the object.
 	Controller *bool `tf:"controller"`
 	// Whether a deletion of the owner in the foreground waits for the object.
