@@ -45,20 +45,20 @@ func testLegacyKubernetes(t *testing.T, app userApp) {
 }
 
 func testEphemeral(t *testing.T, app userApp) {
-	_, err := app.trySynth(t, "ephemeral", asHCL)
-	require.ErrorContains(t, err, "main/token: is an ephemeral resource, which cdktf's HCL output cannot carry")
-
 	cluster := testbed.StartCluster(t)
 	cluster.Kubectl(t, "create", "serviceaccount", "ci")
-	workspace := initialized(t, app.synth(t, "ephemeral", asJSON))
-	workspace.Connect(cluster)
-	workspace.Apply()
+	for _, as := range []format{asJSON, asHCL} {
+		workspace := initialized(t, app.synth(t, "ephemeral", as))
+		workspace.Connect(cluster)
+		workspace.Apply()
 
-	var secret struct{ Data map[string][]byte }
-	cluster.Get(t, "/api/v1/namespaces/default/secrets/ci-token", &secret)
-	token := string(secret.Data["token"])
-	require.Len(t, strings.Split(token, "."), 3, "the secret holds a JSON Web Token")
-	assert.NotContains(t, workspace.Run("state", "pull"), token)
+		var secret struct{ Data map[string][]byte }
+		cluster.Get(t, "/api/v1/namespaces/default/secrets/ci-token", &secret)
+		token := string(secret.Data["token"])
+		require.Len(t, strings.Split(token, "."), 3, "the secret holds a JSON Web Token")
+		assert.NotContains(t, workspace.Run("state", "pull"), token)
+		workspace.Destroy()
+	}
 }
 
 func testFunctions(t *testing.T, app userApp) {

@@ -21,11 +21,14 @@ func TestExamplesPlanTheSameFromJSONAndHCL(t *testing.T) {
 			testbed.WriteFile(t, filepath.Join(project, "cdktf.json"), readFile(t, testbed.Root(t, "examples", example, "cdktf.json")))
 
 			synth := func(file string, flags ...string) string {
-				testbed.Run(t, testbed.Command(t, project, "cdktf", append([]string{"synth", "--app=./app"}, flags...)...))
+				printed, err := testbed.Command(t, project, "cdktf", append([]string{"synth", "--app=./app"}, flags...)...).CombinedOutput()
+				require.NoError(t, err, "%s", printed)
+				require.NotContains(t, string(printed), "DeprecationWarning")
 				return readFile(t, project, "cdktf.out", "stacks", stack, file)
 			}
 			json, hcl := synth("cdk.tf.json"), synth("cdk.tf", "--hcl")
 			require.Contains(t, hcl, `resource "kubernetes_cluster_role`)
+			assertFormatted(t, hcl)
 
 			for _, engine := range []testbed.Engine{testbed.Terraform, testbed.OpenTofu} {
 				workspace := testbed.NewWorkspace(t, engine)
@@ -37,4 +40,20 @@ func TestExamplesPlanTheSameFromJSONAndHCL(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheCLIDeploysHCL(t *testing.T) {
+	t.Parallel()
+	cluster := testbed.StartCluster(t)
+	project := testbed.NewProject(t, "cdktf", testbed.Root(t, "examples", "rbac"), cluster)
+	deploy := testbed.Command(t, project.Dir, "cdktf", "deploy", "--app=./app", "--auto-approve", "--skip-provider-lock", "--no-color")
+	deploy.Env = append(append(deploy.Env, cluster.Env()...), "SYNTH_HCL_OUTPUT=true")
+	testbed.Run(t, deploy)
+
+	workspace := project.Stack("rbac")
+	require.FileExists(t, filepath.Join(workspace.Dir, "cdk.tf"))
+	require.NotEmpty(t, workspace.State().Values.RootModule.Resources)
+	testbed.Run(t, testbed.Command(t, project.Dir, "cdktf", "synth", "--app=./app"))
+	require.NoFileExists(t, filepath.Join(workspace.Dir, "cdk.tf"))
+	require.Empty(t, testbed.Changes(workspace.Plan()), "a plan of the JSON")
 }

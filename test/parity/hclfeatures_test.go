@@ -151,11 +151,23 @@ func declareManifest(stack cdktf.TerraformStack) {
 	})
 }
 
-// earlier is the configuration from which a resource moves.
+// declareNewType is the recipe in docs/migration.md for moving to a _v1 type.
+func declareNewType(stack cdktf.TerraformStack) {
+	configMap(stack, "settings", configmapv1.ConfigMapV1Config{}).ImportFrom(new("default/settings"), nil)
+	stack.AddOverride(new("removed"), []map[string]any{
+		{"from": "kubernetes_config_map.settings", "lifecycle": map[string]any{"destroy": false}},
+	})
+}
+
+// earlier is the configuration from which resources move.
 const earlier = `resource "kubernetes_config_map_v1" "old" {
   for_each = toset(["key"])
   data     = { a = "old" }
   metadata { name = "old" }
+}
+
+resource "kubernetes_config_map" "settings" {
+  metadata { name = "settings" }
 }
 `
 
@@ -165,15 +177,12 @@ func TestTerraformFeaturesInHCL(t *testing.T) {
 		declareOverridesAndNulls(stack)
 		declareDynamicBlocks(stack)
 		declareManifest(stack)
+		declareNewType(stack)
 	})
 	source := result.hcl()
 	t.Parallel()
 
-	var ours []string
-	for _, block := range bodyOfHCL(t, source).Blocks[1:] {
-		ours = append(ours, string(block.Range().SliceBytes([]byte(source)))+"\n")
-	}
-	assertFormatted(t, ours)
+	assertFormatted(t, source)
 
 	cluster := testbed.StartCluster(t)
 	cluster.Kubectl(t, "create", "configmap", "imported", "--from-literal=a=imported")
@@ -191,8 +200,14 @@ func TestTerraformFeaturesInHCL(t *testing.T) {
 
 	assertMetaArguments(t, plan)
 	assertValues(t, planned(plan))
+	assert.Contains(t, testbed.Changes(plan), "forget kubernetes_config_map.settings")
 
+	uid := func() string {
+		return cluster.Kubectl(t, "get", "configmap", "settings", "-o", "jsonpath={.metadata.uid}")
+	}
+	before := uid()
 	workspace.Apply()
+	assert.Equal(t, before, uid())
 	assert.Equal(t, provisionedText, readFile(t, workspace.Dir, "provisioned"))
 }
 
@@ -214,7 +229,15 @@ func assertSamePlan(t *testing.T, fromJSON, fromHCL *tfjson.Plan) {
 		for _, resource := range plan.Config.RootModule.Resources {
 			configured[resource.Address] = []any{resource.ProviderConfigKey, resource.DependsOn, resource.Provisioners}
 		}
-		return parseJSON(t, toJSON(t, []any{plan.ResourceChanges, plan.OutputChanges, plan.Checks, plan.Variables, plan.Config.ProviderConfigs, configured}))
+		for name, output := range plan.Config.RootModule.Outputs {
+			configured["output."+name] = []any{output.Description, output.Sensitive, output.DependsOn}
+		}
+		for name, call := range plan.Config.RootModule.ModuleCalls {
+			configured["module."+name] = call.DependsOn
+		}
+		return parseJSON(t, toJSON(t, []any{
+			plan.ResourceChanges, plan.OutputChanges, plan.Checks, plan.Variables, plan.Config.RootModule.Variables, plan.Config.ProviderConfigs, configured,
+		}))
 	}
 	assertSame(t, essence(fromJSON), essence(fromHCL), "the plans (- JSON, + HCL)")
 }

@@ -95,10 +95,8 @@ func bodyOfJSON(t *testing.T, data any) hcl.Body {
 	return file.Body
 }
 
-// assertFormatted runs the real terraform fmt once, on the blocks together.
-func assertFormatted(t *testing.T, blocks []string) {
+func assertFormatted(t *testing.T, source string) {
 	t.Helper()
-	source := strings.Join(blocks, "\n")
 	format := testbed.Command(t, "", "terraform", "fmt", "-")
 	format.Stdin = strings.NewReader(source)
 	assert.Equal(t, source, testbed.Run(t, format), "terraform fmt should change nothing")
@@ -135,17 +133,14 @@ func TestAStackEvaluatesTheSameInBothSyntaxes(t *testing.T) {
 		m.text = func() string { return *tf.Literal(m.awkwardText(*input.StringValue())) }
 		m.key = m.text
 		for _, s := range subjects {
-			if s.keyword != "ephemeral" {
-				plans[s.String()] = s.configType().Struct
-				s.create(stack, new(s.keyword+"_"+s.name), m.config(s))
-			}
+			plans[s.String()] = s.configType().Struct
+			s.create(stack, new(s.keyword+"_"+s.name), m.config(s))
 		}
 	})
 	source := result.hcl()
 	t.Parallel()
 
 	document := parseJSON(t, result.json)
-	var ours []string
 	for _, block := range bodyOfHCL(t, source).Blocks {
 		if block.Type == "terraform" || block.Type == "variable" {
 			continue
@@ -156,8 +151,8 @@ func TestAStackEvaluatesTheSameInBothSyntaxes(t *testing.T) {
 			fromJSON = dig(document, block.Type, block.Labels[0], block.Labels[1])
 		}
 		assertSame(t, evaluate(t, bodyOfJSON(t, fromJSON), plans[name]), evaluate(t, block.Body, plans[name]), name+" (- JSON, + HCL)")
-		ours = append(ours, string(block.Range().SliceBytes([]byte(source)))+"\n")
+		delete(plans, name)
 	}
-	assert.Len(t, ours, len(plans))
-	assertFormatted(t, ours)
+	assert.Empty(t, plans, "the types that the HCL lacks")
+	assertFormatted(t, source)
 }

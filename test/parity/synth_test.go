@@ -40,8 +40,7 @@ func synthesize(t *testing.T, declare func(stack cdktf.TerraformStack)) synthesi
 	return synthesized{stack, readFile(t, outdir, "stacks", "main", "cdk.tf.json")}
 }
 
-// hcl returns what cdktf writes to cdk.tf. It reads its choice of syntax from the environment of
-// Node.js, which one process cannot change.
+// hcl returns what an HCL synth of the same stack writes to cdk.tf.
 func (s synthesized) hcl() string { return (*s.stack.ToHclTerraform())["hcl"].(string) }
 
 func readFile(t *testing.T, path ...string) string {

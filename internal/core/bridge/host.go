@@ -13,16 +13,16 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // callbacks is the module's IHost: all that Node.js asks of Go.
 type callbacks interface {
 	Started() *string
-	HCLBlocks(byKeyword *string) *string
 	Changes() *string
 	Inspect(description *string) *string
-	HCL(number *float64, path, fragment *string) *string
+	HCL(description *string) *string
 	StableID(member *string) *string
 	CheckFinished(description *string) *string
 	Visit(aspect cdktf.IAspect, construct constructs.IConstruct) *string
@@ -31,7 +31,6 @@ type callbacks interface {
 func init() {
 	runtime.RegisterInterface("kubesynth.IHost", reflect.TypeFor[callbacks](), []runtime.Member{
 		runtime.MemberMethod{JsiiMethod: "started", GoMethod: "Started"},
-		runtime.MemberMethod{JsiiMethod: "hclBlocks", GoMethod: "HCLBlocks"},
 		runtime.MemberMethod{JsiiMethod: "changes", GoMethod: "Changes"},
 		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
 		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},
@@ -60,7 +59,7 @@ func (p *process) app(id string) *element.App {
 	return p.apps[id]
 }
 
-// Started comes with the first construct of a Node.js process. One that follows jsii.Close numbers its tokens anew.
+// Started is the first call of a Node.js process. One that follows jsii.Close numbers its tokens anew.
 func (p *process) Started() *string {
 	tree.ForgetReferents()
 	return reply(func() string { return "" })
@@ -171,14 +170,24 @@ func forCdktf(findings []diag.Finding) (v verdict) {
 	return v
 }
 
-// HCL turns a construct's resolved JSON into what cdktf renders as its HCL.
-func (p *process) HCL(number *float64, path, fragment *string) *string {
+// HCL turns a stack's resolved JSON into HCL.
+func (p *process) HCL(description *string) *string {
 	return reply(func() string {
-		carried, err := p.constructs[int(*number)].HCLFragment(*path, fromJSON[map[string]any](*fragment))
-		if err != nil {
-			panic(err)
+		stack := fromJSON[struct {
+			Path          string
+			Configuration map[string]any
+			Ours          []int
+			Outlines      map[string]hcl.Outline
+		}](*description)
+		ours := make([]*element.Element, len(stack.Ours))
+		for i, number := range stack.Ours {
+			ours[i] = p.constructs[number].Element
 		}
-		return toJSON(carried)
+		text, err := element.HCL(stack.Configuration, ours, stack.Outlines)
+		if err != nil {
+			panic(fmt.Errorf("the stack %s cannot be written as HCL. Change these places, or synthesize it as JSON:\n%w", stack.Path, err))
+		}
+		return text
 	})
 }
 

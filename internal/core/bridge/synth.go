@@ -43,6 +43,7 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 	}()
 	load() // It mends functions that the program may call before it makes one of our constructs.
 	root = cdktf.NewApp(config)
+	call("connect", host)
 	declare(root)
 	return root, nil
 }

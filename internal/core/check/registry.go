@@ -35,7 +35,7 @@ type Section struct {
 
 var registry = []Section{{"Every provider and module", []*Rule{
 	required, blockCount, Encodable, templateSyntax, templateReference, templateFunction, lostToken, FunctionEscape, IdleAspect,
-	Misuse, ProviderAlias, StableAddress, EphemeralInHCL, ModuleValidation, ruleName,
+	Misuse, ProviderAlias, StableAddress, ModuleValidation, ruleName,
 }}}
 
 // Register adds rules to the one list of all that a program has. Call it from an init function.
@@ -75,12 +75,15 @@ func Names() (names []string) {
 
 var ruleName = &Rule{Name: "rule-name", Severity: diag.Warning, Summary: "A name given to `tf.DisableRules` is that of a rule which can be turned off."}
 
+// retired are the rules that no longer exist. A program may still turn them off.
+var retired = []string{"ephemeral-in-hcl"}
+
 // CannotDisable returns the warning about a name that turns none of some rules off.
 func CannotDisable(name string, names []string) (finding diag.Finding, idle bool) {
 	switch rule := Lookup(name); {
 	case rule != nil && rule.Mandatory:
 		finding = ruleName.Finding("DisableRules", "cannot be turned off, since a value would be lost", "Mend what it reports.")
-	case !slices.Contains(names, name):
+	case !slices.Contains(names, name) && !slices.Contains(retired, name):
 		finding = ruleName.Finding("DisableRules", "is not the name of a rule", "Use the name in brackets at the end of a problem.")
 		finding.Suggestion = diag.Nearest(name, names)
 	default:
@@ -95,6 +98,5 @@ var (
 	Misuse           = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` and `ReplaceTriggeredBy` hold only resources and references."}
 	ProviderAlias    = &Rule{Name: "provider-alias", Summary: "No two blocks of one provider in a stack have the same alias, or both none."}
 	StableAddress    = &Rule{Name: "stable-address", Summary: "No other resource has a resource's stable address, or the one that it moves from."}
-	EphemeralInHCL   = &Rule{Name: "ephemeral-in-hcl", Summary: "A stack with an ephemeral resource is synthesized as JSON."}
 	ModuleValidation = &Rule{Name: "module-validation", Summary: "A module's inputs pass its validation blocks."}
 )

@@ -19,7 +19,6 @@ type Stack struct {
 	Members []*Member
 	// Dependencies are the paths of the stacks that are deployed before it, directly or not.
 	Dependencies []string
-	WritesHCL    bool
 	// Render returns the stack's JSON, or nil if cdktf cannot make it. It is costly, and so is
 	// called only when a finding depends on it.
 	Render func() map[string]any
@@ -105,9 +104,6 @@ func (s *Stack) inspect(m *Member, options check.Options) []diag.Finding {
 	findings := check.Run(root, options)
 	if m.nilConfig && len(findings) > 0 && len(root.Items()) == 0 {
 		findings = slices.Insert(findings, 0, check.NilConfig(m.config.Type().Elem().String()))
-	}
-	if m.Keyword == Ephemeral && s.WritesHCL {
-		findings = append(findings, ephemeralInHCL)
 	}
 	for _, finding := range slices.Concat(s.twinProvider(m), s.addressClashes(m), m.misuses, others) {
 		if options.Enables(check.Lookup(finding.Rule)) {

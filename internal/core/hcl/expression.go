@@ -7,22 +7,36 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
-// style is how values are laid out.
+// style is what the strings in a value mean, and how it is laid out.
 type style uint8
 
 const (
-	// spacious may use several lines.
+	// spacious has templates, and may use several lines.
 	spacious style = iota
-	// inline uses one line, inside an interpolation that cdktf has yet to resolve.
+	// inline has templates and uses one line, inside an interpolation that cdktf has yet to resolve.
 	inline
 	// bare writes strings as the references or keywords that they name.
 	bare
+	// typeConstraint is bare, for a type.
+	typeConstraint
+	// literal has plain text, in which "${" means nothing.
+	literal
+	// requirement is literal, for an entry of required_providers.
+	requirement
+	// backendSetting has plain text for Terraform, and templates for OpenTofu.
+	backendSetting
 )
+
+// of returns the style of an object's entry.
+func (s style) of(key string) style {
+	if s == requirement && key == "configuration_aliases" {
+		return bare
+	}
+	return s
+}
 
 // Inline returns a value of the JSON syntax as HCL that can stand anywhere in an interpolation.
 func Inline(value any) string { return inline.value(value) }
@@ -46,7 +60,10 @@ func (s style) value(value any) string {
 
 // member writes a value that a newline follows, as the end of a heredoc requires.
 func (s style) member(value any) string {
-	if template, isString := value.(string); isString && s == spacious {
+	if template, isString := value.(string); isString && (s == spacious || s == literal) {
+		if s == literal {
+			template = tokens.Escape(template)
+		}
 		if source, ok := heredoc(template); ok {
 			return source
 		}
@@ -55,14 +72,22 @@ func (s style) member(value any) string {
 }
 
 func (s style) string(template string) string {
+	if s == backendSetting {
+		s, _ = readBackendSetting(template)
+	}
+	if s == literal || s == requirement {
+		return quoteLiteral(template)
+	}
 	source, isExpression := unwrap(template)
 	switch {
 	case isExpression && s == inline && strings.ContainsAny(source, "? "):
 		return "(" + source + ")"
 	case isExpression:
 		return source
-	case s == bare:
-		return template
+	case s == typeConstraint && slices.Contains([]string{"list", "map", "set"}, template):
+		return template + "(any)" // As terraform fmt has it.
+	case s == bare || s == typeConstraint:
+		return strings.TrimSpace(template)
 	default:
 		return s.quote(template)
 	}
@@ -101,7 +126,7 @@ func (s style) object(entries map[string]any) string {
 	}
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		parts = append(parts, s.key(key)+" = "+s.member(entries[key]))
+		parts = append(parts, s.key(key)+" = "+s.of(key).member(entries[key]))
 	}
 	if s == inline {
 		return "{ " + strings.Join(parts, ", ") + " }"
@@ -112,8 +137,11 @@ func (s style) object(entries map[string]any) string {
 func (s style) key(key string) string {
 	isKeyword := key == "for" || key == "null" || key == "true" || key == "false"
 	isASCII := !strings.ContainsFunc(key, func(r rune) bool { return r > '~' })
-	if s == bare || !isKeyword && isASCII && hclsyntax.ValidIdentifier(key) {
+	if s == bare || !isKeyword && isASCII && isIdentifier(key) {
 		return key
 	}
-	return s.quote(key)
+	if s == spacious || s == inline {
+		return s.quote(key)
+	}
+	return s.string(key)
 }

@@ -40,7 +40,7 @@ func TestValues(t *testing.T) {
 var pieces = []string{
 	"$", "%", "{", "}", "$${", "%%{", "~", "\r", "\n", "\n", "\r\n", "\t", " ", " ", "\ufeff", "\x00", "\u2028", `"`, `\`, `\n`,
 	"a", "é", "😀", "EOT", "<<EOT\n", "#", "//", "/*", "-", ":", "for", "null", "0",
-	"${s}", "${ s }", "${~s}", "${s~}", "${n}", `${"\"}"}`, `${"${s}"}`, `${{ a = "}" }.a}`, "${true\n? s\n: n}", "${s # why\n}",
+	"${s}", "${ s }", "${~s}", "${s~}", "${n}", "${~n~}", `${"\"}"}`, `${"${s}"}`, `${{ a = "}" }.a}`, "${true\n? s\n: n}", "${s # why\n}",
 	`%{if n > 0}"yes"%{else}no%{endif}`, "%{for v in [1, 2]~}\n  ${v}\n%{~endfor~}",
 }
 
@@ -73,7 +73,7 @@ func randomValue(random *rand.Rand, depth int) any {
 }
 
 func TestHCLEvaluatesLikeJSON(t *testing.T) {
-	scope := &hashicorp.EvalContext{Variables: map[string]cty.Value{"s": cty.StringVal("text"), "n": cty.StringVal("1")}}
+	scope := &hashicorp.EvalContext{Variables: map[string]cty.Value{"s": cty.StringVal("text"), "n": cty.NumberIntVal(1)}}
 	random := rand.New(rand.NewPCG(2, 2))
 	const rounds = 10_000
 	compared := 0

@@ -2,6 +2,7 @@ package hcl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,10 +17,15 @@ const byteOrderMark = "\ufeff"
 // part is text, as it evaluates, or else the source of one interpolation or directive with its braces.
 type part struct{ text, source string }
 
+// hasSequence reports whether text has an interpolation or a directive, or the escape of one.
+func hasSequence(text string) bool {
+	return strings.Contains(text, "${") || strings.Contains(text, "%{")
+}
+
 // split reads a template as Terraform reads one in JSON. It applies strip markers itself: there
 // they reach to the end of a line, but between quotes through all whitespace.
 func split(template string) []part {
-	if !strings.Contains(template, "${") && !strings.Contains(template, "%{") {
+	if !hasSequence(template) {
 		return []part{{text: strings.TrimPrefix(template, byteOrderMark)}}
 	}
 	var parts []part
@@ -75,7 +81,8 @@ func lex(template string) hclsyntax.Tokens {
 func quote(template string) string {
 	var out, text strings.Builder
 	out.WriteByte('"')
-	for _, part := range split(template) {
+	parts := split(template)
+	for _, part := range parts {
 		if text.WriteString(part.text); part.source == "" {
 			continue
 		}
@@ -88,8 +95,19 @@ func quote(template string) string {
 		text.Reset()
 	}
 	escape(&out, text.String())
+	// An interpolation that stripping has left alone would no longer be turned into a string.
+	if len(parts) > 1 && slices.ContainsFunc(parts, func(p part) bool { return p.source != "" && len(p.source) == out.Len()-1 }) {
+		out.WriteString(`${""}`)
+	}
 	out.WriteByte('"')
 	return out.String()
+}
+
+// quoteLiteral writes plain text.
+func quoteLiteral(text string) string {
+	var out strings.Builder
+	escape(&out, text)
+	return `"` + out.String() + `"`
 }
 
 func escape(out *strings.Builder, text string) {
@@ -110,7 +128,7 @@ func escape(out *strings.Builder, text string) {
 
 // unwrap returns the expression of a template that is one interpolation, as terraform fmt would.
 func unwrap(template string) (source string, ok bool) {
-	if !strings.HasPrefix(template, "${") || tokens.InString(template) {
+	if !strings.HasPrefix(strings.TrimPrefix(template, byteOrderMark), "${") || tokens.InString(template) {
 		return "", false
 	}
 	parts := split(template)

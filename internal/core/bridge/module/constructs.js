@@ -27,9 +27,9 @@ const holdingAttributes = (Base) =>
       return super.toTerraform();
     }
 
+    // A stack's HCL is made from its JSON, so there is no other form.
     toHclTerraform() {
-      const fragment = resolve(this.cdktfStack, this.toTerraform());
-      return JSON.parse(go.ask("hcl", this.#number, this.node.path, JSON.stringify(fragment)));
+      return this.toTerraform();
     }
 
     // What the rules need to know beside the config: Go's element.Member.

@@ -41,4 +41,4 @@ function attributes(number) {
   return JSON.parse(attributeTexts.get(number));
 }
 
-module.exports = { ask, connect, register, attributes, element: (number) => elements.get(number), invalidate: () => (stale = true) };
+module.exports = { ask, connect, isConnected: () => host !== undefined, register, attributes, element: (number) => elements.get(number), invalidate: () => (stale = true) };

@@ -4,9 +4,14 @@ const cdktf = require("cdktf");
 const addresses = require("./addresses");
 const constructs = require("./constructs");
 const go = require("./go");
+const hcl = require("./hcl");
 const { stackOverrides, toText } = require("./objects");
 const removed = require("./removed");
 const stacks = require("./stacks");
+
+hcl.install();
+// cdktf's outputs call this function, which Node.js 22 warns about and Node.js 23 lacks.
+require("util").isArray = Array.isArray;
 
 class Calls {
   static invalidate() {
@@ -19,6 +24,10 @@ class Calls {
 
   static reference(number, path) {
     return cdktf.Token.asString(go.element(number).interpolationForAttribute(path));
+  }
+
+  static connect(host) {
+    go.connect(host);
   }
 
   static locate(node) {

@@ -102,4 +102,4 @@ function assemble(stack, ours, whole = new Set()) {
   return whole.size === before ? result : assemble(stack, ours, whole);
 }
 
-module.exports = { prepareStack, assemble };
+module.exports = { elementsOf, prepareStack, assemble };

@@ -39,11 +39,4 @@ function addFormerTypes(resource, types) {
   byResource.set(resource, [...(byResource.get(resource) ?? []), ...types]);
 }
 
-// The blocks about state that a stack's JSON has, and that cdktf leaves out of its HCL.
-function missingFromHcl(stack) {
-  const ours = stack.node.tryFindChild(ID)?.toTerraform().removed ?? [];
-  const { removed = [], moved, import: imports } = stackOverrides(stack);
-  return { removed: ours.concat(removed), moved, import: imports };
-}
-
-module.exports = { addFormerTypes, missingFromHcl };
+module.exports = { addFormerTypes };

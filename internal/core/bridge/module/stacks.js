@@ -53,7 +53,6 @@ class Validation {
       path: this.stack.node.path,
       members: this.#attached().map((element) => ({ logicalId: element.friendlyUniqueId, ...element.describe(overrides) })),
       dependencies: [...dependencies].map((stack) => stack.node.path),
-      writesHcl: synthesizer.writesHcl,
     };
   }
 

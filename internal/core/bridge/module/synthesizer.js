@@ -7,14 +7,11 @@ const { Manifest, TerraformStack } = require("cdktf");
 const { StackSynthesizer } = require("cdktf/lib/synthesize/synthesizer");
 const { guardingAspects } = require("./aspects");
 const { watch } = require("./finished");
-const go = require("./go");
 const { writeJSON } = require("./json");
 const literals = require("./literals");
 const { view } = require("./objects");
-const { missingFromHcl } = require("./removed");
 
-// The variables by which a stack sets up its own synthesizer.
-const writesHcl = ["true", "1"].includes(process.env.SYNTH_HCL_OUTPUT);
+// The variable by which a stack sets up its own synthesizer.
 const continuesOnErrors = process.env.CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS !== undefined;
 
 // Terraform ignores a name that starts with a dot.
@@ -36,6 +33,8 @@ class Synthesizer {
 
   synthesize(session) {
     const { stack, ours } = this;
+    // The manifest names the file. cdktf's stacks ask the environment instead, and so miss the app's config.
+    const writesHcl = session.manifest.hclOutput;
     let entry, stagedEntry, json;
     // The entry is made on demand, since it records the stack's dependencies as aspects leave them.
     const forStack = (asked) => {
@@ -50,15 +49,19 @@ class Synthesizer {
       json = render(stack, ours);
       return {};
     };
-    const inner = new StackSynthesizer(view(stack, { toTerraform }), continuesOnErrors, writesHcl);
+    const inner = new StackSynthesizer(view(stack, { toTerraform }), continuesOnErrors);
     const files = () => (entry ? [entry.synthesizedStackPath, entry.stackMetadataPath].map((file) => path.join(session.outdir, file)) : []);
     try {
       guardingAspects(() => inner.synthesize(view(session, { manifest: view(session.manifest, { forStack }) })));
       entry.annotations = stagedEntry.annotations;
-      if (!writesHcl) {
-        const finished = watch(stack, json);
-        writeJSON(staged(files()[0]), json);
-        this.validation.checkFinished(session.skipValidation ? undefined : finished());
+      // The check of the finished stack sees each block as its JSON is written, so that comes first for HCL too.
+      const finished = watch(stack, json);
+      writeJSON(staged(files()[0]), json);
+      this.validation.checkFinished(session.skipValidation ? undefined : finished());
+      if (writesHcl) {
+        const { hcl, metadata } = stack.toHclTerraform();
+        fs.writeFileSync(staged(files()[0]), hcl);
+        writeJSON(staged(files()[1]), metadata);
       }
       files().slice(0, writesHcl ? 2 : 1).forEach((file) => fs.renameSync(staged(file), file));
     } catch (failure) {
@@ -95,17 +98,9 @@ function install(stack, ours, validation) {
       },
     });
   }
-  if (!isOverridden(stack, "toHclTerraform")) {
-    Object.defineProperty(stack, "toHclTerraform", {
-      value() {
-        const written = TerraformStack.prototype.toHclTerraform.call(stack);
-        return ours.size > 0 ? { ...written, hcl: written.hcl + go.ask("hclBlocks", JSON.stringify(missingFromHcl(stack))) } : written;
-      },
-    });
-  }
   if (stack.node.root.manifest instanceof Manifest) {
     stack.node.root.manifest.writeToFile = writeManifest;
   }
 }
 
-module.exports = { install, render, writesHcl };
+module.exports = { install, render };

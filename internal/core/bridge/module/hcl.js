@@ -1,0 +1,76 @@
+// cdktf's HCL renderer garbles strings and drops whole blocks. Go writes a stack's HCL from its JSON instead.
+"use strict";
+const { TerraformDataSource, TerraformProvider, TerraformResource, TerraformStack } = require("cdktf");
+const runtime = require("cdktf/lib/runtime");
+const constructs = require("./constructs");
+const go = require("./go");
+const { elementsOf } = require("./literals");
+const { isPlain } = require("./objects");
+const stacks = require("./stacks");
+
+const isOurs = (element) => Object.values(constructs).some((type) => element instanceof type);
+
+const classes = { resource: TerraformResource, data: TerraformDataSource, provider: TerraformProvider };
+
+// Such a class has attributes, but does not say which are blocks.
+const isJsonOnly = (element, { prototype }) =>
+  element.synthesizeAttributes !== prototype.synthesizeAttributes && element.synthesizeHclAttributes === prototype.synthesizeHclAttributes;
+
+// What an official binding tells cdktf's renderer. It calls every list of objects a block, and says only to
+// listMapperHcl which ones are attributes. Those are left out here: an empty one means something, and no block does not.
+function hintsOf(element) {
+  const { listMapperHcl } = runtime;
+  runtime.listMapperHcl = (mapper, isBlock) => (isBlock === false ? () => undefined : listMapperHcl(mapper, isBlock));
+  try {
+    return element.synthesizeHclAttributes();
+  } finally {
+    runtime.listMapperHcl = listMapperHcl;
+  }
+}
+
+// Adds the blocks among some hints to an outline, which is Go's hcl.Outline.
+function addBlocks(outline, hints) {
+  for (const [name, hint] of Object.entries(isPlain(hints) ? hints : {})) {
+    if (hint?.isBlock && hint.value !== undefined) {
+      outline[name] ??= Object.create(null);
+      [hint.value].flat().forEach((nested) => addBlocks(outline[name], nested));
+    }
+  }
+}
+
+// The outline of each type that another library has put in the stack.
+function outlinesOf(elements) {
+  const outlines = {};
+  for (const [keyword, type] of Object.entries(classes)) {
+    for (const element of elements.filter((candidate) => candidate instanceof type && !isJsonOnly(candidate, type))) {
+      addBlocks((outlines[`${keyword}.${element.terraformResourceType}`] ??= Object.create(null)), hintsOf(element));
+    }
+  }
+  return outlines;
+}
+
+// What the cdktf CLI reads in place of the JSON: the terraform block, and cdktf's comments.
+function metadataOf(configuration) {
+  const comments = (data, labels) =>
+    labels === 0 ? { "//": data?.["//"] } : data && Object.fromEntries(Object.entries(data).map(([label, inner]) => [label, comments(inner, labels - 1)]));
+  const { terraform, resource, data, module } = configuration;
+  return { ...comments(configuration, 0), terraform, resource: comments(resource, 2), data: comments(data, 2), module: comments(module, 1) };
+}
+
+function toHclTerraform(stack) {
+  const configuration = JSON.parse(JSON.stringify(stacks.render(stack)));
+  const elements = elementsOf(stack);
+  const ours = elements.filter(isOurs).map((element) => element.describe({}).number);
+  const outlines = outlinesOf(elements.filter((element) => !isOurs(element)));
+  return { hcl: go.ask("hcl", JSON.stringify({ path: stack.node.path, configuration, ours, outlines })), metadata: metadataOf(configuration) };
+}
+
+// It changes the class, since jsii takes the method that Go calls from there and not from the object.
+function install() {
+  const cdktfs = TerraformStack.prototype.toHclTerraform;
+  TerraformStack.prototype.toHclTerraform = function () {
+    return go.isConnected() ? toHclTerraform(this) : cdktfs.call(this);
+  };
+}
+
+module.exports = { install };
