@@ -120,6 +120,18 @@ func TestAnHCLSynthChecksTheFinishedStack(t *testing.T) {
 	require.ErrorContains(t, tf.Synth(p.app), "[template-reference]")
 }
 
+func TestAProviderFunctionIsRefusedWhereTheCLIWouldBreakIt(t *testing.T) {
+	const call = `provider::kubernetes::manifest_decode("")`
+	p := newHCLProgram(t)
+	local := cdktf.NewTerraformLocal(p.stack, new("it"), "${"+call+"}")
+	require.NoError(t, tf.Synth(p.app))
+
+	t.Setenv("CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS", "true")
+	require.ErrorContains(t, tf.Synth(p.app), "calls a provider function")
+	local.SetExpression(call)
+	require.NoError(t, tf.Synth(p.app), "text that only looks like a call")
+}
+
 // extendedStack changes its JSON, as a program's own class of stack may.
 type extendedStack struct{ cdktf.TerraformStack }
 

@@ -3,6 +3,7 @@ package bridge
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"reflect"
 	"strings"
 	"sync"
@@ -186,6 +187,10 @@ func (p *process) HCL(description *string) *string {
 		text, err := element.HCL(stack.Configuration, ours, stack.Outlines)
 		if err != nil {
 			panic(fmt.Errorf("the stack %s cannot be written as HCL. Change these places, or synthesize it as JSON:\n%w", stack.Path, err))
+		}
+		// The CLI formats the file afterwards, and its formatter puts a space between the colons of such a call.
+		if _, underCLI := os.LookupEnv("CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS"); underCLI && hcl.CallsProviderFunction(text) {
+			panic(fmt.Errorf("the stack %s calls a provider function, which the cdktf CLI breaks in HCL. Synthesize it as JSON, or without the CLI: SYNTH_HCL_OUTPUT=true go run", stack.Path))
 		}
 		return text
 	})

@@ -3,6 +3,7 @@ package hcl
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	hashicorp "github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -51,6 +52,15 @@ func (s style) stringFault(text string) string {
 	default:
 	}
 	return ""
+}
+
+// CallsProviderFunction reports whether HCL has a call such as provider::kubernetes::manifest_decode(text).
+func CallsProviderFunction(source string) bool {
+	if !strings.Contains(source, "provider::") {
+		return false
+	}
+	lexed, _ := hclsyntax.LexConfig([]byte(source), "", hashicorp.InitialPos)
+	return slices.ContainsFunc(lexed, func(token hclsyntax.Token) bool { return token.Type == hclsyntax.TokenDoubleColon })
 }
 
 // readBackendSetting chooses between the two readings of a backend's string in JSON, where Terraform
