@@ -16,8 +16,8 @@ import (
 
 // Env returns an environment in which Terraform, OpenTofu and the cdktf CLI
 // stay offline and take providers from the mirror, with the pinned tools first
-// on PATH. The developer's own Terraform, Kubernetes and Google settings are
-// left out, so no test can reach their cluster; append [Cluster.Env] to reach
+// on PATH. The developer's own Terraform, Kubernetes, Helm and Google settings
+// are left out, so no test can reach their cluster; append [Cluster.Env] to reach
 // the test's.
 func Env(t T) []string {
 	t.Helper()
@@ -38,6 +38,10 @@ func Env(t T) []string {
 		"DISABLE_VERSION_CHECK=true",
 		"CDKTF_HOME="+filepath.Join(dir, "cdktf"),
 		"FORCE_COLOR=0",
+		// With homes of its own, Helm knows no repository, registry or plugin.
+		"HELM_CONFIG_HOME="+filepath.Join(dir, "helm", "config"),
+		"HELM_CACHE_HOME="+filepath.Join(dir, "helm", "cache"),
+		"HELM_DATA_HOME="+filepath.Join(dir, "helm", "data"),
 		"KUBECACHEDIR="+filepath.Join(dir, "kubectl"),
 		"KUBECONFIG="+kubeconfig,
 		// The provider's last resort, so it yields to any setting that a test makes.
@@ -66,7 +70,7 @@ func Setenv(t *testing.T) {
 }
 
 func isPersonal(variable string) bool {
-	prefixes := []string{"TF_", "TERRAFORM_BINARY_NAME=", "KUBE_", "KUBECONFIG=", "KUBERNETES_", "GOOGLE_", "GCLOUD_", "CLOUDSDK_"}
+	prefixes := []string{"TF_", "TERRAFORM_BINARY_NAME=", "KUBE_", "KUBECONFIG=", "KUBERNETES_", "HELM_", "GOOGLE_", "GCLOUD_", "CLOUDSDK_"}
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 }
 

@@ -14,12 +14,13 @@ func toolDirs(t T) []string {
 		Root(t, ".tools", "env", "bin"),
 		Root(t, ".tools", "npm", "node_modules", ".bin"),
 		Root(t, ".tools", "graphviz", "bin"),
+		Root(t, ".tools", "renderers", "bin"),
 		Root(t, ".tools", "cdktn", "node_modules", ".bin"),
 	}
 }
 
 // Tool returns the path of a program, such as "terraform", "tofu", "kubectl",
-// "node", "cdktf" or "cdktn": the pinned one in .tools, or else the one on PATH.
+// "helm", "node", "cdktf" or "cdktn": the pinned one in .tools, or else the one on PATH.
 func Tool(t T, name string) string {
 	t.Helper()
 	skipIfShort(t, name)

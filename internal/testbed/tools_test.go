@@ -42,7 +42,7 @@ func TestMissingToolSkipsExceptInCI(t *testing.T) {
 func TestEnvLeavesOutPersonalSettings(t *testing.T) {
 	personal := []string{
 		"KUBE_HOST", "KUBECONFIG", "TF_CLI_CONFIG_FILE", "TF_VAR_region", "TERRAFORM_BINARY_NAME",
-		"GOOGLE_APPLICATION_CREDENTIALS", "GCLOUD_PROJECT", "CLOUDSDK_CONFIG",
+		"GOOGLE_APPLICATION_CREDENTIALS", "GCLOUD_PROJECT", "CLOUDSDK_CONFIG", "HELM_KUBEAPISERVER", "HELM_CONFIG_HOME",
 	}
 	for _, name := range personal {
 		t.Setenv(name, "mine")
