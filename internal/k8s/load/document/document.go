@@ -20,8 +20,9 @@ import (
 
 // The limits on one file.
 const (
-	MaxBytes      = 32 << 20
-	MaxDepth      = 200
+	MaxBytes = 32 << 20
+	// MaxDepth is the most that a kubernetes_manifest can carry.
+	MaxDepth      = 149
 	MaxAliasBytes = 16 << 20
 )
 
@@ -44,7 +45,7 @@ func Read(r io.Reader) iter.Seq2[*Document, *diag.Finding] {
 			return
 		}
 		next := parser(text)
-		values := expander{aliasBudget: MaxAliasBytes}
+		values := expander{aliasBudget: MaxAliasBytes, entries: map[string]map[string]any{}}
 		for number := 1; ; {
 			root, err := next()
 			if errors.Is(err, io.EOF) {
@@ -88,7 +89,7 @@ func parser(text []byte) func() (*yaml.Node, error) {
 	if isJSONStream(text) {
 		return newJSONParser(text).next
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder := yaml.NewDecoder(bytes.NewReader(asKubectlSplits(text)))
 	return func() (*yaml.Node, error) {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err != nil {
@@ -96,6 +97,30 @@ func parser(text []byte) func() (*yaml.Node, error) {
 		}
 		return document.Content[0], nil
 	}
+}
+
+// asKubectlSplits lets the parser see the documents that kubectl sees, on the same lines. kubectl cuts
+// the text at each line of "---" before it parses, and ends every line with a line feed.
+func asKubectlSplits(text []byte) []byte {
+	const separator, byteOrderMark = "---", "\ufeff"
+	result := make([]byte, 0, len(text)+1)
+	startsDocument := true
+	for line := range bytes.Lines(text) {
+		// Files that were joined keep their marks.
+		if unmarked := bytes.TrimPrefix(line, []byte(byteOrderMark)); startsDocument || bytes.HasPrefix(unmarked, []byte(separator)) {
+			line = unmarked
+		}
+		rest, separates := bytes.CutPrefix(line, []byte(separator))
+		rest = bytes.TrimSpace(rest)
+		if startsDocument = separates && (len(rest) == 0 || rest[0] == '#'); startsDocument {
+			line = []byte(separator + "\n")
+		}
+		result = append(result, line...)
+	}
+	if !bytes.HasSuffix(result, []byte("\n")) {
+		result = append(result, '\n')
+	}
+	return result
 }
 
 var parserMessage = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?(.*)`)

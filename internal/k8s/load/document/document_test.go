@@ -89,7 +89,7 @@ func TestFaults(t *testing.T) {
 		"Latin-1":        {"a: caf\xe9", 0, 0, "", "UTF-8"},
 		"alias bomb":     {laughs, 1, 1, "", "aliases expand to more than the limit of 16 MiB"},
 		"wide aliases":   {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 17) + "]", 1, 1, "", "aliases expand"},
-		"alias cycle":    {"a: &a [*a]", 1, 1, "", "deeper than the limit of 200"},
+		"alias cycle":    {"a: &a [*a]", 1, 1, "", "deeper than the limit of 149"},
 		"deep":           {strings.Repeat("[", MaxDepth+2) + strings.Repeat("]", MaxDepth+2), 1, 1, "", "deeper than the limit"},
 		"very deep":      {strings.Repeat(`{"a":`, 100_000), 1, 0, "", "deeper than the limit"},
 		"large":          {strings.Repeat("#", MaxBytes+1), 0, 0, "", "limit of 32 MiB"},

@@ -2,10 +2,7 @@ package document
 
 import (
 	"fmt"
-	"math"
 	"reflect"
-	"strconv"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -20,20 +17,30 @@ var tooDeep = fmt.Sprintf("nested deeper than the limit of %d levels", MaxDepth)
 // An expander turns parsed nodes into values, following aliases and merge keys.
 type expander struct {
 	aliasBudget int
+	// entries has the answers of kubectl's library.
+	entries map[string]map[string]any
 }
 
 func faultAt(node *yaml.Node, path Path, message string) *diag.Finding {
 	return &diag.Finding{Position: diag.Position{Line: node.Line}, Path: path.String(), Message: message}
 }
 
+// spend counts a node against MaxAliasBytes if an alias led to it.
+func (e *expander) spend(node *yaml.Node, aliased bool) *diag.Finding {
+	if aliased {
+		if e.aliasBudget -= nodeBytes + len(node.Value); e.aliasBudget < 0 {
+			return faultAt(node, nil, fmt.Sprintf("aliases expand to more than the limit of %d MiB", MaxAliasBytes>>20))
+		}
+	}
+	return nil
+}
+
 func (e *expander) expand(node *yaml.Node, path Path, aliased bool) (any, *diag.Finding) {
 	if len(path) > MaxDepth {
 		return nil, faultAt(node, nil, tooDeep)
 	}
-	if aliased {
-		if e.aliasBudget -= nodeBytes + len(node.Value); e.aliasBudget < 0 {
-			return nil, faultAt(node, nil, fmt.Sprintf("aliases expand to more than the limit of %d MiB", MaxAliasBytes>>20))
-		}
+	if fault := e.spend(node, aliased); fault != nil {
+		return nil, fault
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
@@ -50,7 +57,7 @@ func (e *expander) expand(node *yaml.Node, path Path, aliased bool) (any, *diag.
 		}
 		return items, nil
 	default:
-		return scalar(node, path)
+		return e.scalar(node, path)
 	}
 }
 
@@ -103,62 +110,4 @@ func merge(entries map[string]any, inherited map[string]bool, value any) bool {
 		}
 	}
 	return true
-}
-
-func (e *expander) key(node *yaml.Node, path Path, aliased bool) (string, *diag.Finding) {
-	if node.Kind == yaml.MappingNode || node.Kind == yaml.SequenceNode {
-		return "", faultAt(node, path, "a key must be text; if this is a template with {{ }}, render it first, as with helm template")
-	}
-	key, fault := e.expand(node, append(path, "?"), aliased)
-	switch key := key.(type) {
-	case string:
-		return key, nil
-	case bool, int64:
-		return fmt.Sprint(key), nil
-	case float64:
-		return strconv.FormatFloat(key, 'g', -1, 32), nil
-	}
-	if fault == nil {
-		fault = faultAt(node, path, "a key must be text; put quotes around it")
-	}
-	return "", fault
-}
-
-// olderBools are the words that YAML 1.1, which kubectl reads, takes for booleans.
-var olderBools = map[string]bool{
-	"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
-	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
-}
-
-func scalar(node *yaml.Node, path Path) (any, *diag.Finding) {
-	if value, ok := olderBools[node.Value]; ok && (node.Style == 0 || node.Tag == "!!bool") {
-		return value, nil
-	}
-	switch node.ShortTag() {
-	case "!!null", "!!bool", "!!int", "!!float", "!!binary":
-	default:
-		return node.Value, nil
-	}
-	var value any
-	if node.Decode(&value) != nil {
-		return nil, faultAt(node, path, "the value does not fit its tag "+node.ShortTag())
-	}
-	switch value := value.(type) {
-	case int:
-		return int64(value), nil
-	case uint64:
-		return float64(value), nil
-	case float64:
-		if math.IsInf(value, 0) || math.IsNaN(value) {
-			return nil, faultAt(node, path, "not a finite number; put quotes around it if it is text")
-		}
-		if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
-			return int64(value), nil
-		}
-	case string:
-		if !utf8.ValidString(value) {
-			return nil, faultAt(node, path, "!!binary holds bytes that are not text; remove the tag to keep the base64")
-		}
-	}
-	return value, nil
 }
