@@ -3,6 +3,7 @@ package manifest_test
 import (
 	"fmt"
 	"log"
+	"os"
 	"strings"
 
 	"github.com/aws/jsii-runtime-go"
@@ -25,9 +26,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, notice := range set.Notices {
-		log.Println(notice)
-	}
+	set.PrintNotices(os.Stderr)
 	web, err := manifest.Lookup[deploymentv1.DeploymentV1Config](set, "Deployment", "web")
 	if err != nil {
 		log.Fatal(err)
@@ -37,6 +36,39 @@ func Example() {
 
 	fmt.Println(len(resources), tf.Synth(app))
 	// Output: 9 <nil>
+}
+
+func ExampleHelm() {
+	app := cdktf.NewApp(nil)
+	newStack := func(id string) cdktf.TerraformStack {
+		stack := cdktf.NewTerraformStack(app, &id)
+		provider.NewKubernetesProvider(stack, new("kubernetes"), nil)
+		return stack
+	}
+	stack := newStack("shop")
+
+	password := cdktf.NewTerraformVariable(stack, new("password"), &cdktf.TerraformVariableConfig{Sensitive: new(true)})
+	set, err := manifest.Load(manifest.Options{}, manifest.Helm(manifest.Chart{
+		Ref:         "./charts/shop",
+		Release:     "web",
+		Namespace:   "shop",
+		ValuesFiles: []string{"production.yaml"},
+		Values:      map[string]any{"replicas": 3, "password": password.StringValue()},
+	}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	set.PrintNotices(os.Stderr)
+	set.AddDefinitionsTo(newStack("definitions"), stack)
+	set.AddTo(stack)
+}
+
+func ExampleKustomize() {
+	set, err := manifest.Load(manifest.Options{}, manifest.Kustomize("overlays/production"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(set.Objects)
 }
 
 func ExampleObjects() {

@@ -2,16 +2,14 @@
 // add to a stack. Terraform then creates the objects that kubectl apply would have.
 //
 // An object that the provider's own resource would change, or that has none, becomes a
-// kubernetes_manifest, with a notice that names the reason. Loading is plain Go: only [Set.AddTo]
-// starts Node.js.
+// kubernetes_manifest, with a notice that names the reason. Loading needs no Node.js unless it is
+// given a reference.
 package manifest
 
 import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -23,7 +21,7 @@ import (
 
 // Options change how objects are loaded. The zero value is ready to use.
 type Options struct {
-	// Namespace is for the namespaced objects that name none. Empty means "default".
+	// Namespace is for the namespaced objects that name none. Empty means "default". It may be a reference.
 	Namespace string
 	// Strict makes it an error when an object needs kubernetes_manifest.
 	Strict bool
@@ -38,18 +36,15 @@ type Options struct {
 
 // Load reads all sources as one input. It reports every fault that it finds, each as an [*Error].
 func Load(options Options, sources ...Source) (*Set, error) {
-	if options.Namespace != "" && len(validation.IsDNS1123Label(options.Namespace)) > 0 {
-		return nil, &Error{Message: fmt.Sprintf("%q is not a namespace's name; use at most 63 lower-case letters, digits and hyphens", options.Namespace)}
+	in, namespace, err := readSources(options.Namespace, sources)
+	if err != nil {
+		return nil, err
 	}
-	var in input
-	for _, source := range sources {
-		source.readInto(&in)
-	}
-	scopeNotices := object.SetNamespaces(in.objects, options.Namespace)
+	scopeNotices := object.SetNamespaces(in.objects, namespace)
 	if err := asError(append(in.faults, duplicates(in.objects)...)); err != nil {
 		return nil, err
 	}
-	if len(in.objects) == 0 {
+	if len(in.objects)+in.leftOut == 0 {
 		return nil, &Error{Place: Place{File: strings.Join(in.files, ", ")}, Message: "no Kubernetes objects found; expected YAML or JSON with apiVersion and kind"}
 	}
 
@@ -58,7 +53,7 @@ func Load(options Options, sources ...Source) (*Set, error) {
 		return nil, err
 	}
 	resources := mapping.Map(in.objects, mapping.Options{
-		Wait: options.Wait, Import: options.Import,
+		Wait: options.Wait, Import: options.Import, Refusals: origin.Refusals,
 		Choices: chosen.forMapping, OneForm: options.Forms != nil && options.Forms.NoRemovedBlocks,
 	})
 	if err := chosen.broken(resources); err != nil {
@@ -69,7 +64,11 @@ func Load(options Options, sources ...Source) (*Set, error) {
 			return nil, err
 		}
 	}
+	if err := in.finish(resources); err != nil {
+		return nil, err
+	}
 	set := &Set{}
+	set.notice(in.notices)
 	set.notice(fallbacks(resources, "becomes a kubernetes_manifest, which needs the cluster at plan time: "))
 	set.notice(scopeNotices)
 	added := make(map[*mapping.Resource]*Object, len(resources))
@@ -135,11 +134,13 @@ func (s *Set) add(resource *mapping.Resource, added map[*mapping.Resource]*Objec
 		Config:     catalog.Resources[resource.Type].NewConfig(),
 		ImportID:   resource.ImportID,
 		origin:     origin.New(resource),
+		isHook:     source.Hook().Applies(),
 	}
 	added[resource] = o
 	if err := tree.Decode(resource.Attributes, o.Config); err != nil {
 		return asError([]diag.Finding{source.Finding(diag.Error, "", err.Error())})
 	}
+	setLifecycle(o.Config, resource.Lifecycle)
 	for _, dependency := range resource.DependsOn {
 		if err := s.add(dependency, added); err != nil {
 			return err

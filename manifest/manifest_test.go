@@ -314,13 +314,14 @@ func TestImportWarnsOfWhatTheControlPlaneMaintains(t *testing.T) {
 }
 
 func TestNotices(t *testing.T) {
-	const pod = "apiVersion: v1\nkind: Pod\nspec: {containers: [{name: c, image: i}]}\nmetadata: "
+	const pod = "apiVersion: v1\nkind: Pod\nspec: {serviceAccountName: web, containers: [{name: c, image: i}]}\nmetadata: "
 	for text, want := range map[string]string{
 		"{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: hunter2}}":             "Secret default/s: its values are now in source code",
 		`{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {a: "e\u0301"}}`:              "data.a: Terraform will change this text",
+		`{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {"e\u0301": a}}`:              "Terraform will change this key",
 		"{apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}":                          "Terraform cannot create it",
 		"{apiVersion: v1, kind: Service, metadata: {name: s, uid: u}, spec: {clusterIP: 10.0.0.9}}": "spec.clusterIP: left out",
-		pod + "{name: a}\n---\n" + pod + "{name: b}":                                                "ServiceAccount default/default, which is not in the input",
+		pod + "{name: a}\n---\n" + pod + "{name: b}":                                                "ServiceAccount default/web, which is not in the input",
 	} {
 		set, err := loadText(manifest.Options{}, text)
 		require.NoError(t, err)
@@ -355,4 +356,14 @@ status: {phase: Running, fromANewerServer: true}
 	want := mustLoad(t, manifest.Options{}, manifest.Reader("", strings.NewReader(written)))
 	got := mustLoad(t, manifest.Options{}, manifest.Reader("", strings.NewReader(exported)))
 	assert.Equal(t, want.Objects[0].Config, got.Objects[0].Config)
+}
+
+func TestWhatOnlyTheTypedResourceRefusesFallsBack(t *testing.T) {
+	const pod = "{apiVersion: v1, kind: Pod, metadata: {generateName: probe-}, spec: {containers: [{name: %s, image: i}]}}"
+	set := loadDocuments(t, fmt.Sprintf(pod, "c"))
+	assert.Regexp(t, "^probe-[0-9a-f]{5}$", at(set.Objects[0], "manifest.metadata.name"))
+	assert.NoError(t, set.Objects[0].Config.Validate())
+	assert.Contains(t, noticesAbout(set, "Pod default/probe-"), "in kubernetes_pod_v1, this is required, since the provider cannot find a Pod")
+
+	assert.Equal(t, "kubernetes_pod_v1", loadDocuments(t, fmt.Sprintf(pod, "Invalid")).Objects[0].Type, "a program may still mend the typed config")
 }

@@ -22,7 +22,7 @@ type Set struct {
 	// Objects are in the order of the input, except that each follows those it depends on. Delete
 	// one to leave it out of the stack.
 	Objects []*Object
-	// Notices are for you to print: nothing else does.
+	// Notices are for you to print, as with [Set.PrintNotices]: nothing else does.
 	Notices []Notice
 }
 
@@ -44,6 +44,7 @@ type Object struct {
 	ImportID string
 
 	origin *origin.Origin
+	isHook bool
 }
 
 func init() { origin.Of = func(loaded any) *origin.Origin { return loaded.(*Object).origin } }
@@ -134,7 +135,7 @@ func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResou
 		}
 		pending[o] = false
 		var dependencies []cdktf.ITerraformDependable
-		for _, dependency := range o.DependsOn {
+		for _, dependency := range pastDeletedHooks(o.DependsOn, pending) {
 			add(dependency)
 			if resource, added := resources[dependency]; added {
 				dependencies = append(dependencies, resource)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -30,7 +31,7 @@ type sourceFunc func(*input)
 func (f sourceFunc) readInto(in *input) { f(in) }
 
 // Files is a source of files and folders on disk. A folder stands for the .yaml, .yml and .json
-// files in it and below it, except hidden ones.
+// files in it and below it, except hidden ones. A symbolic link to a folder in it gets a notice.
 func Files(paths ...string) Source {
 	return sourceFunc(func(in *input) {
 		for _, root := range paths {
@@ -91,39 +92,55 @@ func encode(o runtime.Object) ([]byte, error) {
 	return json.Marshal(o)
 }
 
-// An input gathers what the sources hold.
-type input struct {
-	files   []string
-	objects []*object.Object
-	faults  []diag.Finding
-}
-
-func (in *input) read(name string, r io.Reader) {
-	objects, faults := object.Read(name, r)
-	in.files, in.objects, in.faults = append(in.files, name), append(in.objects, objects...), append(in.faults, faults...)
-}
-
-func (in *input) fail(name string, err error) {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	in.faults = append(in.faults, diag.Finding{Position: diag.Position{File: name}, Message: err.Error()})
-}
-
 func (in *input) readFile(name string, file fs.File, openErr error) {
 	if openErr != nil {
 		in.fail(name, openErr)
 		return
 	}
 	defer func() { _ = file.Close() }()
-	in.read(name, file)
+	objects, faults := object.Read(name, file)
+	if advice := entryPoints[filepath.Base(name)]; advice != "" && len(objects) == 0 && len(faults) > 0 {
+		faults = []diag.Finding{{Position: diag.Position{File: name}, Message: advice}}
+	}
+	in.add(name, objects, faults)
+}
+
+// entryPoints has advice for the files that make a folder another program's input. One that holds
+// an object, such as Flux's Kustomization, needs none.
+var entryPoints = map[string]string{
+	"kustomization.yaml": object.UseKustomize,
+	"kustomization.yml":  object.UseKustomize,
+	"Chart.yaml":         "this file is for Helm, not for a cluster; load its folder with manifest.Helm, or use the output of helm template",
+}
+
+// refusesEntryPoint reports a folder's entry point, beside which its other files' faults would only mislead.
+func (in *input) refusesEntryPoint(fsys fs.FS, dir string, display func(string) string) bool {
+	for _, base := range slices.Sorted(maps.Keys(entryPoints)) {
+		name, alone := path.Join(dir, base), input{}
+		if file, err := fsys.Open(name); err == nil {
+			alone.readFile(display(name), file, nil)
+		}
+		if len(alone.objects) == 0 && len(alone.faults) > 0 {
+			in.faults = append(in.faults, alone.faults...)
+			return true
+		}
+	}
+	return false
+}
+
+func isLinkToFolder(fsys fs.FS, name string, entry fs.DirEntry) bool {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return false
+	}
+	target, err := fs.Stat(fsys, name)
+	return err == nil && target.IsDir()
 }
 
 var extensions = []string{".yaml", ".yml", ".json"}
 
 // walk reads a file, or the manifests under a folder. Messages name them through display.
 func (in *input) walk(fsys fs.FS, root string, display func(string) string) {
-	files, faults := len(in.files), len(in.faults)
+	files, faults, links := len(in.files), len(in.faults), 0
 	// The function reports each error itself, and returns none.
 	_ = fs.WalkDir(fsys, root, func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -133,13 +150,25 @@ func (in *input) walk(fsys fs.FS, root string, display func(string) string) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && (name == root || slices.Contains(extensions, strings.ToLower(path.Ext(name)))):
+		case entry.IsDir():
+			if in.refusesEntryPoint(fsys, name, display) {
+				return fs.SkipDir
+			}
+		case isLinkToFolder(fsys, name, entry):
+			links++
+			in.notices = append(in.notices, diag.Finding{Severity: diag.Warning, Position: diag.Position{File: display(name)},
+				Message: "skipped, since it is a symbolic link to a folder; to load that folder, name it too"})
+		case name == root || slices.Contains(extensions, strings.ToLower(path.Ext(name))):
 			file, err := fsys.Open(name)
 			in.readFile(display(name), file, err)
 		}
 		return nil
 	})
 	if len(in.files) == files && len(in.faults) == faults {
-		in.fail(display(root), errors.New("the folder has no .yaml, .yml or .json files"))
+		message := "the folder has no .yaml, .yml or .json files"
+		if links > 0 {
+			message += "; symbolic links to folders are not followed, so name those folders"
+		}
+		in.fail(display(root), errors.New(message))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/manifest"
 )
 
@@ -77,4 +78,44 @@ func TestAPIObjects(t *testing.T) {
 
 	_, err := manifest.Load(manifest.Options{}, manifest.Objects(nil, (*corev1.Pod)(nil), &metav1.PartialObjectMetadata{}))
 	assert.EqualError(t, err, "object 1: is nil\nobject 2: is nil\nobject 3: the kind of a *v1.PartialObjectMetadata is not known; set its APIVersion and Kind")
+}
+
+func TestAFolderForAnotherProgramGetsItsAdviceAlone(t *testing.T) {
+	patch := &fstest.MapFile{Data: []byte("- {op: remove, path: /spec}")}
+	files := fstest.MapFS{
+		"overlay/kustomization.yaml": {Data: []byte("resources: [../base]")},
+		"overlay/a-patch.yaml":       patch,
+		"chart/Chart.yaml":           {Data: []byte("{apiVersion: v2, name: shop}")},
+		"chart/values.yaml":          patch,
+		"flux/kustomization.yaml":    {Data: []byte("{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a}}")},
+	}
+	for path, want := range map[string]string{"overlay": "manifest.Kustomize", "overlay/kustomization.yaml": "manifest.Kustomize", "chart": "manifest.Helm"} {
+		_, err := manifest.Load(manifest.Options{}, manifest.FS(files, path))
+		require.ErrorContains(t, err, want)
+		assert.NotContains(t, err.Error(), "\n")
+	}
+	assert.Len(t, mustLoad(t, manifest.Options{}, manifest.FS(files, "flux")).Objects, 1)
+}
+
+func TestALinkToAFolderGetsANotice(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.CopyFS(".", fstest.MapFS{"k8s/a.yaml": configMapFile("a"), "common/b.yaml": configMapFile("b")}))
+	require.NoError(t, os.Symlink("../common", "k8s/common"))
+	set := mustLoad(t, manifest.Options{}, manifest.Files("k8s"))
+	assert.Len(t, set.Objects, 1)
+	assert.Equal(t, "[k8s/common: skipped, since it is a symbolic link to a folder; to load that folder, name it too]", fmt.Sprint(set.Notices))
+	assert.Len(t, mustLoad(t, manifest.Options{}, manifest.Files("k8s", "k8s/common")).Objects, 2)
+}
+
+func TestWhatIsWithinTheLimitOfNestingSynthesizes(t *testing.T) {
+	nested := func(depth int) string {
+		return "{apiVersion: a.io/v1, kind: X, metadata: {name: x}, spec: " + strings.Repeat("{a: ", depth-1) + "1" + strings.Repeat("}", depth)
+	}
+	_, err := loadText(manifest.Options{}, nested(document.MaxDepth+1))
+	require.ErrorContains(t, err, "nested deeper than the limit of 149 levels")
+	set, err := loadText(manifest.Options{}, nested(document.MaxDepth))
+	require.NoError(t, err)
+	app, stack := newStack(t)
+	set.AddTo(stack)
+	assert.Len(t, synthesized(t, app)["kubernetes_manifest"], 1)
 }

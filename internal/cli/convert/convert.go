@@ -49,9 +49,7 @@ func Run(paths []string, options Options, stdin io.Reader, stdout, stderr io.Wri
 	if err != nil {
 		return err
 	}
-	for _, notice := range set.Notices {
-		_, _ = fmt.Fprintln(stderr, "notice:", notice)
-	}
+	set.PrintNotices(stderr)
 	_, err = stdout.Write(output)
 	return err
 }

@@ -48,7 +48,10 @@ type goFile struct {
 // Go returns a formatted Go file. In package main it is a program that synthesizes one stack; in
 // any other it holds only the function AddResources.
 func Go(set *manifest.Set, packageName string) ([]byte, error) {
-	file := &goFile{imports: map[string]bool{constructsPath: true, jsiiPath: true}, variables: variables(set)}
+	file := &goFile{imports: map[string]bool{constructsPath: true}, variables: variables(set)}
+	if len(set.Objects) > 0 || packageName == "main" {
+		file.imports[jsiiPath] = true
+	}
 	statements := make([]string, len(set.Objects))
 	for i, o := range set.Objects {
 		statements[i] = file.resource(o)
@@ -88,7 +91,7 @@ func (f *goFile) qualified(importPath, name string) string {
 
 func (f *goFile) resource(o *manifest.Object) string {
 	config := reflect.ValueOf(defaults.Written(o.Config)).Elem()
-	members := f.members(config)
+	members := append(f.members(config), f.lifecycle(o)...)
 	if len(o.DependsOn) > 0 {
 		names := make([]string, len(o.DependsOn))
 		for i, dependency := range o.DependsOn {

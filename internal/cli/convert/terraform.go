@@ -31,6 +31,9 @@ func resourceBody(o *manifest.Object) body {
 		}
 		resource["depends_on"] = addresses
 	}
+	if lifecycle := lifecycleBody(o); lifecycle != nil {
+		resource["lifecycle"] = lifecycle
+	}
 	return resource
 }
 
@@ -63,7 +66,10 @@ func JSON(set *manifest.Set) ([]byte, error) {
 			imports = append(imports, importBody(o))
 		}
 	}
-	configuration := body{"terraform": settings(), "provider": body{"kubernetes": []body{{}}}, "resource": resources}
+	configuration := body{"terraform": settings(), "provider": body{"kubernetes": []body{{}}}}
+	if len(resources) > 0 {
+		configuration["resource"] = resources
+	}
 	if imports != nil {
 		configuration["import"] = imports
 	}

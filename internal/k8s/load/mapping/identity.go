@@ -114,6 +114,6 @@ func tidyNamespace(namespace *corev1.Namespace, s *scene) {
 		return name == corev1.FinalizerKubernetes
 	})
 	if s.belongsToControlPlane() && !s.imports() {
-		s.notice("", "every cluster has this namespace, so Terraform cannot create it; import it, or take it out of the input")
+		s.warn("", "every cluster has this namespace, so Terraform cannot create it; import it, or take it out of the input")
 	}
 }

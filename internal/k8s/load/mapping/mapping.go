@@ -23,6 +23,8 @@ const ManifestType = fields.ManifestType
 
 // Options change how all objects are mapped.
 type Options struct {
+	// Refusals, if set, returns further reasons why a typed resource will not do.
+	Refusals func(*Resource) []diag.Finding
 	// Wait leaves on the provider's waiting, which kubectl does not do.
 	Wait bool
 	// Import asks for resources that can adopt an object.
@@ -49,6 +51,7 @@ type Resource struct {
 	ImportID string
 	// DependsOn is sorted by ID.
 	DependsOn []*Resource
+	Lifecycle Lifecycle
 	// Reasons says why Type is ManifestType, unless the user chose that.
 	Reasons []diag.Finding
 	Notices []diag.Finding
@@ -109,10 +112,11 @@ func (s *scene) run() {
 	if len(s.Reasons) > 0 {
 		s.untyped(manifest, row)
 	}
+	s.setLifecycle()
 	s.checkText(manifest, nil)
 	s.setImportID()
 	if s.ImportID != "" && s.belongsToControlPlane() {
-		s.notice("", "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input")
+		s.warn("", "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input")
 	}
 }
 

@@ -147,6 +147,9 @@ func adaptPodSpec(spec *corev1.PodSpec, s *scene) {
 func inheritAutomount(spec *corev1.PodSpec, name string, s *scene) {
 	key := object.Key{GroupKind: serviceAccountKind, Namespace: s.object.Meta.Namespace, Name: name}
 	account, known := s.input[key]
+	if !known && name == "default" {
+		return // It seldom turns that off, and nearly every input would get the notice.
+	}
 	if !known {
 		s.noticeOnce(key, s.path.With("automountServiceAccountToken").String(), fmt.Sprintf(
 			"the provider mounts a token in every pod that leaves this unset; set it to false if ServiceAccount %s/%s, which is not in the input, turns that off",

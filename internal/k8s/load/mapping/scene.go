@@ -48,6 +48,11 @@ func (s *scene) notice(field, message string) {
 	s.Notices = append(s.Notices, s.object.Finding(diag.Notice, field, message))
 }
 
+// warn gives a notice that is important.
+func (s *scene) warn(field, message string) {
+	s.Notices = append(s.Notices, s.object.Finding(diag.Warning, field, message))
+}
+
 // noticeOnce gives a notice about the typed resource, unless one was given on the same subject.
 func (s *scene) noticeOnce(subject object.Key, field, message string) {
 	s.caveats = map[object.Key]diag.Finding{subject: s.object.Finding(diag.Notice, field, message)}

@@ -24,6 +24,9 @@ func (s *scene) typed(value reflect.Value, row anyRow) {
 	if !s.options.Wait {
 		maps.Copy(s.Attributes, row.noWait)
 	}
+	if len(s.Reasons) == 0 && s.options.Refusals != nil {
+		s.Reasons = s.options.Refusals(s.Resource)
+	}
 	if len(s.Reasons) > 0 {
 		s.Notices = s.Notices[:before]
 		return
@@ -39,7 +42,7 @@ func (s *scene) checkAdoption(cost adoption) {
 	switch cost {
 	case adoptsInPlace:
 	case adoptionRestartsPods:
-		s.notice("", "the first apply after the import writes the provider's defaults into the pod template, which restarts the pods")
+		s.warn("", "the first apply after the import writes the provider's defaults into the pod template, which restarts the pods")
 	case adoptionReplaces:
 		s.refuse("would delete and recreate it after an import; for the typed resource, delete the object and do not import it")
 	case adoptionUnsupported:

@@ -63,7 +63,7 @@ func (s *scene) checkText(value any, path document.Path) {
 	switch value := value.(type) {
 	case string:
 		if !norm.NFC.IsNormalString(value) {
-			s.notice(path.String(), "Terraform will change this text to Unicode's composed form, NFC; to keep its bytes, use a ConfigMap's binaryData or a Secret")
+			s.warn(path.String(), "Terraform will change this text to Unicode's composed form, NFC; to keep its bytes, use a ConfigMap's binaryData or a Secret")
 		}
 	case []any:
 		for i, item := range value {
@@ -71,6 +71,9 @@ func (s *scene) checkText(value any, path document.Path) {
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if !norm.NFC.IsNormalString(key) {
+				s.warn(path.With(key).String(), "Terraform will change this key to Unicode's composed form, NFC; write it in that form")
+			}
 			s.checkText(value[key], append(path, key))
 		}
 	}

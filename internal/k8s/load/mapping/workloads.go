@@ -28,7 +28,7 @@ var generatedJobLabels = []string{"controller-uid", "job-name", batchv1.Controll
 
 func tidyJob(job *batchv1.Job, s *scene) {
 	if job.Spec.TTLSecondsAfterFinished != nil {
-		s.notice("spec.ttlSecondsAfterFinished", "once the cluster has deleted the finished Job, the next apply runs it again")
+		s.warn("spec.ttlSecondsAfterFinished", "once the cluster has deleted the finished Job, the next apply runs it again")
 	}
 	if job.Spec.ManualSelector != nil && *job.Spec.ManualSelector {
 		return

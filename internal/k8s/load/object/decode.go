@@ -34,6 +34,9 @@ func (r *reader) decode(value any, target reflect.Value, path document.Path) {
 	case isObject && t.Kind() == reflect.Map:
 		target.Set(reflect.MakeMapWithSize(t, len(fields)))
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
+			if fields[key] == nil && r.release == nil {
+				continue // as with kubectl apply, but not with Helm
+			}
 			element := reflect.New(t.Elem()).Elem()
 			r.decode(fields[key], element, append(path, key))
 			target.SetMapIndex(reflect.ValueOf(key).Convert(t.Key()), element)
@@ -45,6 +48,17 @@ func (r *reader) decode(value any, target reflect.Value, path document.Path) {
 		}
 	case !decodeScalar(value, target):
 		r.fault(path, "%s", mismatch(value, t))
+	}
+}
+
+// keepNullAnnotations makes empty text of the only nulls that kubectl apply does not drop.
+func keepNullAnnotations(fields map[string]any, meta *metav1.ObjectMeta) {
+	metadata, _ := fields["metadata"].(map[string]any)
+	annotations, _ := metadata["annotations"].(map[string]any)
+	for key, value := range annotations {
+		if value == nil {
+			metav1.SetMetaDataAnnotation(meta, key, "")
+		}
 	}
 }
 

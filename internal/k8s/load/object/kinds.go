@@ -92,6 +92,9 @@ func TypeOf(object runtime.Object) (schema.GroupVersionKind, bool) {
 	return kinds[0], true
 }
 
+// UseKustomize is the fault of a kustomization.
+const UseKustomize = "this file is for Kustomize, not for a cluster; load its folder with manifest.Kustomize, or use the output of kustomize build"
+
 var kindName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 
 // typeFor returns the API struct of a kind, or nil for a kind that only a cluster can know. When no
@@ -104,7 +107,7 @@ func typeFor(gvk schema.GroupVersionKind) (t reflect.Type, field, problem string
 		return nil, "kind", "must be a name of letters and digits, such as Deployment"
 	}
 	if gvk.Group == "kustomize.config.k8s.io" {
-		return nil, "kind", "this file is for kustomize, not for a cluster; use the output of kustomize build"
+		return nil, "kind", UseKustomize
 	}
 	// The group of a custom kind always has a dot.
 	reserved := !strings.Contains(gvk.Group, ".")

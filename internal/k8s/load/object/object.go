@@ -27,6 +27,10 @@ type Object struct {
 	Rest  map[string]any
 	// Meta points into Value.
 	Meta *metav1.ObjectMeta
+	// Release is nil unless the object comes from a chart that we rendered.
+	Release *Release
+	// Unstable has the fields that such a chart renders differently each time.
+	Unstable []document.Path
 }
 
 // String names the object for people, as in "Deployment shop/web".
@@ -45,8 +49,11 @@ func (o *Object) Finding(severity diag.Severity, field, message string) diag.Fin
 
 // Read returns the objects of a file, with the items of each List in its place, and every fault
 // that it finds.
-func Read(file string, r io.Reader) ([]*Object, []diag.Finding) {
-	reader := reader{file: file}
+func Read(file string, r io.Reader) ([]*Object, []diag.Finding) { return ReadRelease(nil, file, r) }
+
+// ReadRelease is [Read] for what a chart's template printed.
+func ReadRelease(release *Release, file string, r io.Reader) ([]*Object, []diag.Finding) {
+	reader := reader{file: file, release: release}
 	for doc, fault := range document.Read(r) {
 		if fault != nil {
 			fault.Position.File = file
@@ -60,6 +67,7 @@ func Read(file string, r io.Reader) ([]*Object, []diag.Finding) {
 
 type reader struct {
 	file    string
+	release *Release
 	doc     *document.Document
 	objects []*Object
 	faults  []diag.Finding
@@ -123,7 +131,7 @@ func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, 
 	delete(fields, "kind")
 	delete(fields, "status")
 
-	object := &Object{Position: r.position(path), Type: gvk}
+	object := &Object{Position: r.position(path), Type: gvk, Release: r.release}
 	object.Outline, _ = r.doc.At(path)
 	if apiType == nil {
 		apiType = reflect.TypeFor[metav1.PartialObjectMetadata]()
@@ -136,8 +144,12 @@ func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, 
 
 	before := len(r.faults)
 	r.decode(fields, value.Elem(), path)
+	keepNullAnnotations(fields, object.Meta)
 	if len(r.faults) == before && object.Key().Name == "" {
 		r.fault(path.With("metadata", "name"), "missing; every object needs a name or a generateName")
+	}
+	if object.Hook().LeftOut() {
+		r.faults = r.faults[:before] // No cluster will see it.
 	}
 	for i := before; i < len(r.faults); i++ {
 		r.faults[i].Subject = object.String()

@@ -41,7 +41,7 @@ func SetNamespaces(objects []*Object, chosen string) (notices []diag.Finding) {
 	}
 	const unknownScope = "its CustomResourceDefinition is not in the input, so it was "
 	for _, o := range objects {
-		kind := o.Type.GroupKind()
+		kind, chosen := o.Type.GroupKind(), o.releaseNamespaceOr(chosen)
 		switch {
 		case ClusterWide(kind) || scopes[kind] == "Cluster":
 			o.Meta.Namespace = ""

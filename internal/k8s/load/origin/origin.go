@@ -85,18 +85,26 @@ func (o *Origin) Mended() (warnings []diag.Finding) {
 	if o.resource.Type == fields.ManifestType {
 		return nil
 	}
+	for _, finding := range o.faultsAsWritten() {
+		finding.Severity = diag.Warning
+		finding.Remedy += " kubectl could not create this object, and the resource gets the provider's default."
+		warnings = append(warnings, finding)
+	}
+	return warnings
+}
+
+// faultsAsWritten returns the errors for which the API server would refuse the object from kubectl.
+func (o *Origin) faultsAsWritten() (faults []diag.Finding) {
 	asWritten := *o
 	asWritten.resource = fields.ResourceOf(fields.ManifestType)
 	config := tree.Build(&manifest.ManifestConfig{Manifest: mapping.Literal(o.manifest)})
 	defer config.Release()
 	for _, finding := range diag.Only(diag.Error, check.Run(config, check.Options{})) {
 		if !strings.HasPrefix(finding.Rule, "manifest-") { // Those are about that resource, not the object.
-			finding.Severity = diag.Warning
-			finding.Remedy += " kubectl could not create this object, and the resource gets the provider's default."
-			warnings = append(warnings, asWritten.Restate(finding))
+			faults = append(faults, asWritten.Restate(finding))
 		}
 	}
-	return warnings
+	return faults
 }
 
 // Restate returns a finding about a Go field of the config as one about the YAML. It keeps the path

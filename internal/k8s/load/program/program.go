@@ -1,0 +1,68 @@
+// Package program runs the user's own Helm, Kustomize or kubectl, within limits of time and size.
+package program
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+)
+
+// TimeLimit leaves room for a download.
+const TimeLimit = 2 * time.Minute
+
+// maxMessageBytes is how much of a program's complaint is kept.
+const maxMessageBytes = 16 << 10
+
+// An ExitError is a run that the program itself ended with an error.
+type ExitError struct {
+	Program string
+	// Message is what the program wrote to standard error.
+	Message string
+}
+
+func (e *ExitError) Error() string { return e.Program + " failed: " + e.Message }
+
+// Output runs a program from PATH, with no shell, and returns what it prints.
+func Output(limit time.Duration, name string, args ...string) (string, error) {
+	ctx, stop := context.WithTimeout(context.Background(), limit)
+	defer stop()
+	stdout := &capped{room: document.MaxBytes, overflow: stop}
+	stderr := &capped{room: maxMessageBytes, overflow: func() {}}
+	cmd := exec.CommandContext(ctx, name, args...)
+	// A child of the program, such as git, may outlive it and keep its output open.
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, time.Second
+
+	err := cmd.Run()
+	_, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case stdout.room < 0:
+		return "", fmt.Errorf("%s printed more than the limit of %d MiB", name, document.MaxBytes>>20)
+	case err != nil && ctx.Err() != nil:
+		return "", fmt.Errorf("%s did not finish within the limit of %v; if it downloads something, use a local copy", name, limit)
+	case exited && stderr.text.Len() > 0:
+		return "", &ExitError{name, strings.TrimPrefix(strings.TrimSpace(stderr.text.String()), "Error: ")}
+	case err != nil:
+		return "", fmt.Errorf("%s failed: %w", name, err)
+	}
+	return stdout.text.String(), nil
+}
+
+// capped is a writer that drops what it has no room for.
+type capped struct {
+	text     strings.Builder
+	room     int
+	overflow func()
+}
+
+func (c *capped) Write(data []byte) (int, error) {
+	c.text.Write(data[:max(0, min(len(data), c.room))])
+	if c.room -= len(data); c.room < 0 {
+		c.overflow()
+	}
+	return len(data), nil
+}
