@@ -2,20 +2,15 @@
 package check
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
-	"github.com/kubesynth/kubesynth/internal/terraform/cli"
-	"github.com/kubesynth/kubesynth/internal/terraform/source"
 )
 
 // Options say what to check, and how to report it.
@@ -67,36 +62,4 @@ func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
 		return fmt.Errorf("the plan has %s; mend each, or accept it with --allow RULE:ADDRESS", counted(count, "error"))
 	}
 	return err
-}
-
-// prepare sees to it that the source has a plan. It returns the root module, and the command that applies a plan that it made.
-func (o *Options) prepare(ctx context.Context) (root *source.Module, apply string, err error) {
-	if o.Source.Plan != "" {
-		return source.Open(filepath.Dir(o.Source.Plan), "."), "", nil
-	}
-	dir, err := stacks.Folder(o.Source)
-	if err != nil {
-		return nil, "", InputError{err}
-	}
-	// As with cdktf, a file's path is relative to the working folder, and a --var wins over it.
-	var arguments []string
-	for _, file := range o.VarFiles {
-		if file, err = filepath.Abs(file); err != nil {
-			return nil, "", err
-		}
-		arguments = append(arguments, "-var-file="+file)
-	}
-	for _, variable := range o.Vars {
-		arguments = append(arguments, "-var="+variable)
-	}
-	root = source.Open(dir)
-	saved, err := cli.SavePlan(ctx, dir, arguments)
-	if failure, failed := errors.AsType[*cli.Failure](err); failed {
-		failure.Said = newMask(o.possibleSecrets(root)).apply(failure.Said)
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	o.Source = stacks.Source{Plan: "-", Stdin: bytes.NewReader(saved.JSON)}
-	return root, saved.Apply, nil
 }

@@ -86,6 +86,20 @@ func TestDynamicBlocks(t *testing.T) {
 	assert.Equal(t, "spec.template.spec.image_pull_secrets", found[0].Field)
 }
 
+func TestTheRulesOfSynthPrintNoSecret(t *testing.T) {
+	const data = `{"a/b": "planted-marker"}`
+	found := findings(t, fromText(planOf(
+		change("kubernetes_secret.a", `"create"`, `"after": {"metadata": [{"name": "a"}], "data": `+data+`}`),
+		change("kubernetes_secret_v1_data.b", `"create"`, `"after": {"metadata": [{"name": "b"}], "data": `+data+`}`),
+		change("kubernetes_manifest.c", `"create"`,
+			`"after": {"manifest": {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "c", "namespace": "a"}, "data": `+data+`}}`),
+		change("kubernetes_config_map.d", `"create"`, `"after": {"metadata": [{"name": "d"}], "data": `+data+`}, "after_sensitive": {"data": true}`),
+	)))
+	for _, address := range []string{"kubernetes_secret.a", "kubernetes_manifest.c", "kubernetes_config_map.d"} {
+		assert.Contains(t, rulesIn(found)[address], "data-key", address)
+	}
+}
+
 func TestTainted(t *testing.T) {
 	tainted := strings.Replace(change("kubernetes_namespace.a", `"delete", "create"`, `"before": `+shop+`, "after": `+shop),
 		"{", `{"action_reason": "replace_because_tainted", `, 1)

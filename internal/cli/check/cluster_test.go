@@ -30,6 +30,7 @@ func testEdits(t *testing.T, cluster *testbed.Cluster) {
 	workspace := newWorkspace(t, testbed.Terraform, cluster)
 	workspace.Require(testbed.Kubernetes)
 	workspace.Write("team/main.tf", read(t, "team.tf"))
+	workspace.Write("defaults.tf", read(t, "defaults.tf"))
 	workspace.Write("main.tf", side(edits, "-"))
 	workspace.Init()
 	workspace.Apply()
@@ -47,8 +48,17 @@ func testEdits(t *testing.T, cluster *testbed.Cluster) {
 	report := run(t, options).stdout
 	rows := tableRow.FindAllStringSubmatch(report, -1)
 	require.Greater(t, len(rows), 25, report)
+	testbed.Setenv(t)
+	t.Setenv("KUBE_CONFIG_PATH", cluster.Kubeconfig)
+	options.Server = true
+	dryRun := rulesIn(findings(t, options))
 	before := objects(t, cluster)
 	failed := apply(workspace)
+	for address, rules := range dryRun {
+		if strings.Contains(rules, "server-refused") {
+			assert.Contains(t, failed, address, "the dry run is refused")
+		}
+	}
 	after := objects(t, cluster)
 	for _, row := range rows {
 		name, effect, address := row[1]+" "+row[2], row[3], row[4]

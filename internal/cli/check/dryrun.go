@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
@@ -49,12 +50,12 @@ func askServers(ctx context.Context, plan *stacks.Plan, root *source.Module, fin
 		}
 		server, err := connect(plan, root, provider)
 		if err != nil {
-			return nil, fmt.Errorf("--server cannot tell which cluster the provider %s points at: %s", provider, j.mask.apply(err.Error()))
+			return nil, fmt.Errorf("--server cannot tell which cluster the provider %s points at: %s", provider, j.mask.Replace(err.Error()))
 		}
-		host := j.mask.apply(server.host)
+		host := j.mask.Replace(server.host)
 		_, _ = fmt.Fprintf(stderr, "notice: the dry run for the provider %s goes to %s\n", printable(provider), host)
 		if err := server.confirm(ctx, plan, provider); err != nil {
-			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.apply(err.Error()))
+			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.Replace(err.Error()))
 		}
 		group, groupContext := errgroup.WithContext(ctx)
 		group.SetLimit(concurrentRequests)
@@ -62,13 +63,14 @@ func askServers(ctx context.Context, plan *stacks.Plan, root *source.Module, fin
 			group.Go(func() error { return j.try(groupContext, server, t) })
 		}
 		if err := group.Wait(); err != nil {
-			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.apply(err.Error()))
+			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.Replace(err.Error()))
 		}
 	}
 
 	answered, skipped := map[string]bool{}, map[string][]string{}
 	for _, t := range trials {
-		if findings, answered[t.Address] = append(findings, t.findings...), t.skipped == ""; t.skipped != "" {
+		findings, answered[t.Address] = append(findings, t.findings...), t.skipped == ""
+		if t.skipped != "" {
 			skipped[t.skipped] = append(skipped[t.skipped], t.Address)
 		}
 	}
@@ -143,8 +145,9 @@ func writeFor(ctx context.Context, server *cluster, c *updates.Change) (write, e
 	}
 	live, err := server.get(ctx, c.Before)
 	body, _ := edited(live, c.Before.Body, c.After.Body).(map[string]any)
-	if metadata, isMap := body["metadata"].(map[string]any); isMap {
-		delete(metadata, "resourceVersion") // A controller may write in between.
+	unstructured.RemoveNestedField(body, "metadata", "resourceVersion")                             // A controller may write in between.
+	if c.After.Kind == model.Deployment && c.After.Get("spec.strategy.type").Text() == "Recreate" { // The plan keeps it, but the provider does not send it.
+		unstructured.RemoveNestedField(body, "spec", "strategy", "rollingUpdate")
 	}
 	return write{method: http.MethodPut, body: body}, err
 }

@@ -18,6 +18,9 @@ func rulesOfSynth(plan *stacks.Plan) (findings []diag.Finding) {
 	changes, faulty := map[*model.Declaration]*updates.Change{}, map[*model.Declaration]bool{}
 	add := func(c *updates.Change, finding diag.Finding) {
 		finding.Subject, finding.Path = c.Address, stacks.Respell(c.Resource.Root(), finding.Path)
+		if c.After.Kind == model.Secret {
+			finding.Value = ""
+		}
 		findings = append(findings, finding)
 	}
 	for _, c := range plan.Changes {

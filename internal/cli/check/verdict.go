@@ -10,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/base/secret"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
@@ -18,7 +19,7 @@ import (
 // A judge weighs a server's answers. The server sees each object alone, in the cluster as it is now,
 // and so may refuse what the rest of the plan makes right.
 type judge struct {
-	mask      mask
+	mask      *strings.Replacer
 	handovers map[*updates.Change]*updates.Change
 	created   map[place]bool
 	// altered has each kind, by namespace and without a name, of which the plan changes or deletes an object.
@@ -36,7 +37,7 @@ type place struct {
 
 func newJudge(plan *stacks.Plan) *judge {
 	j := &judge{
-		mask: newMask(plan.Secrets), handovers: plan.Handovers(), created: map[place]bool{}, altered: map[place]bool{}, freed: map[place]bool{},
+		mask: secret.Mask(plan.Secrets), handovers: plan.Handovers(), created: map[place]bool{}, altered: map[place]bool{}, freed: map[place]bool{},
 		redefined: map[model.Kind]bool{},
 	}
 	for _, c := range plan.Changes {
@@ -66,7 +67,7 @@ var missing = regexp.MustCompile(`not found|was found`)
 func (j *judge) weigh(t *trial, warnings []string, refusal error) error {
 	add := func(severity diag.Severity, rule, message, remedy string) {
 		// What follows the first line is a dump of the object.
-		message, _, _ = strings.Cut(j.mask.apply(message), "\n")
+		message, _, _ = strings.Cut(j.mask.Replace(message), "\n")
 		t.findings = append(t.findings, diag.Finding{Severity: severity, Rule: rule, Subject: t.Address, Message: message, Remedy: remedy})
 	}
 	for _, warning := range warnings {

@@ -3,6 +3,7 @@ package updates
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -34,13 +35,10 @@ func (c *Change) keepsName() bool {
 // Handovers maps each change that has an object after the apply to the one that destroys or forgets
 // the same object under another address.
 func (p *Plan) Handovers() map[*Change]*Change {
-	leaving, providers := map[identity][]*Change{}, map[string]bool{}
+	leaving := map[identity][]*Change{}
 	for _, c := range p.Changes {
 		if id, known := identify(c.Before); known && (c.Destroys() || c.Action == Forget) && !c.IsPatch() && !c.keepsName() {
 			leaving[id] = append(leaving[id], c)
-		}
-		if c.Provider != "" {
-			providers[c.Provider] = true
 		}
 	}
 	handovers := map[*Change]*Change{}
@@ -50,10 +48,9 @@ func (p *Plan) Handovers() map[*Change]*Change {
 			continue
 		}
 		for i, old := range leaving[id] {
-			if (old.Address != c.Address || old.Action == Forget) && inOneCluster(old, c, len(providers)) {
+			if (old.Address != c.Address || old.Action == Forget) && p.inOneCluster(old, c) {
 				handovers[c] = old
-				leaving[id][i] = leaving[id][0]
-				leaving[id] = leaving[id][1:]
+				leaving[id] = slices.Delete(leaving[id], i, i+1)
 				break
 			}
 		}
@@ -62,7 +59,7 @@ func (p *Plan) Handovers() map[*Change]*Change {
 }
 
 // inOneCluster reports whether a resource that gives up an object and one that has its namesake may mean the same one.
-func inOneCluster(old, now *Change, providers int) bool {
+func (p *Plan) inOneCluster(old, now *Change) bool {
 	arrives := now.Imported || now.Creates() && !now.keepsName()
 	switch {
 	case old.UID != "" && now.UID != "" && now.keepsName():
@@ -70,7 +67,7 @@ func inOneCluster(old, now *Change, providers int) bool {
 	case old.Provider != "":
 		return old.Provider == now.Provider
 	default:
-		return arrives || providers == 1 && now.IsManifest() != old.IsManifest()
+		return arrives || p.Providers <= 1
 	}
 }
 
@@ -83,18 +80,22 @@ var addressChanged = newRule("address-changed", diag.Error,
 			r.report("", fmt.Sprintf("%s is also at %s, which the plan destroys, so the apply deletes it", c.Describe(c.After), old.Address),
 				"Have Terraform forget the old address. "+lines(forgetting(old)))
 		case old.Action == Replace || c.Action == Replace:
-			r.report("", createdTwice(old, c), "Items of a list have probably moved. Give each object an address of its own, as for_each over the names does, "+
+			r.report("", r.createdTwice(old, c), "Items of a list have probably moved. Give each object an address of its own, as for_each over the names does, "+
 				"and move it there from where it is now. "+lines(moving(old.Address, "NEW_ADDRESS")))
 		case old.Resource == c.Resource:
-			r.report("", createdTwice(old, c), "Move it. "+lines(moving(old.Address, c.Address)))
+			r.report("", r.createdTwice(old, c), "Move it. "+lines(moving(old.Address, c.Address)))
 		default:
-			r.report("", createdTwice(old, c), "Terraform cannot move an object between types, so import it and forget the old address. "+
+			r.report("", r.createdTwice(old, c), "Terraform cannot move an object between types, so import it and forget the old address. "+
 				lines(importing(c), forgetting(old)))
 		}
 	})
 
-func createdTwice(old, c *Change) string {
-	return fmt.Sprintf("%s is destroyed as %s and created as %s. The two race, so the apply loses the object or fails", c.Describe(c.After), old.Address, c.Address)
+func (r *run) createdTwice(old, c *Change) string {
+	message := fmt.Sprintf("%s is destroyed as %s and created as %s. The two race, so the apply loses the object or fails", c.Describe(c.After), old.Address, c.Address)
+	if old.Provider == "" && r.Providers > 1 {
+		message += ", unless they are in two clusters, which the plan does not say"
+	}
+	return message
 }
 
 var alreadyExists = newRule("already-exists", diag.Error,

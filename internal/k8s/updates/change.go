@@ -3,6 +3,7 @@ package updates
 import (
 	"strconv"
 
+	"github.com/kubesynth/kubesynth/internal/base/secret"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
@@ -60,14 +61,15 @@ type Arguments struct {
 }
 
 // Unwritten stands for a planned value that is not in the configuration.
-type Unwritten struct{}
-
-const hidden = "(sensitive)"
+type Unwritten struct {
+	// Presumed is set for a block that may yet be a dynamic one, since the configuration's files are not at hand.
+	Presumed bool
+}
 
 // Show returns a string, a number or a bool as source text, and "" for anything else.
 func (c *Change) Show(value any) string {
 	if c.Sensitive[text(value)] {
-		return hidden
+		return secret.Hidden
 	}
 	if value, isText := value.(string); isText {
 		return strconv.Quote(value)
@@ -78,7 +80,7 @@ func (c *Change) Show(value any) string {
 // Describe names Before or After, as in "Deployment shop/web".
 func (c *Change) Describe(o *model.Object) string {
 	if c.Sensitive[string(o.Name)] || c.Sensitive[string(o.Namespace)] {
-		return o.Kind.Name + " " + hidden
+		return o.Kind.Name + " " + secret.Hidden
 	}
 	return o.String()
 }

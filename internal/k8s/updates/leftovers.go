@@ -38,6 +38,8 @@ type leftover struct {
 	key       string
 	value     any
 	inherited bool
+	// presumed is as in [Unwritten].
+	presumed bool
 }
 
 func (l leftover) shown(c *Change) string {
@@ -59,7 +61,7 @@ func (l leftover) remedy(c *Change) string {
 	case c.After.Kind == model.Claim || c.After.Kind == model.Volume:
 		remedy = "Write it again."
 	}
-	if items(l.value) != nil && asMap(l.value) == nil {
+	if l.presumed {
 		remedy += " If a dynamic block sets it, which a plan does not show, pass --allow value-stays:" + c.Address + "."
 	}
 	return remedy
@@ -103,13 +105,13 @@ func (r *run) typedLeftovers(v versions, block *fields.Block, outer place) {
 			continue
 		}
 		name := field.Terraform.Name
-		switch written := v.written[name]; {
-		case written == nil:
-		case written == Unwritten{}:
+		switch unwritten, isUnwritten := v.written[name].(Unwritten); {
+		case v.written[name] == nil:
+		case isUnwritten:
 			at := outer.enter(field)
 			update := fields.UpdateOf(r.change.Resource.Type, at.field)
 			if (field.Computed || update.Remove == fields.Stays || update.Inherited && v.shifted) && r.isLeftover(v, block, field) {
-				r.left = append(r.left, leftover{at.path, keyOf(block, field), v.after[name], v.shifted})
+				r.left = append(r.left, leftover{at.path, keyOf(block, field), v.after[name], v.shifted, unwritten.Presumed})
 			}
 		case field.Child != nil:
 			list := v.items(name)
@@ -149,12 +151,10 @@ func (r *run) isLeftover(v versions, block *fields.Block, field *fields.Field) b
 		return false
 	case v.shifted && key == "core.ServicePort.nodePort":
 		return r.change.After.Get("spec.type").Text() != "ClusterIP"
-	case r.mayBeAssigned(key, value, v.after), !v.shifted && key == pullPolicyKey && isDefault(block, field, value, v.before):
+	case r.mayBeAssigned(key, value, v.after), isDropped(key, r.change.After), !v.shifted && key == pullPolicyKey && isDefault(block, field, value, v.before):
 		return false
-	case field.Child == nil:
-		return !isDropped(key, r.change.After)
 	}
-	return !isDropped(key, r.change.After) && slices.ContainsFunc(v.items(field.Terraform.Name), func(inner versions) bool {
+	return field.Child == nil || slices.ContainsFunc(v.items(field.Terraform.Name), func(inner versions) bool {
 		return slices.ContainsFunc(field.Child.Fields, func(part *fields.Field) bool {
 			return part.Terraform != nil && r.isLeftover(inner, field.Child, part)
 		})
@@ -214,7 +214,7 @@ func (r *run) carried(v versions, block *fields.Block, path []any) {
 		case v.written[name] != nil || IsZero(value) || isDefault(block, field, value, v.after):
 		case v.shifted || keyOf(block, field) != pullPolicyKey && isDefault(block, field, value, v.before):
 			written, _ := r.change.After.Locate(append(path, name))
-			r.left = append(r.left, leftover{written, keyOf(block, field), value, v.shifted})
+			r.left = append(r.left, leftover{written, keyOf(block, field), value, v.shifted, false})
 		}
 	}
 }

@@ -207,7 +207,7 @@ func keptAPIGroup(r *run, c *Change) {
 	for subject := range c.After.Get("subjects").Items() {
 		if group := subject.Get("apiGroup"); subject.Get("kind").Text() == "ServiceAccount" && group.Text() != "" {
 			r.reportAt(group, "stays from the user or group that had this index, and a ServiceAccount must have none",
-				fmt.Sprintf("Add the account at the end of the list, and remove the other subject by planning with -replace='%s'.", c.Address))
+				fmt.Sprintf("Add accounts at the end of the list, or have the binding made anew: plan with -replace='%s'.", c.Address))
 		}
 	}
 }

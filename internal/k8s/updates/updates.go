@@ -15,6 +15,8 @@ type Plan struct {
 	Changes []*Change
 	// After links the objects that exist after the apply.
 	After *model.App
+	// Providers counts the configurations of the Kubernetes provider, each of which may be for another cluster.
+	Providers int
 }
 
 type rule struct {

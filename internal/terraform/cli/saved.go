@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"golang.org/x/term"
 )
 
 // savedPlanName differs from cdktf's own "plan", which a cdktf diff overwrites.
@@ -44,7 +46,13 @@ func SavePlan(ctx context.Context, dir string, arguments []string) (*SavedPlan, 
 		var stdout, stderr bytes.Buffer
 		command := exec.CommandContext(ctx, binary, arguments...)
 		command.Dir, command.Stdout, command.Stderr = dir, &stdout, &stderr
-		command.Cancel = func() error { return command.Process.Signal(os.Interrupt) } // It then releases the state's lock.
+		// One interrupt lets it unlock the state, and a second does not. A terminal has sent one already.
+		command.Cancel = func() error {
+			if term.IsTerminal(int(os.Stdin.Fd())) {
+				return nil
+			}
+			return command.Process.Signal(os.Interrupt)
+		}
 		for name, value := range usersEnvironment() {
 			command.Env = append(command.Env, name+"="+value)
 		}

@@ -43,6 +43,11 @@ func LoadPlan(from Source, root *source.Module) (*Plan, error) {
 			p.Secrets = append(p.Secrets, leaves(exact(file.Variables[variable].Value))...)
 		}
 	}
+	for _, provider := range file.Configuration.Providers {
+		if strings.HasSuffix(provider.FullName, "/kubernetes") {
+			p.Providers++
+		}
+	}
 	for i, change := range file.ResourceChanges {
 		resource := fields.ResourceOf(change.Type)
 		if resource == nil || change.Mode != "managed" || resource.Effect == fields.Requests {
@@ -51,7 +56,7 @@ func LoadPlan(from Source, root *source.Module) (*Plan, error) {
 		if err := p.add(change, resource); err != nil {
 			return nil, fmt.Errorf("%s is not a plan that kubesynth knows: %q %w; %s", name, change.Address, err, howToPlan)
 		}
-		file.ResourceChanges[i] = resourceChange{}
+		file.ResourceChanges[i] = resourceChange{} // Its text is no longer needed.
 	}
 	p.link()
 	return p, nil

@@ -19,8 +19,11 @@ type planFile struct {
 	ResourceChanges []resourceChange `json:"resource_changes"`
 	Errored         bool
 	Configuration   struct {
-		RootModule configModule                                    `json:"root_module"`
-		Providers  map[string]struct{ Expressions map[string]any } `json:"provider_config"`
+		RootModule configModule `json:"root_module"`
+		Providers  map[string]struct {
+			FullName    string `json:"full_name"`
+			Expressions map[string]any
+		} `json:"provider_config"`
 	}
 	Variables  map[string]struct{ Value json.RawMessage }
 	PriorState struct {

@@ -17,7 +17,7 @@ func (p *Plan) written(c *updates.Change, after, expressions map[string]any) map
 		w.mayBeDynamic = func(name string) bool { return slices.Contains(names, name) }
 	} else {
 		dynamic := usesDynamicBlocks(after, expressions, c.Resource.Root())
-		w.mayBeDynamic = func(string) bool { return dynamic }
+		w.mayBeDynamic, w.presumed = func(string) bool { return dynamic }, true
 	}
 	var before map[string]any
 	if w.exists {
@@ -30,6 +30,8 @@ func (p *Plan) written(c *updates.Change, after, expressions map[string]any) map
 type writing struct {
 	exists       bool
 	mayBeDynamic func(block string) bool
+	// presumed is set if mayBeDynamic is only a guess.
+	presumed bool
 }
 
 func (w writing) block(before, after, expressions map[string]any, block *fields.Block) map[string]any {
@@ -84,7 +86,7 @@ func (w writing) blocks(old, value any, expressions map[string]any, field *field
 	case expressions == nil || w.mayBeDynamic(name):
 		return model.Unknown{}
 	default:
-		return updates.Unwritten{}
+		return updates.Unwritten{Presumed: w.presumed}
 	}
 	olds, _ := old.([]any)
 	blocks := slices.Clone(list)
