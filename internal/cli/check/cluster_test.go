@@ -20,6 +20,7 @@ func TestOnACluster(t *testing.T) {
 	t.Run("edits of YAML", func(t *testing.T) { testEditsOfYAML(t, cluster) })
 	t.Run("server", func(t *testing.T) { testServer(t, cluster) })
 	t.Run("stack", func(t *testing.T) { testStack(t, cluster) })
+	t.Run("failed rollout", func(t *testing.T) { testFailedRollout(t, cluster) })
 }
 
 var tableRow = regexp.MustCompile(`(?m)^(\w+) (?:default/)?(\S+)  +(\w[\w ]*?)  +(?:\S+ -> )?(\S+)$`)

@@ -99,3 +99,27 @@ The plan is kept. To apply exactly that, run:
 	assert.ErrorContains(t, run(t, options).err, "terraform could not plan the stack:\nError: ")
 	assert.NoFileExists(t, "cdktf.out/stacks/my shop/kubesynth.tfplan")
 }
+
+// testFailedRollout follows the advice that keeps the object. No pod ever starts in the test bed.
+func testFailedRollout(t *testing.T, cluster *testbed.Cluster) {
+	testbed.Setenv(t)
+	t.Setenv("KUBE_CONFIG_PATH", cluster.Kubeconfig)
+	workspace := newWorkspace(t, testbed.Terraform, cluster)
+	workspace.Require(testbed.Kubernetes)
+	workspace.Write("manifest.json", `{"stacks": {"shop": {"workingDirectory": "."}}}`)
+	workspace.Write("main.tf.json", `{"resource": {"kubernetes_deployment_v1": {"slow": {
+		"timeouts": {"create": "1s"}, "metadata": {"name": "slow"}, "spec": {"selector": {"match_labels": {"a": "b"}},
+		"template": {"metadata": {"labels": {"a": "b"}}, "spec": {"container": {"name": "app", "image": "app:1"}}}}
+	}}}}`)
+	workspace.Init()
+	_, err := workspace.Try("apply", "-auto-approve")
+	require.ErrorContains(t, err, "rollout")
+	options := check.Options{Source: stacks.Source{Output: workspace.Dir}}
+	assert.ErrorContains(t, run(t, options).err, `run "terraform state rm" and "terraform import"`)
+
+	workspace.Run("state", "rm", "kubernetes_deployment_v1.slow")
+	workspace.Run("import", "kubernetes_deployment_v1.slow", "default/slow")
+	got := run(t, options)
+	require.NoError(t, got.err)
+	assert.NotRegexp(t, "created|replaced", got.stdout)
+}

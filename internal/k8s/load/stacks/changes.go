@@ -50,7 +50,7 @@ func LoadPlan(from Source, root *source.Module) (*Plan, error) {
 	}
 	for i, change := range file.ResourceChanges {
 		resource := fields.ResourceOf(change.Type)
-		if resource == nil || change.Mode != "managed" || resource.Effect == fields.Requests {
+		if resource == nil || change.Mode == "data" || change.Mode == "ephemeral" || resource.Effect == fields.Requests {
 			continue
 		}
 		if err := p.add(change, resource); err != nil {
