@@ -100,8 +100,8 @@ func newWorkspace(t *testing.T, engine testbed.Engine, cluster *testbed.Cluster)
 }
 
 // plan saves a plan as "plan", and returns the options that check it.
-func plan(workspace *testbed.Workspace, arguments ...string) check.Options {
-	workspace.Run(append([]string{"plan", "-out=plan"}, arguments...)...)
+func plan(workspace *testbed.Workspace) check.Options {
+	workspace.Run("plan", "-out=plan")
 	workspace.Write("plan.json", workspace.Run("show", "-json", "plan"))
 	return check.Options{Source: stacks.Source{Plan: filepath.Join(workspace.Dir, "plan.json")}}
 }

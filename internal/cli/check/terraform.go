@@ -37,7 +37,7 @@ func (o *Options) prepare(ctx context.Context) (root *source.Module, apply strin
 	}
 	root = source.Open(dir)
 	saved, err := cli.SavePlan(ctx, dir, arguments)
-	if failure, failed := errors.AsType[*cli.Failure](err); failed {
+	if failure, failed := errors.AsType[*cli.RunError](err); failed {
 		failure.Said = secret.Mask(o.possibleSecrets(root)).Replace(failure.Said)
 		if strings.Contains(failure.Said, "Unexpected Identity Change") {
 			failure.Said += afterFailedRollout

@@ -205,7 +205,7 @@ func (r *run) carried(v versions, block *fields.Block, path []any) {
 		case field == nil:
 		case v.written[name] != nil && field.Child != nil:
 			for i, each := range v.items(name) {
-				inner := append(path, name)
+				inner := slices.Concat(path, []any{name})
 				if field.API.List {
 					inner = append(inner, i)
 				}

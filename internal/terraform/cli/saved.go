@@ -28,10 +28,10 @@ type SavedPlan struct {
 	Apply string
 }
 
-// Failure is what a run that failed has said, without the lines of source that it quoted. It may still hold secrets.
-type Failure struct{ Program, Task, Said string }
+// RunError is what a run that failed has said, without the lines of source that it quoted. It may still hold secrets.
+type RunError struct{ Program, Task, Said string }
 
-func (f *Failure) Error() string {
+func (f *RunError) Error() string {
 	return fmt.Sprintf("%s could not %s:\n%s", f.Program, f.Task, f.Said)
 }
 
@@ -57,7 +57,7 @@ func SavePlan(ctx context.Context, dir string, arguments []string) (*SavedPlan, 
 			command.Env = append(command.Env, name+"="+value)
 		}
 		if err := command.Run(); err != nil {
-			return nil, &Failure{filepath.Base(binary), task, cmp.Or(strings.TrimSpace(diagnostics(stdout.Bytes())+withoutSource(stderr.String())), err.Error())}
+			return nil, &RunError{filepath.Base(binary), task, cmp.Or(strings.TrimSpace(diagnostics(stdout.Bytes())+withoutSource(stderr.String())), err.Error())}
 		}
 		return stdout.Bytes(), nil
 	}
