@@ -67,6 +67,31 @@ func TestAnEditThatChangesFormsDeletesNothing(t *testing.T) {
 	}
 }
 
+func TestACustomResourceSurvivesANewVersion(t *testing.T) {
+	t.Parallel()
+	cluster := testbed.StartCluster(t)
+	const schema = "served: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer}}}}"
+	definition := sampleOf(t, `---
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: disks.example.com}, spec: {
+  group: example.com, scope: Namespaced, names: {kind: Disk, plural: disks},
+  versions: [{name: v1, storage: true, `+schema+`}, {name: v2, storage: false, `+schema+`}]}}`)
+	cluster.Kubectl(t, "apply", "-f", definition.path)
+	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", definition.path)
+	disk := func(n int) *manifest.Set {
+		return load(t, manifest.Options{}, sampleOf(t, fmt.Sprintf("apiVersion: example.com/v%d\nkind: Disk\nmetadata: {name: a, namespace: default}\nsize: %[1]d\n", n)))
+	}
+	d := newDeployment(t, cluster, testbed.OpenTofu, true)
+	d.applyAsReleased(t, disk(1))
+	uids := d.uids(t, disk(1))
+	d.write(t, disk(1))
+	assertNoChanges(t, d.Workspace)
+
+	d.write(t, disk(2))
+	d.Apply()
+	assert.Equal(t, uids, d.uids(t, disk(2)))
+	assert.Equal(t, int64(2), fetch(t, cluster, disk(2))[0]["size"])
+}
+
 func kindsOf(set *manifest.Set) (kinds []string) {
 	for _, o := range set.Objects {
 		kinds = append(kinds, o.Kind)

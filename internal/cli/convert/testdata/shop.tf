@@ -100,6 +100,10 @@ resource "kubernetes_manifest" "order_shop_first__614c134e" {
       serial = 4000000000
     }
   }
+
+  lifecycle {
+    ignore_changes = [manifest.apiVersion]
+  }
 }
 
 # If an edit has changed an object's type of resource, these keep Terraform from deleting it.

@@ -42,6 +42,15 @@ func (s *scene) forms() []string {
 	return types
 }
 
+// keepVersion keeps a kubernetes_manifest from replacing its object for a new apiVersion. The object
+// is the same in all its kind's versions, of which the built-in kinds that we know mostly have one.
+func (s *scene) keepVersion() {
+	_, defines := s.object.Defines()
+	if s.Type == ManifestType && (s.object.Rest != nil && !defines || s.object.Type.Kind == "HorizontalPodAutoscaler") {
+		s.ignore("manifest.apiVersion")
+	}
+}
+
 // overridesOthers lets a kubernetes_manifest change the fields that the server keeps for whoever made the object.
 func (s *scene) overridesOthers() {
 	s.Attributes["field_manager"] = attributes{"force_conflicts": true}

@@ -35,6 +35,7 @@ var (
 // setLifecycle leaves to others what they write into the object, as kubectl apply does, and keeps
 // a generated ConfigMap or Secret until its users have moved to the next.
 func (s *scene) setLifecycle() {
+	s.keepVersion()
 	switch value := s.object.Value.(type) {
 	case *appsv1.Deployment:
 		s.allowRestart(&value.Spec.Template)
