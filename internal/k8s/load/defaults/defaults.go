@@ -19,7 +19,6 @@ import (
 	"github.com/kubesynth/kubesynth/kubernetes/limitrangev1"
 	"github.com/kubesynth/kubesynth/kubernetes/servicev1"
 	"github.com/kubesynth/kubesynth/kubernetes/statefulsetv1"
-	"github.com/kubesynth/kubesynth/tf"
 )
 
 // Written returns a resource's config with the defaults, and leaves the given one as it is. Call it
@@ -94,6 +93,6 @@ func valueOf(field *string, unset string) string {
 	if field == nil {
 		return unset
 	}
-	text, _ := tf.Known(field)
+	text, _ := tree.Build(field).Text()
 	return text
 }

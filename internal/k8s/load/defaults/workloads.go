@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/kubesynth/kubesynth/cronjobv1"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/kubernetes/daemonsetv1"
 	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
 	"github.com/kubesynth/kubesynth/kubernetes/statefulsetv1"
 	"github.com/kubesynth/kubesynth/podspec"
-	"github.com/kubesynth/kubesynth/tf"
 )
 
 const rollingUpdate = "RollingUpdate"
@@ -53,7 +53,7 @@ func pod(spec *podspec.PodSpec) {
 	spec = in(spec)
 	unsetTo(&spec.SchedulerName, "default-scheduler")
 	for _, container := range slices.Concat(inEach(spec.InitContainer), inEach(spec.Container)) {
-		if image, known := tf.Known(container.Image); known {
+		if image, known := tree.Build(container.Image).Text(); known {
 			unsetTo(&container.ImagePullPolicy, pullPolicy(image))
 		}
 		unsetTo(&container.TerminationMessagePolicy, "File")
