@@ -38,7 +38,7 @@ func ToHcl(block any) string {
 func Validate(block any) error {
 	root := tree.Build(block)
 	defer root.Release()
-	errs := diag.Only(diag.Error, check.Run(root, check.Options{}))
+	errs := diag.Only(diag.Error, check.Run(root, check.Options{Own: check.OwnRuleOf(block)}))
 	if root.IsAbsent() {
 		errs = append(errs, check.NilConfig(reflect.TypeOf(block).Elem().String()))
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	Extra []*Rule
 	// Unmarked has the rules for blocks that have no generated struct to name them. It may be nil.
 	Unmarked RuleSet
+	// Own runs on the config alone, after its other rules. It may be nil.
+	Own *Rule
 	// Declared reports whether the stack has an address such as var.region. It may be nil.
 	Declared func(address string) bool
 	// Construct, Type and Kind tell a user's rule what it visits: a path, a Terraform type and what that makes.
@@ -64,6 +66,9 @@ func (r *Reporter) checkObject(n *tree.Node) {
 	}
 	for _, rule := range r.options.Extra {
 		r.run(rule, n)
+	}
+	if own := r.options.Own; own != nil && n.Parent() == nil && !n.InView() {
+		r.run(own, n)
 	}
 }
 
@@ -115,6 +120,12 @@ func (r *Reporter) run(rule *Rule, n *tree.Node) {
 		r.rule = rule
 		rule.Check(n, r)
 	}
+}
+
+// HasRefused reports whether a rule has found an error at a value.
+func (r *Reporter) HasRefused(at *tree.Node) bool {
+	path := at.Path()
+	return slices.ContainsFunc(r.findings, func(f diag.Finding) bool { return f.Severity == diag.Error && f.Path == path })
 }
 
 // Report records a finding about a value; use Node.At for a field that is not set. The message

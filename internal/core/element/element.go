@@ -35,6 +35,8 @@ type Element struct {
 	Restate func(diag.Finding) diag.Finding
 	// Reword has the last word on a finding of the rules between objects, which Restate only locates. It may be nil.
 	Reword func(diag.Finding) diag.Finding
+	// OwnRule is a check that the config's type does not have. It may be nil.
+	OwnRule *check.Rule
 	// Ask has cdktf describe the element as it is now.
 	Ask func() *Member
 

@@ -92,7 +92,7 @@ func (s *Stack) inspect(m *Member, options check.Options) []diag.Finding {
 	})
 
 	resource := s.resourceOf(m, options, mentioned)
-	options.Declared, options.Construct, options.Type = s.declares, m.Path, m.Type
+	options.Declared, options.Construct, options.Type, options.Own = s.declares, m.Path, m.Type, m.OwnRule
 	var others []diag.Finding
 	if m.Keyword == Resource {
 		var object snapshot.Object
