@@ -79,7 +79,7 @@ func TestFindingsNameGoFields(t *testing.T) {
 		"Metadata required":                    {},
 		"Metadata.Name required":               {Metadata: &crd.Metadata{}},
 		"Metadata.Name custom-metadata":        gadget("A", nil),
-		`Metadata.Labels["a"] custom-metadata`: {Metadata: &crd.Metadata{Name: new("a"), Labels: &map[string]*string{"a": new("b c")}}},
+		`Metadata.Labels["a"] labels`: {Metadata: &crd.Metadata{Name: new("a"), Labels: &map[string]*string{"a": new("b c")}}},
 		"Spec.DashXmx template-syntax":         gadget("a", &oddv1.GadgetSpec{DashXmx: new("${")}),
 	} {
 		assert.Equal(t, []string{want}, problemsOf(t, config.Validate()))

@@ -111,6 +111,8 @@ func merge(into, patch map[string]any) {
 		inner, isMap := value.(map[string]any)
 		if existing, bothMaps := into[key].(map[string]any); isMap && bothMaps {
 			merge(existing, inner)
+		} else if value == nil && into[key] != nil {
+			delete(into, key)
 		} else {
 			into[key] = value
 		}

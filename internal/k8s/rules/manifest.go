@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
@@ -13,15 +12,16 @@ var (
 	fieldType    = refuse("manifest-type", "A value in a manifest of a built-in kind has its field's type, or one that Terraform converts to it.")
 	misspelt     = refuse("manifest-field", "A manifest of a built-in kind has no field that is a misspelling of one in the API, which the provider would refuse or drop.")
 	unknownField = warn("manifest-unknown-field", "A manifest of a built-in kind has only fields that Kubernetes 1.34 has. Turn this off for a newer cluster's.")
-	echoed       = refuse("manifest-result", "A manifest has no value that the API server gives back in another form, which fails the apply: "+
-		"a `false`, `0` or `\"\"` that it omits, or a quantity such as `0.5` that it writes as `500m`.")
+	nullField    = warn("manifest-null", "A manifest has no null field, for which each plan may show a change.")
 
 	manifestRules = []rule{
 		refuse("manifest-object", "A manifest has an `apiVersion`, a `kind` and `metadata`, and no `status`. A built-in kind has a namespace unless it is cluster-wide.",
 			quirk("manifest", checkField("manifest", wholeObject))),
 		refuse("manifest-string-data", "A Secret's manifest has `stringData` only if `ComputedFields` lists it, since the API server never returns it.",
 			quirk("manifest", checkBlock(stringDataComputed))),
-		fieldType, misspelt, unknownField, echoed,
+		warn("manifest-secret", "A Secret's manifest keeps its data out of the plan's text.",
+			quirk("manifest", checkBlock(secretHidden))),
+		fieldType, misspelt, unknownField, nullField,
 	}
 
 	// manifestBody is the way from a kubernetes_manifest to all other rules, and finds nothing under its own name.
@@ -35,6 +35,11 @@ func (loweredRules) RulesFor(subject string) []*check.Rule { return rulesFor(sub
 
 func lowerManifest(config *node, to *check.Reporter) {
 	object := lowerer.Lower(config.Get("manifest"))
+	eachValue(config.Get("manifest"), func(value *node) {
+		if value.IsNull() && value.Parent().IsMap() && !slices.ContainsFunc(object.Echoes, func(echo lowered.Echo) bool { return echo.Value == value }) {
+			to.AddFor(&nullField.Rule, value, nullField.Finding("", "is null, so each plan may show a change, and in a map or a free-form part the apply fails", removeIt))
+		}
+	})
 	if object.View == nil {
 		return
 	}
@@ -52,11 +57,12 @@ func lowerManifest(config *node, to *check.Reporter) {
 		to.AddFor(&misspelt.Rule, stray.Entry, finding)
 	}
 	for _, echo := range object.Echoes {
-		finding := echoed.Finding("", "fails the apply, since the API server leaves it out of its answer", "Remove it, which means the same.")
+		finding := echoed.Finding("", leftOut, removeIt)
 		if echo.As != "" {
 			finding = echoed.Finding("", "fails the apply, since the API server answers with another spelling", `Write it as "`+echo.As+`".`)
 		}
-		if section := sectionOf(echo.Value); section != "metadata" && !mayBeComputed(config, section) {
+		// An empty name or namespace has its own finding.
+		if steps := stepsTo(echo.Field); !MayBeComputed(config, steps...) && !slices.Contains([]string{"metadata.name", "metadata.namespace"}, computedPath(steps)) {
 			to.AddFor(&echoed.Rule, echo.Value, finding)
 		}
 	}
@@ -88,25 +94,17 @@ func wholeObject(body *node, r reporter) {
 	}
 }
 
-// sectionOf returns the key of the manifest's own entry that holds a value, such as "spec".
-func sectionOf(value *node) string {
-	_, path, _ := strings.Cut(value.Path(), `["`)
-	section, _, _ := strings.Cut(path, `"`)
-	return section
-}
-
-// mayBeComputed reports whether ComputedFields may have a path in a section of the manifest.
-func mayBeComputed(config *node, section string) bool {
-	computed := config.Get("computed_fields")
-	return computed.IsUnknown() || slices.ContainsFunc(computed.Items(), func(path *node) bool {
-		text, known := path.Text()
-		return !known || strings.HasPrefix(text, section)
-	})
-}
-
 func stringDataComputed(config *node, r reporter) {
-	if body := config.Get("manifest"); isKind(body, "v1", "Secret") && !mayBeComputed(config, "stringData") {
+	if body := config.Get("manifest"); isKind(body, "v1", "Secret") && !MayBeComputed(config, "stringData") {
 		r.forbid(body.Lookup("stringData"), "fails the apply, since the API server does not return it",
 			`Use the package secretv1, or put base64 in "data", or add "stringData" to ComputedFields.`)
+	}
+}
+
+func secretHidden(config *node, r reporter) {
+	body := config.Get("manifest")
+	if object := config.At("object"); isKind(body, "v1", "Secret") && !lacks(body.Lookup("data")) && object.IsAbsent() {
+		r.report(object, "is not marked as sensitive, so plans print the Secret's data",
+			`Use the package secretv1. Or wrap each value in sensitive(), and set Object to "${sensitive(null)}".`)
 	}
 }

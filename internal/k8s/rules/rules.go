@@ -24,7 +24,7 @@ import (
 
 func init() {
 	register("Every resource", generalRules)
-	register("Manifests", manifestRules, untypedKindRules)
+	register("Manifests", manifestRules, manifestResultRules, manifestListRules, untypedKindRules)
 	register("Metadata and selectors", metadataRules, wellKnownRules)
 	register("Pods", podRules, podFeatureRules)
 	register("Scheduling", schedulingRules)

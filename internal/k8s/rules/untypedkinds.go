@@ -38,7 +38,7 @@ var (
 )
 
 func resourceDefinition(body *node, r reporter) {
-	if !isKind(body, "apiextensions.k8s.io/v1", "CustomResourceDefinition") {
+	if !isKind(body, definitionVersion, definitionKind) {
 		return
 	}
 	spec := needed(body, "spec", r)

@@ -17,7 +17,7 @@ import (
 
 // Object is a lowered manifest, and what in it did not fit its kind.
 type Object struct {
-	// View is nil if the kind is unknown or not built in.
+	// View is nil if the kind is unknown.
 	View    *tree.Node
 	Strays  []Stray
 	Misfits []Misfit
@@ -40,6 +40,8 @@ type Misfit struct {
 // Echo is a value that the API server gives back in another form, or not at all if As is "".
 type Echo struct {
 	Value *tree.Node
+	// Field is Value, or the map that holds it: computed_fields cannot name one entry.
+	Field *tree.Node
 	As    string
 }
 
@@ -54,13 +56,12 @@ func (l *Lowerer) Lower(body *tree.Node) (object Object) {
 			}
 		}
 	}
-	if !versionKnown || !kindKnown || !keysKnown(body) {
+	// A generated kind requires its name, and one finding about that is enough.
+	nameless := body.Plan() != nil && body.Lookup("metadata").Lookup("name").IsAbsent()
+	if !versionKnown || !kindKnown || !keysKnown(body) || nameless {
 		return object
 	}
 	root := l.root(apiVersion, kind)
-	if root == nil {
-		return object
-	}
 	object.View = tree.NewView(body, root.typ)
 	object.fill(object.View, body, root)
 	if root.typ.Struct.Subject != OtherKind {
@@ -99,7 +100,7 @@ func (o *Object) fill(view, entries *tree.Node, s *shape) {
 		}
 		value := entries.Lookup(m.API.Name)
 		if isOmitted(value, m.API) {
-			o.Echoes = append(o.Echoes, Echo{Value: value})
+			o.Echoes = append(o.Echoes, Echo{Value: value, Field: value})
 		}
 		if value.IsAbsent() || m.emptyIsUnset && isZero(value, m.API) {
 			if !m.implied {
@@ -124,8 +125,11 @@ func (o *Object) fill(view, entries *tree.Node, s *shape) {
 }
 
 func isOmitted(value *tree.Node, api fields.APIField) bool {
+	if api.List || api.Map {
+		return (api.List && value.IsList() || api.Map && value.IsMap()) && len(value.Items()) == 0
+	}
 	truth, isBool := value.Bool()
-	return !api.Pointer && !api.KeepsZero && !api.List && !api.Map && api.Shape != fields.IntOrString &&
+	return !api.Pointer && !api.KeepsZero && api.Shape != fields.IntOrString &&
 		(isZero(value, api) || isBool && !truth && api.Shape == fields.Bool)
 }
 
@@ -145,6 +149,9 @@ func (o *Object) items(shown, collection *tree.Node, m *member) {
 			shown.Show(nil, item)
 		default:
 			shown.Show(nil, item).Become(nil)
+			if m.API.Map {
+				o.Echoes = append(o.Echoes, Echo{Value: item, Field: collection})
+			}
 		}
 	}
 }
@@ -181,7 +188,11 @@ func (o *Object) echoQuantity(value *tree.Node, m *member) {
 	}
 	text, _ := spell(value)
 	if amount, ok := syntax.ParseQuantity(text); ok && amount.String() != text {
-		o.Echoes = append(o.Echoes, Echo{value, amount.String()})
+		echo := Echo{Value: value, Field: value, As: amount.String()}
+		if m.API.Map {
+			echo.Field = value.Parent()
+		}
+		o.Echoes = append(o.Echoes, echo)
 	}
 }
 

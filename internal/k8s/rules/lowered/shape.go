@@ -16,7 +16,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-// OtherKind is the subject of a built-in object of which only the metadata is known.
+// OtherKind is the subject of an object of which only the metadata is known.
 const OtherKind = "object"
 
 // Lowerer builds the plan of each block once.
@@ -66,19 +66,10 @@ var (
 	}
 )
 
-// Type returns the lowered type of a kind, or nil if the kind is not built in.
-func (l *Lowerer) Type(apiVersion, kind string) *schema.Type {
-	if root := l.root(apiVersion, kind); root != nil {
-		return root.typ
-	}
-	return nil
-}
+// Type returns the lowered type of a kind.
+func (l *Lowerer) Type(apiVersion, kind string) *schema.Type { return l.root(apiVersion, kind).typ }
 
 func (l *Lowerer) root(apiVersion, kind string) *shape {
-	group := fields.Group(apiVersion)
-	if strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") {
-		return nil
-	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.blocks == nil {

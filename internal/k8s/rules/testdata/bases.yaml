@@ -136,7 +136,7 @@
 # The places that start with "raw" are in a kubernetes_manifest.
 - type: kubernetes_manifest
   api: /apis/apps/v1/namespaces/default/deployments
-  places: {raw: manifest, raw-metadata: manifest.metadata, raw-pod: manifest.spec.template.spec, raw-container: manifest.spec.template.spec.containers.0}
+  places: {raw-config: "", raw: manifest, raw-metadata: manifest.metadata, raw-pod: manifest.spec.template.spec, raw-container: manifest.spec.template.spec.containers.0}
   config:
     manifest:
       apiVersion: apps/v1
@@ -147,14 +147,19 @@
         selector: {matchLabels: {app: web}}
         template: {metadata: {labels: {app: web}}, spec: {containers: &containers [{name: main, image: busybox}], volumes: [{name: data, emptyDir: {}}]}}
 - type: kubernetes_manifest
-  places: {raw-job: manifest.spec}
+  places: {raw-job: manifest.spec, raw-job-config: ""}
   config:
     computed_fields: [metadata.labels, metadata.annotations, spec.template.metadata.labels]
     manifest: {apiVersion: batch/v1, kind: Job, metadata: *in-default, spec: {template: {spec: {restartPolicy: Never, containers: *containers}}}}
 - type: kubernetes_manifest
-  places: {raw-claim: manifest.spec}
+  places: {raw-claim: manifest.spec, raw-claim-metadata: manifest.metadata}
   config: {manifest: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: *in-default, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}
 - type: kubernetes_manifest
+  api: /api/v1/namespaces/default/pods
+  places: {raw-lone-pod: manifest.spec}
+  config: {manifest: {apiVersion: v1, kind: Pod, metadata: *in-default, spec: {containers: *containers}}}
+- type: kubernetes_manifest
+  api: /api/v1/namespaces/default/secrets
   places: {raw-secret: ""}
   config: {manifest: {apiVersion: v1, kind: Secret, metadata: *in-default}}
 - type: kubernetes_manifest
@@ -182,7 +187,7 @@
         usages: [server auth]
         request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHTk1FRUNBUUF3RGpFTU1Bb0dBMVVFQXd3RGQyVmlNQ293QlFZREsyVndBeUVBWkRqTERRZkhWcUFRSVBVTAp4TTNrNHpNcmZETHJIRGlRNGREUEtmNW1BajJnQURBRkJnTXJaWEFEUVFDV25LN3FWL3JORXFqZXlQZnQzWnY0CitsQk1rbjhJNktIVFczSVBHdkNJRmk0OS9oZDBQRzNZNVNhN0kzZFNCdURIRHJ6R0JUcHlqWHJDdHFQUk5FVUYKLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==
 - type: kubernetes_manifest
-  places: {raw-definition: manifest}
+  places: {raw-definition: manifest, raw-definition-config: ""}
   config:
     manifest:
       apiVersion: apiextensions.k8s.io/v1
