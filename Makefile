@@ -19,7 +19,7 @@ quick:
 test: tools-if-possible
 	@scripts/test $(TESTFLAGS)
 
-test-full: test verify-accuracy verify-rules
+test-full: test verify-accuracy verify-rules verify-custom
 
 # golangci-lint drops its findings in generated files, so it is spared the folders that hold nothing else.
 handwritten = $(sort $(dir $(shell find ./* -name testdata -prune -o -name '*.go' ! -name '*.gen.go' -print)))

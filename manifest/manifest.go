@@ -32,6 +32,9 @@ type Options struct {
 	Wait bool
 	// Forms pins objects to typed resources or to kubernetes_manifest, and adopts those that changed.
 	Forms *Forms
+	// CRDs has CustomResourceDefinitions to read but not deploy. Like those in the input, each decides
+	// whether its kind is namespaced, and its objects are checked against it. Other objects in it are ignored.
+	CRDs Source
 }
 
 // Load reads all sources as one input. It reports every fault that it finds, each as an [*Error].
@@ -40,7 +43,11 @@ func Load(options Options, sources ...Source) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	scopeNotices := object.SetNamespaces(in.objects, namespace)
+	crds, err := readUndeployed(options.CRDs)
+	if err != nil {
+		return nil, err
+	}
+	scopeNotices := object.SetNamespaces(in.objects, namespace, crds.objects...)
 	if err := asError(append(in.faults, duplicates(in.objects)...)); err != nil {
 		return nil, err
 	}
@@ -78,6 +85,7 @@ func Load(options Options, sources ...Source) (*Set, error) {
 			return nil, err
 		}
 	}
+	crds.addChecks(resources, added)
 	return set, nil
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
+	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/defaults"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
@@ -143,6 +144,7 @@ func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResou
 		}
 		resources[o] = catalog.Resources[o.Type].New(scope, new(o.ID), withDependencies(defaults.Written(o.Config), dependencies))
 		bridge.AddFormerTypes(resources[o], o.origin.FormerTypes(o.Type))
+		bridge.Of(resources[o]).OwnRule = check.OwnRuleOf(o.Config)
 		if o.origin != nil {
 			bridge.Of(resources[o]).Restate = o.origin.Restate
 		}

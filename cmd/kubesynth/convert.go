@@ -63,6 +63,7 @@ object exists, and deletes nothing. Convert again with --adopt for that object.`
 	set.BoolVar(&options.SkipValidation, "skip-validation", false, "convert an object even if it would not pass synth")
 	set.BoolVar(&options.FailOnWarnings, "fail-on-warnings", false, "fail when a rule gives a warning")
 	set.StringSliceVar(&external, "external", nil, "an object that something else makes, as `KIND/[NAMESPACE/]NAME`; may be repeated")
+	set.StringArrayVar(&options.CRDPaths, "crds", nil, "check custom resources against the definitions in this file or folder at `PATH`, without deploying them; may be repeated")
 	command.MarkFlagsMutuallyExclusive("skip-validation", "fail-on-warnings")
 	_ = command.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(convert.Formats, cobra.ShellCompDirectiveNoFileComp))
 	return command
@@ -72,6 +73,8 @@ func checkConvertFlags(cmd *cobra.Command, paths []string, options convert.Optio
 	switch {
 	case len(paths) == 0:
 		return usageErrorf(`name a file or a folder to convert, or "-" for standard input`)
+	case slices.Contains(paths, "-") && slices.Contains(options.CRDPaths, "-"):
+		return usageErrorf("standard input can hold the objects or the --crds, but not both")
 	case !slices.Contains(convert.Formats, options.Format):
 		return usageErrorf("--to must be go, json or hcl, not %q", options.Format)
 	case !token.IsIdentifier(options.Package) || options.Package == "_":

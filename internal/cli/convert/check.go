@@ -22,7 +22,7 @@ func Check(set *manifest.Set, external []apprules.External) (findings []diag.Fin
 		written, config := origin.Of(o), tree.Build(o.Config)
 		declarations[i] = written.Declaration()
 		reported := map[string]bool{}
-		for _, finding := range check.Run(config, check.Options{}) {
+		for _, finding := range check.Run(config, check.Options{Own: check.OwnRuleOf(o.Config)}) {
 			finding = written.Restate(finding)
 			findings, reported[finding.Path] = append(findings, finding), true
 			if finding.Severity == diag.Error {

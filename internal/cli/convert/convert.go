@@ -24,19 +24,17 @@ type Options struct {
 	SkipValidation bool
 	FailOnWarnings bool
 	External       []apprules.External
+	// CRDPaths are files and folders for [manifest.Options.CRDs].
+	CRDPaths []string
 }
 
 // Run converts files and folders, among which "-" stands for stdin. After an error it has
 // written nothing to stdout.
 func Run(paths []string, options Options, stdin io.Reader, stdout, stderr io.Writer) error {
-	sources := make([]manifest.Source, len(paths))
-	for i, path := range paths {
-		sources[i] = manifest.Files(path)
-		if path == "-" {
-			sources[i] = manifest.Reader("stdin", stdin)
-		}
+	if len(options.CRDPaths) > 0 {
+		options.CRDs = sourceOf(options.CRDPaths, stdin)
 	}
-	set, err := manifest.Load(options.Options, sources...)
+	set, err := manifest.Load(options.Options, sourceOf(paths, stdin))
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-// Check returns what the API server would say to the creation of an object. It does not change the object.
+// Check returns what the provider and the API server would say to the creation of an object. It does not change the object.
 func (v *Version) Check(object map[string]any) []Finding {
 	var found findings
 	c, err := v.compile()
@@ -28,6 +28,7 @@ func (v *Version) Check(object map[string]any) []Finding {
 	if v.Deprecation != "" {
 		found.add(deprecatedRule, document.Path{"apiVersion"}, "is deprecated: "+oneLine(v.Deprecation), "")
 	}
+	found.checkSendable(c.root, object, nil, false)
 	object = found.admit(c, object)
 	if v.Subresources.Status != nil {
 		delete(object, "status")

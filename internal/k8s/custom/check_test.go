@@ -31,6 +31,8 @@ func TestCheck(t *testing.T) {
 		`since: SECRET`:                   `spec.since is not in the format date-time.`,
 		`password: SECRET`:                `spec breaks a rule of its definition: (hidden) is too short.`,
 		`user: a, token: b`:               `spec breaks a rule of its definition: !has(self.user) || !has(self.token).`,
+		`ratio: 1.0e+21`:                  `spec.ratio fails the apply`,
+		`port: 12345678901`:               `spec.port would be garbled`,
 		`port: true`:                      `spec.port has the wrong type. Give a whole number or text.`,
 		`port: 0.5`:                       `spec.port is neither a whole number nor text`,
 		`tags: [SECRET, SECRET]`:          `spec.tags[1] repeats an earlier item.`,

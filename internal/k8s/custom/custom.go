@@ -24,12 +24,14 @@ var (
 	valueRule      = &check.Rule{Name: "custom-value", Summary: "A custom resource, with its defaults, fits its schema: required fields, types, formats, bounds and list keys."}
 	conversionRule = &check.Rule{Name: "custom-conversion", Severity: diag.Warning,
 		Summary: "A custom resource has no value that is valid only since Terraform converts it, such as `\"3\"` for a number."}
+	providerRule = &check.Rule{Name: "custom-provider",
+		Summary: "A custom resource has nothing that [the provider cannot send](yaml.md#what-the-provider-cannot-send), though kubectl can."}
 	celRule    = &check.Rule{Name: "custom-cel", Summary: "A custom resource passes the CEL rules of its schema."}
 	updateRule = &check.Rule{Name: "custom-update", Summary: "In `kubesynth check`, a change to a custom resource passes the CEL rules on `oldSelf`."}
 )
 
 func init() {
-	check.Register("Custom resources", definitionRule, versionRule, deprecatedRule, metadataRule, fieldRule, valueRule, conversionRule, celRule, updateRule)
+	check.Register("Custom resources", definitionRule, versionRule, deprecatedRule, metadataRule, fieldRule, valueRule, conversionRule, providerRule, celRule, updateRule)
 }
 
 // Finding is a finding whose Path is At in the API's spelling. At may lead to a field that is not set.

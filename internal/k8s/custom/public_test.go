@@ -58,9 +58,13 @@ func readObjects(t testing.TB, file string) (manifests []map[string]any) {
 }
 
 func (k publicKind) check(manifest map[string]any) []custom.Finding {
+	return k.definition.Check(manifest)
+}
+
+func (k publicKind) version(manifest map[string]any) *custom.Version {
 	for _, version := range k.definition.Served {
 		if version.APIVersion == manifest["apiVersion"] {
-			return version.Check(manifest)
+			return version
 		}
 	}
 	panic("no example has a version that is not served")

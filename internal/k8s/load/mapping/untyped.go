@@ -21,10 +21,28 @@ func (s *scene) untyped(manifest map[string]any, row anyRow) {
 		manifest["metadata"].(map[string]any)["name"] = name
 		s.notice("metadata.generateName", fmt.Sprintf("%s needs a name, so it is named %s", ManifestType, name))
 	}
+	if _, defines := s.object.Defines(); defines && manifest["spec"] != nil {
+		manifest["spec"] = s.asReturned(manifest["spec"])
+	}
 	s.Type, s.Attributes, s.importable = ManifestType, attributes{"manifest": Literal(manifest)}, true
+	if s.object.Type.GroupKind() == secretKind {
+		s.hideData()
+	}
 	if len(s.computed) > 0 {
 		// The first two are the provider's default, which this list replaces.
 		s.Attributes["computed_fields"] = append([]any{"metadata.annotations", "metadata.labels"}, s.computed...)
+	}
+}
+
+// hideData keeps a Secret's values out of plans. The provider repeats them in the attribute object,
+// which a sensitive null marks without setting it.
+func (s *scene) hideData() {
+	data, _ := s.Attributes["manifest"].(map[string]any)["data"].(map[string]any)
+	for key, base64 := range data {
+		data[key] = fmt.Sprintf("${sensitive(%q)}", base64)
+	}
+	if len(data) > 0 {
+		s.Attributes["object"] = "${sensitive(null)}"
 	}
 }
 

@@ -2,6 +2,7 @@ package object
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -31,15 +32,16 @@ func (o *Object) text(path ...string) string {
 
 // SetNamespaces gives each namespaced object that names no namespace the one that the user chose,
 // or "default", and takes it from each cluster-wide object, as kubectl does. Only a cluster knows
-// the scope of a custom kind whose definition is not among the objects, so those get a notice.
-func SetNamespaces(objects []*Object, chosen string) (notices []diag.Finding) {
+// the scope of a custom kind whose definition is among neither the objects nor the further
+// definitions, so those get a notice.
+func SetNamespaces(objects []*Object, chosen string, definitions ...*Object) (notices []diag.Finding) {
 	scopes := map[schema.GroupKind]string{}
-	for _, o := range objects {
+	for _, o := range slices.Concat(definitions, objects) {
 		if kind, ok := o.Defines(); ok {
 			scopes[kind] = o.text("spec", "scope")
 		}
 	}
-	const unknownScope = "its CustomResourceDefinition is not in the input, so it was "
+	const unknownScope = "its CustomResourceDefinition is not in the input or named by the CRDs option, so it is not checked, and was "
 	for _, o := range objects {
 		kind, chosen := o.Type.GroupKind(), o.releaseNamespaceOr(chosen)
 		switch {

@@ -1,0 +1,80 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/custom"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
+)
+
+// Join is a source of all that some sources hold, as for [Options.CRDs].
+func Join(sources ...Source) Source {
+	return sourceFunc(func(in *input) {
+		for _, source := range sources {
+			source.readInto(in)
+		}
+	})
+}
+
+// undeployed are the definitions that [Options.CRDs] names.
+type undeployed struct {
+	objects     []*object.Object
+	definitions []*custom.Definition
+}
+
+func readUndeployed(source Source) (undeployed, error) {
+	if source == nil {
+		return undeployed{}, nil
+	}
+	in, _, err := readSources("", []Source{source})
+	if err != nil {
+		return undeployed{}, err
+	}
+	objects := slices.DeleteFunc(in.objects, func(o *object.Object) bool {
+		_, defines := o.Defines()
+		return !defines
+	})
+	definitions, faults := custom.Definitions(objects)
+	for i, fault := range faults {
+		faults[i].Message = strings.TrimSuffix(fault.Message+". "+fault.Remedy, ". ")
+	}
+	if faults = slices.Concat(in.faults, faults, duplicates(objects)); faults == nil && definitions == nil {
+		faults = []diag.Finding{{Position: diag.Position{File: strings.Join(in.files, ", ")}, Message: "no CustomResourceDefinition found among what was named as CRDs"}}
+	}
+	return undeployed{objects, definitions}, asError(faults)
+}
+
+// addChecks gives each definition's config its check, and each custom resource's the check against
+// its definition. One in the input counts before one that is only named.
+func (u undeployed) addChecks(resources []*mapping.Resource, added map[*mapping.Resource]*Object) {
+	rules := map[schema.GroupKind]*check.Rule{}
+	for _, d := range u.definitions {
+		rules[schema.GroupKind{Group: d.Spec.Group, Kind: d.Spec.Names.Kind}] = custom.ObjectCheck(func() *custom.Definition { return d })
+	}
+	for _, resource := range resources {
+		if kind, defines := resource.Object.Defines(); defines {
+			check.SetOwnRule(added[resource].Config, custom.DefinitionCheck)
+			// It is read late, since the program may yet edit it.
+			rules[kind] = custom.ObjectCheck(sync.OnceValue(added[resource].definition))
+		}
+	}
+	for resource, o := range added {
+		if rule := rules[resource.Object.Type.GroupKind()]; rule != nil {
+			check.SetOwnRule(o.Config, rule)
+		}
+	}
+}
+
+func (o *Object) definition() *custom.Definition {
+	config := tree.Build(o.Config)
+	defer config.Release()
+	return custom.DefinitionOf(custom.Plain(config.Get("manifest")))
+}
