@@ -69,6 +69,7 @@ is 0 without errors, 1 with errors or if planning fails, and 2 for a wrong call.
 	flags.StringArrayVar(&allowed, "allow", nil, "accept the findings of `RULE[:ADDRESS]`; can be repeated")
 	flags.StringArrayVar(&options.Vars, "var", nil, "set a Terraform variable, as `NAME=VALUE`; can be repeated")
 	flags.StringArrayVar(&options.VarFiles, "var-file", nil, "read Terraform variables from `FILE`; can be repeated")
+	flags.StringArrayVar(&options.CRDs, "crds", nil, "read custom kinds' rules on changes from the definitions at `PATH`; can be repeated")
 	command.MarkFlagsMutuallyExclusive("plan", "var")
 	command.MarkFlagsMutuallyExclusive("plan", "var-file")
 	return command

@@ -20,6 +20,8 @@ type Options struct {
 	Vars, VarFiles []string
 	Allow          []Allowance
 	Server, JSON   bool
+	// CRDs are files and folders with the definitions of custom kinds.
+	CRDs []string
 }
 
 // InputError says that the call names no plan or stack that can be read.
@@ -27,6 +29,10 @@ type InputError struct{ error }
 
 // Run checks a plan, or plans a stack and checks that. It returns an error if a finding is one.
 func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
+	definitions, err := options.newFinder()
+	if err != nil {
+		return InputError{err}
+	}
 	root, apply, err := options.prepare(ctx)
 	if err != nil {
 		return err
@@ -35,7 +41,8 @@ func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
 	if err != nil {
 		return InputError{err}
 	}
-	findings := slices.Concat(updates.Check(&plan.Plan), rulesOfSynth(plan))
+	definitions.plan, definitions.root = plan, root
+	findings := slices.Concat(updates.Check(&plan.Plan), rulesOfSynth(plan), definitions.customUpdates(ctx, stderr))
 	if options.Server {
 		if findings, err = askServers(ctx, plan, root, findings, stderr); err != nil {
 			return err
