@@ -1,19 +1,26 @@
 package kube_test
 
 import (
+	"cmp"
 	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"testing"
 	"testing/fstest"
 	"time"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/kubernetes/namespacev1"
 	"github.com/kubesynth/kubesynth/kubernetes/provider"
+	"github.com/kubesynth/kubesynth/tf"
 	"github.com/kubesynth/kubesynth/tftest"
 )
 
@@ -135,4 +142,35 @@ func TestPayments(t *testing.T) {
 	}}}})
 	objects.Has(t, `ServiceAccount["payments/api"]`, object{"imagePullSecrets": []any{object{"name": "registry"}}})
 	objects.HasValue(t, `Deployment["payments/api"].spec.template.spec.automountServiceAccountToken`, false)
+}
+
+// This is also the process that writes HCL, since Node.js reads the format when it starts.
+func TestTheOtherAppsShareAStack(t *testing.T) {
+	require.NoError(t, tf.Run(&cdktf.AppConfig{Outdir: new(cmp.Or(os.Getenv("KUBE_TEST_OUTDIR"), t.TempDir()))}, func(app cdktf.App) {
+		stack := kube.NewStack(app, "main")
+		tf.FailOnWarnings(stack)
+		stack.SkipWaits()
+		cdktf.NewLocalBackend(stack, &cdktf.LocalBackendConfig{Path: new("terraform.tfstate")})
+		declareMonitoring(t, stack)
+		declarePayments(stack)
+	}))
+}
+
+func theOtherAppsApplyAsHCL(t *testing.T, cluster *testbed.Cluster) {
+	outdir := t.TempDir()
+	synth := exec.Command(os.Args[0], "-test.run=^TestTheOtherAppsShareAStack$")
+	synth.Env = append(os.Environ(), "KUBE_TEST_OUTDIR="+outdir, "SYNTH_HCL_OUTPUT=true")
+	testbed.Run(t, synth)
+	dir := filepath.Join(outdir, "stacks", "main")
+	require.FileExists(t, filepath.Join(dir, "cdk.tf"))
+
+	w := testbed.OpenWorkspace(t, testbed.Terraform, dir)
+	w.Connect(cluster)
+	w.Env = append(w.Env, "TF_VAR_api_key=secret")
+	w.Init()
+	w.Apply()
+	cluster.Kubectl(t, "rollout", "restart", "daemonsets", "--namespace=monitoring")
+	assert.Empty(t, testbed.Changes(w.Plan()))
+	assert.Equal(t, "yes\n", cluster.Kubectl(t, "auth", "can-i", "list", "pods", "--all-namespaces", "--as=system:serviceaccount:monitoring:prometheus"))
+	assert.Equal(t, "baseline", cluster.Kubectl(t, "get", "namespace/kube-public", `--output=jsonpath={.metadata.labels.pod-security\.kubernetes\.io/enforce}`))
 }

@@ -21,6 +21,8 @@ type Cluster struct {
 	stack    cdktf.TerraformStack
 	provider cdktf.TerraformProvider
 	alias    string
+	// existingNamespaces are by name, so that all handles to one know whether it is isolated.
+	existingNamespaces map[string]*namespace
 
 	// carrier reports the problems that have no resource of their own. They wait in homeless until there is one.
 	carrier  *object
@@ -33,7 +35,7 @@ func In(scope constructs.Construct, provider cdktf.TerraformProvider) *Cluster {
 	if isNil(scope) {
 		stopAtZero("In")
 	}
-	c := &Cluster{scope: scope, stack: cdktf.TerraformStack_Of(scope)}
+	c := &Cluster{scope: scope, stack: cdktf.TerraformStack_Of(scope), existingNamespaces: map[string]*namespace{}}
 	if !isNil(provider) {
 		c.provider = provider
 		if alias := provider.Alias(); alias != nil {

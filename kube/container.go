@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
@@ -157,7 +156,7 @@ func (c Container) securityContext(t trail) *podspec.SecurityContext {
 		RunAsGroup:               digits(c.Group),
 		RunAsNonRoot:             new(!allow.Root), // The provider would send false, whatever the pod says.
 		ReadOnlyRootFilesystem:   new(!allow.Writes),
-		AllowPrivilegeEscalation: new(cmp.Or(allow.Escalation, allow.Privileged)),
+		AllowPrivilegeEscalation: new(allow.Escalation || allow.Privileged),
 		Privileged:               new(allow.Privileged),
 	}
 	if !allow.DefaultCapabilities {

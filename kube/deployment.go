@@ -5,7 +5,7 @@ import (
 	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
 )
 
-// Deployment is a handle to a Deployment.
+// Deployment is a handle to a Deployment. It also has the methods of [Object] and [Workload].
 type Deployment struct {
 	Object[*deploymentv1.DeploymentV1Config, *deploymentv1.DeploymentV1]
 	Workload
@@ -32,7 +32,7 @@ func (ns Namespace) Deployment(name string, template Template) Deployment {
 	return Deployment{object, w.complete(t), replicated{Workload{w}}}
 }
 
-// DaemonSet is a handle to a DaemonSet.
+// DaemonSet is a handle to a DaemonSet. It also has the methods of [Object] and [Workload].
 type DaemonSet struct {
 	Object[*daemonsetv1.DaemonSetV1Config, *daemonsetv1.DaemonSetV1]
 	Workload

@@ -31,15 +31,12 @@ func (r readings) add(source *object, key string) {
 	}
 }
 
-// digest returns a template for the hash of the data, or nil. Terraform computes it, so it also
+// digest returns a template for the hash of the data. Terraform computes it, so it also
 // follows variables, edits and overrides.
 func (r readings) digest() *string {
 	var parts []string
 	for _, id := range sortedKeys(r) {
 		parts = append(parts, r[id].expressions()...)
-	}
-	if parts == nil {
-		return nil
 	}
 	return new("${sha256(jsonencode([" + strings.Join(parts, ", ") + "]))}")
 }

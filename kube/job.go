@@ -10,7 +10,7 @@ import (
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 )
 
-// Job is a handle to a Job.
+// Job is a handle to a Job. It also has the methods of [Object] and [Workload].
 type Job struct {
 	Object[*jobv1.JobV1Config, *jobv1.JobV1]
 	Workload
@@ -44,7 +44,7 @@ func fingerprint(spec *jobspec.JobSpec) {
 	metadata.Name = &mark
 }
 
-// CronJob is a handle to a CronJob.
+// CronJob is a handle to a CronJob. It also has the methods of [Object] and [Workload].
 type CronJob struct {
 	Object[*cronjobv1.CronJobV1Config, *cronjobv1.CronJobV1]
 	Workload

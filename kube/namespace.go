@@ -48,22 +48,30 @@ func (c *Cluster) Namespace(name string, level Level) Namespace {
 
 // ExistingNamespace returns a handle to a namespace that something else creates. With a level other
 // than [AsIs], the stack manages that one label on it.
-func (c *Cluster) ExistingNamespace(name string, level Level) Namespace {
-	ns := Namespace{held: &namespace{object: c.external("ExistingNamespace", nil, "Namespace", name)}}
-	ns.object = ns.held.object
-	if level != AsIs {
-		t := c.newObject(nil, "PodSecurity", name)
-		t.to("Labels"+entry(enforceLabel), "level")
-		create(t.object, labels.NewLabels, &labels.LabelsConfig{
-			ApiVersion:   new("v1"),
-			Kind:         new("Namespace"),
-			Metadata:     &labels.LabelsMetadata{Name: text(name)},
-			Labels:       textMap(map[string]string{enforceLabel: string(level)}),
-			FieldManager: new("kubesynth-pod-security"),
-			Force:        new(true),
-		})
+func (c *Cluster) ExistingNamespace(name string, level Level) (handle Namespace) {
+	c.mustExist("ExistingNamespace")
+	if c.existingNamespaces[name] == nil {
+		c.existingNamespaces[name] = &namespace{object: c.external("ExistingNamespace", nil, "Namespace", name)}
 	}
-	return ns
+	handle.held = c.existingNamespaces[name]
+	handle.object = handle.held.object
+	if level != AsIs && handle.object.call("level").once("level", string(level)) {
+		c.enforce(name, level)
+	}
+	return handle
+}
+
+func (c *Cluster) enforce(namespace string, level Level) {
+	t := c.newObject(nil, "PodSecurity", namespace)
+	t.to("Labels"+entry(enforceLabel), "level")
+	create(t.object, labels.NewLabels, &labels.LabelsConfig{
+		ApiVersion:   new("v1"),
+		Kind:         new("Namespace"),
+		Metadata:     &labels.LabelsMetadata{Name: text(namespace)},
+		Labels:       textMap(map[string]string{enforceLabel: string(level)}),
+		FieldManager: new("kubesynth-pod-security"),
+		Force:        new(true),
+	})
 }
 
 // declare starts an object in the namespace.

@@ -133,3 +133,40 @@ func TestABareSynth(t *testing.T) {
 	defer func() { assert.Regexp(t, `object_test.go:\d+: main/service_shop_web: Expose "htp"`, recover()) }()
 	app.Synth()
 }
+
+func TestEachSecureDefaultCanBeTurnedOff(t *testing.T) {
+	objects := tftest.Synth(t, func(app cdktf.App) {
+		ns := kube.NewStack(app, "main").Namespace("shop", kube.Privileged)
+		ns.Deployment("web", kube.Pod{APIToken: true, ServiceLinks: true, IgnoreDataChanges: true, Containers: []kube.Container{{
+			Image:   "app:1",
+			EnvFrom: []kube.Data{ns.ConfigMap("settings", nil)},
+			Allow:   kube.Allow{Writes: true, Root: true, DefaultCapabilities: true, AnySyscall: true, Privileged: true},
+		}}})
+	}).Objects()
+	const template = `Deployment["shop/web"].spec.template`
+	objects.LacksValue(t, template+".metadata.annotations")
+	objects.HasValue(t, template+".spec", object{"automountServiceAccountToken": true, "enableServiceLinks": true})
+	objects.LacksValue(t, template+".spec.containers[0].securityContext.capabilities")
+	objects.HasValue(t, template+".spec.containers[0].securityContext", object{
+		"readOnlyRootFilesystem": false, "runAsNonRoot": false, "allowPrivilegeEscalation": true, "privileged": true, "seccompProfile": object{"type": "Unconfined"},
+	})
+}
+
+func TestTrafficBetweenNamespacesIsOpenedAtBothEnds(t *testing.T) {
+	objects := tftest.Synth(t, func(app cdktf.App) {
+		stack, ns := shopIn(app)
+		web := ns.Deployment("web", server())
+		web.AllowFrom("http", stack.ExistingNamespace("edge", kube.AsIs).Deployment("proxy", server()))
+		stack.ExistingNamespace("edge", kube.AsIs).Isolate()
+		ns.Deployment("closed", server()).AllowFrom("http")
+	}).Objects()
+	pods := func(namespace, name string) []any {
+		return []any{object{
+			"namespaceSelector": object{"matchLabels": object{"kubernetes.io/metadata.name": namespace}},
+			"podSelector":       object{"matchLabels": object{"kubesynth/deployment": name}},
+		}}
+	}
+	objects.HasValue(t, `NetworkPolicy["shop/web-ingress"].spec.ingress[0].from`, pods("edge", "proxy"))
+	objects.HasValue(t, `NetworkPolicy["edge/proxy-egress"].spec.egress[1].to`, pods("shop", "web"))
+	objects.LacksValue(t, `NetworkPolicy["shop/closed-ingress"].spec.ingress`)
+}

@@ -2,10 +2,8 @@ package kube
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/podspec"
 )
 
@@ -79,19 +77,4 @@ func (p Probe) build(t trail, ports Ports) *podspec.Probe {
 		probe.Exec = &podspec.Exec{Command: texts(p.command)}
 	}
 	return probe
-}
-
-// hasPort reports whether a name is among some ports.
-func hasPort[Map ~map[string]Port, Port any](t trail, ports Map, name, what string) bool {
-	if _, ok := ports[name]; ok {
-		return true
-	}
-	remedy := "Add it to the container's Ports."
-	if len(ports) > 0 {
-		remedy = "Use one of " + strings.Join(sortedKeys(ports), ", ") + ", or add it to the container's Ports."
-	}
-	finding := t.finding(portRule, name, "does not name "+what, remedy)
-	finding.Suggestion = diag.Nearest(name, sortedKeys(ports))
-	t.object.report(finding)
-	return false
 }

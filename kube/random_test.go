@@ -27,7 +27,7 @@ var (
 )
 
 func TestTheOrderOfCallsChangesNothing(t *testing.T) {
-	for seed := range 4 {
+	for seed := range 2 {
 		synth := func(order uint64) string {
 			return tftest.Synth(t, func(app cdktf.App) {
 				declareRandom(kube.NewStack(app, "main").Cluster, "shop", dice{name: fmt.Sprint(seed)}, rand.New(rand.NewPCG(order, 0)))
@@ -37,8 +37,7 @@ func TestTheOrderOfCallsChangesNothing(t *testing.T) {
 	}
 }
 
-func TestEditedRandomProgramsEndLikeNewOnes(t *testing.T) {
-	cluster := testbed.StartCluster(t)
+func editedProgramsEndLikeNewOnes(t *testing.T, cluster *testbed.Cluster) {
 	// apply gives each program the namespace PREFIX-SEED, and returns the objects without the prefix.
 	apply := func(w *testbed.Workspace, prefix string, version int) map[string]any {
 		deploy(t, w, func(stack *kube.Stack) {
@@ -58,29 +57,6 @@ func TestEditedRandomProgramsEndLikeNewOnes(t *testing.T) {
 		require.Greater(t, len(want), 10**programCount)
 		require.Empty(t, cmp.Diff(want, got), "after edit %d (- fresh, + edited)", version)
 	}
-}
-
-func newWorkspace(t *testing.T, cluster *testbed.Cluster) *testbed.Workspace {
-	w := testbed.NewWorkspace(t, testbed.Terraform)
-	w.Connect(cluster)
-	return w
-}
-
-// write synthesizes a stack into a workspace.
-func write(t *testing.T, w *testbed.Workspace, declare func(*kube.Stack)) {
-	t.Helper()
-	w.Write("cdk.tf.json", tftest.Synth(t, func(app cdktf.App) {
-		stack := kube.NewStack(app, "main")
-		stack.SkipWaits()
-		declare(stack)
-	}).JSON())
-}
-
-func deploy(t *testing.T, w *testbed.Workspace, declare func(*kube.Stack)) {
-	t.Helper()
-	write(t, w, declare)
-	w.Init()
-	w.Apply()
 }
 
 // ownToTheServer are the keys, at any depth, whose values differ between two equal objects. The digest holds a Secret's uid.

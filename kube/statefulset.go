@@ -6,7 +6,7 @@ import (
 	"github.com/kubesynth/kubesynth/kubernetes/statefulsetv1"
 )
 
-// StatefulSet is a handle to a StatefulSet.
+// StatefulSet is a handle to a StatefulSet. It also has the methods of [Object] and [Workload].
 type StatefulSet struct {
 	Object[*statefulsetv1.StatefulSetV1Config, *statefulsetv1.StatefulSetV1]
 	Workload

@@ -1,21 +1,15 @@
 package kube_test
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
 )
 
-func TestAnUpdateTouchesOnlyWhatItMust(t *testing.T) {
-	cluster := testbed.StartCluster(t)
+func anUpdateTouchesOnlyWhatItMust(t *testing.T, cluster *testbed.Cluster) {
 	program := func(edited bool) func(*kube.Stack) {
 		return func(stack *kube.Stack) {
 			value, revision, password := "old", 1, "hunter2"
@@ -36,14 +30,19 @@ func TestAnUpdateTouchesOnlyWhatItMust(t *testing.T) {
 			ns.Deployment("sealed", reading(sealed.Key("password")))
 			ns.DaemonSet("whole", kube.Container{Image: "app:1", Mounts: kube.Mounts{"/settings": settings}})
 			ns.Job("rerun", reading(settings.Key("changed")))
-			labelled := ns.Job("labelled", server())
+			stateful := kube.Container{Image: "app:1", Mounts: kube.Mounts{"/data": kube.Claim("data", "1Gi")}}
+			labellers := []func(key, value string){
+				ns.Job("labelled", server()).Label, ns.CronJob("labelled", "@yearly", server()).Label, ns.StatefulSet("labelled", stateful).Label,
+			}
 
 			helper := []kube.Container{{Name: "helper", Image: "app:1"}}
 			demoted := kube.Pod{Containers: []kube.Container{server()}, Sidecars: helper}
 			promoted := kube.Pod{Containers: []kube.Container{server()}, Init: helper}
 			if edited {
 				demoted, promoted = promoted, demoted
-				labelled.Label("team", "a")
+				for _, label := range labellers {
+					label("team", "a")
+				}
 			}
 			ns.Deployment("demoted", demoted)
 			routes := kube.Routes{"/": ns.Deployment("promoted", promoted).Expose(80, "http")}
@@ -72,7 +71,8 @@ func TestAnUpdateTouchesOnlyWhatItMust(t *testing.T) {
 	assert.ElementsMatch(t, []string{
 		"configmap_shop_settings", "secret_shop_login", "secret_shop_sealed",
 		"deployment_shop_key", "deployment_shop_secret", "deployment_shop_sealed", "daemonset_shop_whole", "replace job_shop_rerun",
-		"job_shop_labelled", "replace deployment_shop_demoted", "deployment_shop_promoted", "replace ingress_shop_loses", "ingress_shop_gains",
+		"job_shop_labelled", "cronjob_shop_labelled", "statefulset_shop_labelled",
+		"replace deployment_shop_demoted", "deployment_shop_promoted", "replace ingress_shop_loses", "ingress_shop_gains",
 	}, changes)
 
 	w.Apply()
@@ -84,34 +84,4 @@ func TestAnUpdateTouchesOnlyWhatItMust(t *testing.T) {
 	assert.Empty(t, get("ingress/loses", ".spec.ingressClassName"))
 	assert.Equal(t, "aHVudGVyMw==", get("secret/sealed", ".data.password"))
 	assert.NotContains(t, w.Run("state", "pull"), "hunter")
-}
-
-// The HCL run is a process of its own, since Node.js reads the format when it starts.
-func TestTheOtherAppsApplyAsHCL(t *testing.T) {
-	if outdir := os.Getenv("KUBE_TEST_OUTDIR"); outdir != "" {
-		app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &outdir})
-		stack := kube.NewStack(app, "main")
-		stack.SkipWaits()
-		cdktf.NewLocalBackend(stack, &cdktf.LocalBackendConfig{Path: new("terraform.tfstate")})
-		declareMonitoring(t, stack)
-		declarePayments(stack)
-		app.Synth()
-		return
-	}
-	cluster, outdir := testbed.StartCluster(t), t.TempDir()
-	synth := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	synth.Env = append(os.Environ(), "KUBE_TEST_OUTDIR="+outdir, "SYNTH_HCL_OUTPUT=true")
-	testbed.Run(t, synth)
-	dir := filepath.Join(outdir, "stacks", "main")
-	require.FileExists(t, filepath.Join(dir, "cdk.tf"))
-
-	w := testbed.OpenWorkspace(t, testbed.Terraform, dir)
-	w.Connect(cluster)
-	w.Env = append(w.Env, "TF_VAR_api_key=secret")
-	w.Init()
-	w.Apply()
-	cluster.Kubectl(t, "rollout", "restart", "daemonsets", "--namespace=monitoring")
-	assert.Empty(t, testbed.Changes(w.Plan()))
-	assert.Equal(t, "yes\n", cluster.Kubectl(t, "auth", "can-i", "list", "pods", "--all-namespaces", "--as=system:serviceaccount:monitoring:prometheus"))
-	assert.Equal(t, "baseline", cluster.Kubectl(t, "get", "namespace/kube-public", `--output=jsonpath={.metadata.labels.pod-security\.kubernetes\.io/enforce}`))
 }
