@@ -199,6 +199,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/tokens
             - github.com/kubesynth/kubesynth/internal/core/
             - github.com/kubesynth/kubesynth/internal/k8s/model
+            - github.com/kubesynth/kubesynth/internal/k8s/syntax
             - github.com/kubesynth/kubesynth/tf$
             - github.com/kubesynth/kubesynth/policy
             - github.com/kubesynth/kubesynth/cronjobv1

@@ -4,8 +4,7 @@ import (
 	"maps"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/podspec"
 	"github.com/kubesynth/kubesynth/volume"
@@ -137,7 +136,7 @@ func firstContainerName(given, workload string) string {
 	switch {
 	case given != "":
 		return given
-	case validation.IsDNS1123Label(workload) == nil:
+	case syntax.IsDNSLabel(workload):
 		return workload
 	default:
 		return "main"

@@ -10,8 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/tf"
 )
@@ -84,7 +83,7 @@ func slug(value string) string {
 
 // labelValue returns a name itself if a label can hold it, and otherwise a value that no other name gives.
 func labelValue(name string) string {
-	if validation.IsValidLabelValue(name) == nil || tokens.InString(name) {
+	if syntax.IsLabelValue(name) || tokens.InString(name) {
 		return name
 	}
 	return strings.TrimPrefix(slug(name)+"-"+hashOf(name), "-")
