@@ -10,6 +10,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/standin"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
@@ -24,6 +25,8 @@ type input struct {
 	faults, notices []diag.Finding
 	// standIns has nil as the key for the objects of no release.
 	standIns map[*object.Release]*standin.Set
+	// fromGo has the objects that the program made, in which a token is a reference. In a file it is text.
+	fromGo map[*object.Object]bool
 }
 
 // readSources also returns the plain name that stands for the namespace until [input.finish].
@@ -33,7 +36,7 @@ func readSources(namespace string, sources []Source) (*input, string, error) {
 	if err != nil {
 		return nil, "", &Error{Message: err.Error()}
 	}
-	in := &input{namespace: namespace, standIns: map[*object.Release]*standin.Set{nil: standIns}}
+	in := &input{namespace: namespace, standIns: map[*object.Release]*standin.Set{nil: standIns}, fromGo: map[*object.Object]bool{}}
 	for _, source := range sources {
 		source.readInto(in)
 	}
@@ -63,7 +66,30 @@ func (in *input) finish(resources []*mapping.Resource) error {
 	helm.Arrange(resources)
 	var faults []diag.Finding
 	for _, r := range resources {
+		if !in.fromGo[r.Object] {
+			r.Attributes = verbatim(r.Attributes).(map[string]any)
+		}
 		faults = append(faults, in.standIns[r.Object.Release].Restore(r)...)
 	}
 	return asError(faults)
+}
+
+func verbatim(value any) any {
+	switch value := value.(type) {
+	case string:
+		return tokens.Verbatim(value)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = verbatim(item)
+		}
+		return items
+	case map[string]any:
+		entries := make(map[string]any, len(value))
+		for key, entry := range value {
+			entries[tokens.Verbatim(key)] = verbatim(entry)
+		}
+		return entries
+	}
+	return value
 }

@@ -66,6 +66,7 @@ func Reader(name string, r io.Reader) Source {
 // changed, and those of the built-in kinds that have typed resources need no TypeMeta.
 func Objects(objects ...runtime.Object) Source {
 	return sourceFunc(func(in *input) {
+		before := len(in.objects)
 		for i, o := range objects {
 			name := fmt.Sprintf("object %d", i+1)
 			if data, err := encode(o); err != nil {
@@ -73,6 +74,9 @@ func Objects(objects ...runtime.Object) Source {
 			} else {
 				in.read(name, bytes.NewReader(data))
 			}
+		}
+		for _, o := range in.objects[before:] {
+			in.fromGo[o] = true
 		}
 	})
 }

@@ -36,26 +36,42 @@ func Escape(text string) string {
 
 // Literal returns the template that evaluates to text. Tokens in it stay tokens.
 func Literal(text string) string {
+	if !strings.Contains(text, "{") && !InString(text) && !strings.HasPrefix(text, "\ufeff") {
+		return text
+	}
+	return literalAround(text, anyToken, func(token string) string { return token })
+}
+
+// Verbatim returns a result of [Literal] in which what looks like a token, or like the remains of one, is text too.
+func Verbatim(template string) string {
+	if !lookalike.MatchString(template) {
+		return template
+	}
+	return literalAround(unescaper.Replace(template), lookalike, Disguise)
+}
+
+// literalAround escapes text, apart from the matches of a pattern, for which write returns a template with an interpolation.
+func literalAround(text string, pattern *regexp.Regexp, write func(match string) string) string {
 	var out strings.Builder
 	// Terraform drops a byte order mark that starts a template.
 	if rest, marked := strings.CutPrefix(text, "\ufeff"); marked {
 		out.WriteString(byteOrderMark)
 		text = rest
 	}
-	if !strings.Contains(text, "{") && !InString(text) {
+	if !strings.Contains(text, "{") && !pattern.MatchString(text) {
 		return out.String() + text
 	}
 	done := 0
-	for _, span := range anyToken.FindAllStringIndex(text, -1) {
+	for _, span := range pattern.FindAllStringIndex(text, -1) {
 		writeLines(&out, text[done:span[0]], literalBeforeExpression)
-		out.WriteString(text[span[0]:span[1]])
+		out.WriteString(write(text[span[0]:span[1]]))
 		done = span[1]
 	}
 	writeLines(&out, text[done:], escaper.Replace)
 	return out.String()
 }
 
-// Disguise returns a template for a word of ASCII letters, digits and underscores in which the word does not occur.
+// Disguise returns a template for a word of ASCII without "$" or "%", in which the word does not occur.
 func Disguise(word string) string { return word[:1] + nothing + word[1:] }
 
 // writeLines hides each carriage return that no line feed follows, since Terraform takes all that

@@ -5,9 +5,14 @@ import (
 	"strings"
 )
 
+// inBase64 has a token's marker at each of its three offsets.
+const inBase64 = "VGZUb2tlbl|RmVG9rZW5b|UZlRva2VuW"
+
 var (
-	// The marker in any case or as in a URL, and then in base64 at each of its three offsets.
-	changedString = regexp.MustCompile(`(?i:TfToken(\[|%5B)[\w:.-]+\.\d+)|VGZUb2tlbl|RmVG9rZW5b|UZlRva2VuW`)
+	// lookalike matches a part of every token, and of all that the patterns below match.
+	lookalike = regexp.MustCompile(`(?i:TfToken)|e\+[23]\d\d|-81095|` + inBase64)
+	// The marker in any case, as in a URL, or in base64.
+	changedString = regexp.MustCompile(`(?i:TfToken(\[|%5B)[\w:.-]+\.\d+)|` + inBase64)
 	// Rounded, with many digits at about a token's size, and as %f prints one.
 	changedNumber = regexp.MustCompile(`-8\.1\d*e\+298|\d\.\d{10,}e\+(28[5-9]|29\d|30[0-5])\b|-81095\d{294}`)
 )
