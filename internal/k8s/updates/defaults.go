@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 // serverDefaults has, by API type and field, what the server fills in where the provider has no default, or another.
@@ -52,7 +53,7 @@ func isDefault(block *fields.Block, field *fields.Field, value any, holder map[s
 func isServerDefault(block *fields.Block, field *fields.Field, value any, holder map[string]any) bool {
 	switch key := keyOf(block, field); key {
 	case pullPolicyKey:
-		return isUnknown(holder["image"]) || value == pullPolicy(text(holder["image"]))
+		return isUnknown(holder["image"]) || value == syntax.DefaultPullPolicy(text(holder["image"]))
 	case "core.ServicePort.targetPort":
 		return text(value) == text(holder["port"])
 	case "rbac.Subject.apiGroup":
@@ -60,15 +61,6 @@ func isServerDefault(block *fields.Block, field *fields.Field, value any, holder
 	default:
 		return text(value) != "" && text(value) == serverDefaults[key]
 	}
-}
-
-func pullPolicy(image string) string {
-	name, _, hasDigest := strings.Cut(image, "@")
-	_, tag, hasTag := strings.Cut(name[strings.LastIndex(name, "/")+1:], ":")
-	if tag == "latest" || !hasTag && !hasDigest {
-		return "Always"
-	}
-	return "IfNotPresent"
 }
 
 // mayBeAssigned reports whether the server, a controller or an admission plugin may have chosen a

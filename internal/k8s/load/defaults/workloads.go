@@ -1,11 +1,11 @@
 package defaults
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/kubesynth/kubesynth/cronjobv1"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/kubernetes/daemonsetv1"
 	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
 	"github.com/kubesynth/kubesynth/kubernetes/statefulsetv1"
@@ -54,7 +54,7 @@ func pod(spec *podspec.PodSpec) {
 	unsetTo(&spec.SchedulerName, "default-scheduler")
 	for _, container := range slices.Concat(inEach(spec.InitContainer), inEach(spec.Container)) {
 		if image, known := tree.Build(container.Image).Text(); known {
-			unsetTo(&container.ImagePullPolicy, pullPolicy(image))
+			unsetTo(&container.ImagePullPolicy, syntax.DefaultPullPolicy(image))
 		}
 		unsetTo(&container.TerminationMessagePolicy, "File")
 		resources := inNew(&container.Resources)
@@ -65,20 +65,4 @@ func pod(spec *podspec.PodSpec) {
 		unsetTo(&in(volume.AzureDisk).Kind, "Shared")
 		unsetTo(&in(volume.Rbd).Keyring, "/etc/ceph/keyring")
 	}
-}
-
-// imageName matches the references that the server can parse, and captures the tag and the digest.
-var imageName = regexp.MustCompile(`^(?:(?:[a-zA-Z0-9.-]+|\[[a-fA-F0-9:]+\])(?::[0-9]+)?/)?` +
-	`[a-z0-9]+(?:(?:[._/]|__|-+)[a-z0-9]+)*(?::(\w[\w.-]{0,127}))?(@sha(?:256|384|512):[a-f0-9]{64,128})?$`)
-
-// imageID matches what the server refuses as a name.
-var imageID = regexp.MustCompile(`^[a-f0-9]{64}$`)
-
-// pullPolicy is Always for the tag "latest", which a name without a tag or a digest implies. A name
-// that the server cannot parse, such as a stand-in for a later step, has no tag.
-func pullPolicy(image string) string {
-	if parts := imageName.FindStringSubmatch(image); parts != nil && !imageID.MatchString(image) && (parts[1] == "latest" || parts[1]+parts[2] == "") {
-		return "Always"
-	}
-	return "IfNotPresent"
 }
