@@ -77,10 +77,25 @@ func TestValuesThatCdktfWouldGarble(t *testing.T) {
 		{cdktf.Fn_Jsonencode([]any{`say "hi"`, nil, map[string]any{`a"b`: 1, *s: 2}}), `["say \"hi\"",null,{"a\"b":1,"web":2}]`},
 		{cdktf.Fn_Jsonencode(cdktf.Token_AsAny(map[string]any{"a": s})), `{"a":"web"}`},
 		{deep, 47},
+		{map[string]any{"fqn": "a.b", "port": 1}, map[string]any{"fqn": "a.b", "port": 1}},
+		{cdktf.TerraformIterator_FromList(tf.List(`a"b`)).Keys(), []any{`a"b`}},
 		{labels, map[string]any{"app.kubernetes.io/name": "web", "apiGroups": []any{map[string]any{"innerKey": 1}}}},
 		{[]any{-123456789, "String Map Token Value"}, []any{-123456789, "String Map Token Value"}},
 		{tf.ValueOf(newConfigMap(p.stack, "keys", tf.Map(map[string]string{"__proto__": "a"})).Data()), map[string]any{"__proto__": "a"}},
 	})
+}
+
+func TestAnOutputKeepsItsPreconditionAndDependencies(t *testing.T) {
+	p := newProgram(t)
+	cdktf.NewTerraformOutput(p.stack, new("it"), &cdktf.TerraformOutputConfig{
+		Value: 1, DependsOn: &[]cdktf.ITerraformDependable{newConfigMap(p.stack, "first", nil)},
+		Precondition: &cdktf.Precondition{Condition: cdktf.Op_Gt(p.variable("n", 0).NumberValue(), 0).ToString(), ErrorMessage: new("n is too small.")},
+	})
+	assert.Equal(t, []any{"kubernetes_config_map_v1.first"}, at(p.synth(), "output.it.depends_on"))
+	workspace := testbed.OpenWorkspace(t, testbed.Terraform, filepath.Dir(p.path("main")))
+	workspace.Init()
+	_, err := workspace.Try("plan")
+	assert.ErrorContains(t, err, "n is too small.")
 }
 
 func TestTheFinishedStackIsChecked(t *testing.T) {

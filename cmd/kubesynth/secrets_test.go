@@ -157,6 +157,19 @@ func TestNoSecretIsPrinted(t *testing.T) {
 		}
 	})
 
+	t.Run("check", func(t *testing.T) {
+		testbed.Setenv(t)
+		for proof, fault := range map[string]any{"Secret default/typed": "sound", "could not plan": "${tonumber(nonsensitive(var.login))}"} {
+			outdir := t.TempDir()
+			require.NoError(t, tf.Run(&cdktf.AppConfig{Outdir: &outdir}, func(app cdktf.App) {
+				stack := plant(app, marker)
+				cdktf.NewLocalBackend(stack, &cdktf.LocalBackendConfig{Path: new("state")})
+				cdktf.NewTerraformLocal(stack, new("value"), fault)
+			}))
+			check(t, fmt.Sprint(kubesynth("", "check", "--output", outdir)), proof)
+		}
+	})
+
 	t.Run("YAML", func(t *testing.T) {
 		const start = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\n"
 		for _, rest := range []string{

@@ -1,8 +1,9 @@
 // These replace the few methods of cdktf 0.21 that lose or garble a value. They reach below its
 // public API, which is safe only since that version is pinned. tf/garbles_test.go has a case for each.
 "use strict";
-const { Fn, TerraformVariable, Token } = require("cdktf");
+const { Fn, TerraformOutput, TerraformVariable, Token } = require("cdktf");
 const errors = require("cdktf/lib/errors");
+const { dependable } = require("cdktf/lib/tfExpression");
 const { deepMerge } = require("cdktf/lib/util");
 const { ValidateProviderPresence } = require("cdktf/lib/validations");
 
@@ -17,6 +18,17 @@ Fn.lookup = (map, key, fallback) => (fallback === undefined || fallback === null
 TerraformVariable.prototype.toTerraform = function () {
   return { variable: { [this.friendlyUniqueId]: deepMerge(this.synthesizeAttributes(), this.rawOverrides) } };
 };
+
+// cdktf drops an output's precondition, and writes its dependencies as templates, which Terraform refuses.
+const { synthesizeAttributes } = TerraformOutput.prototype;
+TerraformOutput.prototype.synthesizeAttributes = function () {
+  const precondition = this.precondition && [{ condition: this.precondition.condition, error_message: this.precondition.errorMessage }];
+  return { ...synthesizeAttributes.call(this), depends_on: this.dependsOn?.map(dependable), precondition };
+};
+
+// cdktf takes any data with the key "fqn" for a construct, and keeps only that entry.
+TerraformOutput.prototype.isITerraformAddressable = (value) =>
+  typeof value === "object" && value !== null && "fqn" in value && Object.getOwnPropertyDescriptor(value, "fqn")?.value === undefined;
 
 // cdktf refuses the values that it puts into a map token wherever it meets them, so they must be ones that no user writes.
 Token.NUMBER_MAP_TOKEN_VALUE = -1.2345678987654321e300;
