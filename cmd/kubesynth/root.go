@@ -99,9 +99,10 @@ something, and 2 when the command line is wrong.`,
 	}
 	root.SetVersionTemplate("kubesynth {{.Version}}\n")
 	root.AddCommand(&cobra.Command{
-		Use:   "version",
-		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  kubesynth version",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := fmt.Fprintln(cmd.OutOrStdout(), "kubesynth", root.Version)
 			return err
