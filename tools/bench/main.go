@@ -38,8 +38,8 @@ func main() {
 		opts.rows, err = parseRows(list)
 		return err
 	})
-	flag.IntVar(&opts.runs, "runs", 5, "runs of each row but build")
-	flag.IntVar(&opts.buildRuns, "build-runs", 3, "runs of the build row")
+	flag.IntVar(&opts.runs, "runs", 5, "runs of each row but build and shop")
+	flag.IntVar(&opts.buildRuns, "build-runs", 3, "runs of the rows build and shop")
 	flag.StringVar(&opts.program, "program", "", "the `file` of the program that synthesizes N CronJobs (default ../shared/bench-program.go.txt)")
 	flag.StringVar(&opts.keep, "keep", "", "keep the programs and their output under this `folder`, for profiling")
 	flag.Parse()
@@ -66,10 +66,10 @@ func run(opts options) {
 		w.check(err)
 	}
 
-	synthRows := slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r == buildRow || r == plainRow })
+	synthRows := slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r == buildRow || r == shopRow || r == plainRow })
 	measureSynth(w, program, synthRows, opts.runs)
-	if slices.Contains(opts.rows, buildRow) {
-		measureFirstBuild(w, opts.buildRuns)
+	if buildRows := slices.DeleteFunc(slices.Clone(opts.rows), func(r row) bool { return r != buildRow && r != shopRow }); len(buildRows) > 0 {
+		measureFirstBuild(w, buildRows, opts.buildRuns)
 	}
 	if slices.Contains(opts.rows, plainRow) {
 		measurePlainGo(w, opts.runs)

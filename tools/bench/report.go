@@ -28,6 +28,7 @@ func targets(r results) []target {
 		{title: "With overrides: the peer's time / ours", ratio: speedUp(overridesRow), must: 3.5, aim: 5},
 		{title: "Synth 10,000: our time / ours for 1,000", ratio: r.seconds(tenThousandRow, ours) / r.seconds(thousandRow, ours), atMost: true, must: 12},
 		{title: "First build: the peer's time / ours", ratio: speedUp(buildRow), must: 3, aim: 5},
+		{title: "First build: the peer's five workload kinds / examples/shop", ratio: r.seconds(buildRow, peer) / r.seconds(shopRow, ours), must: 3},
 		{title: "The peer's time for each further CronJob / Validate and ToTerraform", ratio: furtherResource / r.seconds(plainRow, ours), must: 100},
 	}
 }

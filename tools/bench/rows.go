@@ -27,9 +27,10 @@ var (
 	aspectRow      = row{name: "aspect", title: "The same, and an aspect sets a field on each", cronJobs: 1000, hasPeer: true, varied: true}
 	overridesRow   = row{name: "overrides", title: "The same in ten stacks, with overrides", cronJobs: 1000, hasPeer: true, varied: true}
 	buildRow       = row{name: "build", title: "First build, five workload kinds", hasPeer: true}
+	shopRow        = row{name: "shop", title: "First build of examples/shop"}
 	plainRow       = row{name: "plain", title: "Validate and ToTerraform"}
 
-	allRows = []row{emptyRow, oneRow, hundredRow, thousandRow, tenThousandRow, linkedRow, aspectRow, overridesRow, buildRow, plainRow}
+	allRows = []row{emptyRow, oneRow, hundredRow, thousandRow, tenThousandRow, linkedRow, aspectRow, overridesRow, buildRow, shopRow, plainRow}
 )
 
 // parseRows reads a comma-separated list of names, and returns those rows in the report's order.
