@@ -52,9 +52,9 @@ func configMapIn(scope constructs.Construct, id string, namespace *string, name 
 	return configmapv1.NewConfigMapV1(scope, &id, &configmapv1.ConfigMapV1Config{Metadata: &meta.Metadata{Name: &name, Namespace: namespace}})
 }
 
-func manifestOf(scope constructs.Construct, id, apiVersion, kind, name string) *manifest.Manifest {
+func manifestOf(scope constructs.Construct, id, apiVersion, kind string) *manifest.Manifest {
 	return manifest.NewManifest(scope, &id, &manifest.ManifestConfig{Manifest: &map[string]any{
-		"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{"name": name, "namespace": "shop"},
+		"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{"name": "a", "namespace": "shop"},
 	}})
 }
 
@@ -113,9 +113,9 @@ func TestStableAddresses(t *testing.T) {
 		},
 		"manifests, whatever their version": {
 			func(s cdktf.TerraformStack) {
-				manifestOf(s, "a", "v1", "ConfigMap", "a")
-				manifestOf(s, "b", "example.com/v1beta1", "Widget", "a")
-				manifestOf(s, "c", "example.org/v1", "Widget", "a")
+				manifestOf(s, "a", "v1", "ConfigMap")
+				manifestOf(s, "b", "example.com/v1beta1", "Widget")
+				manifestOf(s, "c", "example.org/v1", "Widget")
 			},
 			[]string{"configmap_shop_a", "widget_shop_a__11d3077d", "widget_shop_a__394f289f"},
 			[]string{"a > configmap_shop_a", "b > widget_shop_a__11d3077d", "c > widget_shop_a__394f289f"},

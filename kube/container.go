@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/tokens"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/podspec"
 	"github.com/kubesynth/kubesynth/tf"
 )
@@ -135,12 +135,10 @@ func (r Resources) build(t trail) *map[string]*string {
 
 // pullPolicy returns what Kubernetes chooses for a new pod. A part that only Terraform knows is taken for a fixed tag.
 func pullPolicy(image string) string {
-	name, _, hasDigest := strings.Cut(path.Base(image), "@")
-	_, tag, _ := strings.Cut(name, ":")
-	if strings.HasSuffix(name, ":latest") || tag == "" && !hasDigest && !tokens.InString(name) {
-		return "Always"
+	if strings.HasSuffix(image, ":latest") {
+		image = "name:latest"
 	}
-	return "IfNotPresent"
+	return syntax.DefaultPullPolicy(path.Base(image))
 }
 
 func (c Container) securityContext(t trail) *podspec.SecurityContext {
