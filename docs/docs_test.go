@@ -24,7 +24,7 @@ func read(t *testing.T, file string) string {
 
 func pages(t *testing.T) (files []string) {
 	t.Helper()
-	for _, pattern := range []string{"README.md", "docs/*.md", "examples/*/README.md"} {
+	for _, pattern := range []string{"README.md", "CHANGELOG.md", "docs/*.md", "examples/*/README.md"} {
 		matches, err := fs.Glob(repository, pattern)
 		require.NoError(t, err)
 		files = append(files, matches...)
