@@ -63,9 +63,11 @@ func TestAConfigIsAManifest(t *testing.T) {
 	assert.NoError(t, config.Validate())
 }
 
-func TestAnOpenObjectTakesAnyField(t *testing.T) {
+func TestAFieldBesideDeclaredOnesIsWrittenButTheProviderCannotSendIt(t *testing.T) {
 	spec := &oddv1.MixSpec{Declared: new("a"), AdditionalProperties: map[string]any{"other": 1}}
 	assert.Equal(t, map[string]any{"declared": "a", "other": 1.0}, spec.ToTerraform())
+	config := &oddv1.MixConfig{Metadata: &crd.ClusterMetadata{Name: new("a")}, Spec: spec}
+	assert.Equal(t, []string{`Spec.AdditionalProperties["other"] custom-provider`}, problemsOf(t, config.Validate()))
 }
 
 func TestFindingsNameGoFields(t *testing.T) {
