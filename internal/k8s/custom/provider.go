@@ -76,11 +76,16 @@ func (f *findings) checkSendableEntries(n *node, entries map[string]any, at docu
 				"Declare it in the definition, or apply the object with kubectl.").Suggestion = diag.Nearest(key, slices.Sorted(maps.Keys(n.fields)))
 		}
 	}
-	if metadata, _ := entries["metadata"].(map[string]any); n != nil && n.XEmbeddedResource && len(at) > 0 {
-		for key, entry := range metadata {
-			if slices.Contains([]string{"", "[]", "map[]"}, fmt.Sprint(entry)) {
-				f.add(providerRule, at.With("metadata", key), failsApply+", since the API server leaves it out of its answer", "Remove it, which means the same.")
-			}
+	if n != nil && n.XEmbeddedResource && len(at) > 0 {
+		f.checkEmbeddedMetadata(entries, at)
+	}
+}
+
+func (f *findings) checkEmbeddedMetadata(resource map[string]any, at document.Path) {
+	metadata, _ := resource["metadata"].(map[string]any)
+	for key, entry := range metadata {
+		if slices.Contains([]string{"", "[]", "map[]"}, fmt.Sprint(entry)) {
+			f.add(providerRule, at.With("metadata", key), failsApply+", since the API server leaves it out of its answer", "Remove it, which means the same.")
 		}
 	}
 }
