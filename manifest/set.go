@@ -11,7 +11,6 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
-	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/defaults"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
@@ -44,8 +43,9 @@ type Object struct {
 	// ImportID is the id under which to import the object, or empty to create it.
 	ImportID string
 
-	origin *origin.Origin
-	isHook bool
+	origin   *origin.Origin
+	isHook   bool
+	unstable unstable
 }
 
 func init() { origin.Of = func(loaded any) *origin.Origin { return loaded.(*Object).origin } }
@@ -144,7 +144,7 @@ func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResou
 		}
 		resources[o] = catalog.Resources[o.Type].New(scope, new(o.ID), withDependencies(defaults.Written(o.Config), dependencies))
 		bridge.AddFormerTypes(resources[o], o.origin.FormerTypes(o.Type))
-		bridge.Of(resources[o]).OwnRule = check.OwnRuleOf(o.Config)
+		bridge.Of(resources[o]).OwnRule = o.ownRule()
 		if o.origin != nil {
 			bridge.Of(resources[o]).Restate = o.origin.Restate
 		}

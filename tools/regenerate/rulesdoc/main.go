@@ -12,6 +12,7 @@ import (
 	_ "github.com/kubesynth/kubesynth/internal/k8s/rules"   // registers its rules
 	_ "github.com/kubesynth/kubesynth/internal/k8s/updates" // registers its rules
 	_ "github.com/kubesynth/kubesynth/kube"                 // registers its rules
+	_ "github.com/kubesynth/kubesynth/manifest"             // registers its rules
 )
 
 //go:embed page.md.txt
