@@ -111,7 +111,7 @@ func readSmallFile(fsys fs.FS, file string) ([]byte, error) {
 // survivesAsText is false of what Terraform would normalize, and of what cdktf would take for a token.
 func survivesAsText(content string) bool {
 	return utf8.ValidString(content) && !strings.Contains(content, "\x00") && norm.NFC.IsNormalString(content) &&
-		!tokens.InString(content) && !tokens.HoldsCollection(content)
+		tokens.Verbatim(content) == content
 }
 
 func (f *fileData) create() ConfigMap {

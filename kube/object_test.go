@@ -99,7 +99,7 @@ func TestAnObjectHasTheAddressOfItsGeneratedTwin(t *testing.T) {
 func TestFilesKeepTheirBytes(t *testing.T) {
 	dir := t.TempDir()
 	text := "\ufeffa\r\n${b} %{c}"
-	binary := map[string]string{"invalid": "\xff", "decomposed": "e\u0301", "number": "-1.5e+298"}
+	binary := map[string]string{"remains": "an ${TFTOKEN[TOKEN.1]}", "invalid": "\xff", "decomposed": "e\u0301", "number": "-1.5e+298"}
 	paths := []string{filepath.Join(dir, "text")}
 	testbed.WriteFile(t, paths[0], text)
 	for name, content := range binary {
