@@ -12,13 +12,15 @@ import (
 // Affinity is a value of affinity. Optional pod scheduling constraints.
 type Affinity struct {
 	_ rules.Kubernetes `tf:"podspec.Affinity"`
-	// Node affinity scheduling rules for the pod.
+	// Node affinity scheduling rules for the pod. Setting this replaces the resource in Job and Pod.
 	NodeAffinity *NodeAffinity `tf:"node_affinity,block"`
 	// Inter-pod topological affinity. rules that specify that certain pods should be placed in the same
-	// topological domain (e.g. same node, same rack, same zone, same power domain, etc.).
+	// topological domain (e.g. same node, same rack, same zone, same power domain, etc.). Setting or removing
+	// this is ignored on a deployed object in Job and Pod.
 	PodAffinity *PodAffinity `tf:"pod_affinity,block"`
 	// Inter-pod topological affinity. rules that specify that certain pods should be placed in the same
-	// topological domain (e.g. same node, same rack, same zone, same power domain, etc.).
+	// topological domain (e.g. same node, same rack, same zone, same power domain, etc.). Setting or removing
+	// this is ignored on a deployed object in Job and Pod.
 	PodAntiAffinity *PodAffinity `tf:"pod_anti_affinity,block"`
 }
 
@@ -35,11 +37,11 @@ func (b *Affinity) Validate() error { return impl.Validate(b) }
 // the default set of capabilities granted by the container runtime.
 type Capabilities struct {
 	_ rules.Kubernetes `tf:"podspec.Capabilities"`
-	// Added capabilities. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Added capabilities. Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	Add *[]*string `tf:"add"`
-	// Removed capabilities. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Removed capabilities. Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	Drop *[]*string `tf:"drop"`
 }
 
@@ -55,17 +57,15 @@ func (b *Capabilities) Validate() error { return impl.Validate(b) }
 // ConfigMapKeyRef is a value of config_map_key_ref. Selects a key of a ConfigMap.
 type ConfigMapKeyRef struct {
 	_ rules.Kubernetes `tf:"podspec.ConfigMapKeyRef"`
-	// The key to select. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// The key to select. Changing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	Key *string `tf:"key"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Name *string `tf:"name"`
-	// Specify whether the ConfigMap or its key must be defined. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Specify whether the ConfigMap or its key must be defined. Setting, changing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Optional *bool `tf:"optional"`
 }
 
@@ -83,12 +83,10 @@ type ConfigMapRef struct {
 	_ rules.Kubernetes `tf:"podspec.ConfigMapRef"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Name *string `tf:"name,required"`
-	// Specify whether the ConfigMap must be defined. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Specify whether the ConfigMap must be defined. Setting, changing or removing this replaces the resource in
+	// Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Optional *bool `tf:"optional"`
 }
 
@@ -108,128 +106,114 @@ type Container struct {
 	// $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference
 	// in the input string will be unchanged. The $(VAR_NAME) syntax can be escaped with a double $$, ie:
 	// $$(VAR_NAME). Escaped references will never be expanded, regardless of whether the variable exists or not.
-	// Cannot be updated. More info:
+	// More info:
 	// https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell.
-	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Setting, changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	Args *[]*string `tf:"args"`
 	// Entrypoint array. Not executed within a shell. The docker image's ENTRYPOINT is used if this is not
 	// provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable
 	// cannot be resolved, the reference in the input string will be unchanged. The $(VAR_NAME) syntax can be
 	// escaped with a double $$, ie: $$(VAR_NAME). Escaped references will never be expanded, regardless of
-	// whether the variable exists or not. Cannot be updated. More info:
+	// whether the variable exists or not. More info:
 	// https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell.
-	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Setting, changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	Command *[]*string `tf:"command"`
-	// List of environment variables to set in the container. Cannot be updated.
+	// List of environment variables to set in the container. Setting, resizing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Env []*Env `tf:"env,block"`
 	// List of sources to populate environment variables in the container. The keys defined within a source must
 	// be a C_IDENTIFIER. All invalid keys will be reported as an event when the container is starting. When a key
 	// exists in multiple sources, the value associated with the last source will take precedence. Values defined
-	// by an Env with a duplicate key will take precedence. Cannot be updated.
+	// by an Env with a duplicate key will take precedence.
 	EnvFrom []*EnvFrom `tf:"env_from,block"`
 	// Docker image name. More info: https://kubernetes.io/docs/concepts/containers/images/. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// replaces the resource in Job, Pod and ReplicationController.
 	Image *string `tf:"image"`
 	// Image pull policy. One of Always, Never, IfNotPresent. Defaults to Always if :latest tag is specified, or
-	// IfNotPresent otherwise. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/containers/images/#updating-images. One of: "Always", "IfNotPresent",
-	// "Never". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// IfNotPresent otherwise. More info: https://kubernetes.io/docs/concepts/containers/images/#updating-images.
+	// One of: "Always", "IfNotPresent", "Never". Setting or changing this replaces the resource in Job, Pod and
+	// ReplicationController. Removing this keeps the old value. If it is not set, it may take its value from the
+	// item that had the same index before.
 	ImagePullPolicy *string `tf:"image_pull_policy"`
 	// Actions that the management system should take in response to container lifecycle events.
 	Lifecycle *Lifecycle `tf:"lifecycle,block"`
-	// Periodic probe of container liveness. Container will be restarted if the probe fails. Cannot be updated.
-	// More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Changing
-	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Periodic probe of container liveness. Container will be restarted if the probe fails. More info:
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Setting or removing
+	// this replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	LivenessProbe *Probe `tf:"liveness_probe,block"`
 	// Name of the container specified as a DNS_LABEL. Each container in a pod must have a unique name
-	// (DNS_LABEL). Cannot be updated. Required. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// (DNS_LABEL). Required. Changing this replaces the resource in Job, Pod and ReplicationController.
 	Name *string `tf:"name,required"`
 	// List of ports to expose from the container. Exposing a port here gives the system additional information
 	// about the network connections a container uses, but is primarily informational. Not specifying a port here
 	// DOES NOT prevent that port from being exposed. Any port which is listening on the default "0.0.0.0" address
-	// inside a container will be accessible from the network. Cannot be updated.
+	// inside a container will be accessible from the network. Setting, resizing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Port []*Port `tf:"port,block"`
 	// Periodic probe of container service readiness. Container will be removed from service endpoints if the
-	// probe fails. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Changing this replaces
-	// the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// probe fails. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes.
+	// Setting or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	ReadinessProbe *Probe `tf:"readiness_probe,block"`
-	// Compute Resources required by this container. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Compute Resources required by this container. More info:
+	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources. Removing this keeps the old value
+	// in Deployment, Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Resources *Resources `tf:"resources,block"`
 	// Restart policy for designating init container as a sidecar. Can only be `Always`. More info:
 	// https://kubernetes.io/docs/concepts/workloads/pods/sidecar-containers/#pod-sidecar-containers. One of:
-	// "Always". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// "Always". Setting this replaces the resource in Job and Pod. Setting this is ignored on a deployed object
+	// in Deployment.spec.template.spec.container. Removing this keeps the old value in Deployment, Job and Pod.
+	// If it is not set, it may take its value from the item that had the same index before.
 	RestartPolicy *string `tf:"restart_policy"`
 	// Security options the pod should run with. More info:
-	// https://kubernetes.io/docs/tasks/configure-pod-container/security-context/. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// https://kubernetes.io/docs/tasks/configure-pod-container/security-context/. Setting or removing this
+	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	SecurityContext *SecurityContext `tf:"security_context,block"`
 	// StartupProbe indicates that the Pod has successfully initialized. If specified, no other probes are
 	// executed until this completes successfully. If this probe fails, the Pod will be restarted, just as if the
 	// livenessProbe failed. This can be used to provide different probe parameters at the beginning of a Pod's
 	// lifecycle, when it might take a long time to load data or warm a cache, than during steady-state operation.
-	// This cannot be updated. This is an alpha feature enabled by the StartupProbe feature flag. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes. Changing this replaces
-	// the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// This is an alpha feature enabled by the StartupProbe feature flag. More info:
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes. Setting or removing this
+	// replaces the resource in Job, Pod and ReplicationController.
 	StartupProbe *Probe `tf:"startup_probe,block"`
 	// Whether this container should allocate a buffer for stdin in the container runtime. If this is not set,
-	// reads from stdin in the container will always result in EOF. Default: false. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// reads from stdin in the container will always result in EOF. Default: false. Setting, changing or removing
+	// this replaces the resource in Job, Pod and ReplicationController.
 	Stdin *bool `tf:"stdin"`
 	// Whether the container runtime should close the stdin channel after it has been opened by a single attach.
 	// When stdin is true the stdin stream will remain open across multiple attach sessions. If stdinOnce is set
 	// to true, stdin is opened on container start, is empty until the first client attaches to stdin, and then
 	// remains open and accepts data until the client disconnects, at which time stdin is closed and remains
 	// closed until the container is restarted. If this flag is false, a container processes that reads from stdin
-	// will never receive an EOF. Default: false. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// will never receive an EOF. Default: false. Setting, changing or removing this replaces the resource in Job,
+	// Pod and ReplicationController.
 	StdinOnce *bool `tf:"stdin_once"`
 	// Optional: Path at which the file to which the container's termination message will be written is mounted
 	// into the container's filesystem. Message written is intended to be brief final status, such as an assertion
-	// failure message. Defaults to /dev/termination-log. Cannot be updated. Default: "/dev/termination-log".
-	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// failure message. Defaults to /dev/termination-log. Default: "/dev/termination-log". Setting, changing or
+	// removing this replaces the resource in Job, Pod and ReplicationController.
 	TerminationMessagePath *string `tf:"termination_message_path"`
 	// Optional: Indicate how the termination message should be populated. File will use the contents of
 	// terminationMessagePath to populate the container status message on both success and failure.
 	// FallbackToLogsOnError will use the last chunk of container log output if the termination message file is
 	// empty and the container exited with an error. The log output is limited to 2048 bytes or 80 lines,
-	// whichever is smaller. Defaults to File. Cannot be updated. One of: "File", "FallbackToLogsOnError".
-	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// whichever is smaller. Defaults to File. One of: "File", "FallbackToLogsOnError". Setting or changing this
+	// replaces the resource in Job and Pod. Removing this keeps the old value in Deployment, Job and Pod. If it
+	// is not set, it may take its value from the item that had the same index before.
 	TerminationMessagePolicy *string `tf:"termination_message_policy"`
-	// Whether this container should allocate a TTY for itself. Default: false. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Whether this container should allocate a TTY for itself. Default: false. Setting, changing or removing this
+	// replaces the resource in Job, Pod and ReplicationController.
 	Tty *bool `tf:"tty"`
-	// Raw volume devices to attach into the container's filesystem as raw block devices. Cannot be updated.
-	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Raw volume devices to attach into the container's filesystem as raw block devices. Setting or removing this
+	// replaces the resource in Job, Pod and ReplicationController.
 	VolumeDevice []*VolumeDevice `tf:"volume_device,block"`
-	// Pod volumes to mount into the container's filesystem. Cannot be updated. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Pod volumes to mount into the container's filesystem. Setting, resizing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.
 	VolumeMount []*VolumeMount `tf:"volume_mount,block"`
 	// Container's working directory. If not specified, the container runtime's default will be used, which might
-	// be configured in the container image. Cannot be updated. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// be configured in the container image. Setting, changing or removing this replaces the resource in Job, Pod
+	// and ReplicationController.
 	WorkingDir *string `tf:"working_dir"`
 }
 
@@ -247,16 +231,17 @@ func (b *Container) Validate() error { return impl.Validate(b) }
 type DnsConfig struct {
 	_ rules.Kubernetes `tf:"podspec.DnsConfig"`
 	// A list of DNS name server IP addresses. This will be appended to the base nameservers generated from
-	// DNSPolicy. Duplicated nameservers will be removed. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// DNSPolicy. Duplicated nameservers will be removed. Changing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Nameservers *[]*string `tf:"nameservers"`
 	// A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy.
 	// Duplicated entries will be removed. Resolution options given in Options will override those that appear in
-	// the base DNSPolicy.
+	// the base DNSPolicy. Setting, resizing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Option []*DnsOption `tf:"option,block"`
 	// A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated
-	// from DNSPolicy. Duplicated search paths will be removed.
+	// from DNSPolicy. Duplicated search paths will be removed. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Searches *[]*string `tf:"searches"`
 }
 
@@ -274,12 +259,10 @@ func (b *DnsConfig) Validate() error { return impl.Validate(b) }
 // override those that appear in the base DNSPolicy.
 type DnsOption struct {
 	_ rules.Kubernetes `tf:"podspec.DnsOption"`
-	// Name of the option. Required. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Name of the option. Required. Changing this replaces the resource in Job, Pod and ReplicationController.
 	Name *string `tf:"name,required"`
-	// Value of the option. Optional: Defaults to empty. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Value of the option. Optional: Defaults to empty. Setting, changing or removing this replaces the resource
+	// in Job, Pod and ReplicationController.
 	Value *string `tf:"value"`
 }
 
@@ -295,16 +278,15 @@ func (b *DnsOption) Validate() error { return impl.Validate(b) }
 // Env is a value of env. List of environment variables to set in the container. Cannot be updated.
 type Env struct {
 	_ rules.Kubernetes `tf:"podspec.Env"`
-	// Name of the environment variable. Must be a C_IDENTIFIER. Required. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Name of the environment variable. Must be a C_IDENTIFIER. Required. Changing this replaces the resource in
+	// Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Name *string `tf:"name,required"`
 	// Variable references $(VAR_NAME) are expanded using the previous defined environment variables in the
 	// container and any service environment variables. If a variable cannot be resolved, the reference in the
 	// input string will be unchanged. The $(VAR_NAME) syntax can be escaped with a double $$, ie: $$(VAR_NAME).
 	// Escaped references will never be expanded, regardless of whether the variable exists or not. Defaults to
-	// "". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// "". Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	Value *string `tf:"value"`
 	// Source for the environment variable's value.
 	ValueFrom *ValueFrom `tf:"value_from,block"`
@@ -326,13 +308,15 @@ func (b *Env) Validate() error { return impl.Validate(b) }
 // updated.
 type EnvFrom struct {
 	_ rules.Kubernetes `tf:"podspec.EnvFrom"`
-	// The ConfigMap to select from.
+	// The ConfigMap to select from. Setting or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	ConfigMapRef *ConfigMapRef `tf:"config_map_ref,block"`
-	// An optional identifer to prepend to each key in the ConfigMap. Must be a C_IDENTIFIER. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// An optional identifer to prepend to each key in the ConfigMap. Must be a C_IDENTIFIER. Setting, changing or
+	// removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	Prefix *string `tf:"prefix"`
-	// The Secret to select from.
+	// The Secret to select from. Setting or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 }
 
@@ -351,7 +335,13 @@ type Exec struct {
 	// Command is the command line to execute inside the container, the working directory for the command is root
 	// ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so
 	// traditional shell instructions. To use a shell, you need to explicitly call out to that shell. Exit status
-	// of 0 is treated as live/healthy and non-zero is unhealthy.
+	// of 0 is treated as live/healthy and non-zero is unhealthy. Changing this replaces the resource in
+	// Job.spec.template.spec.container.lifecycle.pre_stop and Pod.spec.container.lifecycle.pre_stop. Changing
+	// this is ignored on a deployed object in Job.spec.template.spec.container.lifecycle.post_start,
+	// Job.spec.template.spec.container.liveness_probe, Job.spec.template.spec.container.readiness_probe,
+	// Job.spec.template.spec.container.startup_probe, Job.spec.template.spec.init_container,
+	// Pod.spec.container.lifecycle.post_start, Pod.spec.container.liveness_probe,
+	// Pod.spec.container.readiness_probe, Pod.spec.container.startup_probe and Pod.spec.init_container.
 	Command *[]*string `tf:"command"`
 }
 
@@ -369,12 +359,10 @@ func (b *Exec) Validate() error { return impl.Validate(b) }
 type FieldRef struct {
 	_ rules.Kubernetes `tf:"podspec.FieldRef"`
 	// Version of the schema the FieldPath is written in terms of, defaults to "v1". Default: "v1". Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// replaces the resource in Job and Pod.
 	ApiVersion *string `tf:"api_version"`
-	// Path of the field to select in the specified API version. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Path of the field to select in the specified API version. Changing this replaces the resource in Job, Pod
+	// and ReplicationController.spec.template.spec.init_container.
 	FieldPath *string `tf:"field_path"`
 }
 
@@ -390,11 +378,13 @@ func (b *FieldRef) Validate() error { return impl.Validate(b) }
 // Grpc is a value of grpc. GRPC specifies an action involving a GRPC port.
 type Grpc struct {
 	_ rules.Kubernetes `tf:"podspec.Grpc"`
-	// Number of the port to access on the container. Number must be in the range 1 to 65535. Required.
+	// Number of the port to access on the container. Number must be in the range 1 to 65535. Required. Changing
+	// this is ignored on a deployed object in Job and Pod.
 	Port *float64 `tf:"port,required"`
 	// Name of the service to place in the gRPC HealthCheckRequest (see
 	// https://github.com/grpc/grpc/blob/master/doc/health-checking.md). If this is not specified, the default
-	// behavior is defined by gRPC.
+	// behavior is defined by gRPC. Setting, changing or removing this is ignored on a deployed object in Job and
+	// Pod.
 	Service *string `tf:"service"`
 }
 
@@ -411,13 +401,11 @@ func (b *Grpc) Validate() error { return impl.Validate(b) }
 // if specified. Optional: Defaults to empty.
 type HostAlias struct {
 	_ rules.Kubernetes `tf:"podspec.HostAlias"`
-	// Hostnames for the IP address. Required. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Hostnames for the IP address. Required. Changing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Hostnames *[]*string `tf:"hostnames,required"`
-	// IP address of the host file entry. Required. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// IP address of the host file entry. Required. Changing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Ip *string `tf:"ip,required"`
 }
 
@@ -434,15 +422,24 @@ func (b *HostAlias) Validate() error { return impl.Validate(b) }
 type HttpGet struct {
 	_ rules.Kubernetes `tf:"podspec.HttpGet"`
 	// Host name to connect to, defaults to the pod IP. You probably want to set "Host" in httpHeaders instead.
+	// Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	Host *string `tf:"host"`
-	// Scheme to use for connecting to the host.
+	// Scheme to use for connecting to the host. Setting, resizing or removing this is ignored on a deployed
+	// object in Job and Pod.
 	HttpHeader []*HttpHeader `tf:"http_header,block"`
-	// Path to access on the HTTP server.
+	// Path to access on the HTTP server. Setting, changing or removing this is ignored on a deployed object in
+	// Job and Pod.
 	Path *string `tf:"path"`
 	// Name or number of the port to access on the container. Number must be in the range 1 to 65535. Name must be
-	// an IANA_SVC_NAME.
+	// an IANA_SVC_NAME. Changing this replaces the resource in Job.spec.template.spec.container.readiness_probe
+	// and Pod.spec.container.readiness_probe. Changing this is ignored on a deployed object in
+	// Job.spec.template.spec.container.lifecycle, Job.spec.template.spec.container.liveness_probe,
+	// Job.spec.template.spec.container.startup_probe, Job.spec.template.spec.init_container,
+	// Pod.spec.container.lifecycle, Pod.spec.container.liveness_probe, Pod.spec.container.startup_probe and
+	// Pod.spec.init_container.
 	Port *string `tf:"port"`
-	// Scheme to use for connecting to the host. One of: "HTTP", "HTTPS". Default: "HTTP".
+	// Scheme to use for connecting to the host. One of: "HTTP", "HTTPS". Default: "HTTP". Setting, changing or
+	// removing this is ignored on a deployed object in Job and Pod.
 	Scheme *string `tf:"scheme"`
 }
 
@@ -458,9 +455,9 @@ func (b *HttpGet) Validate() error { return impl.Validate(b) }
 // HttpHeader is a value of http_header. Scheme to use for connecting to the host.
 type HttpHeader struct {
 	_ rules.Kubernetes `tf:"podspec.HttpHeader"`
-	// The header field name.
+	// The header field name. Changing this is ignored on a deployed object in Job and Pod.
 	Name *string `tf:"name"`
-	// The header field value.
+	// The header field value. Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	Value *string `tf:"value"`
 }
 
@@ -482,8 +479,7 @@ type ImagePullSecret struct {
 	_ rules.Kubernetes `tf:"podspec.ImagePullSecret"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// replaces the resource in Job, Pod and ReplicationController.
 	Name *string `tf:"name,required"`
 }
 
@@ -503,17 +499,17 @@ type Lifecycle struct {
 	// post_start is called immediately after a container is created. If the handler fails, the container is
 	// terminated and restarted according to its restart policy. Other management of the container blocks until
 	// the hook completes. More info:
-	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks. Setting,
+	// resizing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	PostStart []*LifecycleHandler `tf:"post_start,block"`
 	// pre_stop is called immediately before a container is terminated. The container is terminated after the
 	// handler completes. The reason for termination is passed to the handler. Regardless of the outcome of the
 	// handler, the container is eventually terminated. Other management of the container blocks until the hook
 	// completes. More info:
-	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks. Setting,
+	// resizing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	PreStop []*LifecycleHandler `tf:"pre_stop,block"`
 }
 
@@ -529,11 +525,16 @@ func (b *Lifecycle) Validate() error { return impl.Validate(b) }
 // LifecycleHandler is a value of post_start. It serves the post-start and pre-stop hooks.
 type LifecycleHandler struct {
 	_ rules.Kubernetes `tf:"podspec.LifecycleHandler"`
-	// exec specifies the action to take.
+	// exec specifies the action to take. Setting or removing this replaces the resource in
+	// Job.spec.template.spec.container.lifecycle.pre_stop and Pod.spec.container.lifecycle.pre_stop. Setting or
+	// removing this is ignored on a deployed object in Job.spec.template.spec.container.lifecycle.post_start,
+	// Job.spec.template.spec.init_container, Pod.spec.container.lifecycle.post_start and Pod.spec.init_container.
 	Exec *Exec `tf:"exec,block"`
-	// Specifies the http request to perform.
+	// Specifies the http request to perform. Setting or removing this is ignored on a deployed object in Job and
+	// Pod.
 	HttpGet *HttpGet `tf:"http_get,block"`
-	// TCPSocket specifies an action involving a TCP port. TCP hooks not yet supported.
+	// TCPSocket specifies an action involving a TCP port. TCP hooks not yet supported. Setting, resizing or
+	// removing this is ignored on a deployed object in Job and Pod.
 	TcpSocket []*TcpSocket `tf:"tcp_socket,block"`
 }
 
@@ -554,7 +555,8 @@ type NodeAffinity struct {
 	// preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling
 	// requirements (resource request, RequiredDuringScheduling affinity expressions, etc.), compute a sum by
 	// iterating through the elements of this field and adding 'weight' to the sum if the node matches the
-	// corresponding MatchExpressions; the node(s) with the highest sum are the most preferred.
+	// corresponding MatchExpressions; the node(s) with the highest sum are the most preferred. Setting, resizing
+	// or removing this is ignored on a deployed object in Job and Pod.
 	PreferredDuringSchedulingIgnoredDuringExecution []*PreferredSchedulingTerm `tf:"preferred_during_scheduling_ignored_during_execution,block"`
 	// If the affinity requirements specified by this field are not met at scheduling time, the pod will not be
 	// scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point
@@ -576,14 +578,15 @@ func (b *NodeAffinity) Validate() error { return impl.Validate(b) }
 // requirements are ANDed.
 type NodeFieldRequirement struct {
 	_ rules.Kubernetes `tf:"podspec.NodeFieldRequirement"`
-	// The label key that the selector applies to. Required. Changing this replaces the resource.
+	// The label key that the selector applies to. Required. Changing this replaces the resource in Deployment,
+	// Job and Pod.
 	Key *string `tf:"key,required"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists`, `DoesNotExist`, `Gt`,
-	// and `Lt`. Required. One of: "In", "NotIn". Changing this replaces the resource.
+	// and `Lt`. Required. One of: "In", "NotIn". Changing this replaces the resource in Deployment, Job and Pod.
 	Operator *string `tf:"operator,required"`
 	// An array of string values. If the operator is `In` or `NotIn`, the values array must be non-empty. If the
 	// operator is `Exists` or `DoesNotExist`, the values array must be empty. This array is replaced during a
-	// strategic merge patch. Changing this replaces the resource.
+	// strategic merge patch. Changing this replaces the resource in Deployment, Job and Pod.
 	Values *[]*string `tf:"values,set"`
 }
 
@@ -620,15 +623,16 @@ func (b *NodeSelector) Validate() error { return impl.Validate(b) }
 // requirements are ANDed.
 type NodeSelectorRequirement struct {
 	_ rules.Kubernetes `tf:"podspec.NodeSelectorRequirement"`
-	// The label key that the selector applies to.
+	// The label key that the selector applies to. Changing this is ignored on a deployed object in Job and Pod.
 	Key *string `tf:"key"`
 	// Operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists,
-	// DoesNotExist. Gt, and Lt. One of: "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt".
+	// DoesNotExist. Gt, and Lt. One of: "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt". Changing this is
+	// ignored on a deployed object in Job and Pod.
 	Operator *string `tf:"operator"`
 	// Values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If
 	// the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the
 	// values array must have a single element, which will be interpreted as an integer. This array is replaced
-	// during a strategic merge patch.
+	// during a strategic merge patch. Changing this is ignored on a deployed object in Job and Pod.
 	Values *[]*string `tf:"values,set"`
 }
 
@@ -644,10 +648,11 @@ func (b *NodeSelectorRequirement) Validate() error { return impl.Validate(b) }
 // NodeSelectorTerm is a value of preference. A node selector term, associated with the corresponding weight.
 type NodeSelectorTerm struct {
 	_ rules.Kubernetes `tf:"podspec.NodeSelectorTerm"`
-	// List of node selector requirements. The requirements are ANDed.
+	// List of node selector requirements. The requirements are ANDed. Setting, resizing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	MatchExpressions []*NodeSelectorRequirement `tf:"match_expressions,block"`
-	// A list of node selector requirements by node's fields. The requirements are ANDed. Changing this replaces
-	// the resource.
+	// A list of node selector requirements by node's fields. The requirements are ANDed. Setting, resizing or
+	// removing this replaces the resource in Deployment, Job and Pod.
 	MatchFields []*NodeFieldRequirement `tf:"match_fields,block"`
 }
 
@@ -685,13 +690,15 @@ type PodAffinity struct {
 	// preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling
 	// requirements (resource request, RequiredDuringScheduling anti-affinity expressions, etc.), compute a sum by
 	// iterating through the elements of this field and adding 'weight' to the sum if the node matches the
-	// corresponding MatchExpressions; the node(s) with the highest sum are the most preferred.
+	// corresponding MatchExpressions; the node(s) with the highest sum are the most preferred. Setting, resizing
+	// or removing this is ignored on a deployed object in Job and Pod.
 	PreferredDuringSchedulingIgnoredDuringExecution []*WeightedPodAffinityTerm `tf:"preferred_during_scheduling_ignored_during_execution,block"`
 	// If the affinity requirements specified by this field are not met at scheduling time, the pod will not be
 	// scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point
 	// during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict
 	// the pod from its node. When there are multiple elements, the lists of nodes corresponding to each
-	// PodAffinityTerm are intersected, i.e. all terms must be satisfied.
+	// PodAffinityTerm are intersected, i.e. all terms must be satisfied. Setting, resizing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	RequiredDuringSchedulingIgnoredDuringExecution []*PodAffinityTerm `tf:"required_during_scheduling_ignored_during_execution,block"`
 }
 
@@ -712,14 +719,18 @@ func (b *PodAffinity) Validate() error { return impl.Validate(b) }
 // intersected, i.e. all terms must be satisfied.
 type PodAffinityTerm struct {
 	_ rules.Kubernetes `tf:"podspec.PodAffinityTerm"`
-	// A label query over a set of resources, in this case pods.
+	// A label query over a set of resources, in this case pods. Setting, resizing or removing this is ignored on
+	// a deployed object in Job and Pod.
 	LabelSelector []*meta.LabelSelector `tf:"label_selector,block"`
-	// A label query over a set of namespaces that matches the namespaceSelector in Kubernetes.
+	// A label query over a set of namespaces that matches the namespaceSelector in Kubernetes. Setting, resizing
+	// or removing this is ignored on a deployed object in Job and Pod.
 	NamespaceSelector []*meta.LabelSelector `tf:"namespace_selector,block"`
 	// namespaces specifies which namespaces the labelSelector applies to (matches against); null or empty list
-	// means 'this pod's namespace'.
+	// means 'this pod's namespace'. Setting, changing or removing this is ignored on a deployed object in Job and
+	// Pod.
 	Namespaces *[]*string `tf:"namespaces,set"`
-	// empty topology key is interpreted by the scheduler as 'all topologies'. Required.
+	// empty topology key is interpreted by the scheduler as 'all topologies'. Required. Changing this is ignored
+	// on a deployed object in Job and Pod.
 	TopologyKey *string `tf:"topology_key,required"`
 }
 
@@ -740,34 +751,29 @@ type PodSecurityContext struct {
 	// to change the ownership of that volume to be owned by the pod: 1. The owning GID will be the FSGroup 2. The
 	// setgid bit is set (new files created in the volume will be owned by FSGroup) 3. The permission bits are
 	// OR'd with rw-rw---- If unset, the Kubelet will not modify the ownership and permissions of any volume.
-	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Setting, changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	FsGroup *string `tf:"fs_group"`
 	// fsGroupChangePolicy defines behavior of changing ownership and permission of the volume before being
 	// exposed inside Pod. This field will only apply to volume types which support fsGroup based ownership(and
 	// permissions). It will have no effect on ephemeral volume types such as: secret, configmaps and emptydir.
-	// One of: "Always", "OnRootMismatch". Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// One of: "Always", "OnRootMismatch". Setting, changing or removing this replaces the resource in Job, Pod
+	// and ReplicationController.
 	FsGroupChangePolicy *string `tf:"fs_group_change_policy"`
 	// The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in
 	// SecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in
-	// SecurityContext takes precedence for that container. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// SecurityContext takes precedence for that container. Setting, changing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.
 	RunAsGroup *string `tf:"run_as_group"`
 	// Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at
 	// runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset
 	// or false, no such validation will be performed. May also be set in SecurityContext. If set in both
-	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Changing
-	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Setting,
+	// changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	RunAsNonRoot *bool `tf:"run_as_non_root"`
 	// The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if
 	// unspecified. May also be set in SecurityContext. If set in both SecurityContext and PodSecurityContext, the
-	// value specified in SecurityContext takes precedence for that container. Changing this replaces the resource
-	// in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// value specified in SecurityContext takes precedence for that container. Setting, changing or removing this
+	// replaces the resource in Job, Pod and ReplicationController.
 	RunAsUser *string `tf:"run_as_user"`
 	// The SELinux context to be applied to all containers. If unspecified, the container runtime will allocate a
 	// random SELinux context for each container. May also be set in SecurityContext. If set in both
@@ -778,15 +784,16 @@ type PodSecurityContext struct {
 	// spec.os.name is windows.
 	SeccompProfile *SeccompProfile `tf:"seccomp_profile,block"`
 	// A list of groups applied to the first process run in each container, in addition to the container's primary
-	// GID. If unspecified, no groups will be added to any container. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// GID. If unspecified, no groups will be added to any container. Setting, changing or removing this replaces
+	// the resource in Job, Pod and ReplicationController.
 	SupplementalGroups *[]*float64 `tf:"supplemental_groups,set"`
-	// holds a list of namespaced sysctls used for the pod.
+	// holds a list of namespaced sysctls used for the pod. Setting, resizing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.
 	Sysctl []*Sysctl `tf:"sysctl,block"`
 	// The Windows specific settings applied to all containers. If unspecified, the options within a container's
 	// SecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in
-	// SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux.
+	// SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux. Setting or
+	// removing this is ignored on a deployed object in Job and Pod.
 	WindowsOptions *WindowsOptions `tf:"windows_options,block"`
 }
 
@@ -803,19 +810,19 @@ func (b *PodSecurityContext) Validate() error { return impl.Validate(b) }
 type PodSpec struct {
 	_ rules.Kubernetes `tf:"podspec.PodSpec"`
 	// Optional duration in seconds the pod may be active on the node relative to StartTime before the system will
-	// actively try to mark it failed and kill associated containers. Value must be a positive integer.
+	// actively try to mark it failed and kill associated containers. Value must be a positive integer. Removing
+	// this fails on a deployed object in Pod. Setting, changing or removing this is ignored on a deployed object
+	// in Job.
 	ActiveDeadlineSeconds *float64 `tf:"active_deadline_seconds"`
-	// Optional pod scheduling constraints. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Optional pod scheduling constraints. Setting or removing this replaces the resource in Job and Pod.
 	Affinity *Affinity `tf:"affinity,block"`
 	// AutomountServiceAccountToken indicates whether a service account token should be automatically mounted.
-	// Default: true. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Default: true. Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	AutomountServiceAccountToken *bool `tf:"automount_service_account_token"`
 	// List of containers belonging to the pod. Containers cannot currently be added or removed. There must be at
-	// least one container in a Pod. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/containers/.
+	// least one container in a Pod. More info: https://kubernetes.io/docs/concepts/containers/. Resizing this
+	// replaces the resource in Job and Pod.
 	Container []*Container `tf:"container,block"`
 	// Specifies the DNS parameters of a pod. Parameters specified here will be merged to the generated DNS
 	// configuration based on DNSPolicy. Optional: Defaults to empty.
@@ -825,120 +832,115 @@ type PodSpec struct {
 	// DNSPolicy. To have DNS options set along with hostNetwork, you have to specify DNS policy explicitly to
 	// 'ClusterFirstWithHostNet'. Defaults to 'ClusterFirst'. More info:
 	// https://kubernetes.io/docs/concepts/services-networking/dns-pod-service/#pod-s-dns-policy. One of:
-	// "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None". Default: "ClusterFirst". Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None". Default: "ClusterFirst". Setting or changing
+	// this replaces the resource in Job, Pod and ReplicationController. Removing this replaces the resource in
+	// Job and Pod. Removing this keeps the old value in ReplicationController.
 	DnsPolicy *string `tf:"dns_policy"`
-	// Enables generating environment variables for service discovery. Defaults to true. Default: true. Changing
-	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Enables generating environment variables for service discovery. Defaults to true. Default: true. Setting,
+	// changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	EnableServiceLinks *bool `tf:"enable_service_links"`
 	// List of hosts and IPs that will be injected into the pod's hosts file if specified. Optional: Defaults to
-	// empty. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// empty. Setting, resizing or removing this replaces the resource in Job and Pod.
 	HostAliases []*HostAlias `tf:"host_aliases,block"`
-	// Use the host's ipc namespace. Optional: Defaults to false. Default: false. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Use the host's ipc namespace. Optional: Defaults to false. Default: false. Setting or changing this
+	// replaces the resource in Job, Pod and ReplicationController. Removing this replaces the resource in Job and
+	// Pod. Removing this keeps the old value in ReplicationController.
 	HostIpc *bool `tf:"host_ipc"`
 	// Host networking requested for this pod. Use the host's network namespace. If this option is set, the ports
-	// that will be used must be specified. Default: false. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// that will be used must be specified. Default: false. Setting or changing this replaces the resource in Job,
+	// Pod and ReplicationController. Removing this replaces the resource in Job and Pod. Removing this keeps the
+	// old value in ReplicationController.
 	HostNetwork *bool `tf:"host_network"`
-	// Use the host's pid namespace. Default: false. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Use the host's pid namespace. Default: false. Setting, changing or removing this replaces the resource in
+	// Job and Pod.
 	HostPid *bool `tf:"host_pid"`
 	// Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined
-	// value. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// value. Setting or changing this replaces the resource in Job and Pod. Removing this keeps the old value in
+	// CronJob, DaemonSet, Deployment, Job, Pod and StatefulSet.
 	Hostname *string `tf:"hostname"`
 	// ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any
 	// of the images used by this PodSpec. If specified, these secrets will be passed to individual puller
 	// implementations for them to use. For example, in the case of docker, only DockerConfig type secrets are
 	// honored. More info:
-	// https://kubernetes.io/docs/concepts/containers/images/#specifying-imagepullsecrets-on-a-pod.
+	// https://kubernetes.io/docs/concepts/containers/images/#specifying-imagepullsecrets-on-a-pod. Setting or
+	// resizing this replaces the resource in Job and Pod. Removing this keeps the old value in Deployment, Job
+	// and Pod.
 	ImagePullSecrets []*ImagePullSecret `tf:"image_pull_secrets,block"`
 	// List of init containers belonging to the pod. Init containers always run to completion and each must
 	// complete successfully before the next is started. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/init-containers/. Changing this replaces the resource
-	// in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// https://kubernetes.io/docs/concepts/workloads/pods/init-containers/. Setting, resizing or removing this
+	// replaces the resource in Job and Pod.
 	InitContainer []*Container `tf:"init_container,block"`
 	// NodeName is a request to schedule this pod onto a specific node. If it is non-empty, the scheduler simply
-	// schedules this pod onto that node, assuming that it fits resource requirements. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// schedules this pod onto that node, assuming that it fits resource requirements. Setting or changing this
+	// replaces the resource in Job and Pod. Removing this keeps the old value in CronJob, DaemonSet, Deployment,
+	// Job, Pod and StatefulSet.
 	NodeName *string `tf:"node_name"`
 	// NodeSelector is a selector which must be true for the pod to fit on a node. Selector which must match a
 	// node's labels for the pod to be scheduled on that node. More info:
-	// https://kubernetes.io/docs/concepts/configuration/assign-pod-node/. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// https://kubernetes.io/docs/concepts/configuration/assign-pod-node/. Setting, changing or removing this
+	// replaces the resource in Job and Pod.
 	NodeSelector *map[string]*string `tf:"node_selector"`
-	// Specifies the OS of the containers in the pod.
+	// Specifies the OS of the containers in the pod. Setting or removing this is ignored on a deployed object in
+	// Job and Pod.
 	Os *Os `tf:"os,block"`
 	// If specified, indicates the pod's priority. "system-node-critical" and "system-cluster-critical" are two
 	// special keywords which indicate the highest priorities with the former being the highest priority. Any
 	// other name must be defined by creating a PriorityClass object with that name. If not specified, the pod
-	// priority will be default or zero if there is no default. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// priority will be default or zero if there is no default. Setting, changing or removing this replaces the
+	// resource in Job and Pod.
 	PriorityClassName *string `tf:"priority_class_name"`
 	// If specified, all readiness gates will be evaluated for pod readiness. A pod is ready when all its
 	// containers are ready AND all conditions specified in the readiness gates have status equal to "True" More
-	// info: https://git.k8s.io/enhancements/keps/sig-network/0007-pod-ready%2B%2B.md.
+	// info: https://git.k8s.io/enhancements/keps/sig-network/0007-pod-ready%2B%2B.md. Setting or resizing this
+	// replaces the resource in Job, Pod and ReplicationController. Removing this keeps the old value in
+	// Deployment, Job, Pod and ReplicationController.
 	ReadinessGate []*ReadinessGate `tf:"readiness_gate,block"`
 	// When the kubelet restarts the containers. It defaults to "Never" in a Job or a CronJob, and to "Always"
-	// elsewhere. One of: "Always", "OnFailure", "Never". Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// elsewhere. One of: "Always", "OnFailure", "Never". Setting, changing or removing this replaces the resource
+	// in Job and Pod.
 	RestartPolicy *string `tf:"restart_policy"`
 	// RuntimeClassName is a feature for selecting the container runtime configuration. The container runtime
 	// configuration is used to run a Pod's containers. More info:
-	// https://kubernetes.io/docs/concepts/containers/runtime-class. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// https://kubernetes.io/docs/concepts/containers/runtime-class. Setting, changing or removing this replaces
+	// the resource in Job and Pod.
 	RuntimeClassName *string `tf:"runtime_class_name"`
 	// If specified, the pod will be dispatched by specified scheduler. If not specified, the pod will be
-	// dispatched by default scheduler. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// dispatched by default scheduler. Setting or changing this replaces the resource in Job and Pod. Removing
+	// this keeps the old value in CronJob, DaemonSet, Deployment, Job, Pod and StatefulSet.
 	SchedulerName *string `tf:"scheduler_name"`
 	// SecurityContext holds pod-level security attributes and common container settings. Optional: Defaults to
-	// empty.
+	// empty. Removing this keeps the old value in ReplicationController.
 	SecurityContext *PodSecurityContext `tf:"security_context,block"`
 	// ServiceAccountName is the name of the ServiceAccount to use to run this pod. More info:
-	// http://releases.k8s.io/HEAD/docs/design/service_accounts.md. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// http://releases.k8s.io/HEAD/docs/design/service_accounts.md. Setting or changing this replaces the resource
+	// in Job and Pod. Removing this keeps the old value in CronJob, DaemonSet, Deployment, Job, Pod and
+	// StatefulSet.
 	ServiceAccountName *string `tf:"service_account_name"`
 	// Share a single process namespace between all of the containers in a pod. When this is set containers will
 	// be able to view and signal processes from other containers in the same pod, and the first process in each
 	// container will not be assigned PID 1. HostPID and ShareProcessNamespace cannot both be set. Optional:
-	// Defaults to false. Default: false. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Defaults to false. Default: false. Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	ShareProcessNamespace *bool `tf:"share_process_namespace"`
 	// If specified, the fully qualified Pod hostname will be "...svc.". If not specified, the pod will not have a
-	// domainname at all.. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// domainname at all.. Setting, changing or removing this replaces the resource in Job and Pod.
 	Subdomain *string `tf:"subdomain"`
 	// Optional duration in seconds the pod needs to terminate gracefully. May be decreased in delete request.
 	// Value must be non-negative integer. The value zero indicates delete immediately. If this value is nil, the
 	// default grace period will be used instead. The grace period is the duration in seconds after the processes
 	// running in the pod are sent a termination signal and the time when the processes are forcibly halted with a
-	// kill signal. Set this value longer than the expected cleanup time for your process. Default: 30. Changing
-	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// kill signal. Set this value longer than the expected cleanup time for your process. Default: 30. Setting,
+	// changing or removing this replaces the resource in Job and Pod.
 	TerminationGracePeriodSeconds *float64 `tf:"termination_grace_period_seconds"`
 	// If specified, the pod's toleration. Optional: Defaults to empty.
 	Toleration []*Toleration `tf:"toleration,block"`
 	// describes how a group of pods ought to spread across topology domains. Scheduler will schedule pods in a
-	// way which abides by the constraints.
+	// way which abides by the constraints. Resizing this is ignored on a deployed object in Job and Pod.
 	TopologySpreadConstraint []*TopologySpreadConstraint `tf:"topology_spread_constraint,block"`
 	// List of volumes that can be mounted by containers belonging to the pod. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes.
+	// https://kubernetes.io/docs/concepts/storage/volumes. Setting, resizing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Volume []*volume.Volume `tf:"volume,block"`
 }
 
@@ -958,26 +960,24 @@ func (b *PodSpec) Validate() error { return impl.Validate(b) }
 type Port struct {
 	_ rules.Kubernetes `tf:"podspec.Port"`
 	// Number of port to expose on the pod's IP address. This must be a valid port number, 0 < x < 65536.
-	// Required. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Required. Changing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	ContainerPort *float64 `tf:"container_port,required"`
-	// What host IP to bind the external port to. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// What host IP to bind the external port to. Setting, changing or removing this replaces the resource in Job,
+	// Pod and ReplicationController.spec.template.spec.init_container.
 	HostIp *string `tf:"host_ip"`
 	// Number of port to expose on the host. If specified, this must be a valid port number, 0 < x < 65536. If
-	// HostNetwork is specified, this must match ContainerPort. Most containers do not need this. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// HostNetwork is specified, this must match ContainerPort. Most containers do not need this. Setting,
+	// changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	HostPort *float64 `tf:"host_port"`
 	// If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a pod must have a
-	// unique name. Name for the port that can be referred to by services. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// unique name. Name for the port that can be referred to by services. Setting, changing or removing this
+	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Name *string `tf:"name"`
-	// Protocol for port. Must be UDP or TCP. Defaults to "TCP". One of: "TCP", "UDP". Default: "TCP". Changing
-	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Protocol for port. Must be UDP or TCP. Defaults to "TCP". One of: "TCP", "UDP". Default: "TCP". Setting,
+	// changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	Protocol *string `tf:"protocol"`
 }
 
@@ -1001,7 +1001,7 @@ type PreferredSchedulingTerm struct {
 	_ rules.Kubernetes `tf:"podspec.PreferredSchedulingTerm"`
 	// A node selector term, associated with the corresponding weight. Required.
 	Preference *NodeSelectorTerm `tf:"preference,required,block"`
-	// weight is in the range 1-100. Required.
+	// weight is in the range 1-100. Required. Changing this is ignored on a deployed object in Job and Pod.
 	Weight *float64 `tf:"weight,required"`
 }
 
@@ -1017,25 +1017,43 @@ func (b *PreferredSchedulingTerm) Validate() error { return impl.Validate(b) }
 // Probe is a value of liveness_probe. It serves liveness, readiness and startup probes.
 type Probe struct {
 	_ rules.Kubernetes `tf:"podspec.Probe"`
-	// exec specifies the action to take.
+	// exec specifies the action to take. Setting or removing this is ignored on a deployed object in Job and Pod.
 	Exec *Exec `tf:"exec,block"`
 	// Minimum consecutive failures for the probe to be considered failed after having succeeded. Default: 3.
+	// Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	FailureThreshold *float64 `tf:"failure_threshold"`
-	// GRPC specifies an action involving a GRPC port.
+	// GRPC specifies an action involving a GRPC port. Setting, resizing or removing this is ignored on a deployed
+	// object in Job and Pod.
 	Grpc []*Grpc `tf:"grpc,block"`
-	// Specifies the http request to perform.
+	// Specifies the http request to perform. Setting or removing this replaces the resource in
+	// Job.spec.template.spec.container.readiness_probe and Pod.spec.container.readiness_probe. Setting or
+	// removing this is ignored on a deployed object in Job.spec.template.spec.container.liveness_probe,
+	// Job.spec.template.spec.container.startup_probe, Job.spec.template.spec.init_container,
+	// Pod.spec.container.liveness_probe, Pod.spec.container.startup_probe and Pod.spec.init_container.
 	HttpGet *HttpGet `tf:"http_get,block"`
 	// Number of seconds after the container has started before liveness probes are initiated. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes.
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Setting, changing or
+	// removing this is ignored on a deployed object in Job and Pod.
 	InitialDelaySeconds *float64 `tf:"initial_delay_seconds"`
-	// How often (in seconds) to perform the probe. Default: 10.
+	// How often (in seconds) to perform the probe. Default: 10. Setting, changing or removing this is ignored on
+	// a deployed object in Job and Pod.
 	PeriodSeconds *float64 `tf:"period_seconds"`
 	// Minimum consecutive successes for the probe to be considered successful after having failed. Default: 1.
+	// Setting or removing this is ignored on a deployed object in
+	// Job.spec.template.spec.container.readiness_probe, Job.spec.template.spec.init_container.readiness_probe,
+	// Job.spec.template.spec.init_container.startup_probe, Pod.spec.container.readiness_probe,
+	// Pod.spec.init_container.readiness_probe, Pod.spec.init_container.startup_probe and
+	// ReplicationController.spec.template.spec.init_container.startup_probe. Changing this is ignored on a
+	// deployed object in Job.spec.template.spec.container.readiness_probe,
+	// Job.spec.template.spec.init_container.readiness_probe, Pod.spec.container.readiness_probe and
+	// Pod.spec.init_container.readiness_probe.
 	SuccessThreshold *float64 `tf:"success_threshold"`
-	// TCPSocket specifies an action involving a TCP port. TCP hooks not yet supported.
+	// TCPSocket specifies an action involving a TCP port. TCP hooks not yet supported. Setting, resizing or
+	// removing this is ignored on a deployed object in Job and Pod.
 	TcpSocket []*TcpSocket `tf:"tcp_socket,block"`
 	// Number of seconds after which the probe times out. More info:
-	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Default: 1.
+	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Default: 1. Setting,
+	// changing or removing this is ignored on a deployed object in Job and Pod.
 	TimeoutSeconds *float64 `tf:"timeout_seconds"`
 }
 
@@ -1055,8 +1073,7 @@ func (b *Probe) Validate() error { return impl.Validate(b) }
 type ReadinessGate struct {
 	_ rules.Kubernetes `tf:"podspec.ReadinessGate"`
 	// refers to a condition in the pod's condition list with matching type. Required. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// resource in Job, Pod and ReplicationController.
 	ConditionType *string `tf:"condition_type,required"`
 }
 
@@ -1074,13 +1091,13 @@ func (b *ReadinessGate) Validate() error { return impl.Validate(b) }
 // requests.ephemeral-storage) are currently supported.
 type ResourceFieldRef struct {
 	_ rules.Kubernetes `tf:"podspec.ResourceFieldRef"`
-	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	ContainerName *string `tf:"container_name"`
-	// Default: "1".
+	// Default: "1". Setting or removing this is ignored on a deployed object in Job and Pod.
 	Divisor *string `tf:"divisor"`
-	// Resource to select. Required. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Resource to select. Required. Changing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	Resource *string `tf:"resource,required"`
 }
 
@@ -1098,15 +1115,19 @@ func (b *ResourceFieldRef) Validate() error { return impl.Validate(b) }
 type Resources struct {
 	_ rules.Kubernetes `tf:"podspec.Resources"`
 	// Describes the maximum amount of compute resources allowed. More info:
-	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Setting or changing this
+	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container. Removing
+	// this keeps the old value in Deployment, Job, Pod and
+	// ReplicationController.spec.template.spec.init_container. If it is not set, it may take its value from the
+	// item that had the same index before.
 	Limits *map[string]*string `tf:"limits"`
 	// Requests describes the minimum amount of compute resources required. If Requests is omitted for a
 	// container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined
 	// value. More info: https://kubernetes.io/docs/concepts/configuration/manage-compute-resources-container/.
-	// Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Setting or changing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container. Removing this keeps the old value in Deployment,
+	// Job, Pod and ReplicationController.spec.template.spec.init_container. If it is not set, it may take its
+	// value from the item that had the same index before.
 	Requests *map[string]*string `tf:"requests"`
 }
 
@@ -1125,21 +1146,21 @@ func (b *Resources) Validate() error { return impl.Validate(b) }
 // SecurityContext takes precedence for that container.
 type SeLinuxOptions struct {
 	_ rules.Kubernetes `tf:"podspec.SeLinuxOptions"`
-	// Level is SELinux level label that applies to the container. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Level is SELinux level label that applies to the container. Setting, changing or removing this replaces the
+	// resource in Job, Pod, ReplicationController.spec.template.spec.init_container and
+	// ReplicationController.spec.template.spec.security_context.
 	Level *string `tf:"level"`
-	// Role is a SELinux role label that applies to the container. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Role is a SELinux role label that applies to the container. Setting, changing or removing this replaces the
+	// resource in Job, Pod, ReplicationController.spec.template.spec.init_container and
+	// ReplicationController.spec.template.spec.security_context.
 	Role *string `tf:"role"`
-	// Type is a SELinux type label that applies to the container. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Type is a SELinux type label that applies to the container. Setting, changing or removing this replaces the
+	// resource in Job, Pod, ReplicationController.spec.template.spec.init_container and
+	// ReplicationController.spec.template.spec.security_context.
 	Type *string `tf:"type"`
-	// User is a SELinux user label that applies to the container. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// User is a SELinux user label that applies to the container. Setting, changing or removing this replaces the
+	// resource in Job, Pod, ReplicationController.spec.template.spec.init_container and
+	// ReplicationController.spec.template.spec.security_context.
 	User *string `tf:"user"`
 }
 
@@ -1157,14 +1178,12 @@ func (b *SeLinuxOptions) Validate() error { return impl.Validate(b) }
 type SeccompProfile struct {
 	_ rules.Kubernetes `tf:"podspec.SeccompProfile"`
 	// Localhost Profile indicates a profile defined in a file on the node should be used. The profile must be
-	// preconfigured on the node to work. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// preconfigured on the node to work. Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	LocalhostProfile *string `tf:"localhost_profile"`
 	// Type indicates which kind of seccomp profile will be applied. Valid options are: Localhost, RuntimeDefault,
-	// Unconfined. One of: "Localhost", "RuntimeDefault", "Unconfined". Default: "Unconfined". Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Unconfined. One of: "Localhost", "RuntimeDefault", "Unconfined". Default: "Unconfined". Setting, changing
+	// or removing this replaces the resource in Job, Pod and ReplicationController.
 	Type *string `tf:"type"`
 }
 
@@ -1180,18 +1199,15 @@ func (b *SeccompProfile) Validate() error { return impl.Validate(b) }
 // SecretKeyRef is a value of secret_key_ref. Selects a key of a secret in the pod's namespace.
 type SecretKeyRef struct {
 	_ rules.Kubernetes `tf:"podspec.SecretKeyRef"`
-	// The key of the secret to select from. Must be a valid secret key. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// The key of the secret to select from. Must be a valid secret key. Changing this replaces the resource in
+	// Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Key *string `tf:"key"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Name *string `tf:"name"`
-	// Specify whether the Secret or its key must be defined. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Specify whether the Secret or its key must be defined. Setting, changing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Optional *bool `tf:"optional"`
 }
 
@@ -1209,12 +1225,10 @@ type SecretRef struct {
 	_ rules.Kubernetes `tf:"podspec.SecretRef"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Name *string `tf:"name,required"`
-	// Specify whether the Secret must be defined. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Specify whether the Secret must be defined. Setting, changing or removing this replaces the resource in
+	// Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Optional *bool `tf:"optional"`
 }
 
@@ -1234,39 +1248,36 @@ type SecurityContext struct {
 	// AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process. This
 	// bool directly controls if the no_new_privs flag will be set on the container process.
 	// AllowPrivilegeEscalation is true always when the container is: 1) run as Privileged 2) has CAP_SYS_ADMIN.
-	// Default: true. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Default: true. Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	AllowPrivilegeEscalation *bool `tf:"allow_privilege_escalation"`
 	// The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted
 	// by the container runtime.
 	Capabilities *Capabilities `tf:"capabilities,block"`
 	// Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on
-	// the host. Defaults to false. Default: false. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// the host. Defaults to false. Default: false. Setting, changing or removing this replaces the resource in
+	// Job, Pod and ReplicationController.spec.template.spec.init_container.
 	Privileged *bool `tf:"privileged"`
-	// Whether this container has a read-only root filesystem. Default is false. Default: false. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// Whether this container has a read-only root filesystem. Default is false. Default: false. Setting, changing
+	// or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	ReadOnlyRootFilesystem *bool `tf:"read_only_root_filesystem"`
 	// The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in
 	// PodSecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in
-	// SecurityContext takes precedence. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// SecurityContext takes precedence. Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	RunAsGroup *string `tf:"run_as_group"`
 	// Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at
 	// runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset
 	// or false, no such validation will be performed. May also be set in PodSecurityContext. If set in both
-	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Changing
-	// this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Setting,
+	// changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	RunAsNonRoot *bool `tf:"run_as_non_root"`
 	// The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if
 	// unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext,
-	// the value specified in SecurityContext takes precedence. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// the value specified in SecurityContext takes precedence. Setting, changing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	RunAsUser *string `tf:"run_as_user"`
 	// The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a
 	// random SELinux context for each container. May also be set in PodSecurityContext. If set in both
@@ -1289,13 +1300,11 @@ func (b *SecurityContext) Validate() error { return impl.Validate(b) }
 // Sysctl is a value of sysctl. holds a list of namespaced sysctls used for the pod.
 type Sysctl struct {
 	_ rules.Kubernetes `tf:"podspec.Sysctl"`
-	// Name of a property to set. Required. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Name of a property to set. Required. Changing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Name *string `tf:"name,required"`
-	// Value of a property to set. Required. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Value of a property to set. Required. Changing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Value *string `tf:"value,required"`
 }
 
@@ -1313,7 +1322,7 @@ func (b *Sysctl) Validate() error { return impl.Validate(b) }
 type TcpSocket struct {
 	_ rules.Kubernetes `tf:"podspec.TcpSocket"`
 	// Number or name of the port to access on the container. Number must be in the range 1 to 65535. Name must be
-	// an IANA_SVC_NAME. Required.
+	// an IANA_SVC_NAME. Required. Changing this is ignored on a deployed object in Job and Pod.
 	Port *string `tf:"port,required"`
 }
 
@@ -1331,29 +1340,26 @@ type Toleration struct {
 	_ rules.Kubernetes `tf:"podspec.Toleration"`
 	// Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed
 	// values are NoSchedule, PreferNoSchedule and NoExecute. One of: "NoSchedule", "PreferNoSchedule",
-	// "NoExecute". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// "NoExecute". Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Effect *string `tf:"effect"`
 	// Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty,
-	// operator must be Exists; this combination means to match all values and all keys. Changing this replaces
-	// the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// operator must be Exists; this combination means to match all values and all keys. Setting, changing or
+	// removing this replaces the resource in Job, Pod and ReplicationController.
 	Key *string `tf:"key"`
 	// Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to
 	// Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular
-	// category. One of: "Exists", "Equal". Default: "Equal". Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// category. One of: "Exists", "Equal". Default: "Equal". Setting, changing or removing this replaces the
+	// resource in Job, Pod and ReplicationController.
 	Operator *string `tf:"operator"`
 	// TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute,
 	// otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the
 	// taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the
-	// system. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// system. Setting, changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	TolerationSeconds *string `tf:"toleration_seconds"`
 	// Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty,
-	// otherwise just a regular string. Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// otherwise just a regular string. Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Value *string `tf:"value"`
 }
 
@@ -1372,29 +1378,28 @@ type TopologySpreadConstraint struct {
 	_ rules.Kubernetes `tf:"podspec.TopologySpreadConstraint"`
 	// A label query over a set of resources, in this case pods.
 	LabelSelector []*meta.LabelSelector `tf:"label_selector,block"`
-	// is a set of pod label keys to select the pods over which spreading will be calculated. Changing this
-	// replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1,
-	// kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// is a set of pod label keys to select the pods over which spreading will be calculated. Setting, changing or
+	// removing this replaces the resource in Job, Pod and ReplicationController.
 	MatchLabelKeys *[]*string `tf:"match_label_keys,set"`
-	// describes the degree to which pods may be unevenly distributed. Default: 1.
+	// describes the degree to which pods may be unevenly distributed. Default: 1. Setting, changing or removing
+	// this is ignored on a deployed object in Job and Pod.
 	MaxSkew *float64 `tf:"max_skew"`
-	// indicates a minimum number of eligible domains. Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// indicates a minimum number of eligible domains. Setting, changing or removing this replaces the resource in
+	// Job, Pod and ReplicationController.
 	MinDomains *float64 `tf:"min_domains"`
 	// indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew. One
-	// of: "Honor", "Ignore". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1,
-	// kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// of: "Honor", "Ignore". Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	NodeAffinityPolicy *string `tf:"node_affinity_policy"`
 	// indicates how we will treat node taints when calculating pod topology spread skew. One of: "Honor",
-	// "Ignore". Changing this replaces the resource in: kubernetes_job, kubernetes_job_v1, kubernetes_pod,
-	// kubernetes_pod_v1, kubernetes_replication_controller, kubernetes_replication_controller_v1.
+	// "Ignore". Setting, changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	NodeTaintsPolicy *string `tf:"node_taints_policy"`
 	// the key of node labels. Nodes that have a label with this key and identical values are considered to be in
-	// the same topology.
+	// the same topology. Changing this is ignored on a deployed object in Job and Pod.
 	TopologyKey *string `tf:"topology_key"`
 	// indicates how to deal with a pod if it doesn't satisfy the spread constraint. One of: "DoNotSchedule",
-	// "ScheduleAnyway". Default: "DoNotSchedule".
+	// "ScheduleAnyway". Default: "DoNotSchedule". Setting, changing or removing this is ignored on a deployed
+	// object in Job and Pod.
 	WhenUnsatisfiable *string `tf:"when_unsatisfiable"`
 }
 
@@ -1410,16 +1415,20 @@ func (b *TopologySpreadConstraint) Validate() error { return impl.Validate(b) }
 // ValueFrom is a value of value_from. Source for the environment variable's value.
 type ValueFrom struct {
 	_ rules.Kubernetes `tf:"podspec.ValueFrom"`
-	// Selects a key of a ConfigMap.
+	// Selects a key of a ConfigMap. Setting or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	ConfigMapKeyRef *ConfigMapKeyRef `tf:"config_map_key_ref,block"`
 	// Selects a field of the pod: supports metadata.name, metadata.namespace, metadata.labels,
-	// metadata.annotations, spec.nodeName, spec.serviceAccountName, status.podIP.
+	// metadata.annotations, spec.nodeName, spec.serviceAccountName, status.podIP. Setting or removing this
+	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
 	FieldRef *FieldRef `tf:"field_ref,block"`
 	// Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory,
 	// limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently
-	// supported.
+	// supported. Setting or removing this replaces the resource in Job, Pod and
+	// ReplicationController.spec.template.spec.init_container.
 	ResourceFieldRef *ResourceFieldRef `tf:"resource_field_ref,block"`
-	// Selects a key of a secret in the pod's namespace.
+	// Selects a key of a secret in the pod's namespace. Setting or removing this replaces the resource in Job,
+	// Pod and ReplicationController.spec.template.spec.init_container.
 	SecretKeyRef *SecretKeyRef `tf:"secret_key_ref,block"`
 }
 
@@ -1437,8 +1446,10 @@ func (b *ValueFrom) Validate() error { return impl.Validate(b) }
 type VolumeDevice struct {
 	_ rules.Kubernetes `tf:"podspec.VolumeDevice"`
 	// Path within the container at which the volume device should be attached. For example '/dev/xvda'. Required.
+	// Changing this is ignored on a deployed object in Job and Pod.
 	DevicePath *string `tf:"device_path,required"`
-	// This must match the Name of a PersistentVolumeClaim. Required.
+	// This must match the Name of a PersistentVolumeClaim. Required. Changing this is ignored on a deployed
+	// object in Job and Pod.
 	Name *string `tf:"name,required"`
 }
 
@@ -1455,20 +1466,25 @@ func (b *VolumeDevice) Validate() error { return impl.Validate(b) }
 // updated.
 type VolumeMount struct {
 	_ rules.Kubernetes `tf:"podspec.VolumeMount"`
-	// Path within the container at which the volume should be mounted. Must not contain ':'. Required.
+	// Path within the container at which the volume should be mounted. Must not contain ':'. Required. Changing
+	// this is ignored on a deployed object in Job and Pod.
 	MountPath *string `tf:"mount_path,required"`
 	// Mount propagation mode. mount_propagation determines how mounts are propagated from the host to container
 	// and the other way around. Valid values are None (default), HostToContainer and Bidirectional. One of:
-	// "None", "HostToContainer", "Bidirectional". Default: "None".
+	// "None", "HostToContainer", "Bidirectional". Default: "None". Setting, changing or removing this is ignored
+	// on a deployed object in Job and Pod.
 	MountPropagation *string `tf:"mount_propagation"`
-	// This must match the Name of a Volume. Required.
+	// This must match the Name of a Volume. Required. Changing this is ignored on a deployed object in Job and
+	// Pod.
 	Name *string `tf:"name,required"`
 	// Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false. Default: false.
+	// Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 	// Path within the volume from which the container's volume should be mounted. Defaults to "" (volume's root).
+	// Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	SubPath *string `tf:"sub_path"`
 	// Dynamic path within the volume from which the container's volume should be mounted. Defaults to ""
-	// (volume's root).
+	// (volume's root). Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	SubPathExpr *string `tf:"sub_path_expr"`
 }
 
@@ -1492,7 +1508,8 @@ type WeightedPodAffinityTerm struct {
 	_ rules.Kubernetes `tf:"podspec.WeightedPodAffinityTerm"`
 	// A pod affinity term, associated with the corresponding weight. Required.
 	PodAffinityTerm *PodAffinityTerm `tf:"pod_affinity_term,required,block"`
-	// weight associated with matching the corresponding podAffinityTerm, in the range 1-100. Required.
+	// weight associated with matching the corresponding podAffinityTerm, in the range 1-100. Required. Changing
+	// this is ignored on a deployed object in Job and Pod.
 	Weight *float64 `tf:"weight,required"`
 }
 
@@ -1512,16 +1529,18 @@ func (b *WeightedPodAffinityTerm) Validate() error { return impl.Validate(b) }
 type WindowsOptions struct {
 	_ rules.Kubernetes `tf:"podspec.WindowsOptions"`
 	// GMSACredentialSpec is where the GMSA admission webhook inlines the contents of the GMSA credential spec
-	// named by the GMSACredentialSpecName field.
+	// named by the GMSACredentialSpecName field. Changing this is ignored on a deployed object in Job and Pod.
 	GmsaCredentialSpec *string `tf:"gmsa_credential_spec"`
-	// GMSACredentialSpecName is the name of the GMSA credential spec to use.
+	// GMSACredentialSpecName is the name of the GMSA credential spec to use. Changing this is ignored on a
+	// deployed object in Job and Pod.
 	GmsaCredentialSpecName *string `tf:"gmsa_credential_spec_name"`
 	// HostProcess determines if a container should be run as a 'Host Process' container. Default value is false.
-	// Default: false.
+	// Default: false. Setting or removing this is ignored on a deployed object in ReplicationController.
 	HostProcess *bool `tf:"host_process"`
 	// The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in
 	// image metadata if unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and
-	// PodSecurityContext, the value specified in SecurityContext takes precedence.
+	// PodSecurityContext, the value specified in SecurityContext takes precedence. Changing this is ignored on a
+	// deployed object in Job and Pod.
 	RunAsUsername *string `tf:"run_as_username"`
 }
 

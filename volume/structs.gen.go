@@ -15,21 +15,21 @@ type AwsElasticBlockStore struct {
 	_ rules.Kubernetes `tf:"volume.AwsElasticBlockStore"`
 	// Filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by
 	// the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if
-	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Changing
-	// this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Setting,
+	// changing or removing this is ignored on a deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
 	// The partition in the volume that you want to mount. If omitted, the default is to mount by volume name.
 	// Examples: For volume /dev/sda1, you specify the partition as "1". Similarly, the volume partition for
-	// /dev/sda is "0" (or you can leave the property empty). Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// /dev/sda is "0" (or you can leave the property empty). Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Partition *float64 `tf:"partition"`
 	// Whether to set the read-only property in VolumeMounts to "true". If omitted, the default is "false". More
-	// info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Setting, changing or
+	// removing this is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 	// Unique ID of the persistent disk resource in AWS (Amazon EBS volume). More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Required. Changing this replaces
-	// the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Required. Changing this is
+	// ignored on a deployed object in Job and Pod.
 	VolumeId *string `tf:"volume_id,required"`
 }
 
@@ -47,24 +47,25 @@ func (b *AwsElasticBlockStore) Validate() error { return impl.Validate(b) }
 type AzureDisk struct {
 	_ rules.Kubernetes `tf:"volume.AzureDisk"`
 	// Host Caching mode: None, Read Only, Read Write. Required. One of: "None", "ReadOnly", "ReadWrite". Changing
-	// this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// this is ignored on a deployed object in Job and Pod.
 	CachingMode *string `tf:"caching_mode,required"`
-	// The URI the data disk in the blob storage. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// The URI the data disk in the blob storage. Required. Changing this is ignored on a deployed object in Job
+	// and Pod.
 	DataDiskUri *string `tf:"data_disk_uri,required"`
-	// The Name of the data disk in the blob storage. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// The Name of the data disk in the blob storage. Required. Changing this is ignored on a deployed object in
+	// Job and Pod.
 	DiskName *string `tf:"disk_name,required"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
 	// The type for the data disk. Expected values: Shared, Dedicated, Managed. Defaults to Shared. One of:
-	// "Shared", "Dedicated", "Managed". Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// "Shared", "Dedicated", "Managed". Setting or changing this is ignored on a deployed object in Job and Pod.
+	// Removing this keeps the old value in Deployment, Job, Pod, ReplicationController and StatefulSet. If it is
+	// not set, it may take its value from the item that had the same index before.
 	Kind *string `tf:"kind"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Default: false.
-	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 }
 
@@ -81,18 +82,18 @@ func (b *AzureDisk) Validate() error { return impl.Validate(b) }
 // the pod.
 type AzureFile struct {
 	_ rules.Kubernetes `tf:"volume.AzureFile"`
-	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Changing this
-	// replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Setting, changing
+	// or removing this is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
-	// The name of secret that contains Azure Storage Account Name and Key. Required. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// The name of secret that contains Azure Storage Account Name and Key. Required. Changing this is ignored on
+	// a deployed object in Job and Pod.
 	SecretName *string `tf:"secret_name,required"`
 	// The namespace of the secret that contains Azure Storage Account Name and Key. For Kubernetes up to 1.18.x
 	// the default is the same as the Pod. For Kubernetes 1.19.x and later the default is "default" namespace.
-	// Changing this replaces the resource.
+	// Setting or changing this replaces the resource in Deployment, Job, Pod, ReplicationController and
+	// StatefulSet. Removing this is ignored on a deployed object in ReplicationController.
 	SecretNamespace *string `tf:"secret_namespace"`
-	// Share Name. Required. Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// Share Name. Required. Changing this is ignored on a deployed object in Job and Pod.
 	ShareName *string `tf:"share_name,required"`
 }
 
@@ -109,27 +110,31 @@ func (b *AzureFile) Validate() error { return impl.Validate(b) }
 type CephFs struct {
 	_ rules.Kubernetes `tf:"volume.CephFs"`
 	// Monitors is a collection of Ceph monitors. More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Required. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Required. Changing this is ignored on a
+	// deployed object in Deployment, Job, PersistentVolume, Pod, ReplicationController and StatefulSet.
 	Monitors *[]*string `tf:"monitors,required,set"`
-	// Used as the mounted root, rather than the full Ceph tree, default is /. Changing this replaces the resource
-	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Used as the mounted root, rather than the full Ceph tree, default is /. Setting, changing or removing this
+	// replaces the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed
+	// object in Deployment, Job, Pod, ReplicationController and StatefulSet.
 	Path *string `tf:"path"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to `false` (read/write). More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Setting, changing or removing this replaces
+	// the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed object in
+	// Deployment, Job, Pod, ReplicationController and StatefulSet.
 	ReadOnly *bool `tf:"read_only"`
 	// The path to key ring for User, default is `/etc/ceph/user.secret`. More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Setting, changing or removing this replaces
+	// the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed object in
+	// Deployment, Job, Pod, ReplicationController and StatefulSet.
 	SecretFile *string `tf:"secret_file"`
 	// Reference to the authentication secret for User, default is empty. More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Setting or removing this is ignored on a
+	// deployed object in Deployment, Job, Pod, ReplicationController and StatefulSet.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 	// User is the rados user name, default is admin. More info:
-	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Setting, changing or removing this replaces
+	// the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed object in
+	// Deployment, Job, Pod, ReplicationController and StatefulSet.
 	User *string `tf:"user"`
 }
 
@@ -148,16 +153,16 @@ type Cinder struct {
 	_ rules.Kubernetes `tf:"volume.Cinder"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Examples:
 	// "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 	// Volume ID used to identify the volume in Cinder. More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Required. Changing this is ignored on a deployed object
+	// in Job and Pod.
 	VolumeId *string `tf:"volume_id,required"`
 }
 
@@ -174,9 +179,11 @@ func (b *Cinder) Validate() error { return impl.Validate(b) }
 // when creating it. No other fields are allowed and will be rejected during validation.
 type ClaimMetadata struct {
 	_ rules.Kubernetes `tf:"volume.ClaimMetadata"`
-	// Free-form data for tools. Nothing selects objects by it.
+	// Free-form data for tools. Nothing selects objects by it. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Annotations *map[string]*string `tf:"annotations"`
-	// Keys and values by which selectors find the object.
+	// Keys and values by which selectors find the object. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Labels *map[string]*string `tf:"labels"`
 }
 
@@ -194,12 +201,14 @@ func (b *ClaimMetadata) Validate() error { return impl.Validate(b) }
 type ClaimResources struct {
 	_ rules.Kubernetes `tf:"volume.ClaimResources"`
 	// Map describing the maximum amount of compute resources allowed. More info:
-	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Changing this replaces the
-	// resource.
+	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Setting, changing or
+	// removing this replaces the resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController
+	// and StatefulSet.
 	Limits *map[string]*string `tf:"limits"`
 	// Map describing the minimum amount of compute resources required. If this is omitted for a container, it
 	// defaults to `limits` if that is explicitly specified, otherwise to an implementation-defined value. More
-	// info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/.
+	// info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Changing this is
+	// ignored on a deployed object in Job, Pod and StatefulSet.spec.volume_claim_template.
 	Requests *map[string]*string `tf:"requests"`
 }
 
@@ -217,19 +226,28 @@ type ClaimSpec struct {
 	_ rules.Kubernetes `tf:"volume.ClaimSpec"`
 	// A set of the desired access modes the volume should have. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes. Required. One of:
-	// "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod". Changing this replaces the resource.
+	// "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod". Changing this replaces the resource
+	// in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
 	AccessModes *[]*string `tf:"access_modes,required,set"`
 	// A list of the minimum resources the volume should have. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources. Required.
 	Resources *ClaimResources `tf:"resources,required,block"`
-	// A label query over volumes to consider for binding. Changing this replaces the resource.
+	// A label query over volumes to consider for binding. Setting or removing this replaces the resource in
+	// Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
 	Selector *meta.LabelSelector `tf:"selector,block"`
-	// Name of the storage class requested by the claim. Changing this replaces the resource.
+	// Name of the storage class requested by the claim. Setting or changing this replaces the resource in
+	// Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet. Removing this keeps the
+	// old value in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
 	StorageClassName *string `tf:"storage_class_name"`
-	// Defines what type of volume is required by the claim. One of: "Block", "Filesystem". Changing this replaces
-	// the resource.
+	// Defines what type of volume is required by the claim. One of: "Block", "Filesystem". Setting or changing
+	// this replaces the resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and
+	// StatefulSet. Removing this keeps the old value in Deployment, Job, PersistentVolumeClaim, Pod,
+	// ReplicationController and StatefulSet.
 	VolumeMode *string `tf:"volume_mode"`
-	// The binding reference to the PersistentVolume backing this claim. Changing this replaces the resource.
+	// The binding reference to the PersistentVolume backing this claim. Setting or changing this replaces the
+	// resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet. Removing
+	// this keeps the old value in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and
+	// StatefulSet.
 	VolumeName *string `tf:"volume_name"`
 }
 
@@ -247,7 +265,8 @@ func (b *ClaimSpec) Validate() error { return impl.Validate(b) }
 type ClaimTemplate struct {
 	_ rules.Kubernetes `tf:"volume.ClaimTemplate"`
 	// May contain labels and annotations that will be copied into the PVC when creating it. No other fields are
-	// allowed and will be rejected during validation.
+	// allowed and will be rejected during validation. Setting or removing this is ignored on a deployed object in
+	// Job and Pod.
 	Metadata *ClaimMetadata `tf:"metadata,block"`
 	// The specification for the PersistentVolumeClaim. The entire content is copied unchanged into the PVC that
 	// gets created from this template. The same fields as in a PersistentVolumeClaim are also valid here.
@@ -270,18 +289,21 @@ type ConfigMap struct {
 	// Optional: mode bits to use on created files by default. Must be a value between 0 and 0777. Defaults to
 	// 0644. Directories within the path are not affected by this setting. This might be in conflict with other
 	// options that affect the file mode, like fsGroup, and the result can be other mode bits set. Default:
-	// "0644".
+	// "0644". Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	DefaultMode *string `tf:"default_mode"`
 	// If unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into
 	// the volume as a file whose name is the key and content is the value. If specified, the listed keys will be
 	// projected into the specified paths, and unlisted keys will not be present. If a key is specified which is
 	// not present in the ConfigMap, the volume setup will error unless it is marked optional. Paths must be
-	// relative and may not contain the '..' path or start with '..'.
+	// relative and may not contain the '..' path or start with '..'. Setting, resizing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	Items []*KeyToPath `tf:"items,block"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this is ignored on
+	// a deployed object in Job and Pod.
 	Name *string `tf:"name"`
-	// Optional: Specify whether the ConfigMap or its keys must be defined.
+	// Optional: Specify whether the ConfigMap or its keys must be defined. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	Optional *bool `tf:"optional"`
 }
 
@@ -302,12 +324,16 @@ type ConfigMapProjection struct {
 	// the volume as a file whose name is the key and content is the value. If specified, the listed keys will be
 	// projected into the specified paths, and unlisted keys will not be present. If a key is specified which is
 	// not present in the ConfigMap, the volume setup will error. Paths must be relative and may not contain the
-	// '..' path or start with '..'.
+	// '..' path or start with '..'. Setting, resizing or removing this is ignored on a deployed object in Job and
+	// Pod.
 	Items []*KeyToPath `tf:"items,block"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this is ignored on
+	// a deployed object in Job and Pod.
 	Name *string `tf:"name"`
-	// Optional: Specify whether the ConfigMap or it's keys must be defined.
+	// Optional: Specify whether the ConfigMap or it's keys must be defined. Setting this is ignored on a deployed
+	// object in Job and Pod. Removing this is ignored on a deployed object in ReplicationController. Removing
+	// this keeps the old value in Deployment, Job and Pod.
 	Optional *bool `tf:"optional"`
 }
 
@@ -325,18 +351,22 @@ func (b *ConfigMapProjection) Validate() error { return impl.Validate(b) }
 type Csi struct {
 	_ rules.Kubernetes `tf:"volume.Csi"`
 	// the name of the volume driver to use. More info: https://kubernetes.io/docs/concepts/storage/volumes/#csi.
-	// Required.
+	// Required. Changing this is ignored on a deployed object in Job and Pod.
 	Driver *string `tf:"driver,required"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI NodePublishVolume and NodeUnpublishVolume calls.
+	// CSI NodePublishVolume and NodeUnpublishVolume calls. Setting or removing this is ignored on a deployed
+	// object in Job and Pod.
 	NodePublishSecretRef *LocalSecretRef `tf:"node_publish_secret_ref,block"`
 	// Whether to set the read-only property in VolumeMounts to "true". If omitted, the default is "false". More
-	// info: https://kubernetes.io/docs/concepts/storage/volumes#csi.
+	// info: https://kubernetes.io/docs/concepts/storage/volumes#csi. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
-	// Attributes of the volume to publish.
+	// Attributes of the volume to publish. Setting, changing or removing this is ignored on a deployed object in
+	// Job and Pod.
 	VolumeAttributes *map[string]*string `tf:"volume_attributes"`
 }
 
@@ -356,13 +386,14 @@ type DownwardApi struct {
 	// Optional: mode bits to use on created files by default. Must be a value between 0 and 0777. Defaults to
 	// 0644. Directories within the path are not affected by this setting. This might be in conflict with other
 	// options that affect the file mode, like fsGroup, and the result can be other mode bits set. Default:
-	// "0644".
+	// "0644". Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	DefaultMode *string `tf:"default_mode"`
 	// If unspecified, each key-value pair in the Data field of the referenced ConfigMap will be projected into
 	// the volume as a file whose name is the key and content is the value. If specified, the listed keys will be
 	// projected into the specified paths, and unlisted keys will not be present. If a key is specified which is
 	// not present in the ConfigMap, the volume setup will error. Paths must be relative and may not contain the
-	// '..' path or start with '..'.
+	// '..' path or start with '..'. Setting, resizing or removing this is ignored on a deployed object in Job and
+	// Pod.
 	Items []*DownwardApiItem `tf:"items,block"`
 }
 
@@ -386,10 +417,12 @@ type DownwardApiItem struct {
 	FieldRef *FieldRef `tf:"field_ref,required,block"`
 	// Optional: mode bits to use on this file, must be a value between 0 and 0777. If not specified, the volume
 	// defaultMode will be used. This might be in conflict with other options that affect the file mode, like
-	// fsGroup, and the result can be other mode bits set.
+	// fsGroup, and the result can be other mode bits set. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Mode *string `tf:"mode"`
 	// Path is the relative path name of the file to be created. Must not be absolute or contain the '..' path.
-	// Must be utf-8 encoded. The first item of the relative path must not start with '..'. Required.
+	// Must be utf-8 encoded. The first item of the relative path must not start with '..'. Required. Changing
+	// this is ignored on a deployed object in Job and Pod.
 	Path *string `tf:"path,required"`
 	// Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory,
 	// requests.cpu and requests.memory) are currently supported.
@@ -410,7 +443,7 @@ func (b *DownwardApiItem) Validate() error { return impl.Validate(b) }
 type DownwardApiProjection struct {
 	_ rules.Kubernetes `tf:"volume.DownwardApiProjection"`
 	// Represents a volume containing downward API info. Downward API volumes support ownership management and
-	// SELinux relabeling.
+	// SELinux relabeling. Setting, resizing or removing this is ignored on a deployed object in Job and Pod.
 	Items []*DownwardApiProjectionItem `tf:"items,block"`
 }
 
@@ -427,17 +460,21 @@ func (b *DownwardApiProjection) Validate() error { return impl.Validate(b) }
 // API volumes support ownership management and SELinux relabeling.
 type DownwardApiProjectionItem struct {
 	_ rules.Kubernetes `tf:"volume.DownwardApiProjectionItem"`
-	// Selects a field of the pod: only annotations, labels, name and namespace are supported.
+	// Selects a field of the pod: only annotations, labels, name and namespace are supported. Setting or removing
+	// this is ignored on a deployed object in Job and Pod.
 	FieldRef *FieldRef `tf:"field_ref,block"`
 	// Mode bits to use on this file, must be a value between 0 and 0777. If not specified, the volume defaultMode
 	// will be used. This might be in conflict with other options that affect the file mode, like fsGroup, and the
-	// result can be other mode bits set.
+	// result can be other mode bits set. Setting, changing or removing this is ignored on a deployed object in
+	// Job and Pod.
 	Mode *string `tf:"mode"`
 	// Path is the relative path name of the file to be created. Must not be absolute or contain the '..' path.
-	// Must be utf-8 encoded. The first item of the relative path must not start with '..'. Required.
+	// Must be utf-8 encoded. The first item of the relative path must not start with '..'. Required. Changing
+	// this is ignored on a deployed object in Job and Pod.
 	Path *string `tf:"path,required"`
 	// Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory,
-	// requests.cpu and requests.memory) are currently supported.
+	// requests.cpu and requests.memory) are currently supported. Setting or removing this is ignored on a
+	// deployed object in Job and Pod.
 	ResourceFieldRef *ResourceFieldRef `tf:"resource_field_ref,block"`
 }
 
@@ -457,13 +494,11 @@ type EmptyDir struct {
 	// What type of storage medium should back this directory. The default is "" which means to use the node's
 	// default medium. Must be one of ["" "Memory" "HugePages" "HugePages-2Mi" "HugePages-1Gi"]. More info:
 	// https://kubernetes.io/docs/concepts/storage/volumes#emptydir. One of: "Memory", "HugePages",
-	// "HugePages-2Mi", "HugePages-1Gi". Changing this replaces the resource in: kubernetes_job,
-	// kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// "HugePages-2Mi", "HugePages-1Gi". Setting, changing or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Medium *string `tf:"medium"`
-	// Total amount of local storage required for this EmptyDir volume. Changing this replaces the resource in:
-	// kubernetes_job, kubernetes_job_v1, kubernetes_pod, kubernetes_pod_v1, kubernetes_replication_controller,
-	// kubernetes_replication_controller_v1.
+	// Total amount of local storage required for this EmptyDir volume. Setting, changing or removing this
+	// replaces the resource in Job, Pod and ReplicationController.
 	SizeLimit *string `tf:"size_limit"`
 }
 
@@ -500,17 +535,15 @@ func (b *Ephemeral) Validate() error { return impl.Validate(b) }
 type Fc struct {
 	_ rules.Kubernetes `tf:"volume.Fc"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
-	// FC target lun number. Required. Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// FC target lun number. Required. Changing this is ignored on a deployed object in Job and Pod.
 	Lun *float64 `tf:"lun,required"`
-	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Changing this
-	// replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Setting, changing
+	// or removing this is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
-	// FC target worldwide names (WWNs). Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// FC target worldwide names (WWNs). Required. Changing this is ignored on a deployed object in Job and Pod.
 	TargetWwNs *[]*string `tf:"target_ww_ns,required,set"`
 }
 
@@ -527,9 +560,11 @@ func (b *Fc) Validate() error { return impl.Validate(b) }
 // namespace are supported.
 type FieldRef struct {
 	_ rules.Kubernetes `tf:"volume.FieldRef"`
-	// Version of the schema the FieldPath is written in terms of, defaults to "v1". Default: "v1".
+	// Version of the schema the FieldPath is written in terms of, defaults to "v1". Default: "v1". Setting or
+	// removing this is ignored on a deployed object in ReplicationController.
 	ApiVersion *string `tf:"api_version"`
-	// Path of the field to select in the specified API version.
+	// Path of the field to select in the specified API version. Changing this is ignored on a deployed object in
+	// Job and Pod.
 	FieldPath *string `tf:"field_path"`
 }
 
@@ -546,23 +581,24 @@ func (b *FieldRef) Validate() error { return impl.Validate(b) }
 // using an exec based plugin. This is an alpha feature and may change in future.
 type FlexVolume struct {
 	_ rules.Kubernetes `tf:"volume.FlexVolume"`
-	// Driver is the name of the driver to use for this volume. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Driver is the name of the driver to use for this volume. Required. Changing this replaces the resource in
+	// PersistentVolume. Changing this is ignored on a deployed object in Job and Pod.
 	Driver *string `tf:"driver,required"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". The default filesystem depends on FlexVolume script. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// "xfs", "ntfs". The default filesystem depends on FlexVolume script. Setting, changing or removing this
+	// replaces the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed
+	// object in Job and Pod.
 	FsType *string `tf:"fs_type"`
-	// Extra command options if any. Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// Extra command options if any. Setting, changing or removing this fails on a deployed object in
+	// PersistentVolume. Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	Options *map[string]*string `tf:"options"`
-	// Whether to force the ReadOnly setting in VolumeMounts. Defaults to false (read/write). Changing this
-	// replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Whether to force the ReadOnly setting in VolumeMounts. Defaults to false (read/write). Setting, changing or
+	// removing this replaces the resource in PersistentVolume. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 	// Reference to the secret object containing sensitive information to pass to the plugin scripts. This may be
 	// empty if no secret object is specified. If the secret object contains more than one secret, all secrets are
-	// passed to the plugin scripts. Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// passed to the plugin scripts. Setting or removing this is ignored on a deployed object in Job and Pod.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 }
 
@@ -580,11 +616,9 @@ func (b *FlexVolume) Validate() error { return impl.Validate(b) }
 type Flocker struct {
 	_ rules.Kubernetes `tf:"volume.Flocker"`
 	// Name of the dataset stored as metadata -> name on the dataset for Flocker should be considered as
-	// deprecated. Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// deprecated. Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	DatasetName *string `tf:"dataset_name"`
-	// UUID of the dataset. This is unique identifier of a Flocker dataset. Changing this replaces the resource
-	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// UUID of the dataset. This is unique identifier of a Flocker dataset.
 	DatasetUuid *string `tf:"dataset_uuid"`
 }
 
@@ -604,22 +638,22 @@ type GcePersistentDisk struct {
 	_ rules.Kubernetes `tf:"volume.GcePersistentDisk"`
 	// Filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by
 	// the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if
-	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Changing
-	// this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Setting,
+	// changing or removing this is ignored on a deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
 	// The partition in the volume that you want to mount. If omitted, the default is to mount by volume name.
 	// Examples: For volume /dev/sda1, you specify the partition as "1". Similarly, the volume partition for
 	// /dev/sda is "0" (or you can leave the property empty). More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Changing this replaces the resource
-	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Setting, changing or removing this
+	// is ignored on a deployed object in Job and Pod.
 	Partition *float64 `tf:"partition"`
 	// Unique name of the PD resource in GCE. Used to identify the disk in GCE. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Required. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Required. Changing this is ignored
+	// on a deployed object in Job and Pod.
 	PdName *string `tf:"pd_name,required"`
 	// Whether to force the ReadOnly setting in VolumeMounts. Defaults to false. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Changing this replaces the resource
-	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk. Setting, changing or removing this
+	// is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 }
 
@@ -637,11 +671,13 @@ type GitRepo struct {
 	_ rules.Kubernetes `tf:"volume.GitRepo"`
 	// Target directory name. Must not contain or start with '..'. If '.' is supplied, the volume directory will
 	// be the git repository. Otherwise, if specified, the volume will contain the git repository in the
-	// subdirectory with the given name.
+	// subdirectory with the given name. Setting, changing or removing this is ignored on a deployed object in Job
+	// and Pod.
 	Directory *string `tf:"directory"`
-	// Repository URL.
+	// Repository URL. Changing this is ignored on a deployed object in Job and Pod.
 	Repository *string `tf:"repository"`
-	// Commit hash for the specified revision.
+	// Commit hash for the specified revision. Setting, changing or removing this is ignored on a deployed object
+	// in Job and Pod.
 	Revision *string `tf:"revision"`
 }
 
@@ -659,16 +695,15 @@ func (b *GitRepo) Validate() error { return impl.Validate(b) }
 type Glusterfs struct {
 	_ rules.Kubernetes `tf:"volume.Glusterfs"`
 	// The endpoint name that details Glusterfs topology. More info:
-	// https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod. Required. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod. Required. Changing this is ignored on a
+	// deployed object in Job and Pod.
 	EndpointsName *string `tf:"endpoints_name,required"`
 	// The Glusterfs volume path. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod.
-	// Required. Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// Required. Changing this is ignored on a deployed object in Job and Pod.
 	Path *string `tf:"path,required"`
 	// Whether to force the Glusterfs volume to be mounted with read-only permissions. Defaults to false. More
-	// info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod. Changing this replaces the resource
-	// in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod. Setting, changing or removing this
+	// is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 }
 
@@ -688,12 +723,13 @@ func (b *Glusterfs) Validate() error { return impl.Validate(b) }
 type HostPath struct {
 	_ rules.Kubernetes `tf:"volume.HostPath"`
 	// Path of the directory on the host. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath.
-	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Changing this replaces the resource in PersistentVolume. Changing this is ignored on a deployed object in
+	// Job and Pod.
 	Path *string `tf:"path"`
 	// Type for HostPath volume. Allowed values are "" (default), DirectoryOrCreate, Directory, FileOrCreate,
 	// File, Socket, CharDevice and BlockDevice. One of: "DirectoryOrCreate", "Directory", "FileOrCreate", "File",
-	// "Socket", "CharDevice", "BlockDevice". Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// "Socket", "CharDevice", "BlockDevice". Setting, changing or removing this replaces the resource in
+	// PersistentVolume. Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	Type *string `tf:"type"`
 }
 
@@ -712,24 +748,27 @@ type Iscsi struct {
 	_ rules.Kubernetes `tf:"volume.Iscsi"`
 	// Filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by
 	// the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if
-	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#iscsi. Changing this replaces
-	// the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#iscsi. Setting, changing or
+	// removing this replaces the resource in PersistentVolume. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
-	// Target iSCSI Qualified Name. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Target iSCSI Qualified Name. Required. Changing this replaces the resource in PersistentVolume. Changing
+	// this is ignored on a deployed object in Job and Pod.
 	Iqn *string `tf:"iqn,required"`
 	// iSCSI interface name that uses an iSCSI transport. Defaults to 'default' (tcp). Default: "default".
-	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Setting, changing or removing this replaces the resource in PersistentVolume. Setting, changing or removing
+	// this is ignored on a deployed object in Job and Pod.
 	IscsiInterface *string `tf:"iscsi_interface"`
-	// iSCSI target lun number. Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// iSCSI target lun number. Setting, changing or removing this replaces the resource in PersistentVolume.
+	// Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	Lun *float64 `tf:"lun"`
-	// Whether to force the read-only setting in VolumeMounts. Defaults to false. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Whether to force the read-only setting in VolumeMounts. Defaults to false. Setting, changing or removing
+	// this replaces the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed
+	// object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 	// iSCSI target portal. The portal is either an IP or ip_addr:port if the port is other than default
-	// (typically TCP ports 860 and 3260). Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// (typically TCP ports 860 and 3260). Required. Changing this replaces the resource in PersistentVolume.
+	// Changing this is ignored on a deployed object in Job and Pod.
 	TargetPortal *string `tf:"target_portal,required"`
 }
 
@@ -749,14 +788,16 @@ func (b *Iscsi) Validate() error { return impl.Validate(b) }
 // is marked optional. Paths must be relative and may not contain the '..' path or start with '..'.
 type KeyToPath struct {
 	_ rules.Kubernetes `tf:"volume.KeyToPath"`
-	// The key to project.
+	// The key to project. Changing this is ignored on a deployed object in Job and Pod.
 	Key *string `tf:"key"`
 	// Optional: mode bits to use on this file, must be a value between 0 and 0777. If not specified, the volume
 	// defaultMode will be used. This might be in conflict with other options that affect the file mode, like
-	// fsGroup, and the result can be other mode bits set.
+	// fsGroup, and the result can be other mode bits set. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Mode *string `tf:"mode"`
 	// The relative path of the file to map the key to. May not be an absolute path. May not contain the path
-	// element '..'. May not start with the string '..'.
+	// element '..'. May not start with the string '..'. Changing this is ignored on a deployed object in Job and
+	// Pod.
 	Path *string `tf:"path"`
 }
 
@@ -775,7 +816,8 @@ func (b *KeyToPath) Validate() error { return impl.Validate(b) }
 type Local struct {
 	_ rules.Kubernetes `tf:"volume.Local"`
 	// Path of the directory on the host. More info: https://kubernetes.io/docs/concepts/storage/volumes#local.
-	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Changing this replaces the resource in PersistentVolume. Setting, changing or removing this is ignored on a
+	// deployed object in Deployment, Job, Pod and ReplicationController.
 	Path *string `tf:"path"`
 }
 
@@ -793,7 +835,8 @@ func (b *Local) Validate() error { return impl.Validate(b) }
 type LocalSecretRef struct {
 	_ rules.Kubernetes `tf:"volume.LocalSecretRef"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this is ignored on
+	// a deployed object in Job and Pod.
 	Name *string `tf:"name"`
 }
 
@@ -811,16 +854,17 @@ func (b *LocalSecretRef) Validate() error { return impl.Validate(b) }
 type Nfs struct {
 	_ rules.Kubernetes `tf:"volume.Nfs"`
 	// Path that is exported by the NFS server. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Required. Changing this replaces the resource in
+	// PersistentVolume. Changing this is ignored on a deployed object in Job and Pod.
 	Path *string `tf:"path,required"`
 	// Whether to force the NFS export to be mounted with read-only permissions. Defaults to false. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Setting, changing or removing this replaces the
+	// resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed object in Job and
+	// Pod.
 	ReadOnly *bool `tf:"read_only"`
 	// Server is the hostname or IP address of the NFS server. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Required. Changing this replaces the resource in
+	// PersistentVolume. Changing this is ignored on a deployed object in Job and Pod.
 	Server *string `tf:"server,required"`
 }
 
@@ -838,27 +882,29 @@ func (b *Nfs) Validate() error { return impl.Validate(b) }
 type PersistentCsi struct {
 	_ rules.Kubernetes `tf:"volume.PersistentCsi"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI ControllerExpandVolume call. Changing this replaces the resource.
+	// CSI ControllerExpandVolume call.
 	ControllerExpandSecretRef *SecretRef `tf:"controller_expand_secret_ref,block"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI ControllerPublishVolume and ControllerUnpublishVolume calls. Changing this replaces the resource.
+	// CSI ControllerPublishVolume and ControllerUnpublishVolume calls.
 	ControllerPublishSecretRef *SecretRef `tf:"controller_publish_secret_ref,block"`
 	// the name of the volume driver to use. More info: https://kubernetes.io/docs/concepts/storage/volumes/#csi.
 	// Required. Changing this replaces the resource.
 	Driver *string `tf:"driver,required"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Setting, changing or removing this replaces
+	// the resource.
 	FsType *string `tf:"fs_type"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI NodePublishVolume and NodeUnpublishVolume calls. Changing this replaces the resource.
+	// CSI NodePublishVolume and NodeUnpublishVolume calls.
 	NodePublishSecretRef *SecretRef `tf:"node_publish_secret_ref,block"`
 	// A reference to the secret object containing sensitive information to pass to the CSI driver to complete the
-	// CSI NodeStageVolume and NodeStageVolume and NodeUnstageVolume calls. Changing this replaces the resource.
+	// CSI NodeStageVolume and NodeStageVolume and NodeUnstageVolume calls.
 	NodeStageSecretRef *SecretRef `tf:"node_stage_secret_ref,block"`
 	// Whether to set the read-only property in VolumeMounts to "true". If omitted, the default is "false". More
-	// info: https://kubernetes.io/docs/concepts/storage/volumes#csi. Changing this replaces the resource.
+	// info: https://kubernetes.io/docs/concepts/storage/volumes#csi. Setting, changing or removing this replaces
+	// the resource.
 	ReadOnly *bool `tf:"read_only"`
-	// Attributes of the volume to publish. Changing this replaces the resource.
+	// Attributes of the volume to publish. Setting, changing or removing this is ignored on a deployed object.
 	VolumeAttributes *map[string]*string `tf:"volume_attributes"`
 	// A string value that uniquely identifies the volume. More info:
 	// https://kubernetes.io/docs/concepts/storage/volumes/#csi. Required. Changing this replaces the resource.
@@ -878,65 +924,68 @@ func (b *PersistentCsi) Validate() error { return impl.Validate(b) }
 type PersistentSource struct {
 	_ rules.Kubernetes `tf:"volume.PersistentSource"`
 	// Represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
-	// More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Changing this replaces
-	// the resource.
+	// More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Setting this replaces
+	// the resource. Removing this fails on a deployed object.
 	AwsElasticBlockStore *AwsElasticBlockStore `tf:"aws_elastic_block_store,block"`
-	// Represents an Azure Data Disk mount on the host and bind mount to the pod. Changing this replaces the
-	// resource.
+	// Represents an Azure Data Disk mount on the host and bind mount to the pod. Removing this replaces the
+	// resource. Setting this fails on a deployed object.
 	AzureDisk *AzureDisk `tf:"azure_disk,block"`
-	// Represents an Azure File Service mount on the host and bind mount to the pod. Changing this replaces the
-	// resource.
+	// Represents an Azure File Service mount on the host and bind mount to the pod. Setting or removing this
+	// replaces the resource.
 	AzureFile *AzureFile `tf:"azure_file,block"`
-	// Represents a Ceph FS mount on the host that shares a pod's lifetime. Changing this replaces the resource.
+	// Represents a Ceph FS mount on the host that shares a pod's lifetime. Setting or removing this replaces the
+	// resource.
 	CephFs *CephFs `tf:"ceph_fs,block"`
 	// Represents a cinder volume attached and mounted on kubelets host machine. More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md. Changing this replaces the resource.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Setting or removing this replaces the resource.
 	Cinder *Cinder `tf:"cinder,block"`
-	// Represents a CSI Volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#csi. Changing this
-	// replaces the resource.
+	// Represents a CSI Volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#csi. Setting or
+	// removing this replaces the resource.
 	Csi *PersistentCsi `tf:"csi,block"`
 	// Represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the
-	// pod. Changing this replaces the resource.
+	// pod. Setting or removing this replaces the resource.
 	Fc *Fc `tf:"fc,block"`
 	// Represents a generic volume resource that is provisioned/attached using an exec based plugin. This is an
-	// alpha feature and may change in future. Changing this replaces the resource.
+	// alpha feature and may change in future. Setting or removing this replaces the resource.
 	FlexVolume *FlexVolume `tf:"flex_volume,block"`
 	// Represents a Flocker volume attached to a kubelet's host machine and exposed to the pod for its usage. This
-	// depends on the Flocker control service being running. Changing this replaces the resource.
+	// depends on the Flocker control service being running. Setting or removing this replaces the resource.
 	Flocker *Flocker `tf:"flocker,block"`
 	// Represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
 	// Provisioned by an admin. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk.
-	// Changing this replaces the resource.
+	// Setting or removing this replaces the resource.
 	GcePersistentDisk *GcePersistentDisk `tf:"gce_persistent_disk,block"`
 	// Represents a Glusterfs volume that is attached to a host and exposed to the pod. Provisioned by an admin.
-	// More info: https://examples.k8s.io/volumes/glusterfs/README.md. Changing this replaces the resource.
+	// More info: https://examples.k8s.io/volumes/glusterfs/README.md. Setting or removing this replaces the
+	// resource.
 	Glusterfs *Glusterfs `tf:"glusterfs,block"`
 	// Represents a directory on the host. Provisioned by a developer or tester. This is useful for single-node
 	// development and testing only! On-host storage is not supported in any way and WILL NOT WORK in a multi-node
-	// cluster. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath. Changing this replaces
-	// the resource.
+	// cluster. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath. Setting or removing this
+	// replaces the resource.
 	HostPath *HostPath `tf:"host_path,block"`
 	// Represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
-	// Provisioned by an admin. Changing this replaces the resource.
+	// Provisioned by an admin. Setting or removing this replaces the resource.
 	Iscsi *Iscsi `tf:"iscsi,block"`
 	// Represents a mounted local storage device such as a disk, partition or directory. Local volumes can only be
 	// used as a statically created PersistentVolume. Dynamic provisioning is not supported yet. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#local. Changing this replaces the resource.
+	// https://kubernetes.io/docs/concepts/storage/volumes#local. Setting or removing this replaces the resource.
 	Local *Local `tf:"local,block"`
 	// Represents an NFS mount on the host. Provisioned by an admin. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Changing this replaces the resource.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Setting or removing this replaces the resource.
 	Nfs *Nfs `tf:"nfs,block"`
-	// Represents a PhotonController persistent disk attached and mounted on kubelets host machine. Changing this
-	// replaces the resource.
+	// Represents a PhotonController persistent disk attached and mounted on kubelets host machine. Setting or
+	// removing this replaces the resource.
 	PhotonPersistentDisk *PhotonPersistentDisk `tf:"photon_persistent_disk,block"`
-	// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Changing this replaces the
-	// resource.
+	// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Setting or removing this
+	// replaces the resource.
 	Quobyte *Quobyte `tf:"quobyte,block"`
 	// Represents a Rados Block Device mount on the host that shares a pod's lifetime. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md. Changing this replaces the resource.
+	// https://examples.k8s.io/volumes/rbd/README.md. Removing this replaces the resource. Setting this fails on a
+	// deployed object.
 	Rbd *Rbd `tf:"rbd,block"`
-	// Represents a vSphere volume attached and mounted on kubelets host machine. Changing this replaces the
-	// resource.
+	// Represents a vSphere volume attached and mounted on kubelets host machine. Setting or removing this
+	// replaces the resource.
 	VsphereVolume *VsphereVolume `tf:"vsphere_volume,block"`
 }
 
@@ -952,9 +1001,11 @@ func (b *PersistentSource) Validate() error { return impl.Validate(b) }
 // PersistentVolumeClaim is a value of persistent_volume_claim. The specification of a persistent volume.
 type PersistentVolumeClaim struct {
 	_ rules.Kubernetes `tf:"volume.PersistentVolumeClaim"`
-	// ClaimName is the name of a PersistentVolumeClaim in the same.
+	// ClaimName is the name of a PersistentVolumeClaim in the same. Changing this is ignored on a deployed object
+	// in Job and Pod.
 	ClaimName *string `tf:"claim_name"`
-	// Will force the ReadOnly setting in VolumeMounts. Default: false.
+	// Will force the ReadOnly setting in VolumeMounts. Default: false. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 }
 
@@ -972,11 +1023,11 @@ func (b *PersistentVolumeClaim) Validate() error { return impl.Validate(b) }
 type PhotonPersistentDisk struct {
 	_ rules.Kubernetes `tf:"volume.PhotonPersistentDisk"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
-	// ID that identifies Photon Controller persistent disk. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// ID that identifies Photon Controller persistent disk. Required. Changing this is ignored on a deployed
+	// object in Job and Pod.
 	PdId *string `tf:"pd_id,required"`
 }
 
@@ -996,9 +1047,10 @@ type Projected struct {
 	// Optional: mode bits to use on created files by default. Must be a value between 0 and 0777. Defaults to
 	// 0644. Directories within the path are not affected by this setting. This might be in conflict with other
 	// options that affect the file mode, like fsGroup, and the result can be other mode bits set. Default:
-	// "0644".
+	// "0644". Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	DefaultMode *string `tf:"default_mode"`
-	// Source of the volume to project in the directory. Required.
+	// Source of the volume to project in the directory. Required. Resizing this is ignored on a deployed object
+	// in Job and Pod.
 	Sources []*Projection `tf:"sources,required,block,min=1"`
 }
 
@@ -1014,14 +1066,18 @@ func (b *Projected) Validate() error { return impl.Validate(b) }
 // Projection is a value of sources. Source of the volume to project in the directory.
 type Projection struct {
 	_ rules.Kubernetes `tf:"volume.Projection"`
-	// ConfigMap represents a configMap that should populate this volume.
+	// ConfigMap represents a configMap that should populate this volume. Setting or removing this is ignored on a
+	// deployed object in Job and Pod.
 	ConfigMap []*ConfigMapProjection `tf:"config_map,block"`
-	// DownwardAPI represents downward API about the pod that should populate this volume.
+	// DownwardAPI represents downward API about the pod that should populate this volume. Setting or removing
+	// this is ignored on a deployed object in Job and Pod.
 	DownwardApi *DownwardApiProjection `tf:"downward_api,block"`
 	// Secret represents a secret that should populate this volume. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#secrets.
+	// https://kubernetes.io/docs/concepts/storage/volumes#secrets. Setting or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Secret []*SecretProjection `tf:"secret,block"`
-	// A projected service account token volume.
+	// A projected service account token volume. Setting or removing this is ignored on a deployed object in Job
+	// and Pod.
 	ServiceAccountToken *ServiceAccountTokenProjection `tf:"service_account_token,block"`
 }
 
@@ -1037,21 +1093,21 @@ func (b *Projection) Validate() error { return impl.Validate(b) }
 // Quobyte is a value of quobyte. Quobyte represents a Quobyte mount on the host that shares a pod's lifetime.
 type Quobyte struct {
 	_ rules.Kubernetes `tf:"volume.Quobyte"`
-	// Group to map volume access to Default is no group. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Group to map volume access to Default is no group. Setting, changing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Group *string `tf:"group"`
-	// Whether to force the Quobyte volume to be mounted with read-only permissions. Defaults to false. Changing
-	// this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Whether to force the Quobyte volume to be mounted with read-only permissions. Defaults to false. Setting,
+	// changing or removing this is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 	// Registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair
 	// (multiple entries are separated with commas) which acts as the central registry for volumes. Required.
-	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Changing this is ignored on a deployed object in Job and Pod.
 	Registry *string `tf:"registry,required"`
-	// User to map volume access to Defaults to serivceaccount user. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// User to map volume access to Defaults to serivceaccount user. Setting, changing or removing this is ignored
+	// on a deployed object in Job and Pod.
 	User *string `tf:"user"`
-	// Volume is a string that references an already created Quobyte volume by name. Required. Changing this
-	// replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Volume is a string that references an already created Quobyte volume by name. Required. Changing this is
+	// ignored on a deployed object in Job and Pod.
 	Volume *string `tf:"volume,required"`
 }
 
@@ -1069,36 +1125,37 @@ func (b *Quobyte) Validate() error { return impl.Validate(b) }
 type Rbd struct {
 	_ rules.Kubernetes `tf:"volume.Rbd"`
 	// A collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it.
-	// Required. Changing this replaces the resource in: kubernetes_persistent_volume,
-	// kubernetes_persistent_volume_v1.
+	// Required. Changing this is ignored on a deployed object in Job and Pod.
 	CephMonitors *[]*string `tf:"ceph_monitors,required,set"`
 	// Filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by
 	// the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if
-	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd. Setting, changing or
+	// removing this is ignored on a deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
 	// Keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Setting or changing this is ignored on a
+	// deployed object in Job and Pod. Removing this keeps the old value in Deployment, Job, Pod and
+	// ReplicationController. If it is not set, it may take its value from the item that had the same index
+	// before.
 	Keyring *string `tf:"keyring"`
 	// The rados user name. Default is admin. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: "admin". Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: "admin". Setting, changing or
+	// removing this is ignored on a deployed object in Job and Pod.
 	RadosUser *string `tf:"rados_user"`
 	// The rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Required.
-	// Changing this replaces the resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Changing this is ignored on a deployed object in Job and Pod.
 	RbdImage *string `tf:"rbd_image,required"`
 	// The rados pool name. Default is rbd. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: "rbd". Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: "rbd". Setting, changing or removing
+	// this is ignored on a deployed object in Job and Pod.
 	RbdPool *string `tf:"rbd_pool"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to false. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: false. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: false. Setting, changing or removing
+	// this is ignored on a deployed object in Job and Pod.
 	ReadOnly *bool `tf:"read_only"`
 	// Name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Setting or removing this is ignored on a
+	// deployed object in Job and Pod.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 }
 
@@ -1115,11 +1172,14 @@ func (b *Rbd) Validate() error { return impl.Validate(b) }
 // limits and requests (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported.
 type ResourceFieldRef struct {
 	_ rules.Kubernetes `tf:"volume.ResourceFieldRef"`
-	// Required.
+	// Required. Changing this is ignored on a deployed object in Job.spec.template.spec.volume.projected and
+	// Pod.spec.volume.projected.
 	ContainerName *string `tf:"container_name,required"`
-	// Default: "1".
+	// Default: "1". Setting or removing this is ignored on a deployed object in
+	// Job.spec.template.spec.volume.projected and Pod.spec.volume.projected.
 	Divisor *string `tf:"divisor"`
-	// Resource to select. Required.
+	// Resource to select. Required. Changing this is ignored on a deployed object in
+	// Job.spec.template.spec.volume.projected and Pod.spec.volume.projected.
 	Resource *string `tf:"resource,required"`
 }
 
@@ -1139,18 +1199,21 @@ type Secret struct {
 	// Optional: mode bits to use on created files by default. Must be a value between 0 and 0777. Defaults to
 	// 0644. Directories within the path are not affected by this setting. This might be in conflict with other
 	// options that affect the file mode, like fsGroup, and the result can be other mode bits set. Default:
-	// "0644".
+	// "0644". Setting, changing or removing this is ignored on a deployed object in Job and Pod.
 	DefaultMode *string `tf:"default_mode"`
 	// If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the
 	// volume as a file whose name is the key and content is the value. If specified, the listed keys will be
 	// projected into the specified paths, and unlisted keys will not be present. If a key is specified which is
 	// not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative
-	// and may not contain the '..' path or start with '..'.
+	// and may not contain the '..' path or start with '..'. Setting, resizing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Items []*KeyToPath `tf:"items,block"`
-	// Optional: Specify whether the Secret or its keys must be defined.
+	// Optional: Specify whether the Secret or its keys must be defined. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	Optional *bool `tf:"optional"`
 	// Name of the secret in the pod's namespace to use. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#secrets.
+	// https://kubernetes.io/docs/concepts/storage/volumes#secrets. Changing this is ignored on a deployed object
+	// in Job and Pod.
 	SecretName *string `tf:"secret_name"`
 }
 
@@ -1171,12 +1234,15 @@ type SecretProjection struct {
 	// volume as a file whose name is the key and content is the value. If specified, the listed keys will be
 	// projected into the specified paths, and unlisted keys will not be present. If a key is specified which is
 	// not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative
-	// and may not contain the '..' path or start with '..'.
+	// and may not contain the '..' path or start with '..'. Setting, resizing or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Items []*KeyToPath `tf:"items,block"`
 	// Name of the secret in the pod's namespace to use. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#secrets.
+	// https://kubernetes.io/docs/concepts/storage/volumes#secrets. Changing this is ignored on a deployed object
+	// in Job and Pod.
 	Name *string `tf:"name"`
-	// Optional: Specify whether the Secret or it's keys must be defined.
+	// Optional: Specify whether the Secret or it's keys must be defined. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	Optional *bool `tf:"optional"`
 }
 
@@ -1194,12 +1260,24 @@ func (b *SecretProjection) Validate() error { return impl.Validate(b) }
 type SecretRef struct {
 	_ rules.Kubernetes `tf:"volume.SecretRef"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Setting, changing or
+	// removing this replaces the resource in PersistentVolume.spec.persistent_volume_source.ceph_fs,
+	// PersistentVolume.spec.persistent_volume_source.csi and
+	// PersistentVolume.spec.persistent_volume_source.flex_volume. Setting, changing or removing this is ignored
+	// on a deployed object in Deployment.spec.template.spec.volume.ceph_fs, Job, Pod,
+	// ReplicationController.spec.template.spec.volume.ceph_fs and StatefulSet.spec.template.spec.volume.ceph_fs.
 	Name *string `tf:"name"`
 	// Name of the referent. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource in: kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Setting or changing this
+	// replaces the resource in PersistentVolume.spec.persistent_volume_source.ceph_fs,
+	// PersistentVolume.spec.persistent_volume_source.csi and
+	// PersistentVolume.spec.persistent_volume_source.flex_volume. Setting or changing this is ignored on a
+	// deployed object in Deployment, Job, Pod, ReplicationController,
+	// StatefulSet.spec.template.spec.volume.ceph_fs and StatefulSet.spec.template.spec.volume.flex_volume.
+	// Removing this keeps the old value in Deployment, Job,
+	// PersistentVolume.spec.persistent_volume_source.ceph_fs, PersistentVolume.spec.persistent_volume_source.csi,
+	// PersistentVolume.spec.persistent_volume_source.flex_volume, Pod, ReplicationController and
+	// StatefulSet.spec.template.spec.volume.ceph_fs.
 	Namespace *string `tf:"namespace"`
 }
 
@@ -1216,12 +1294,15 @@ func (b *SecretRef) Validate() error { return impl.Validate(b) }
 // volume.
 type ServiceAccountTokenProjection struct {
 	_ rules.Kubernetes `tf:"volume.ServiceAccountTokenProjection"`
-	// Audience is the intended audience of the token.
+	// Audience is the intended audience of the token. Setting, changing or removing this is ignored on a deployed
+	// object in Job and Pod.
 	Audience *string `tf:"audience"`
 	// ExpirationSeconds is the expected duration of validity of the service account token. It defaults to 1 hour
-	// and must be at least 10 minutes (600 seconds). Default: 3600.
+	// and must be at least 10 minutes (600 seconds). Default: 3600. Setting, changing or removing this is ignored
+	// on a deployed object in Job and Pod.
 	ExpirationSeconds *float64 `tf:"expiration_seconds"`
-	// Path specifies a relative path to the mount point of the projected volume. Required.
+	// Path specifies a relative path to the mount point of the projected volume. Required. Changing this is
+	// ignored on a deployed object in Job and Pod.
 	Path *string `tf:"path,required"`
 }
 
@@ -1239,79 +1320,106 @@ func (b *ServiceAccountTokenProjection) Validate() error { return impl.Validate(
 type Volume struct {
 	_ rules.Kubernetes `tf:"volume.Volume"`
 	// Represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
-	// More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore.
+	// More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore. Setting or removing
+	// this is ignored on a deployed object in Job and Pod.
 	AwsElasticBlockStore *AwsElasticBlockStore `tf:"aws_elastic_block_store,block"`
-	// Represents an Azure Data Disk mount on the host and bind mount to the pod.
+	// Represents an Azure Data Disk mount on the host and bind mount to the pod. Setting or removing this is
+	// ignored on a deployed object in Job and Pod.
 	AzureDisk *AzureDisk `tf:"azure_disk,block"`
-	// Represents an Azure File Service mount on the host and bind mount to the pod.
+	// Represents an Azure File Service mount on the host and bind mount to the pod. Setting or removing this is
+	// ignored on a deployed object in Job and Pod.
 	AzureFile *AzureFile `tf:"azure_file,block"`
-	// Represents a Ceph FS mount on the host that shares a pod's lifetime.
+	// Represents a Ceph FS mount on the host that shares a pod's lifetime. Setting this is ignored on a deployed
+	// object in Deployment, Job, Pod, ReplicationController and StatefulSet. Removing this is ignored on a
+	// deployed object in ReplicationController.
 	CephFs *CephFs `tf:"ceph_fs,block"`
 	// Represents a cinder volume attached and mounted on kubelets host machine. More info:
-	// https://examples.k8s.io/mysql-cinder-pd/README.md.
+	// https://examples.k8s.io/mysql-cinder-pd/README.md. Setting or removing this is ignored on a deployed object
+	// in Job and Pod.
 	Cinder *Cinder `tf:"cinder,block"`
-	// ConfigMap represents a configMap that should populate this volume.
+	// ConfigMap represents a configMap that should populate this volume. Setting or removing this is ignored on a
+	// deployed object in Job and Pod.
 	ConfigMap *ConfigMap `tf:"config_map,block"`
-	// Represents a CSI Volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#csi.
+	// Represents a CSI Volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#csi. Setting or
+	// removing this is ignored on a deployed object in Job and Pod.
 	Csi *Csi `tf:"csi,block"`
-	// DownwardAPI represents downward API about the pod that should populate this volume.
+	// DownwardAPI represents downward API about the pod that should populate this volume. Setting or removing
+	// this is ignored on a deployed object in Job and Pod.
 	DownwardApi *DownwardApi `tf:"downward_api,block"`
 	// EmptyDir represents a temporary directory that shares a pod's lifetime. More info:
 	// https://kubernetes.io/docs/concepts/storage/volumes#emptydir.
 	EmptyDir *EmptyDir `tf:"empty_dir,block"`
 	// Represents an ephemeral volume that is handled by a normal storage driver. More info:
-	// https://kubernetes.io/docs/concepts/storage/ephemeral-volumes/#generic-ephemeral-volumes.
+	// https://kubernetes.io/docs/concepts/storage/ephemeral-volumes/#generic-ephemeral-volumes. Setting or
+	// removing this replaces the resource in Deployment, Job, Pod, ReplicationController and StatefulSet.
 	Ephemeral *Ephemeral `tf:"ephemeral,block"`
 	// Represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the
-	// pod.
+	// pod. Setting or removing this is ignored on a deployed object in Job and Pod.
 	Fc *Fc `tf:"fc,block"`
 	// Represents a generic volume resource that is provisioned/attached using an exec based plugin. This is an
-	// alpha feature and may change in future.
+	// alpha feature and may change in future. Setting or removing this is ignored on a deployed object in Job and
+	// Pod.
 	FlexVolume *FlexVolume `tf:"flex_volume,block"`
 	// Represents a Flocker volume attached to a kubelet's host machine and exposed to the pod for its usage. This
-	// depends on the Flocker control service being running.
+	// depends on the Flocker control service being running. Setting or removing this is ignored on a deployed
+	// object in Job and Pod.
 	Flocker *Flocker `tf:"flocker,block"`
 	// Represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
 	// Provisioned by an admin. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk.
+	// Setting or removing this is ignored on a deployed object in Job and Pod.
 	GcePersistentDisk *GcePersistentDisk `tf:"gce_persistent_disk,block"`
-	// GitRepo represents a git repository at a particular revision.
+	// GitRepo represents a git repository at a particular revision. Setting or removing this is ignored on a
+	// deployed object in Job and Pod.
 	GitRepo *GitRepo `tf:"git_repo,block"`
 	// Represents a Glusterfs volume that is attached to a host and exposed to the pod. Provisioned by an admin.
-	// More info: https://examples.k8s.io/volumes/glusterfs/README.md.
+	// More info: https://examples.k8s.io/volumes/glusterfs/README.md. Setting or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Glusterfs *Glusterfs `tf:"glusterfs,block"`
 	// Represents a directory on the host. Provisioned by a developer or tester. This is useful for single-node
 	// development and testing only! On-host storage is not supported in any way and WILL NOT WORK in a multi-node
-	// cluster. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath.
+	// cluster. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath. Setting or removing this
+	// is ignored on a deployed object in Job and Pod.
 	HostPath *HostPath `tf:"host_path,block"`
 	// Represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod.
-	// Provisioned by an admin.
+	// Provisioned by an admin. Setting or removing this is ignored on a deployed object in Job and Pod.
 	Iscsi *Iscsi `tf:"iscsi,block"`
 	// Represents a mounted local storage device such as a disk, partition or directory. Local volumes can only be
 	// used as a statically created PersistentVolume. Dynamic provisioning is not supported yet. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#local.
+	// https://kubernetes.io/docs/concepts/storage/volumes#local. Setting this is ignored on a deployed object in
+	// Deployment, Job, Pod and ReplicationController. Removing this is ignored on a deployed object in
+	// ReplicationController.
 	Local *Local `tf:"local,block"`
 	// Volume's name. Must be a DNS_LABEL and unique within the pod. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this is ignored on
+	// a deployed object in Job and Pod.
 	Name *string `tf:"name"`
 	// Represents an NFS mount on the host. Provisioned by an admin. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#nfs.
+	// https://kubernetes.io/docs/concepts/storage/volumes#nfs. Setting or removing this is ignored on a deployed
+	// object in Job and Pod.
 	Nfs *Nfs `tf:"nfs,block"`
-	// The specification of a persistent volume.
+	// The specification of a persistent volume. Setting or removing this is ignored on a deployed object in Job
+	// and Pod.
 	PersistentVolumeClaim *PersistentVolumeClaim `tf:"persistent_volume_claim,block"`
-	// Represents a PhotonController persistent disk attached and mounted on kubelets host machine.
+	// Represents a PhotonController persistent disk attached and mounted on kubelets host machine. Setting or
+	// removing this is ignored on a deployed object in Job and Pod.
 	PhotonPersistentDisk *PhotonPersistentDisk `tf:"photon_persistent_disk,block"`
 	// Projected represents a single volume that projects several volume sources into the same directory. More
-	// info: https://kubernetes.io/docs/concepts/storage/volumes/#projected.
+	// info: https://kubernetes.io/docs/concepts/storage/volumes/#projected. Setting, resizing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	Projected []*Projected `tf:"projected,block"`
-	// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime.
+	// Quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Setting or removing this is
+	// ignored on a deployed object in Job and Pod.
 	Quobyte *Quobyte `tf:"quobyte,block"`
 	// Represents a Rados Block Device mount on the host that shares a pod's lifetime. More info:
-	// https://examples.k8s.io/volumes/rbd/README.md.
+	// https://examples.k8s.io/volumes/rbd/README.md. Setting or removing this is ignored on a deployed object in
+	// Job and Pod.
 	Rbd *Rbd `tf:"rbd,block"`
 	// Secret represents a secret that should populate this volume. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#secrets.
+	// https://kubernetes.io/docs/concepts/storage/volumes#secrets. Setting or removing this is ignored on a
+	// deployed object in Job and Pod.
 	Secret *Secret `tf:"secret,block"`
-	// Represents a vSphere volume attached and mounted on kubelets host machine.
+	// Represents a vSphere volume attached and mounted on kubelets host machine. Setting or removing this is
+	// ignored on a deployed object in Job and Pod.
 	VsphereVolume *VsphereVolume `tf:"vsphere_volume,block"`
 }
 
@@ -1329,11 +1437,11 @@ func (b *Volume) Validate() error { return impl.Validate(b) }
 type VsphereVolume struct {
 	_ rules.Kubernetes `tf:"volume.VsphereVolume"`
 	// Filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4",
-	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. Setting, changing or removing this is
+	// ignored on a deployed object in Job and Pod.
 	FsType *string `tf:"fs_type"`
-	// Path that identifies vSphere volume vmdk. Required. Changing this replaces the resource in:
-	// kubernetes_persistent_volume, kubernetes_persistent_volume_v1.
+	// Path that identifies vSphere volume vmdk. Required. Changing this is ignored on a deployed object in Job
+	// and Pod.
 	VolumePath *string `tf:"volume_path,required"`
 }
 

@@ -23,7 +23,13 @@ func Profile(source string) *profile.Profile {
 		Subject:  fields.Subject,
 		Families: fields.Families,
 		Describe: fields.Describe,
-		Facts:    fields.Facts,
-		RuleSet:  "github.com/kubesynth/kubesynth/kubernetes/rules.Kubernetes",
+		Facts: func(subject, field string) profile.Facts {
+			facts := fields.Facts(subject, field)
+			facts.Updates = updateNote(subject, field)
+			return facts
+		},
+		// These speak of a Pod or of the API, and are untrue of a template or of the provider.
+		Misleading: []string{"Cannot be updated.", "This cannot be updated."},
+		RuleSet:    "github.com/kubesynth/kubesynth/kubernetes/rules.Kubernetes",
 	}
 }

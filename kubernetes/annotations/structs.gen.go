@@ -52,7 +52,7 @@ type AnnotationsMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_annotations.metadata"`
 	// The name of the resource. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
-	// The namespace of the resource. Changing this replaces the resource.
+	// The namespace of the resource. Setting, changing or removing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

@@ -63,7 +63,8 @@ type ApiServiceSpec struct {
 	InsecureSkipTlsVerify *bool `tf:"insecure_skip_tls_verify"`
 	// Service is a reference to the service for this API server. It must communicate on port 443. If the Service
 	// is nil, that means the handling for the API groupversion is handled locally on this server. The call will
-	// simply delegate to the normal handler chain to be fulfilled. Changing this replaces the resource.
+	// simply delegate to the normal handler chain to be fulfilled. Setting or removing this replaces the
+	// resource.
 	Service *ApiServiceSpecService `tf:"service,block"`
 	// Version is the API version this server hosts. For example, `v1`. Required.
 	Version *string `tf:"version,required"`

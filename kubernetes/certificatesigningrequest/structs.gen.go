@@ -13,16 +13,14 @@ import (
 type CertificateSigningRequestConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_certificate_signing_request"`
 	// Automatically approve the CertificateSigningRequest. Default: true. Changing this replaces the resource.
-	AutoApprove *bool `tf:"auto_approve"`
-	// Changing this replaces the resource.
-	Id *string `tf:"id"`
+	AutoApprove *bool   `tf:"auto_approve"`
+	Id          *string `tf:"id"`
 	// Standard certificate signing request's metadata. More info:
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
-	// Required. Changing this replaces the resource.
+	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
-	// Describes a certificate signing request. Required. Changing this replaces the resource.
-	Spec *CertificateSigningRequestSpec `tf:"spec,required,block"`
-	// Changing this replaces the resource.
+	// Describes a certificate signing request. Required.
+	Spec     *CertificateSigningRequestSpec     `tf:"spec,required,block"`
 	Timeouts *CertificateSigningRequestTimeouts `tf:"timeouts,block"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -54,16 +52,16 @@ type CertificateSigningRequestSpec struct {
 	// will be defaulted: 1. If it's a kubelet client certificate, it is assigned
 	// `kubernetes.io/kube-apiserver-client-kubelet`.2. If it's a kubelet serving certificate, it is assigned
 	// `kubernetes.io/kubelet-serving`.3. Otherwise, it is assigned `kubernetes.io/legacy-unknown`. Distribution
-	// of trust for signers happens out of band.You can select on this field using `spec.signerName`. Changing
-	// this replaces the resource.
+	// of trust for signers happens out of band.You can select on this field using `spec.signerName`. Setting,
+	// changing or removing this replaces the resource.
 	SignerName *string `tf:"signer_name"`
 	// allowedUsages specifies a set of usage contexts the key will be valid for. See:
 	// https://tools.ietf.org/html/rfc5280#section-4.2.1.3 https://tools.ietf.org/html/rfc5280#section-4.2.1.12
 	// Valid values are: "signing", "digital signature", "content commitment", "key encipherment", "key
 	// agreement", "data encipherment", "cert sign", "crl sign", "encipher only", "decipher only", "any", "server
 	// auth", "client auth", "code signing", "email protection", "s/mime", "ipsec end system", "ipsec tunnel",
-	// "ipsec user", "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc". Changing this replaces the
-	// resource.
+	// "ipsec user", "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc". Setting, changing or
+	// removing this replaces the resource.
 	Usages *[]*string `tf:"usages,set"`
 }
 

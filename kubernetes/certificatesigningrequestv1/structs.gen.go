@@ -13,12 +13,11 @@ import (
 type CertificateSigningRequestV1Config struct {
 	_ rules.Kubernetes `tf:"kubernetes_certificate_signing_request_v1"`
 	// Automatically approve the CertificateSigningRequest. Default: true. Changing this replaces the resource.
-	AutoApprove *bool `tf:"auto_approve"`
-	// Changing this replaces the resource.
-	Id *string `tf:"id"`
+	AutoApprove *bool   `tf:"auto_approve"`
+	Id          *string `tf:"id"`
 	// Standard certificate signing request's metadata. More info:
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
-	// Required. Changing this replaces the resource.
+	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
 	// CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a
 	// certificate signing request, and having it asynchronously approved and issued. Kubelets use this API to
@@ -27,9 +26,8 @@ type CertificateSigningRequestV1Config struct {
 	// kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName). This API can
 	// be used to request client certificates to authenticate to kube-apiserver (with the
 	// "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes
-	// signers. Required. Changing this replaces the resource.
-	Spec *CertificateSigningRequestV1Spec `tf:"spec,required,block"`
-	// Changing this replaces the resource.
+	// signers. Required.
+	Spec     *CertificateSigningRequestV1Spec     `tf:"spec,required,block"`
 	Timeouts *CertificateSigningRequestV1Timeouts `tf:"timeouts,block"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -64,7 +62,7 @@ type CertificateSigningRequestV1Spec struct {
 	// reasons: 1. Old signer that is unaware of the field (such as the in-tree implementations prior to v1.22) 2.
 	// Signer whose configured maximum is shorter than the requested duration 3. Signer whose configured minimum
 	// is longer than the requested duration The minimum valid value for expirationSeconds is 600, i.e. 10
-	// minutes. Changing this replaces the resource.
+	// minutes. Setting, changing or removing this replaces the resource.
 	ExpirationSeconds *float64 `tf:"expiration_seconds"`
 	// request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When
 	// serialized as JSON or YAML, the data is additionally base64-encoded. Required. Changing this replaces the
@@ -97,8 +95,8 @@ type CertificateSigningRequestV1Spec struct {
 	// values are: "signing", "digital signature", "content commitment", "key encipherment", "key agreement",
 	// "data encipherment", "cert sign", "crl sign", "encipher only", "decipher only", "any", "server auth",
 	// "client auth", "code signing", "email protection", "s/mime", "ipsec end system", "ipsec tunnel", "ipsec
-	// user", "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc". Changing this replaces the
-	// resource.
+	// user", "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc". Setting, changing or removing this
+	// replaces the resource.
 	Usages *[]*string `tf:"usages,set"`
 }
 

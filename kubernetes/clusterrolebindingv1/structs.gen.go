@@ -18,7 +18,7 @@ type ClusterRoleBindingV1Config struct {
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
-	// RoleRef references the Cluster Role for this binding. Required. Changing this replaces the resource.
+	// RoleRef references the Cluster Role for this binding. Required.
 	RoleRef *rbac.RoleRef `tf:"role_ref,required,block"`
 	// Subjects defines the entities to bind a ClusterRole to. Required.
 	Subject []*rbac.Subject `tf:"subject,required,block,min=1"`

@@ -13,14 +13,15 @@ import (
 // ClusterRoleV1Config configures a [ClusterRoleV1].
 type ClusterRoleV1Config struct {
 	_ rules.Kubernetes `tf:"kubernetes_cluster_role_v1"`
-	// Describes how to build the Rules for this ClusterRole.
+	// Describes how to build the Rules for this ClusterRole. Removing this fails on a deployed object.
 	AggregationRule *ClusterRoleV1AggregationRule `tf:"aggregation_rule,block"`
 	Id              *string                       `tf:"id"`
 	// Standard clusterRole's metadata. More info:
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
-	// List of PolicyRules for this ClusterRole.
+	// List of PolicyRules for this ClusterRole. Setting this fails on a deployed object. Removing this keeps the
+	// old value.
 	Rule []*rbac.ClusterRule `tf:"rule,block"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.

@@ -25,6 +25,7 @@ type ConfigMapConfig struct {
 	Id   *string             `tf:"id"`
 	// Immutable, if set to true, ensures that data stored in the ConfigMap cannot be updated (only object
 	// metadata can be modified). If not set to true, the field can be modified at any time. Defaulted to nil.
+	// Removing this replaces the resource.
 	Immutable *bool `tf:"immutable"`
 	// Standard config map's metadata. More info:
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.

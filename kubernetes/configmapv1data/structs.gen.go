@@ -46,7 +46,8 @@ type ConfigMapV1DataMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_config_map_v1_data.metadata"`
 	// The name of the ConfigMap. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
-	// The namespace of the ConfigMap. Default: "default". Changing this replaces the resource.
+	// The namespace of the ConfigMap. Default: "default". Setting, changing or removing this replaces the
+	// resource.
 	Namespace *string `tf:"namespace"`
 }
 

@@ -17,7 +17,7 @@ type CsiDriverV1Config struct {
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
-	// Spec of the CSIDriver.
+	// Spec of the CSIDriver. Removing this replaces the resource. Setting this fails on a deployed object.
 	Spec *CsiDriverV1Spec `tf:"spec,block"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -49,7 +49,8 @@ type CsiDriverV1Spec struct {
 	// Indicates that the CSI volume driver requires additional pod information (like podName, podUID, etc.)
 	// during mount operations.
 	PodInfoOnMount *bool `tf:"pod_info_on_mount"`
-	// Defines what kind of volumes this CSI volume driver supports. One of: "Persistent", "Ephemeral".
+	// Defines what kind of volumes this CSI volume driver supports. One of: "Persistent", "Ephemeral". Setting,
+	// changing or removing this fails on a deployed object.
 	VolumeLifecycleModes *[]*string `tf:"volume_lifecycle_modes"`
 }
 

@@ -55,9 +55,9 @@ type DaemonSetV1Spec struct {
 	// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between
 	// explicit zero and not specified. Defaults to 10. Default: 10.
 	RevisionHistoryLimit *float64 `tf:"revision_history_limit"`
-	// A label query over pods that are managed by the DaemonSet. Changing this replaces the resource.
+	// A label query over pods that are managed by the DaemonSet.
 	Selector *meta.LabelSelector `tf:"selector,block"`
-	// The deployment strategy used to replace existing pods with new ones.
+	// The deployment strategy used to replace existing pods with new ones. Removing this keeps the old value.
 	Strategy *DaemonSetV1SpecStrategy `tf:"strategy,block"`
 	// An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this
 	// pod on every node that matches the template's node selector (or on every node if no node selector is
@@ -73,7 +73,7 @@ func (b *DaemonSetV1Spec) Validate() error             { return impl.Validate(b)
 // DaemonSetV1SpecStrategy is a value of spec.strategy.
 type DaemonSetV1SpecStrategy struct {
 	_ rules.Kubernetes `tf:"kubernetes_daemon_set_v1.spec.strategy"`
-	// Rolling update config params. Present only if type = 'RollingUpdate'.
+	// Rolling update config params. Present only if type = 'RollingUpdate'. Removing this keeps the old value.
 	RollingUpdate *DaemonSetV1SpecStrategyRollingUpdate `tf:"rolling_update,block"`
 	// Type of deployment. Can be 'RollingUpdate' or 'OnDelete'. Default is RollingUpdate. One of:
 	// "RollingUpdate", "OnDelete". Default: "RollingUpdate".

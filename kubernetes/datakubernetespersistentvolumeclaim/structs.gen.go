@@ -46,14 +46,22 @@ func (b *DataKubernetesPersistentVolumeClaimConfig) Validate() error { return im
 // DataKubernetesPersistentVolumeClaimSpec is a value of spec.
 type DataKubernetesPersistentVolumeClaimSpec struct {
 	_ rules.Kubernetes `tf:"volume.ClaimSpec"`
-	// A label query over volumes to consider for binding. Changing this replaces the resource.
+	// A label query over volumes to consider for binding. Setting or removing this replaces the resource in
+	// Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
 	Selector []*meta.LabelSelector `tf:"selector,block"`
-	// Name of the storage class requested by the claim. Changing this replaces the resource.
+	// Name of the storage class requested by the claim. Setting or changing this replaces the resource in
+	// Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet. Removing this keeps the
+	// old value in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
 	StorageClassName *string `tf:"storage_class_name"`
-	// Defines what type of volume is required by the claim. One of: "Block", "Filesystem". Changing this replaces
-	// the resource.
+	// Defines what type of volume is required by the claim. One of: "Block", "Filesystem". Setting or changing
+	// this replaces the resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and
+	// StatefulSet. Removing this keeps the old value in Deployment, Job, PersistentVolumeClaim, Pod,
+	// ReplicationController and StatefulSet.
 	VolumeMode *string `tf:"volume_mode"`
-	// The binding reference to the PersistentVolume backing this claim. Changing this replaces the resource.
+	// The binding reference to the PersistentVolume backing this claim. Setting or changing this replaces the
+	// resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet. Removing
+	// this keeps the old value in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and
+	// StatefulSet.
 	VolumeName *string `tf:"volume_name"`
 }
 

@@ -52,9 +52,16 @@ type DataKubernetesPersistentVolumeV1Metadata struct {
 	// volume. May match selectors of replication controllers and services. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
 	Labels *map[string]*string `tf:"labels"`
-	// Name of the persistent volume, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource.
+	// Name of the persistent volume, must be unique. More info:
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Setting this replaces the
+	// resource in CSIDriver, CertificateSigningRequest, ClusterRole, ClusterRoleBinding,
+	// MutatingWebhookConfiguration, Namespace, PriorityClass, RuntimeClass, StorageClass and
+	// ValidatingWebhookConfiguration. Changing this replaces the resource in CSIDriver,
+	// CertificateSigningRequest, ClusterRole, ClusterRoleBinding, IngressClass, MutatingWebhookConfiguration,
+	// Namespace, PersistentVolume, PriorityClass, RuntimeClass, StorageClass and ValidatingWebhookConfiguration.
+	// Removing this replaces the resource in CSIDriver, ClusterRole, ClusterRoleBinding,
+	// MutatingWebhookConfiguration, Namespace, PriorityClass, RuntimeClass, StorageClass and
+	// ValidatingWebhookConfiguration.
 	Name *string `tf:"name"`
 }
 

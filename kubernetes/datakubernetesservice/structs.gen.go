@@ -41,18 +41,27 @@ func (b *DataKubernetesServiceConfig) Validate() error { return impl.Validate(b)
 type DataKubernetesServiceMetadata struct {
 	_ rules.Kubernetes `tf:"meta.Metadata"`
 	// An unstructured key value map stored with the service that may be used to store arbitrary metadata. More
-	// info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/.
+	// info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/. Setting, changing or
+	// removing this is ignored on a deployed object in StatefulSet.spec.volume_claim_template.
 	Annotations *map[string]*string `tf:"annotations"`
 	// Map of string keys and values that can be used to organize and categorize (scope and select) the service.
 	// May match selectors of replication controllers and services. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/. Setting, changing or removing
+	// this is ignored on a deployed object in StatefulSet.spec.volume_claim_template. Removing this keeps the old
+	// value in Job.
 	Labels *map[string]*string `tf:"labels"`
-	// Name of the service, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource.
+	// Name of the service, must be unique. More info:
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Setting this replaces the
+	// resource in CronJob, DaemonSet, Deployment, LimitRange, PersistentVolumeClaim, ReplicationController,
+	// StatefulSet and TokenRequest. Changing this replaces the resource in ConfigMap, CronJob, DaemonSet,
+	// Deployment, EndpointSlice, Endpoints, HorizontalPodAutoscaler, Ingress, Job, LimitRange, NetworkPolicy,
+	// PersistentVolumeClaim, Pod, PodDisruptionBudget, ReplicationController, ResourceQuota, Role, RoleBinding,
+	// Secret, Service, ServiceAccount, StatefulSet and TokenRequest. Removing this replaces the resource in
+	// PersistentVolumeClaim. Removing this keeps the old value in CronJob, DaemonSet, Deployment, LimitRange,
+	// ReplicationController and StatefulSet.
 	Name *string `tf:"name"`
-	// Namespace defines the space within which name of the service must be unique. Default: "default". Changing
-	// this replaces the resource.
+	// Namespace defines the space within which name of the service must be unique. Default: "default". Setting,
+	// changing or removing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

@@ -52,7 +52,7 @@ type DeploymentSpec struct {
 	// crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it
 	// is ready). Default: 0.
 	MinReadySeconds *float64 `tf:"min_ready_seconds"`
-	// Indicates that the deployment is paused. Default: false.
+	// Indicates that the deployment is paused. Default: false. Removing this keeps the old value.
 	Paused *bool `tf:"paused"`
 	// The maximum time in seconds for a deployment to make progress before it is considered to be failed. The
 	// deployment controller will continue to process failed deployments and a condition with a
@@ -60,13 +60,14 @@ type DeploymentSpec struct {
 	// estimated during the time a deployment is paused. Defaults to 600s. Default: 600.
 	ProgressDeadlineSeconds *float64 `tf:"progress_deadline_seconds"`
 	// Number of desired pods. This is a string to be able to distinguish between explicit zero and not specified.
+	// Removing this keeps the old value.
 	Replicas *string `tf:"replicas"`
 	// The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between
 	// explicit zero and not specified. Defaults to 10. Default: 10.
 	RevisionHistoryLimit *float64 `tf:"revision_history_limit"`
-	// A label query over pods that should match the Replicas count. Changing this replaces the resource.
+	// A label query over pods that should match the Replicas count.
 	Selector *meta.LabelSelector `tf:"selector,block"`
-	// The deployment strategy to use to replace existing pods with new ones.
+	// The deployment strategy to use to replace existing pods with new ones. Removing this keeps the old value.
 	Strategy *DeploymentSpecStrategy `tf:"strategy,block"`
 	// Template describes the pods that will be created. Required.
 	Template *DeploymentSpecTemplate `tf:"template,required,block"`
@@ -79,7 +80,8 @@ func (b *DeploymentSpec) Validate() error             { return impl.Validate(b) 
 // DeploymentSpecStrategy is a value of spec.strategy.
 type DeploymentSpecStrategy struct {
 	_ rules.Kubernetes `tf:"kubernetes_deployment.spec.strategy"`
-	// Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
+	// Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate. Removing this keeps
+	// the old value.
 	RollingUpdate *DeploymentSpecStrategyRollingUpdate `tf:"rolling_update,block"`
 	// Type of deployment. Can be 'Recreate' or 'RollingUpdate'. Default is RollingUpdate. One of:
 	// "RollingUpdate", "Recreate". Default: "RollingUpdate".

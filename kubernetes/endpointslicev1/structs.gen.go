@@ -76,7 +76,7 @@ func (b *EndpointSliceV1Endpoint) Validate() error             { return impl.Val
 type EndpointSliceV1EndpointCondition struct {
 	_ rules.Kubernetes `tf:"kubernetes_endpoint_slice_v1.endpoint.condition"`
 	// ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing
-	// the endpoint.
+	// the endpoint. Removing this keeps the old value.
 	Ready *bool `tf:"ready"`
 	// serving is identical to ready except that it is set regardless of the terminating state of endpoints.
 	Serving *bool `tf:"serving"`

@@ -65,7 +65,7 @@ type EphemeralKubernetesCertificateSigningRequestV1Metadata struct {
 	_ rules.Kubernetes `tf:"ephemeral.kubernetes_certificate_signing_request_v1.metadata"`
 	// Name must be unique within a namespace. Is required when creating resources, although some resources may
 	// allow a client to request the generation of an appropriate name automatically. Name is primarily intended
-	// for creation idempotence and configuration definition. Cannot be updated. More info:
+	// for creation idempotence and configuration definition. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names. Required.
 	Name *string `tf:"name,required"`
 }

@@ -44,14 +44,13 @@ type EphemeralKubernetesTokenRequestV1Metadata struct {
 	_ rules.Kubernetes `tf:"ephemeral.kubernetes_token_request_v1.metadata"`
 	// Name must be unique within a namespace. Is required when creating resources, although some resources may
 	// allow a client to request the generation of an appropriate name automatically. Name is primarily intended
-	// for creation idempotence and configuration definition. Cannot be updated. More info:
+	// for creation idempotence and configuration definition. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names. Required.
 	Name *string `tf:"name,required"`
 	// Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the
 	// "default" namespace, but "default" is the canonical representation. Not all objects are required to be
-	// scoped to a namespace - the value of this field for those objects will be empty. Must be a DNS_LABEL.
-	// Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces.
-	// Required.
+	// scoped to a namespace - the value of this field for those objects will be empty. Must be a DNS_LABEL. More
+	// info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces. Required.
 	Namespace *string `tf:"namespace,required"`
 }
 

@@ -52,7 +52,7 @@ type HorizontalPodAutoscalerV1Spec struct {
 	// Reference to scaled resource. e.g. Replication Controller. Required.
 	ScaleTargetRef *HorizontalPodAutoscalerV1SpecScaleTargetRef `tf:"scale_target_ref,required,block"`
 	// Target average CPU utilization (represented as a percentage of requested CPU) over all the pods. If not
-	// specified the default autoscaling policy will be used.
+	// specified the default autoscaling policy will be used. Removing this keeps the old value.
 	TargetCpuUtilizationPercentage *float64 `tf:"target_cpu_utilization_percentage"`
 }
 

@@ -46,7 +46,7 @@ func (b *HorizontalPodAutoscalerV2Config) Validate() error { return impl.Validat
 type HorizontalPodAutoscalerV2Spec struct {
 	_ rules.Kubernetes `tf:"kubernetes_horizontal_pod_autoscaler_v2.spec"`
 	// Behavior configures the scaling behavior of the target in both Up and Down directions (`scale_up` and
-	// `scale_down` fields respectively).
+	// `scale_down` fields respectively). Removing this keeps the old value.
 	Behavior *HorizontalPodAutoscalerV2SpecBehavior `tf:"behavior,block"`
 	// Upper limit for the number of pods that can be set by the autoscaler. Required.
 	MaxReplicas *float64 `tf:"max_replicas,required"`
@@ -55,14 +55,15 @@ type HorizontalPodAutoscalerV2Spec struct {
 	// target value and the current value by the current number of pods. Ergo, metrics used must decrease as the
 	// pod count is increased, and vice-versa. See the individual metric source types for more information about
 	// how each type of metric must respond. If not set, the default metric will be set to 80% average CPU
-	// utilization.
+	// utilization. Removing this keeps the old value.
 	Metric []*HorizontalPodAutoscalerV2SpecMetric `tf:"metric,block"`
 	// Lower limit for the number of pods that can be set by the autoscaler, defaults to `1`. Default: 1.
 	MinReplicas *float64 `tf:"min_replicas"`
 	// Reference to scaled resource. e.g. Replication Controller. Required.
 	ScaleTargetRef *HorizontalPodAutoscalerV2SpecScaleTargetRef `tf:"scale_target_ref,required,block"`
 	// Target average CPU utilization (represented as a percentage of requested CPU) over all the pods. If not
-	// specified the default autoscaling policy will be used.
+	// specified the default autoscaling policy will be used. Setting or changing this is ignored on a deployed
+	// object.
 	TargetCpuUtilizationPercentage *float64 `tf:"target_cpu_utilization_percentage"`
 }
 
@@ -73,9 +74,9 @@ func (b *HorizontalPodAutoscalerV2Spec) Validate() error             { return im
 // HorizontalPodAutoscalerV2SpecBehavior is a value of spec.behavior.
 type HorizontalPodAutoscalerV2SpecBehavior struct {
 	_ rules.Kubernetes `tf:"kubernetes_horizontal_pod_autoscaler_v2.spec.behavior"`
-	// Scaling policy for scaling Down.
+	// Scaling policy for scaling Down. Removing this keeps the old value.
 	ScaleDown []*HorizontalPodAutoscalerV2SpecBehaviorScaleDown `tf:"scale_down,block"`
-	// Scaling policy for scaling Up.
+	// Scaling policy for scaling Up. Removing this keeps the old value.
 	ScaleUp []*HorizontalPodAutoscalerV2SpecBehaviorScaleUp `tf:"scale_up,block"`
 }
 
@@ -224,7 +225,8 @@ type HorizontalPodAutoscalerV2SpecMetricContainerResourceTarget struct {
 	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
 	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
-	// value is the target value of the metric (as a quantity).
+	// value is the target value of the metric (as a quantity). Setting or changing this is ignored on a deployed
+	// object.
 	Value *string `tf:"value"`
 }
 
@@ -275,7 +277,7 @@ type HorizontalPodAutoscalerV2SpecMetricExternalTarget struct {
 	_ rules.Kubernetes `tf:"kubernetes_horizontal_pod_autoscaler_v2.spec.metric.external.target"`
 	// averageUtilization is the target value of the average of the resource metric across all relevant pods,
 	// represented as a percentage of the requested value of the resource for the pods. Currently only valid for
-	// Resource metric source type.
+	// Resource metric source type. Setting or changing this is ignored on a deployed object.
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
@@ -354,7 +356,7 @@ type HorizontalPodAutoscalerV2SpecMetricObjectTarget struct {
 	_ rules.Kubernetes `tf:"kubernetes_horizontal_pod_autoscaler_v2.spec.metric.object.target"`
 	// averageUtilization is the target value of the average of the resource metric across all relevant pods,
 	// represented as a percentage of the requested value of the resource for the pods. Currently only valid for
-	// Resource metric source type.
+	// Resource metric source type. Setting or changing this is ignored on a deployed object.
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
@@ -408,14 +410,15 @@ type HorizontalPodAutoscalerV2SpecMetricPodsTarget struct {
 	_ rules.Kubernetes `tf:"kubernetes_horizontal_pod_autoscaler_v2.spec.metric.pods.target"`
 	// averageUtilization is the target value of the average of the resource metric across all relevant pods,
 	// represented as a percentage of the requested value of the resource for the pods. Currently only valid for
-	// Resource metric source type.
+	// Resource metric source type. Setting or changing this is ignored on a deployed object.
 	AverageUtilization *float64 `tf:"average_utilization"`
 	// averageValue is the target value of the average of the metric across all relevant pods (as a quantity).
 	AverageValue *string `tf:"average_value"`
 	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
 	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
-	// value is the target value of the metric (as a quantity).
+	// value is the target value of the metric (as a quantity). Setting or changing this is ignored on a deployed
+	// object.
 	Value *string `tf:"value"`
 }
 
@@ -452,7 +455,8 @@ type HorizontalPodAutoscalerV2SpecMetricResourceTarget struct {
 	// type represents whether the metric type is Utilization, Value, or AverageValue. Required. One of:
 	// "Utilization", "Value", "AverageValue".
 	Type *string `tf:"type,required"`
-	// value is the target value of the metric (as a quantity).
+	// value is the target value of the metric (as a quantity). Setting or changing this is ignored on a deployed
+	// object.
 	Value *string `tf:"value"`
 }
 

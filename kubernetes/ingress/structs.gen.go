@@ -58,7 +58,7 @@ type IngressSpec struct {
 	// field. The controller may emit a warning if the field and annotation have different values. Implementations
 	// of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as
 	// default, which can be used to set a default value for this field. For more information, refer to the
-	// IngressClass documentation.
+	// IngressClass documentation. Removing this keeps the old value.
 	IngressClassName *string            `tf:"ingress_class_name"`
 	Rule             []*IngressSpecRule `tf:"rule,block"`
 	// tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If

@@ -48,7 +48,8 @@ type IngressClassSpec struct {
 	// controller refers to the name of the controller that should handle this class. This allows for different
 	// "flavors" that are controlled by the same controller. For example, you may have different parameters for
 	// the same implementing controller. This should be specified as a domain-prefixed path no more than 250
-	// characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
+	// characters in length, e.g. "acme.io/ingress-controller". This field is immutable. Changing this fails on a
+	// deployed object.
 	Controller *string                       `tf:"controller"`
 	Parameters []*IngressClassSpecParameters `tf:"parameters,block"`
 }

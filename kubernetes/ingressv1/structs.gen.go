@@ -59,7 +59,8 @@ type IngressV1Spec struct {
 	// (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create
 	// a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should
 	// prefer using the field. However, even though the annotation is officially deprecated, for backwards
-	// compatibility reasons, ingress controllers should still honor that annotation if present.
+	// compatibility reasons, ingress controllers should still honor that annotation if present. Removing this
+	// keeps the old value.
 	IngressClassName *string              `tf:"ingress_class_name"`
 	Rule             []*IngressV1SpecRule `tf:"rule,block"`
 	// tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If

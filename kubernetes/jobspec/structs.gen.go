@@ -13,24 +13,25 @@ import (
 type JobSpec struct {
 	_ rules.Kubernetes `tf:"jobspec.JobSpec"`
 	// Optional duration in seconds the pod may be active on the node relative to StartTime before the system will
-	// actively try to mark it failed and kill associated containers. Value must be a positive integer.
+	// actively try to mark it failed and kill associated containers. Value must be a positive integer. Removing
+	// this keeps the old value in Job.
 	ActiveDeadlineSeconds *float64 `tf:"active_deadline_seconds"`
 	// Specifies the number of retries before marking this job failed. Defaults to 6. Default: 6.
 	BackoffLimit *float64 `tf:"backoff_limit"`
 	// Specifies the limit for the number of retries within an index before marking this index as failed. When
 	// enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count
 	// annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never.
-	// The field is immutable. Changing this replaces the resource.
+	// The field is immutable. Setting, changing or removing this replaces the resource.
 	BackoffLimitPerIndex *float64 `tf:"backoff_limit_per_index"`
 	// Specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`. More info:
 	// https://kubernetes.io/docs/concepts/workloads/controllers/job/#completion-mode. One of: "Indexed",
-	// "NonIndexed". Changing this replaces the resource.
+	// "NonIndexed". Setting or changing this replaces the resource. Removing this keeps the old value.
 	CompletionMode *string `tf:"completion_mode"`
 	// Specifies the desired number of successfully finished pods the job should be run with. Setting to nil means
 	// that the success of any pod signals the success of all pods, and allows parallelism to have any positive
 	// value. Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success
 	// of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/.
-	// Default: 1. Changing this replaces the resource.
+	// Default: 1. Setting, changing or removing this replaces the resource.
 	Completions *float64 `tf:"completions"`
 	// Controls generation of pod labels and pod selectors. Leave unset unless you are certain what you are doing.
 	// When false or unset, the system pick labels unique to this job and appends those labels to the pod
@@ -42,7 +43,8 @@ type JobSpec struct {
 	// When false or unset, the system pick labels unique to this job and appends those labels to the pod
 	// template. When true, the user is responsible for picking unique labels and specifying the selector. Failure
 	// to pick a unique label may cause this and other jobs to not function correctly. More info:
-	// https://git.k8s.io/community/contributors/design-proposals/selector-generation.md.
+	// https://git.k8s.io/community/contributors/design-proposals/selector-generation.md. Setting, changing or
+	// removing this is ignored on a deployed object in Job.
 	MaxFailedIndexes *float64 `tf:"max_failed_indexes"`
 	// Specifies the maximum desired number of pods the job should run at any given time. The actual number of
 	// pods running in steady state will be less than this number when ((.spec.completions - .status.successful) <
@@ -52,20 +54,20 @@ type JobSpec struct {
 	// Specifies the maximum desired number of pods the job should run at any given time. The actual number of
 	// pods running in steady state will be less than this number when ((.spec.completions - .status.successful) <
 	// .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info:
-	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Changing this replaces
-	// the resource.
+	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Setting or removing this
+	// replaces the resource.
 	PodFailurePolicy *PodFailurePolicy `tf:"pod_failure_policy,block"`
-	// A label query over volumes to consider for binding. Changing this replaces the resource.
+	// A label query over volumes to consider for binding. Removing this keeps the old value in Job.
 	Selector *meta.LabelSelector `tf:"selector,block"`
 	// Describes the pod that will be created when executing a job. More info:
-	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Required. Changing this
-	// replaces the resource.
+	// https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/. Required.
 	Template *PodTemplate `tf:"template,required,block"`
 	// ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or
 	// Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be
 	// automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be
 	// honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the
-	// Job becomes eligible to be deleted immediately after it finishes.
+	// Job becomes eligible to be deleted immediately after it finishes. Setting, changing or removing this is
+	// ignored on a deployed object in Job.
 	TtlSecondsAfterFinished *string `tf:"ttl_seconds_after_finished"`
 }
 
@@ -82,9 +84,9 @@ func (b *JobSpec) Validate() error { return impl.Validate(b) }
 type OnExitCodes struct {
 	_             rules.Kubernetes `tf:"jobspec.OnExitCodes"`
 	ContainerName *string          `tf:"container_name"`
-	// One of: "In", "NotIn".
+	// One of: "In", "NotIn". Changing this fails on a deployed object in Job.
 	Operator *string `tf:"operator"`
-	// Required.
+	// Required. Changing this fails on a deployed object in Job.
 	Values *[]*float64 `tf:"values,required"`
 }
 
@@ -100,9 +102,11 @@ func (b *OnExitCodes) Validate() error { return impl.Validate(b) }
 // OnPodCondition is a value of on_pod_condition.
 type OnPodCondition struct {
 	_ rules.Kubernetes `tf:"jobspec.OnPodCondition"`
-	// One of: "True", "False", "Unknown". Default: "True".
+	// One of: "True", "False", "Unknown". Default: "True". Setting, changing or removing this fails on a deployed
+	// object in Job.
 	Status *string `tf:"status"`
-	Type   *string `tf:"type"`
+	// Changing this fails on a deployed object in Job.
+	Type *string `tf:"type"`
 }
 
 // ToTerraform returns the value in Terraform's JSON syntax.
@@ -121,7 +125,8 @@ func (b *OnPodCondition) Validate() error { return impl.Validate(b) }
 // https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/.
 type PodFailurePolicy struct {
 	_ rules.Kubernetes `tf:"jobspec.PodFailurePolicy"`
-	// A label query over volumes to consider for binding. Required.
+	// A label query over volumes to consider for binding. Required. Resizing this fails on a deployed object in
+	// Job.
 	Rule []*PodFailurePolicyRule `tf:"rule,required,block,min=1"`
 }
 
@@ -137,9 +142,11 @@ func (b *PodFailurePolicy) Validate() error { return impl.Validate(b) }
 // PodFailurePolicyRule is a value of rule. A label query over volumes to consider for binding.
 type PodFailurePolicyRule struct {
 	_ rules.Kubernetes `tf:"jobspec.PodFailurePolicyRule"`
-	// One of: "FailJob", "FailIndex", "Ignore", "Count".
-	Action         *string           `tf:"action"`
-	OnExitCodes    *OnExitCodes      `tf:"on_exit_codes,block"`
+	// One of: "FailJob", "FailIndex", "Ignore", "Count". Changing this fails on a deployed object in Job.
+	Action *string `tf:"action"`
+	// Setting or removing this fails on a deployed object in Job.
+	OnExitCodes *OnExitCodes `tf:"on_exit_codes,block"`
+	// Setting, resizing or removing this fails on a deployed object in Job.
 	OnPodCondition []*OnPodCondition `tf:"on_pod_condition,block"`
 }
 
@@ -155,15 +162,16 @@ func (b *PodFailurePolicyRule) Validate() error { return impl.Validate(b) }
 // PodMetadata is a value of metadata. It serves a job's pods, which take the job's namespace.
 type PodMetadata struct {
 	_ rules.Kubernetes `tf:"jobspec.PodMetadata"`
-	// Free-form data for tools. Nothing selects objects by it.
+	// Free-form data for tools. Nothing selects objects by it. Setting, changing or removing this is ignored on a
+	// deployed object in Job.
 	Annotations *map[string]*string `tf:"annotations"`
-	// A prefix to which the server adds a unique ending. Use it in place of a name. Changing this replaces the
-	// resource.
+	// A prefix to which the server adds a unique ending. Use it in place of a name.
 	GenerateName *string `tf:"generate_name"`
-	// Keys and values by which selectors find the object.
+	// Keys and values by which selectors find the object. Setting, changing or removing this is ignored on a
+	// deployed object in Job.
 	Labels *map[string]*string `tf:"labels"`
-	// The object's name, which is unique among those of its kind in its namespace or cluster. Changing this
-	// replaces the resource.
+	// The object's name, which is unique among those of its kind in its namespace or cluster. Setting or changing
+	// this replaces the resource. Removing this keeps the old value.
 	Name *string `tf:"name"`
 }
 
@@ -181,7 +189,7 @@ type PodTemplate struct {
 	_ rules.Kubernetes `tf:"jobspec.PodTemplate"`
 	// The metadata of each pod. Required.
 	Metadata *PodMetadata `tf:"metadata,required,block"`
-	// The spec of each pod. Changing this replaces the resource.
+	// The spec of each pod.
 	Spec *podspec.PodSpec `tf:"spec,block"`
 }
 

@@ -57,7 +57,8 @@ type LimitRangeSpecLimit struct {
 	_ rules.Kubernetes `tf:"kubernetes_limit_range.spec.limit"`
 	// Default resource requirement limit value by resource name if resource limit is omitted.
 	Default *map[string]*string `tf:"default"`
-	// The default resource requirement request value by resource name if resource request is omitted.
+	// The default resource requirement request value by resource name if resource request is omitted. Removing
+	// this keeps the old value.
 	DefaultRequest *map[string]*string `tf:"default_request"`
 	// Max usage constraints on this kind by resource name.
 	Max *map[string]*string `tf:"max"`

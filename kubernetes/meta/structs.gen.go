@@ -12,13 +12,22 @@ type ClusterMetadata struct {
 	_ rules.Kubernetes `tf:"meta.ClusterMetadata"`
 	// Free-form data for tools. Nothing selects objects by it.
 	Annotations *map[string]*string `tf:"annotations"`
-	// A prefix to which the server adds a unique ending. Use it in place of a name. Changing this replaces the
-	// resource.
+	// A prefix to which the server adds a unique ending. Use it in place of a name. Setting, changing or removing
+	// this replaces the resource in CSIDriver, CertificateSigningRequest, ClusterRole, ClusterRoleBinding,
+	// MutatingWebhookConfiguration, Namespace, PriorityClass, RuntimeClass, StorageClass and
+	// ValidatingWebhookConfiguration.
 	GenerateName *string `tf:"generate_name"`
 	// Keys and values by which selectors find the object.
 	Labels *map[string]*string `tf:"labels"`
-	// The object's name, which is unique among those of its kind in its namespace or cluster. Changing this
-	// replaces the resource.
+	// The object's name, which is unique among those of its kind in its namespace or cluster. Setting this
+	// replaces the resource in CSIDriver, CertificateSigningRequest, ClusterRole, ClusterRoleBinding,
+	// MutatingWebhookConfiguration, Namespace, PriorityClass, RuntimeClass, StorageClass and
+	// ValidatingWebhookConfiguration. Changing this replaces the resource in CSIDriver,
+	// CertificateSigningRequest, ClusterRole, ClusterRoleBinding, IngressClass, MutatingWebhookConfiguration,
+	// Namespace, PersistentVolume, PriorityClass, RuntimeClass, StorageClass and ValidatingWebhookConfiguration.
+	// Removing this replaces the resource in CSIDriver, ClusterRole, ClusterRoleBinding,
+	// MutatingWebhookConfiguration, Namespace, PriorityClass, RuntimeClass, StorageClass and
+	// ValidatingWebhookConfiguration.
 	Name *string `tf:"name"`
 }
 
@@ -34,15 +43,23 @@ func (b *ClusterMetadata) Validate() error { return impl.Validate(b) }
 // LabelSelector is a value of cluster_role_selectors. It selects the objects that meet all its conditions.
 type LabelSelector struct {
 	_ rules.Kubernetes `tf:"meta.LabelSelector"`
-	// A list of label selector requirements. The requirements are ANDed. Changing this replaces the resource in:
-	// kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1,
-	// kubernetes_pod_disruption_budget, kubernetes_pod_disruption_budget_v1.
+	// A list of label selector requirements. The requirements are ANDed. Setting, resizing or removing this
+	// replaces the resource in Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
+	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
+	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
+	// StatefulSet.spec.template.spec.volume and StatefulSet.spec.volume_claim_template. Setting, resizing or
+	// removing this fails on a deployed object in DaemonSet.spec.selector. Setting, resizing or removing this is
+	// ignored on a deployed object in Job.spec.template.spec.affinity and Pod.spec.affinity.
 	MatchExpressions []*LabelSelectorRequirement `tf:"match_expressions,block"`
 	// A map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of
 	// `match_expressions`, whose key field is "key", the operator is "In", and the values array contains only
-	// "value". The requirements are ANDed. Changing this replaces the resource in:
-	// kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1,
-	// kubernetes_pod_disruption_budget, kubernetes_pod_disruption_budget_v1.
+	// "value". The requirements are ANDed. Setting, changing or removing this replaces the resource in
+	// Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
+	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
+	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
+	// StatefulSet.spec.template.spec.volume and StatefulSet.spec.volume_claim_template. Setting, changing or
+	// removing this fails on a deployed object in DaemonSet.spec.selector. Setting, changing or removing this is
+	// ignored on a deployed object in Job.spec.template.spec.affinity and Pod.spec.affinity.
 	MatchLabels *map[string]*string `tf:"match_labels"`
 }
 
@@ -59,20 +76,31 @@ func (b *LabelSelector) Validate() error { return impl.Validate(b) }
 // requirements are ANDed.
 type LabelSelectorRequirement struct {
 	_ rules.Kubernetes `tf:"meta.LabelSelectorRequirement"`
-	// The label key that the selector applies to. Changing this replaces the resource in:
-	// kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1,
-	// kubernetes_pod_disruption_budget, kubernetes_pod_disruption_budget_v1.
+	// The label key that the selector applies to. Changing this replaces the resource in
+	// Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
+	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
+	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
+	// StatefulSet.spec.template.spec.volume and StatefulSet.spec.volume_claim_template. Changing this fails on a
+	// deployed object in DaemonSet.spec.selector. Changing this is ignored on a deployed object in
+	// Job.spec.template.spec.affinity and Pod.spec.affinity.
 	Key *string `tf:"key"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists` and `DoesNotExist`.
-	// One of: "In", "NotIn", "Exists", "DoesNotExist". Changing this replaces the resource in:
-	// kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1,
-	// kubernetes_pod_disruption_budget, kubernetes_pod_disruption_budget_v1.
+	// One of: "In", "NotIn", "Exists", "DoesNotExist". Changing this replaces the resource in
+	// Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
+	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
+	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
+	// StatefulSet.spec.template.spec.volume and StatefulSet.spec.volume_claim_template. Changing this is ignored
+	// on a deployed object in Job.spec.template.spec.affinity and Pod.spec.affinity.
 	Operator *string `tf:"operator"`
 	// An array of string values. If the operator is `In` or `NotIn`, the values array must be non-empty. If the
 	// operator is `Exists` or `DoesNotExist`, the values array must be empty. This array is replaced during a
-	// strategic merge patch. Changing this replaces the resource in: kubernetes_persistent_volume_claim,
-	// kubernetes_persistent_volume_claim_v1, kubernetes_pod_disruption_budget,
-	// kubernetes_pod_disruption_budget_v1.
+	// strategic merge patch. Changing this replaces the resource in Deployment.spec.selector,
+	// Deployment.spec.template.spec.volume, Job.spec.selector, Job.spec.template.spec.volume,
+	// PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
+	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
+	// StatefulSet.spec.template.spec.volume and StatefulSet.spec.volume_claim_template. Changing this fails on a
+	// deployed object in DaemonSet.spec.selector. Changing this is ignored on a deployed object in
+	// Job.spec.template.spec.affinity and Pod.spec.affinity.
 	Values *[]*string `tf:"values,set"`
 }
 
@@ -88,17 +116,26 @@ func (b *LabelSelectorRequirement) Validate() error { return impl.Validate(b) }
 // Metadata is a value of metadata. It serves namespaced objects and their templates.
 type Metadata struct {
 	_ rules.Kubernetes `tf:"meta.Metadata"`
-	// Free-form data for tools. Nothing selects objects by it.
+	// Free-form data for tools. Nothing selects objects by it. Setting, changing or removing this is ignored on a
+	// deployed object in StatefulSet.spec.volume_claim_template.
 	Annotations *map[string]*string `tf:"annotations"`
-	// A prefix to which the server adds a unique ending. Use it in place of a name. Changing this replaces the
-	// resource.
+	// A prefix to which the server adds a unique ending. Use it in place of a name. Setting, changing or removing
+	// this replaces the resource.
 	GenerateName *string `tf:"generate_name"`
-	// Keys and values by which selectors find the object.
+	// Keys and values by which selectors find the object. Setting, changing or removing this is ignored on a
+	// deployed object in StatefulSet.spec.volume_claim_template. Removing this keeps the old value in Job.
 	Labels *map[string]*string `tf:"labels"`
-	// The object's name, which is unique among those of its kind in its namespace or cluster. Changing this
-	// replaces the resource.
+	// The object's name, which is unique among those of its kind in its namespace or cluster. Setting this
+	// replaces the resource in CronJob, DaemonSet, Deployment, LimitRange, PersistentVolumeClaim,
+	// ReplicationController, StatefulSet and TokenRequest. Changing this replaces the resource in ConfigMap,
+	// CronJob, DaemonSet, Deployment, EndpointSlice, Endpoints, HorizontalPodAutoscaler, Ingress, Job,
+	// LimitRange, NetworkPolicy, PersistentVolumeClaim, Pod, PodDisruptionBudget, ReplicationController,
+	// ResourceQuota, Role, RoleBinding, Secret, Service, ServiceAccount, StatefulSet and TokenRequest. Removing
+	// this replaces the resource in PersistentVolumeClaim. Removing this keeps the old value in CronJob,
+	// DaemonSet, Deployment, LimitRange, ReplicationController and StatefulSet.
 	Name *string `tf:"name"`
-	// The namespace that holds the object. Default: "default". Changing this replaces the resource.
+	// The namespace that holds the object. Default: "default". Setting, changing or removing this replaces the
+	// resource.
 	Namespace *string `tf:"namespace"`
 }
 

@@ -51,9 +51,16 @@ type PersistentVolumeV1Metadata struct {
 	// volume. May match selectors of replication controllers and services. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/.
 	Labels *map[string]*string `tf:"labels"`
-	// Name of the persistent volume, must be unique. Cannot be updated. More info:
-	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource.
+	// Name of the persistent volume, must be unique. More info:
+	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Setting this replaces the
+	// resource in CSIDriver, CertificateSigningRequest, ClusterRole, ClusterRoleBinding,
+	// MutatingWebhookConfiguration, Namespace, PriorityClass, RuntimeClass, StorageClass and
+	// ValidatingWebhookConfiguration. Changing this replaces the resource in CSIDriver,
+	// CertificateSigningRequest, ClusterRole, ClusterRoleBinding, IngressClass, MutatingWebhookConfiguration,
+	// Namespace, PersistentVolume, PriorityClass, RuntimeClass, StorageClass and ValidatingWebhookConfiguration.
+	// Removing this replaces the resource in CSIDriver, ClusterRole, ClusterRoleBinding,
+	// MutatingWebhookConfiguration, Namespace, PriorityClass, RuntimeClass, StorageClass and
+	// ValidatingWebhookConfiguration.
 	Name *string `tf:"name"`
 }
 
@@ -72,25 +79,26 @@ type PersistentVolumeV1Spec struct {
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#capacity. Required.
 	Capacity *map[string]*string `tf:"capacity,required"`
 	// A reference to the persistent volume claim details for statically managed PVs. More Info:
-	// https://kubernetes.io/docs/concepts/storage/persistent-volumes/#binding.
+	// https://kubernetes.io/docs/concepts/storage/persistent-volumes/#binding. Removing this keeps the old value.
 	ClaimRef *PersistentVolumeV1SpecClaimRef `tf:"claim_ref,block"`
 	// A list of mount options, e.g. ["ro", "soft"]. Not validated - mount will simply fail if one is invalid.
 	MountOptions *[]*string `tf:"mount_options,set"`
 	// A description of the persistent volume's node affinity. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes/#local.
+	// https://kubernetes.io/docs/concepts/storage/volumes/#local. Removing this keeps the old value.
 	NodeAffinity *PersistentVolumeV1SpecNodeAffinity `tf:"node_affinity,block"`
 	// What happens to a persistent volume when released from its claim. Valid options are Retain (default) and
 	// Recycle. Recycling must be supported by the volume plugin underlying this persistent volume. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming. One of: "Recycle", "Delete",
 	// "Retain". Default: "Retain".
 	PersistentVolumeReclaimPolicy *string `tf:"persistent_volume_reclaim_policy"`
-	// The specification of a persistent volume. Required. Changing this replaces the resource.
+	// The specification of a persistent volume. Required.
 	PersistentVolumeSource *volume.PersistentSource `tf:"persistent_volume_source,required,block"`
 	// A description of the persistent volume's class. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes/#class.
 	StorageClassName *string `tf:"storage_class_name"`
 	// Defines if a volume is intended to be used with a formatted filesystem. or to remain in raw block state.
-	// One of: "Block", "Filesystem". Default: "Filesystem". Changing this replaces the resource.
+	// One of: "Block", "Filesystem". Default: "Filesystem". Setting, changing or removing this replaces the
+	// resource.
 	VolumeMode *string `tf:"volume_mode"`
 }
 
@@ -139,11 +147,11 @@ func (b *PersistentVolumeV1SpecNodeAffinityRequired) Validate() error { return i
 // spec.node_affinity.required.node_selector_term.
 type PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTerm struct {
 	_ rules.Kubernetes `tf:"kubernetes_persistent_volume_v1.spec.node_affinity.required.node_selector_term"`
-	// A list of node selector requirements by node's labels. The requirements are ANDed. Changing this replaces
-	// the resource.
+	// A list of node selector requirements by node's labels. The requirements are ANDed. Setting, resizing or
+	// removing this replaces the resource.
 	MatchExpressions []*PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchExpressions `tf:"match_expressions,block"`
-	// A list of node selector requirements by node's fields. The requirements are ANDed. Changing this replaces
-	// the resource.
+	// A list of node selector requirements by node's fields. The requirements are ANDed. Setting, resizing or
+	// removing this replaces the resource.
 	MatchFields []*PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchFields `tf:"match_fields,block"`
 }
 
@@ -187,7 +195,7 @@ func (b *PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchExpressi
 // spec.node_affinity.required.node_selector_term.match_fields.
 type PersistentVolumeV1SpecNodeAffinityRequiredNodeSelectorTermMatchFields struct {
 	_ rules.Kubernetes `tf:"kubernetes_persistent_volume_v1.spec.node_affinity.required.node_selector_term.match_fields"`
-	// The label key that the selector applies to. Required. Changing this replaces the resource.
+	// The label key that the selector applies to. Required.
 	Key *string `tf:"key,required"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists`, `DoesNotExist`, `Gt`,
 	// and `Lt`. Required. One of: "In", "NotIn". Changing this replaces the resource.

@@ -17,8 +17,7 @@ type PodDisruptionBudgetConfig struct {
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.Metadata `tf:"metadata,required,block"`
-	// Specification of the desired behavior of the PodDisruptionBudget. Required. Changing this replaces the
-	// resource.
+	// Specification of the desired behavior of the PodDisruptionBudget. Required.
 	Spec *PodDisruptionBudgetSpec `tf:"spec,required,block"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -44,11 +43,11 @@ func (b *PodDisruptionBudgetConfig) Validate() error { return impl.Validate(b) }
 // PodDisruptionBudgetSpec is a value of spec.
 type PodDisruptionBudgetSpec struct {
 	_ rules.Kubernetes `tf:"kubernetes_pod_disruption_budget.spec"`
-	// Changing this replaces the resource.
+	// Setting, changing or removing this replaces the resource.
 	MaxUnavailable *string `tf:"max_unavailable"`
-	// Changing this replaces the resource.
+	// Setting, changing or removing this replaces the resource.
 	MinAvailable *string `tf:"min_available"`
-	// Required. Changing this replaces the resource.
+	// Required.
 	Selector *meta.LabelSelector `tf:"selector,required,block"`
 }
 

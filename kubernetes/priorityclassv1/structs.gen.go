@@ -26,7 +26,7 @@ type PriorityClassV1Config struct {
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
 	// PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority.
 	// Defaults to PreemptLowerPriority if unset. One of: "Never", "PreemptLowerPriority". Default:
-	// "PreemptLowerPriority". Changing this replaces the resource.
+	// "PreemptLowerPriority". Setting, changing or removing this replaces the resource.
 	PreemptionPolicy *string `tf:"preemption_policy"`
 	// The value of this priority class. This is the actual priority that pods receive when they have the name of
 	// this class in their pod spec. Required. Changing this replaces the resource.

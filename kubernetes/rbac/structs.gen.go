@@ -41,7 +41,7 @@ func (b *ClusterRule) Validate() error { return impl.Validate(b) }
 type RoleRef struct {
 	_ rules.Kubernetes `tf:"rbac.RoleRef"`
 	// The API group of the user. The only value possible at the moment is `rbac.authorization.k8s.io`. Required.
-	// One of: "rbac.authorization.k8s.io". Changing this replaces the resource.
+	// One of: "rbac.authorization.k8s.io".
 	ApiGroup *string `tf:"api_group,required"`
 	// The kind of resource. Required. One of: "Role", "ClusterRole". Changing this replaces the resource.
 	Kind *string `tf:"kind,required"`
@@ -84,7 +84,8 @@ func (b *Rule) Validate() error { return impl.Validate(b) }
 // Subject is a value of subject. Subjects defines the entities to bind a ClusterRole to.
 type Subject struct {
 	_ rules.Kubernetes `tf:"rbac.Subject"`
-	// The API group of the subject resource.
+	// The API group of the subject resource. If it is not set, it may take its value from the item that had the
+	// same index before.
 	ApiGroup *string `tf:"api_group"`
 	// The kind of resource. Required. One of: "ServiceAccount", "User", "Group".
 	Kind *string `tf:"kind,required"`

@@ -54,7 +54,7 @@ type ResourceQuotaV1Spec struct {
 	ScopeSelector *ResourceQuotaV1SpecScopeSelector `tf:"scope_selector,block"`
 	// A collection of filters that must match each object tracked by a quota. If not specified, the quota matches
 	// all objects. One of: "Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass".
-	// Changing this replaces the resource.
+	// Setting, changing or removing this replaces the resource.
 	Scopes *[]*string `tf:"scopes,set"`
 }
 

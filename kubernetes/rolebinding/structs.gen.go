@@ -18,7 +18,7 @@ type RoleBindingConfig struct {
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.Metadata `tf:"metadata,required,block"`
-	// RoleRef references the Role for this binding. Required. Changing this replaces the resource.
+	// RoleRef references the Role for this binding. Required.
 	RoleRef *rbac.RoleRef `tf:"role_ref,required,block"`
 	// Subjects defines the entities to bind a Role to. Required.
 	Subject []*rbac.Subject `tf:"subject,required,block,min=1"`

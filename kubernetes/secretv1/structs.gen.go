@@ -20,7 +20,7 @@ type SecretV1Config struct {
 	// The current revision of the write-only "binary_data_wo" attribute. Incrementing this integer value will
 	// cause Terraform to update the write-only value.
 	BinaryDataWoRevision *float64 `tf:"binary_data_wo_revision"`
-	// A map of the secret data. Sensitive.
+	// A map of the secret data. Sensitive. Removing this keeps the old value.
 	Data *map[string]*string `tf:"data,sensitive"`
 	// A map write-only of the secret data. Write-only: Terraform keeps it out of the plan and the state.
 	DataWo *map[string]*string `tf:"data_wo,sensitive"`
@@ -28,14 +28,15 @@ type SecretV1Config struct {
 	// Terraform to update the write-only value.
 	DataWoRevision *float64 `tf:"data_wo_revision"`
 	Id             *string  `tf:"id"`
-	// Ensures that data stored in the Secret cannot be updated (only object metadata can be modified).
+	// Ensures that data stored in the Secret cannot be updated (only object metadata can be modified). Removing
+	// this replaces the resource.
 	Immutable *bool `tf:"immutable"`
 	// Standard secret's metadata. More info:
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.Metadata    `tf:"metadata,required,block"`
 	Timeouts *SecretV1Timeouts `tf:"timeouts,block"`
-	// Type of secret. Default: "Opaque". Changing this replaces the resource.
+	// Type of secret. Default: "Opaque". Setting, changing or removing this replaces the resource.
 	Type *string `tf:"type"`
 	// Terraform will wait for the service account token to be created. Default: true.
 	WaitForServiceAccountToken *bool `tf:"wait_for_service_account_token"`

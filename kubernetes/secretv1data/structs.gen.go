@@ -46,7 +46,7 @@ type SecretV1DataMetadata struct {
 	_ rules.Kubernetes `tf:"kubernetes_secret_v1_data.metadata"`
 	// The name of the Secret. Required. Changing this replaces the resource.
 	Name *string `tf:"name,required"`
-	// The namespace of the Secret. Default: "default". Changing this replaces the resource.
+	// The namespace of the Secret. Default: "default". Setting, changing or removing this replaces the resource.
 	Namespace *string `tf:"namespace"`
 }
 

@@ -60,8 +60,8 @@ type ServiceV1Spec struct {
 	// manually and is not in use by others, it will be allocated to the service; otherwise, creation of the
 	// service will fail. `None` can be specified for headless services when proxying is not required. Ignored if
 	// type is `ExternalName`. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies. Changing
-	// this replaces the resource.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#virtual-ips-and-service-proxies. Setting
+	// or changing this replaces the resource. Removing this keeps the old value.
 	ClusterIp *string `tf:"cluster_ip"`
 	// List of IP addresses assigned to this service, and are usually assigned randomly. If an address is
 	// specified manually and is not in use by others, it will be allocated to the service; otherwise creation of
@@ -82,36 +82,39 @@ type ServiceV1Spec struct {
 	// preserves the client source IP and avoids a second hop for LoadBalancer and Nodeport type services, but
 	// risks potentially imbalanced traffic spreading. `Cluster` obscures the client source IP and may cause a
 	// second hop to another node, but should have good overall load-spreading. More info:
-	// https://kubernetes.io/docs/tutorials/services/source-ip/. One of: "Cluster", "Local".
+	// https://kubernetes.io/docs/tutorials/services/source-ip/. One of: "Cluster", "Local". Removing this keeps
+	// the old value.
 	ExternalTrafficPolicy *string `tf:"external_traffic_policy"`
 	// Specifies the Healthcheck NodePort for the service. Only effects when type is set to `LoadBalancer` and
-	// external_traffic_policy is set to `Local`. Changing this replaces the resource.
+	// external_traffic_policy is set to `Local`. Setting or changing this replaces the resource. Removing this
+	// keeps the old value.
 	HealthCheckNodePort *float64 `tf:"health_check_node_port"`
 	// Specifies if the cluster internal traffic should be routed to all endpoints or node-local endpoints only.
 	// `Cluster` routes internal traffic to a Service to all endpoints. `Local` routes traffic to node-local
 	// endpoints only, traffic is dropped if no node-local endpoints are ready. The default value is `Cluster`.
-	// One of: "Cluster", "Local".
+	// One of: "Cluster", "Local". Removing this keeps the old value.
 	InternalTrafficPolicy *string `tf:"internal_traffic_policy"`
 	// IPFamilies is a list of IP families (e.g. IPv4, IPv6) assigned to this service. This field is usually
 	// assigned automatically based on cluster configuration and the ipFamilyPolicy field. If this field is
 	// specified manually, the requested family is available in the cluster, and ipFamilyPolicy allows it, it will
 	// be used; otherwise creation of the service will fail. This field is conditionally mutable: it allows for
 	// adding or removing a secondary IP family, but it does not allow changing the primary IP family of the
-	// Service. One of: "IPv4", "IPv6".
+	// Service. One of: "IPv4", "IPv6". Setting or changing this fails on a deployed object. Removing this keeps
+	// the old value.
 	IpFamilies *[]*string `tf:"ip_families"`
 	// IPFamilyPolicy represents the dual-stack-ness requested or required by this Service. If there is no value
 	// provided, then this field will be set to SingleStack. Services can be 'SingleStack' (a single IP family),
 	// 'PreferDualStack' (two IP families on dual-stack configured clusters or a single IP family on single-stack
 	// clusters), or 'RequireDualStack' (two IP families on dual-stack configured clusters, otherwise fail). The
 	// ipFamilies and clusterIPs fields depend on the value of this field. One of: "SingleStack",
-	// "PreferDualStack", "RequireDualStack".
+	// "PreferDualStack", "RequireDualStack". Removing this keeps the old value.
 	IpFamilyPolicy *string `tf:"ip_family_policy"`
 	// The class of the load balancer implementation this Service belongs to. If specified, the value of this
 	// field must be a label-style identifier, with an optional prefix. This field can only be set when the
 	// Service type is `LoadBalancer`. If not set, the default load balancer implementation is used. This field
 	// can only be set when creating or updating a Service to type `LoadBalancer`. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#load-balancer-class. Changing this
-	// replaces the resource.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#load-balancer-class. Setting, changing or
+	// removing this replaces the resource.
 	LoadBalancerClass *string `tf:"load_balancer_class"`
 	// Only applies to `type = LoadBalancer`. LoadBalancer will get created with the IP specified in this field.
 	// This feature depends on whether the underlying cloud-provider supports specifying this field when a load
@@ -139,7 +142,8 @@ type ServiceV1Spec struct {
 	// "ClientIP", "None". Default: "None".
 	SessionAffinity *string `tf:"session_affinity"`
 	// Contains the configurations of session affinity. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#proxy-mode-ipvs.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#proxy-mode-ipvs. Removing this keeps the
+	// old value.
 	SessionAffinityConfig *ServiceV1SpecSessionAffinityConfig `tf:"session_affinity_config,block"`
 	// Determines how the service is exposed. Defaults to `ClusterIP`. Valid options are `ExternalName`,
 	// `ClusterIP`, `NodePort`, and `LoadBalancer`. `ExternalName` maps to the specified `external_name`. More
@@ -166,7 +170,8 @@ type ServiceV1SpecPort struct {
 	// The port on each node on which this service is exposed when `type` is `NodePort` or `LoadBalancer`. Usually
 	// assigned by the system. If specified, it will be allocated to the service if unused or else creation of the
 	// service will fail. Default is to auto-allocate a port if the `type` of this service requires one. More
-	// info: https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport.
+	// info: https://kubernetes.io/docs/concepts/services-networking/service/#type-nodeport. Removing this keeps
+	// the old value. If it is not set, it may take its value from the item that had the same index before.
 	NodePort *float64 `tf:"node_port"`
 	// The port that will be exposed by this service. Required.
 	Port *float64 `tf:"port,required"`
@@ -175,7 +180,8 @@ type ServiceV1SpecPort struct {
 	Protocol *string `tf:"protocol"`
 	// Number or name of the port to access on the pods targeted by the service. Number must be in the range 1 to
 	// 65535. This field is ignored for services with `cluster_ip = "None"`. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#defining-a-service.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#defining-a-service. Removing this keeps
+	// the old value. If it is not set, it may take its value from the item that had the same index before.
 	TargetPort *string `tf:"target_port"`
 }
 
@@ -186,7 +192,7 @@ func (b *ServiceV1SpecPort) Validate() error             { return impl.Validate(
 // ServiceV1SpecSessionAffinityConfig is a value of spec.session_affinity_config.
 type ServiceV1SpecSessionAffinityConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_service_v1.spec.session_affinity_config"`
-	// Contains the configurations of Client IP based session affinity.
+	// Contains the configurations of Client IP based session affinity. Removing this keeps the old value.
 	ClientIp *ServiceV1SpecSessionAffinityConfigClientIp `tf:"client_ip,block"`
 }
 

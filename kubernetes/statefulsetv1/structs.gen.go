@@ -52,19 +52,21 @@ type StatefulSetV1Spec struct {
 	// crashing for it to be considered available. Defaults to 0. (pod will be considered available as soon as it
 	// is ready). Default: 0.
 	MinReadySeconds *float64 `tf:"min_ready_seconds"`
-	// The field controls if and how PVCs are deleted during the lifecycle of a StatefulSet.
+	// The field controls if and how PVCs are deleted during the lifecycle of a StatefulSet. Removing this keeps
+	// the old value.
 	PersistentVolumeClaimRetentionPolicy []*StatefulSetV1SpecPersistentVolumeClaimRetentionPolicy `tf:"persistent_volume_claim_retention_policy,block"`
 	// Controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down.
-	// One of: "OrderedReady", "Parallel". Changing this replaces the resource.
+	// One of: "OrderedReady", "Parallel". Setting or changing this replaces the resource. Removing this keeps the
+	// old value.
 	PodManagementPolicy *string `tf:"pod_management_policy"`
 	// The desired number of replicas of the given Template, in the sense that they are instantiations of the same
-	// Template. Value must be a positive integer.
+	// Template. Value must be a positive integer. Removing this keeps the old value.
 	Replicas *string `tf:"replicas"`
 	// The maximum number of revisions that will be maintained in the StatefulSet's revision history. The default
-	// value is 10. Changing this replaces the resource.
+	// value is 10. Setting or changing this replaces the resource. Removing this keeps the old value.
 	RevisionHistoryLimit *float64 `tf:"revision_history_limit"`
 	// A label query over pods that should match the replica count. It must match the pod template's labels.
-	// Required. Changing this replaces the resource.
+	// Required.
 	Selector *meta.LabelSelector `tf:"selector,required,block"`
 	// The name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and
 	// is responsible for the network identity of the set. Required. Changing this replaces the resource.
@@ -72,10 +74,12 @@ type StatefulSetV1Spec struct {
 	// The object that describes the pod that will be created if insufficient replicas are detected. Each pod
 	// stamped out by the StatefulSet will fulfill this Template. Required.
 	Template *StatefulSetV1SpecTemplate `tf:"template,required,block"`
-	// The strategy that the StatefulSet controller will use to perform updates.
+	// The strategy that the StatefulSet controller will use to perform updates. Removing this keeps the old
+	// value.
 	UpdateStrategy []*StatefulSetV1SpecUpdateStrategy `tf:"update_strategy,block"`
 	// A list of claims that pods are allowed to reference. Every claim in this list must have at least one
-	// matching (by name) volumeMount in one container in the template. Changing this replaces the resource.
+	// matching (by name) volumeMount in one container in the template. Setting, resizing or removing this
+	// replaces the resource.
 	VolumeClaimTemplate []*StatefulSetV1SpecVolumeClaimTemplate `tf:"volume_claim_template,block"`
 }
 

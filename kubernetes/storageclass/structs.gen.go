@@ -14,27 +14,27 @@ type StorageClassConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_storage_class"`
 	// Indicates whether the storage class allow volume expand. Default: true.
 	AllowVolumeExpansion *bool `tf:"allow_volume_expansion"`
-	// Restrict the node topologies where volumes can be dynamically provisioned. Changing this replaces the
-	// resource.
+	// Restrict the node topologies where volumes can be dynamically provisioned. Setting or removing this
+	// replaces the resource.
 	AllowedTopologies *StorageClassAllowedTopologies `tf:"allowed_topologies,block"`
-	// Changing this replaces the resource.
-	Id *string `tf:"id"`
+	Id                *string                        `tf:"id"`
 	// Standard storage class's metadata. More info:
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.ClusterMetadata `tf:"metadata,required,block"`
 	// Persistent Volumes that are dynamically created by a storage class will have the mount options specified.
-	// Changing this replaces the resource.
+	// Setting, changing or removing this replaces the resource.
 	MountOptions *[]*string `tf:"mount_options,set"`
-	// The parameters for the provisioner that should create volumes of this storage class. Changing this replaces
-	// the resource.
+	// The parameters for the provisioner that should create volumes of this storage class. Setting, changing or
+	// removing this replaces the resource.
 	Parameters *map[string]*string `tf:"parameters"`
-	// Indicates the type of the reclaim policy. One of: "Delete", "Retain". Default: "Delete".
+	// Indicates the type of the reclaim policy. One of: "Delete", "Retain". Default: "Delete". Setting, changing
+	// or removing this is ignored on a deployed object.
 	ReclaimPolicy *string `tf:"reclaim_policy"`
 	// Indicates the type of the provisioner. Required. Changing this replaces the resource.
 	StorageProvisioner *string `tf:"storage_provisioner,required"`
 	// Indicates when volume binding and dynamic provisioning should occur. One of: "Immediate",
-	// "WaitForFirstConsumer". Default: "Immediate". Changing this replaces the resource.
+	// "WaitForFirstConsumer". Default: "Immediate". Setting, changing or removing this replaces the resource.
 	VolumeBindingMode *string `tf:"volume_binding_mode"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -60,7 +60,8 @@ func (b *StorageClassConfig) Validate() error { return impl.Validate(b) }
 // StorageClassAllowedTopologies is a value of allowed_topologies.
 type StorageClassAllowedTopologies struct {
 	_ rules.Kubernetes `tf:"kubernetes_storage_class.allowed_topologies"`
-	// A list of topology selector requirements by labels.
+	// A list of topology selector requirements by labels. Resizing or removing this is ignored on a deployed
+	// object.
 	MatchLabelExpressions []*StorageClassAllowedTopologiesMatchLabelExpressions `tf:"match_label_expressions,block"`
 }
 
@@ -72,9 +73,10 @@ func (b *StorageClassAllowedTopologies) Validate() error             { return im
 // allowed_topologies.match_label_expressions.
 type StorageClassAllowedTopologiesMatchLabelExpressions struct {
 	_ rules.Kubernetes `tf:"kubernetes_storage_class.allowed_topologies.match_label_expressions"`
-	// The label key that the selector applies to.
+	// The label key that the selector applies to. Changing this is ignored on a deployed object.
 	Key *string `tf:"key"`
-	// An array of string values. One value must match the label to be selected.
+	// An array of string values. One value must match the label to be selected. Changing this is ignored on a
+	// deployed object.
 	Values *[]*string `tf:"values,set"`
 }
 

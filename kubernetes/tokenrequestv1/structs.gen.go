@@ -17,7 +17,7 @@ type TokenRequestV1Config struct {
 	// https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#metadata.
 	// Required.
 	Metadata *meta.Metadata `tf:"metadata,required,block"`
-	// Changing this replaces the resource.
+	// Setting this replaces the resource.
 	Spec *TokenRequestV1Spec `tf:"spec,block"`
 
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
@@ -46,16 +46,16 @@ type TokenRequestV1Spec struct {
 	// Audiences are the intendend audiences of the token. A recipient of a token must identify themself with an
 	// identifier in the list of audiences of the token, and otherwise should reject the token. A token issued for
 	// multiple audiences may be used to authenticate against any of the audiences listed but implies a high
-	// degree of trust between the target audiences. Changing this replaces the resource.
+	// degree of trust between the target audiences. Setting or changing this replaces the resource.
 	Audiences *[]*string `tf:"audiences"`
 	// BoundObjectRef is a reference to an object that the token will be bound to. The token will only be valid
 	// for as long as the bound object exists. NOTE: The API server's TokenReview endpoint will validate the
 	// BoundObjectRef, but other audiences may not. Keep ExpirationSeconds small if you want prompt revocation.
-	// Changing this replaces the resource.
+	// Setting this replaces the resource.
 	BoundObjectRef *TokenRequestV1SpecBoundObjectRef `tf:"bound_object_ref,block"`
 	// expiration_seconds is the requested duration of validity of the request. The token issuer may return a
 	// token with a different validity duration so a client needs to check the 'expiration' field in a response.
-	// The expiration can't be less than 10 minutes. Changing this replaces the resource.
+	// The expiration can't be less than 10 minutes. Setting or changing this replaces the resource.
 	ExpirationSeconds *float64 `tf:"expiration_seconds"`
 }
 
@@ -66,13 +66,14 @@ func (b *TokenRequestV1Spec) Validate() error             { return impl.Validate
 // TokenRequestV1SpecBoundObjectRef is a value of spec.bound_object_ref.
 type TokenRequestV1SpecBoundObjectRef struct {
 	_ rules.Kubernetes `tf:"kubernetes_token_request_v1.spec.bound_object_ref"`
-	// API version of the referent. Changing this replaces the resource.
+	// API version of the referent. Setting, changing or removing this replaces the resource.
 	ApiVersion *string `tf:"api_version"`
-	// Kind of the referent. Valid kinds are 'Pod' and 'Secret'. Changing this replaces the resource.
+	// Kind of the referent. Valid kinds are 'Pod' and 'Secret'. Setting, changing or removing this replaces the
+	// resource.
 	Kind *string `tf:"kind"`
-	// Name of the referent. Changing this replaces the resource.
+	// Name of the referent. Setting, changing or removing this replaces the resource.
 	Name *string `tf:"name"`
-	// UID of the referent. Changing this replaces the resource.
+	// UID of the referent. Setting, changing or removing this replaces the resource.
 	Uid *string `tf:"uid"`
 }
 

@@ -101,8 +101,7 @@ func fieldDoc(field *model.Field) (text, deprecation string) {
 		when(field.Default != "", " Default: "+field.Default+".") +
 		when(field.Sensitive && !field.WriteOnly, " Sensitive.") +
 		when(field.WriteOnly, " Write-only: Terraform keeps it out of the plan and the state.") +
-		when(field.Replaces, " Changing this replaces the resource.") +
-		when(!field.Replaces && field.ReplacesIn != nil, " Changing this replaces the resource in: "+strings.Join(field.ReplacesIn, ", ")+".")
+		when(field.Updates != "", " "+field.Updates)
 	return text, when(field.Deprecated, "Deprecated: "+cmp.Or(field.Advice, "The provider has deprecated this field."))
 }
 

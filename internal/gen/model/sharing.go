@@ -53,6 +53,9 @@ func (sh *sharer) identify(s *Struct, subject string) {
 	var shape strings.Builder
 	for _, field := range s.Fields {
 		field.Facts = sh.Facts(subject, field.Name)
+		for _, sentence := range sh.Misleading {
+			field.Description = strings.ReplaceAll(field.Description, " "+sentence, "")
+		}
 		fmt.Fprint(&shape, field.Name, " ", field.Wrapper, field.Settable, field.Required, field.Block, field.Sensitive, field.MinItems, field.MaxItems)
 		for t := field.Type; t != nil; t = t.Elem {
 			fmt.Fprint(&shape, " ", t.Kind)

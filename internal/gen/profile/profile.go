@@ -16,6 +16,8 @@ type Profile struct {
 	Describe func(subject, field string) string
 	// Facts returns what is known about a field.
 	Facts func(subject, field string) Facts
+	// Misleading lists sentences to take out of the descriptions of fields.
+	Misleading []string
 	// RuleSet is the import path, a dot and the name of the type that gives the runtime each subject's rules.
 	RuleSet string
 	// Folder returns a package's folder. Unset, that is the package's name.
@@ -28,8 +30,6 @@ type Facts struct {
 	Enum []string
 	// Default is the provider's default, as it is written in HCL.
 	Default string
-	// Replaces is set when a change replaces the resource wherever the block is used.
-	Replaces bool
-	// ReplacesIn lists the resource types that a change replaces, when it is only some of the block's users.
-	ReplacesIn []string
+	// Updates says, in sentences, what editing the field does to a deployed resource.
+	Updates string
 }

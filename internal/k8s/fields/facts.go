@@ -7,26 +7,17 @@ import (
 	"github.com/kubesynth/kubesynth/internal/gen/profile"
 )
 
-// Facts returns what the generator documents about a field, given its block's subject and its
+// Facts returns a field's enum and default, given its block's subject and its
 // Terraform name. It serves data sources and other versions of the provider too.
 func Facts(subject, field string) profile.Facts {
 	kind := Kind(subject)
-	facts := profile.Facts{Default: defaults[kind][field], Replaces: lists(alwaysReplaces[kind], field)}
+	facts := profile.Facts{Default: defaults[kind][field]}
 	for _, enum := range Enums {
 		if has(enum.Kinds, kind) && has(enum.Fields, field) {
 			facts.Enum = enum.Values
 		}
 	}
-	for _, group := range sometimesReplaces {
-		if lists(group.fields[kind], field) {
-			facts.ReplacesIn = append(facts.ReplacesIn, group.in...)
-		}
-	}
 	return facts
-}
-
-func lists(row, field string) bool {
-	return has(row, field) || has(row, "*") && !has(row, "-"+field)
 }
 
 // has reports whether a name is among some that spaces separate.

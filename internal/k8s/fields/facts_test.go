@@ -24,9 +24,7 @@ func TestKind(t *testing.T) {
 
 func TestFacts(t *testing.T) {
 	assert.Equal(t, profile.Facts{Enum: []string{"Allow", "Forbid", "Replace"}, Default: `"Allow"`}, fields.Facts("kubernetes_cron_job.spec", "concurrency_policy"))
-	assert.Equal(t, profile.Facts{Default: `"default"`, Replaces: true}, fields.Facts("meta.Metadata", "namespace"))
-	assert.Equal(t, profile.Facts{ReplacesIn: []string{"kubernetes_persistent_volume", "kubernetes_persistent_volume_v1"}}, fields.Facts("volume.Nfs", "path"))
-	assert.True(t, fields.Facts("volume.ClaimSpec", "access_modes").Replaces)
+	assert.Equal(t, profile.Facts{Default: `"default"`}, fields.Facts("meta.Metadata", "namespace"))
 	assert.Zero(t, fields.Facts("volume.ClaimSpec", "resources"))
 	assert.Zero(t, fields.Facts("data.kubernetes_secret_v1", "type"))
 }

@@ -1,9 +1,9 @@
 // Package fields is the one table of the Kubernetes provider's fields: what each is called in
 // Terraform and in the API, its shape on both sides, and how the provider treats it.
 //
-// What the two schemas say is generated into table.gen.go, and read on first use. The other files
-// hold what they do not say. Every resource package imports this one, so it imports neither
-// k8s.io/api nor generated code.
+// What the two schemas say is generated into table.gen.go, and read on first use, as is
+// updates.gen.go, which test/updates learns from the real provider and API server. The other files hold
+// the rest. Every resource package imports this one, so it imports neither k8s.io/api nor generated code.
 //
 // Tables find a block by its subject. A block of a family has a name such as "podspec.Container".
 // Any other has the subject of its parent, a dot and its own name, starting from "provider", a
@@ -64,7 +64,7 @@ type Field struct {
 	// Child describes an object, or each object of a list.
 	Child *Block
 
-	// Facts has the enum and what an update does.
+	// Facts has the enum. [UpdateOf] says what an update does.
 	Facts profile.Facts
 	// Default is the provider's at this place: a bool, a float64, a string or nil.
 	Default any

@@ -12,7 +12,7 @@ type Sending struct {
 	// NeverSent marks a field that the provider accepts and then loses.
 	NeverSent bool
 	// OnlyIf names a field of the same block, and Is the value without which this one is dropped.
-	// An empty Is stands for any block.
+	// An empty Is stands for any block, and holds only for a create.
 	OnlyIf, Is string
 	// Least is the number below which a value is dropped, or 0.
 	Least float64

@@ -10,7 +10,7 @@ type Outcome uint8
 
 // The outcomes.
 const (
-	// Untried marks an edit that the sweep could not make, such as removing a required field.
+	// Untried marks an edit that the sweep could not make, such as removing a field that the server requires.
 	Untried Outcome = iota
 	// InPlace keeps the object, and leaves it as a create from the new config would.
 	InPlace
@@ -22,24 +22,35 @@ const (
 	Ignored
 	// Stays plans nothing for a removed field, so the object keeps the old value.
 	Stays
+	// Varies depends on the value, as the size of a claim does, or on another field, such as a ConfigMap's immutable.
+	Varies
 )
 
 // outcomeLetters spells the outcomes in the generated table.
-const outcomeLetters = "?.RFIS"
+const outcomeLetters = "?.RFISV"
 
-var outcomeNames = [...]string{"untried", "in place", "replaces", "refused", "ignored", "stays"}
+var outcomeNames = [...]string{"untried", "in place", "replaces", "refused", "ignored", "stays", "varies"}
 
 func (o Outcome) String() string { return outcomeNames[o] }
 
-// Update is what edits of one field do. It holds for any value: what depends on the value, such as
-// shrinking a claim, or on another field, such as a ConfigMap's immutable, is not in it.
+// Update is what edits of one field do.
 type Update struct {
 	// Set is for writing a field that was left out, and Remove for the reverse. Change is for another
-	// value, or in a list of blocks for adding or dropping an item while others remain.
+	// value, or in a list of blocks for adding or dropping an item while others remain. A required field's
+	// Set and Remove repeat its Change, and a single block's Change repeats its Set.
 	Set, Change, Remove Outcome
 	// Inherited is set for a field in a list's item that, if left out, takes the value of the item
 	// that had its index before.
 	Inherited bool
+}
+
+// String spells an update as the generated table does.
+func (u Update) String() string {
+	letters := string([]byte{outcomeLetters[u.Set], outcomeLetters[u.Change], outcomeLetters[u.Remove]})
+	if u.Inherited {
+		return letters + "^"
+	}
+	return letters
 }
 
 // UpdateOf returns what edits do to the attribute or block at a Terraform path without indexes or map
