@@ -15,6 +15,8 @@ type reporter struct {
 	to       *check.Reporter
 	origin   origin
 	manifest bool
+	// warns is set where the config may have been deployed as it is.
+	warns bool
 }
 
 // report records a finding. The problem continues a sentence that starts with the field and its value.
@@ -32,6 +34,8 @@ func (r reporter) suggest(at *node, problem, remedy string, candidates []string)
 			problem = isRequired
 		}
 		problem, remedy = lowered.Respell("it "+problem, at)[len("it "):], lowered.Respell(remedy, at)
+	} else if r.warns {
+		remedy += costOfEditing(at)
 	}
 	r.to.Suggest(at, problem, remedy, candidates)
 }

@@ -188,7 +188,12 @@ func conditionMet(value *node, r reporter) {
 	if isBool && facts.Default == truth || !isBool && !has(value) {
 		return
 	}
-	if condition := block.Plan().Field(facts.OnlyIf); condition != nil && isNot(block.Get(condition.Name), facts.Is) {
+	switch condition := block.Plan().Field(facts.OnlyIf); {
+	case condition == nil:
+	case facts.Is == "" && lacks(block.Get(condition.Name)):
+		r.report(value, fmt.Sprintf("%s when it creates the object without a %s", dropped, condition.GoName),
+			"Apply a second time, which sends it, or declare the object as a kubernetes_manifest.")
+	case facts.Is != "" && isNot(block.Get(condition.Name), facts.Is):
 		r.report(value, fmt.Sprintf("%s unless %s is %q", dropped, condition.GoName, facts.Is), "Set that, or remove this field.")
 	}
 }

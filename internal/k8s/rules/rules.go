@@ -119,7 +119,7 @@ func rulesFor(subject string, manifest bool) []*check.Rule {
 			for i := range clauses {
 				clause := &clauses[i]
 				for i := range clause.requirements {
-					clause.requirements[i].run(block, reporter{to, clause.origin, manifest})
+					clause.requirements[i].run(block, reporter{to, clause.origin, manifest, rule.Severity == diag.Warning})
 				}
 			}
 		}
