@@ -62,7 +62,8 @@ func (w editWalk) block(before, after map[string]any, block *fields.Block, outer
 			continue
 		}
 		old, now := before[field.Terraform.Name], after[field.Terraform.Name]
-		if field.Computed && now == nil || sameArgument(old, now, field) {
+		// A policy's uid and generation are unknown in each update, though nobody sets them.
+		if field.Computed && now == nil || field.NeverSent && isUnknown(now) || sameArgument(old, now, field) {
 			continue
 		}
 		at, olds, nows := outer.enter(field), items(old), items(now)
@@ -82,15 +83,19 @@ func (w editWalk) block(before, after map[string]any, block *fields.Block, outer
 			outcome = cmp.Or(update.Remove, outcome)
 		}
 		w.visit(edit{at, outcome, !holdsUnknown(now)})
+		// The plan is no replacement, so what the block holds decides.
+		if field.Child != nil && (outcome == fields.Varies || outcome == fields.Replaces || outcome == fields.Untried) && !holdsUnknown(now) {
+			w.blocks(olds, nows, field, at)
+		}
 	}
 }
 
-// blocks compares two lists of one length. Of a set, it pairs up the elements that the other side lacks.
+// blocks compares two lists by index. Of a set, it pairs up the elements that the other side lacks.
 func (w editWalk) blocks(olds, nows []any, field *fields.Field, at place) {
 	if field.Terraform.Set {
 		olds, nows = without(olds, nows, field), without(nows, olds, field)
 	}
-	for i := range nows {
+	for i := range max(len(olds), len(nows)) {
 		w.block(item(olds, i), item(nows, i), field.Child, at.index(field, i))
 	}
 }

@@ -1,0 +1,15 @@
+.PHONY: sweep-updates verify-updates
+
+# A sweep that was stopped goes on from this file. Delete it to start anew.
+JOURNAL ?= $(CURDIR)/.tools/sweep.jsonl
+
+# Sets, changes and removes every field on the real provider and API server, which takes about an hour of CPU time.
+# It writes internal/k8s/fields/updates.gen.go. Run `make generate` afterwards, for the doc comments.
+sweep-updates: tools-if-possible
+	go test ./test/updates -run '^TestSweep$$' -count=1 -timeout 0 -parallel 4 -journal '$(JOURNAL)'
+
+test-full: verify-updates
+
+# Applies a larger sample of edits, and compares what happens with what `kubesynth check` said.
+verify-updates: tools-if-possible
+	go test ./test/updates -run '^TestCheckForeseesWhatAnApplyDoes$$' -count=1 -timeout 0 -v -edits 300

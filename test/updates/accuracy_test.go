@@ -1,0 +1,241 @@
+package updates
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/cli/check"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/testbed"
+)
+
+var sampleSize = flag.Int("edits", 15, "how many edits to draw")
+
+// A harm is what a real apply did with an edit.
+type harm string
+
+const (
+	harmless harm = "in place"
+	refused  harm = "refused"
+	ignored  harm = "ignored"
+	lostData harm = "replaced, data lost"
+	replaced harm = "replaced"
+	stale    harm = "an old value stays"
+)
+
+func (h harm) deservesError() bool { return h == refused || h == ignored || h == lostData }
+
+// rulesOnChanges are those that judge the edit. The others judge the config, and are measured in test/accuracy.
+var rulesOnChanges = strings.Fields("address-changed already-exists claim-growth data-loss replacement update-ignored update-refused value-inherited value-stays")
+
+type finding struct{ Severity, Rule, Address, Message string }
+
+func TestCheckForeseesWhatAnApplyDoes(t *testing.T) {
+	b := newBench(t, deleters)
+	sampler := newSampler(t, b)
+	edits := append(sampler.known(), sampler.sample(*sampleSize)...)
+	stack := newStack(t, b.cluster, edits)
+
+	stack.write(func(e edit) object { return e.before })
+	uncreated := stack.apply()
+	uids := map[int]string{}
+	for index := range edits {
+		if uncreated[stack.address(index)] == "" {
+			uids[index], _ = stack.observe(index)
+		} else {
+			stack.edits[index].root = nil // Another has its port or its address.
+		}
+	}
+	stack.write(func(e edit) object { return e.after })
+	planned, findings := stack.check()
+	failures := stack.apply("plan")
+	unsettled := changed(stack.Plan())
+
+	tally := tally{}
+	for index, e := range stack.edits {
+		address := stack.address(index)
+		if e.root == nil || contention.MatchString(failures[address]) {
+			continue
+		}
+		outcome, detail := refused, failures[address]
+		switch {
+		case planned[address].Replace() && holdsData(e):
+			outcome = lostData
+		case planned[address].Replace():
+			outcome = replaced
+		case detail == "":
+			uid, live := stack.observe(index)
+			require.Equal(t, uids[index], uid, "%s", e)
+			detail = strings.Join(differences("", live, sampler.sweepOf(e.root).created(e.after).live), "; ")
+			if outcome = harmless; unsettled[address] != nil {
+				outcome = ignored
+			} else if detail != "" {
+				outcome = stale
+			}
+		}
+		tally.add(t, outcome, findings[address], fmt.Sprintf("%s\n\t%.500s", e, detail))
+	}
+	tally.judge(t)
+}
+
+// deleters are the controllers without which some objects cannot be replaced.
+const deleters = ",namespace-controller,garbage-collector-controller,persistentvolume-protection-controller,persistentvolumeclaim-protection-controller"
+
+var contention = regexp.MustCompile(`already allocated|failed to allocate`)
+
+func holdsData(e edit) bool {
+	text := asJSON(e.before)
+	return strings.Contains(e.root.name, "persistent_volume") || e.root.name == "kubernetes_namespace_v1" ||
+		strings.Contains(text, `"when_deleted":"Delete"`) && strings.Contains(text, `"volume_claim_template"`)
+}
+
+func changed(plan *tfjson.Plan) map[string]tfjson.Actions {
+	actions := map[string]tfjson.Actions{}
+	for _, change := range plan.ResourceChanges {
+		if !change.Change.Actions.NoOp() {
+			actions[change.Address] = change.Change.Actions
+		}
+	}
+	return actions
+}
+
+// A stack has one resource for each edit.
+type stack struct {
+	*testbed.Workspace
+	t       *testing.T
+	cluster *testbed.Cluster
+	edits   []edit
+}
+
+func newStack(t *testing.T, cluster *testbed.Cluster, edits []edit) *stack {
+	workspace := testbed.NewWorkspace(t, testbed.Terraform)
+	workspace.Require(testbed.Kubernetes)
+	workspace.Connect(cluster)
+	workspace.Env = append(workspace.Env, "GOGC=800")
+	workspace.Init()
+	return &stack{workspace, t, cluster, edits}
+}
+
+func nameOf(index int) string { return fmt.Sprintf("e%07d", index) }
+
+func (s *stack) address(index int) string {
+	if s.edits[index].root == nil {
+		return ""
+	}
+	return s.edits[index].root.name + "." + nameOf(index)
+}
+
+func (s *stack) write(side func(edit) object) {
+	resources := map[string]object{}
+	for index, e := range s.edits {
+		if e.root != nil {
+			resources[e.root.name] = with(resources[e.root.name], nameOf(index), named(side(e), nameOf(index)))
+		}
+	}
+	s.Write("main.tf.json", asJSON(object{"resource": resources}))
+}
+
+// apply returns the errors by address.
+func (s *stack) apply(plan ...string) map[string]string {
+	output, err := s.Try(append([]string{"apply", "-auto-approve", "-json"}, plan...)...)
+	failures := map[string]string{}
+	for line := range strings.Lines(output) {
+		var event struct {
+			Diagnostic struct{ Severity, Address, Summary, Detail string }
+		}
+		require.NoError(s.t, json.Unmarshal([]byte(line), &event), line)
+		if said := event.Diagnostic; said.Severity == "error" {
+			require.NotEmpty(s.t, said.Address, "%v", err)
+			failures[said.Address] += said.Summary + " " + said.Detail
+		}
+	}
+	return failures
+}
+
+// check keeps a plan in the file "plan", and returns its changes and the findings about them by address.
+func (s *stack) check() (map[string]tfjson.Actions, map[string][]finding) {
+	s.Run("plan", "-out=plan")
+	shown := s.Run("show", "-json", "plan")
+	s.Write("plan.json", shown)
+	var plan tfjson.Plan
+	require.NoError(s.t, json.Unmarshal([]byte(shown), &plan))
+	var output bytes.Buffer
+	err := check.Run(s.t.Context(), check.Options{Source: stacks.Source{Plan: filepath.Join(s.Dir, "plan.json")}, JSON: true}, &output, io.Discard)
+	var all []finding
+	require.NoError(s.t, json.Unmarshal(output.Bytes(), &all), "%v", err)
+	byAddress := map[string][]finding{}
+	for _, each := range all {
+		if slices.Contains(rulesOnChanges, each.Rule) {
+			byAddress[each.Address] = append(byAddress[each.Address], each)
+		}
+	}
+	return changed(&plan), byAddress
+}
+
+func (s *stack) observe(index int) (uid string, live object) {
+	e := s.edits[index]
+	metadata := e.before["metadata"].(object)
+	if metadata["namespace"] == nil {
+		metadata = with(metadata, "namespace", "default")
+	}
+	return observe(s.t, s.cluster, address(e.root.name, with(metadata, "name", nameOf(index))), nameOf(index))
+}
+
+// A tally counts edits by their harm, and by the worst finding about them.
+type tally map[harm]map[string]int
+
+func (counts tally) add(t *testing.T, outcome harm, findings []finding, about string) {
+	worst := "nothing"
+	for _, each := range findings {
+		if worst != "error" {
+			worst = each.Severity
+		}
+	}
+	if counts[outcome] == nil {
+		counts[outcome] = map[string]int{}
+	}
+	counts[outcome][worst]++
+	switch {
+	case worst == "error" && !outcome.deservesError():
+		t.Errorf("a false error (%s): %s\n\t%v", outcome, about, findings)
+	case outcome != harmless && !isNamed(outcome, worst):
+		t.Logf("missed (%s): %s\n\t%v", outcome, about, findings)
+	case outcome == harmless && worst == "warning":
+		t.Logf("a needless warning: %s\n\t%v", about, findings)
+	}
+}
+
+func isNamed(outcome harm, worst string) bool {
+	return worst == "error" || worst == "warning" && !outcome.deservesError()
+}
+
+func (counts tally) judge(t *testing.T) {
+	harmful, named := 0, 0
+	for _, outcome := range []harm{refused, ignored, lostData, replaced, stale, harmless} {
+		row := counts[outcome]
+		t.Logf("%-20s %4d errors %4d warnings %4d nothing", outcome, row["error"], row["warning"], row["nothing"])
+		for worst, count := range row {
+			if outcome != harmless {
+				harmful += count
+			}
+			if outcome != harmless && isNamed(outcome, worst) {
+				named += count
+			}
+		}
+	}
+	t.Logf("check named %d of %d harmful edits", named, harmful)
+	require.Positive(t, harmful)
+	assert.GreaterOrEqual(t, float64(named), 0.98*float64(harmful))
+}
