@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
@@ -101,4 +102,12 @@ func TestPublicManifestsGetNoFinding(t *testing.T) {
 		}
 	}
 	assert.GreaterOrEqual(t, loaded, len(paths)-1, "one has a misplaced field")
+}
+
+func TestADroppedMinReadySecondsIsReported(t *testing.T) {
+	set := load(t, manifest.Options{}, sampleOf(t, `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {minReadySeconds: 3,
+  selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "db:1"}]}}}}`))
+	findings := convert.Check(set, nil)
+	require.Len(t, findings, 1)
+	assert.Equal(t, []any{diag.Warning, "spec.minReadySeconds"}, []any{findings[0].Severity, findings[0].Path})
 }
