@@ -13,7 +13,7 @@ type IntOrString any
 // Quantity holds an amount such as "500m", "1Gi" or 2, or a reference to one.
 type Quantity any
 
-// Wait and the rest are the blocks of kubernetes_manifest, which each custom resource is to Terraform.
+// These are the blocks of kubernetes_manifest, which each custom resource is to Terraform.
 type (
 	Wait                        = manifest.ManifestWait
 	WaitCondition               = manifest.ManifestWaitCondition

@@ -72,17 +72,17 @@ func TestAFieldBesideDeclaredOnesIsWrittenButTheProviderCannotSendIt(t *testing.
 
 func TestFindingsNameGoFields(t *testing.T) {
 	for want, config := range map[string]*oddv1.GadgetConfig{
-		"Spec.Size custom-value":               gadget("a", &oddv1.GadgetSpec{Size: new(0)}),
-		"Spec custom-cel":                      gadget("a", &oddv1.GadgetSpec{Size: new(11)}),
-		"Spec.Port custom-value":               gadget("a", &oddv1.GadgetSpec{Port: true}),
-		"Spec.Match custom-value":              gadget("a", &oddv1.GadgetSpec{Match: new("KEEP"), Size: tf.Expr[*int]("${1 + 10}")}),
-		`Spec.Memory["heap"] custom-value`:     gadget("a", &oddv1.GadgetSpec{Memory: &map[string]crd.Quantity{"heap": "1GB"}}),
-		"Spec.Mirrors[0].Host required":        gadget("a", &oddv1.GadgetSpec{Mirrors: []*oddv1.GadgetSpecMirrors{{}}}),
-		"Metadata required":                    {},
-		"Metadata.Name required":               {Metadata: &crd.Metadata{}},
-		"Metadata.Name custom-metadata":        gadget("A", nil),
-		`Metadata.Labels["a"] labels`: {Metadata: &crd.Metadata{Name: new("a"), Labels: &map[string]*string{"a": new("b c")}}},
-		"Spec.DashXmx template-syntax":         gadget("a", &oddv1.GadgetSpec{DashXmx: new("${")}),
+		"Spec.Size custom-value":           gadget("a", &oddv1.GadgetSpec{Size: new(0)}),
+		"Spec custom-cel":                  gadget("a", &oddv1.GadgetSpec{Size: new(11)}),
+		"Spec.Port custom-value":           gadget("a", &oddv1.GadgetSpec{Port: true}),
+		"Spec.Match custom-value":          gadget("a", &oddv1.GadgetSpec{Match: new("KEEP"), Size: tf.Expr[*int]("${1 + 10}")}),
+		`Spec.Memory["heap"] custom-value`: gadget("a", &oddv1.GadgetSpec{Memory: &map[string]crd.Quantity{"heap": "1GB"}}),
+		"Spec.Mirrors[0].Host required":    gadget("a", &oddv1.GadgetSpec{Mirrors: []*oddv1.GadgetSpecMirrors{{}}}),
+		"Metadata required":                {},
+		"Metadata.Name required":           {Metadata: &crd.Metadata{}},
+		"Metadata.Name custom-metadata":    gadget("A", nil),
+		`Metadata.Labels["a"] labels`:      {Metadata: &crd.Metadata{Name: new("a"), Labels: &map[string]*string{"a": new("b c")}}},
+		"Spec.DashXmx template-syntax":     gadget("a", &oddv1.GadgetSpec{DashXmx: new("${")}),
 	} {
 		assert.Equal(t, []string{want}, problemsOf(t, config.Validate()))
 	}

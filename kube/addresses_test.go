@@ -52,8 +52,8 @@ func configMapIn(scope constructs.Construct, id string, namespace *string, name 
 	return configmapv1.NewConfigMapV1(scope, &id, &configmapv1.ConfigMapV1Config{Metadata: &meta.Metadata{Name: &name, Namespace: namespace}})
 }
 
-func manifestOf(scope constructs.Construct, id, apiVersion, kind string) *manifest.Manifest {
-	return manifest.NewManifest(scope, &id, &manifest.ManifestConfig{Manifest: &map[string]any{
+func manifestOf(scope constructs.Construct, id, apiVersion, kind string) {
+	manifest.NewManifest(scope, &id, &manifest.ManifestConfig{Manifest: &map[string]any{
 		"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{"name": "a", "namespace": "shop"},
 	}})
 }

@@ -28,7 +28,7 @@ var tableRow = regexp.MustCompile(`(?m)^(\w+) (?:default/)?(\S+)  +(\w[\w ]*?)  
 // testEdits holds what check says against what the apply then does.
 func testEdits(t *testing.T, cluster *testbed.Cluster) {
 	edits := read(t, "edits.txt")
-	workspace := newWorkspace(t, testbed.Terraform, cluster)
+	workspace := newWorkspace(t, cluster)
 	workspace.Require(testbed.Kubernetes)
 	workspace.Write("team/main.tf", read(t, "team.tf"))
 	workspace.Write("defaults.tf", read(t, "defaults.tf"))

@@ -19,7 +19,7 @@ func TestRulesOnOldSelf(t *testing.T) {
 	cluster, crd := testbed.StartCluster(t), testbed.Root(t, "internal", "k8s", "custom", "testdata", "widgets.yaml")
 	cluster.Kubectl(t, "apply", "-f", crd)
 	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", crd)
-	workspace := newWorkspace(t, testbed.Terraform, cluster)
+	workspace := newWorkspace(t, cluster)
 	workspace.Require(testbed.Kubernetes)
 	declare := func(specs map[string]string) {
 		text := fmt.Sprintf("provider \"kubernetes\" { config_path = %q }\n", cluster.Kubeconfig)

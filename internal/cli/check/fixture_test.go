@@ -92,9 +92,9 @@ func wantedIn(text string) map[string]string {
 	return want
 }
 
-func newWorkspace(t *testing.T, engine testbed.Engine, cluster *testbed.Cluster) *testbed.Workspace {
+func newWorkspace(t *testing.T, cluster *testbed.Cluster) *testbed.Workspace {
 	t.Helper()
-	workspace := testbed.NewWorkspace(t, engine)
+	workspace := testbed.NewWorkspace(t, testbed.Terraform)
 	workspace.Connect(cluster)
 	return workspace
 }

@@ -104,7 +104,7 @@ The plan is kept. To apply exactly that, run:
 func testFailedRollout(t *testing.T, cluster *testbed.Cluster) {
 	testbed.Setenv(t)
 	t.Setenv("KUBE_CONFIG_PATH", cluster.Kubeconfig)
-	workspace := newWorkspace(t, testbed.Terraform, cluster)
+	workspace := newWorkspace(t, cluster)
 	workspace.Require(testbed.Kubernetes)
 	workspace.Write("manifest.json", `{"stacks": {"shop": {"workingDirectory": "."}}}`)
 	workspace.Write("main.tf.json", `{"resource": {"kubernetes_deployment_v1": {"slow": {

@@ -30,7 +30,7 @@ func testEditsOfYAML(t *testing.T, cluster *testbed.Cluster) {
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
 		before, after = append(before, edits[name].Before), append(after, edits[name].After)
 	}
-	workspace := newWorkspace(t, testbed.Terraform, cluster)
+	workspace := newWorkspace(t, cluster)
 	write := func(documents []string) *manifest.Set {
 		set, err := manifest.Load(manifest.Options{}, manifest.Reader("app.yaml", strings.NewReader(strings.Join(documents, "---\n"))))
 		require.NoError(t, err)
