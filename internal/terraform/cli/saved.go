@@ -82,16 +82,32 @@ func SavePlan(ctx context.Context, dir string, arguments []string) (*SavedPlan, 
 	return &SavedPlan{text, fmt.Sprintf("%s -chdir=%s apply %s", quoted(program), quoted(dir), savedPlanName)}, err
 }
 
-// diagnostics returns the errors in the log that -json makes.
+// diagnostics returns the errors in the log that -json makes, and the warnings about the same resources.
 func diagnostics(log []byte) string {
 	var said strings.Builder
+	warnings := map[string]string{}
+	var failed []string
 	for line := range bytes.Lines(log) {
 		var entry struct {
 			Diagnostic struct{ Severity, Summary, Detail, Address string }
 		}
-		if d := &entry.Diagnostic; json.Unmarshal(line, &entry) == nil && d.Severity == "error" {
-			said.WriteString("Error: " + strings.TrimPrefix(d.Address+": "+d.Summary, ": ") + "\n" + strings.TrimLeft(d.Detail+"\n", "\n"))
+		if json.Unmarshal(line, &entry) != nil {
+			continue
 		}
+		d := entry.Diagnostic
+		text := strings.TrimPrefix(d.Address+": "+d.Summary, ": ") + "\n" + strings.TrimLeft(d.Detail+"\n", "\n")
+		switch {
+		case d.Severity == "error":
+			said.WriteString("Error: " + text)
+			failed = append(failed, d.Address)
+		case d.Severity == "warning" && d.Address != "":
+			warnings[d.Address] += "Warning: " + text
+		}
+	}
+	// kubernetes_manifest gives the cause of an error as a warning.
+	for _, address := range failed {
+		said.WriteString(warnings[address])
+		delete(warnings, address)
 	}
 	return said.String()
 }

@@ -1,0 +1,14 @@
+package cli
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAnErrorComesWithItsResourcesWarnings(t *testing.T) {
+	log := `{"diagnostic":{"severity":"warning","address":"a.b","summary":"Attribute not found","detail":"spec.owner"}}
+{"diagnostic":{"severity":"warning","address":"a.other","summary":"Deprecated"}}
+{"diagnostic":{"severity":"error","address":"a.b","summary":"Incompatible"}}`
+	assert.Equal(t, "Error: a.b: Incompatible\nWarning: a.b: Attribute not found\nspec.owner\n", diagnostics([]byte(log)))
+}
