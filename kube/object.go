@@ -20,7 +20,7 @@ import (
 // The other handles embed it.
 type Object[Config, Resource any] struct{ object *object }
 
-// Name returns the object's name.
+// Name returns the object's name as plain text. Resource().Metadata().Name() also has Terraform create the object first.
 func (o Object[_, _]) Name() string { return o.object.call("Name").object.name }
 
 // Label adds a label to the object, and to a workload's pods. No selector uses it, so it replaces nothing.
