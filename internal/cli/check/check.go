@@ -62,10 +62,15 @@ func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
 	} else {
 		_, err = io.WriteString(stdout, table(&plan.Plan)+listing(findings, found-len(findings)))
 	}
+	count := len(diag.Only(diag.Error, findings))
 	if apply != "" {
-		_, _ = fmt.Fprintf(prose, "\nThe plan is kept. To apply exactly that, run:\n  %s\n", apply)
+		despite := ""
+		if count > 0 {
+			despite = " in spite of the errors"
+		}
+		_, _ = fmt.Fprintf(prose, "\nThe plan is kept. To apply exactly that%s, run:\n  %s\n", despite, apply)
 	}
-	if count := len(diag.Only(diag.Error, findings)); count > 0 && err == nil {
+	if count > 0 && err == nil {
 		return fmt.Errorf("the plan has %s; mend each, or accept it with --allow RULE:ADDRESS", counted(count, "error"))
 	}
 	return err
