@@ -12,7 +12,8 @@ import (
 // Affinity is a value of affinity. Optional pod scheduling constraints.
 type Affinity struct {
 	_ rules.Kubernetes `tf:"podspec.Affinity"`
-	// Node affinity scheduling rules for the pod. Setting this replaces the resource in Job and Pod.
+	// Node affinity scheduling rules for the pod. Setting this replaces the resource in Job, Pod and
+	// ReplicationController.
 	NodeAffinity *NodeAffinity `tf:"node_affinity,block"`
 	// Inter-pod topological affinity. rules that specify that certain pods should be placed in the same
 	// topological domain (e.g. same node, same rack, same zone, same power domain, etc.). Setting or removing
@@ -38,10 +39,10 @@ func (b *Affinity) Validate() error { return impl.Validate(b) }
 type Capabilities struct {
 	_ rules.Kubernetes `tf:"podspec.Capabilities"`
 	// Added capabilities. Setting, changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// ReplicationController.
 	Add *[]*string `tf:"add"`
 	// Removed capabilities. Setting, changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// ReplicationController.
 	Drop *[]*string `tf:"drop"`
 }
 
@@ -57,15 +58,14 @@ func (b *Capabilities) Validate() error { return impl.Validate(b) }
 // ConfigMapKeyRef is a value of config_map_key_ref. Selects a key of a ConfigMap.
 type ConfigMapKeyRef struct {
 	_ rules.Kubernetes `tf:"podspec.ConfigMapKeyRef"`
-	// The key to select. Changing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// The key to select. Changing this replaces the resource in Job, Pod and ReplicationController.
 	Key *string `tf:"key"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// resource in Job, Pod and ReplicationController.
 	Name *string `tf:"name"`
 	// Specify whether the ConfigMap or its key must be defined. Setting, changing or removing this replaces the
-	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// resource in Job, Pod and ReplicationController.
 	Optional *bool `tf:"optional"`
 }
 
@@ -83,10 +83,10 @@ type ConfigMapRef struct {
 	_ rules.Kubernetes `tf:"podspec.ConfigMapRef"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required. Changing this
-	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// replaces the resource in Job, Pod and ReplicationController.
 	Name *string `tf:"name,required"`
 	// Specify whether the ConfigMap must be defined. Setting, changing or removing this replaces the resource in
-	// Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// Job, Pod and ReplicationController.
 	Optional *bool `tf:"optional"`
 }
 
@@ -119,7 +119,7 @@ type Container struct {
 	// Setting, changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	Command *[]*string `tf:"command"`
 	// List of environment variables to set in the container. Setting, resizing or removing this replaces the
-	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// resource in Job, Pod and ReplicationController.
 	Env []*Env `tf:"env,block"`
 	// List of sources to populate environment variables in the container. The keys defined within a source must
 	// be a C_IDENTIFIER. All invalid keys will be reported as an event when the container is starting. When a key
@@ -139,7 +139,7 @@ type Container struct {
 	Lifecycle *Lifecycle `tf:"lifecycle,block"`
 	// Periodic probe of container liveness. Container will be restarted if the probe fails. More info:
 	// https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes. Setting or removing
-	// this replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// this replaces the resource in Job, Pod and ReplicationController.
 	LivenessProbe *Probe `tf:"liveness_probe,block"`
 	// Name of the container specified as a DNS_LABEL. Each container in a pod must have a unique name
 	// (DNS_LABEL). Required. Changing this replaces the resource in Job, Pod and ReplicationController.
@@ -148,26 +148,27 @@ type Container struct {
 	// about the network connections a container uses, but is primarily informational. Not specifying a port here
 	// DOES NOT prevent that port from being exposed. Any port which is listening on the default "0.0.0.0" address
 	// inside a container will be accessible from the network. Setting, resizing or removing this replaces the
-	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// resource in Job, Pod and ReplicationController.
 	Port []*Port `tf:"port,block"`
 	// Periodic probe of container service readiness. Container will be removed from service endpoints if the
 	// probe fails. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#container-probes.
-	// Setting or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// Setting or removing this replaces the resource in Job, Pod and ReplicationController.
 	ReadinessProbe *Probe `tf:"readiness_probe,block"`
 	// Compute Resources required by this container. More info:
-	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources. Removing this keeps the old value
-	// in Deployment, Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources. Removing this keeps the old
+	// value.
 	Resources *Resources `tf:"resources,block"`
 	// Restart policy for designating init container as a sidecar. Can only be `Always`. More info:
 	// https://kubernetes.io/docs/concepts/workloads/pods/sidecar-containers/#pod-sidecar-containers. One of:
-	// "Always". Setting this replaces the resource in Job and Pod. Setting this is ignored on a deployed object
-	// in Deployment.spec.template.spec.container. Removing this keeps the old value in Deployment, Job and Pod.
-	// If it is not set, it may take its value from the item that had the same index before.
+	// "Always". Setting this replaces the resource in Job, Pod and ReplicationController. Setting this is ignored
+	// on a deployed object in CronJob.spec.job_template.spec.template.spec.container,
+	// DaemonSet.spec.template.spec.container, Deployment.spec.template.spec.container and
+	// StatefulSet.spec.template.spec.container. Removing this keeps the old value. If it is not set, it may take
+	// its value from the item that had the same index before.
 	RestartPolicy *string `tf:"restart_policy"`
 	// Security options the pod should run with. More info:
 	// https://kubernetes.io/docs/tasks/configure-pod-container/security-context/. Setting or removing this
-	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// replaces the resource in Job, Pod and ReplicationController.
 	SecurityContext *SecurityContext `tf:"security_context,block"`
 	// StartupProbe indicates that the Pod has successfully initialized. If specified, no other probes are
 	// executed until this completes successfully. If this probe fails, the Pod will be restarted, just as if the
@@ -199,8 +200,8 @@ type Container struct {
 	// FallbackToLogsOnError will use the last chunk of container log output if the termination message file is
 	// empty and the container exited with an error. The log output is limited to 2048 bytes or 80 lines,
 	// whichever is smaller. Defaults to File. One of: "File", "FallbackToLogsOnError". Setting or changing this
-	// replaces the resource in Job and Pod. Removing this keeps the old value in Deployment, Job and Pod. If it
-	// is not set, it may take its value from the item that had the same index before.
+	// replaces the resource in Job, Pod and ReplicationController. Removing this keeps the old value. If it is
+	// not set, it may take its value from the item that had the same index before.
 	TerminationMessagePolicy *string `tf:"termination_message_policy"`
 	// Whether this container should allocate a TTY for itself. Default: false. Setting, changing or removing this
 	// replaces the resource in Job, Pod and ReplicationController.
@@ -279,14 +280,13 @@ func (b *DnsOption) Validate() error { return impl.Validate(b) }
 type Env struct {
 	_ rules.Kubernetes `tf:"podspec.Env"`
 	// Name of the environment variable. Must be a C_IDENTIFIER. Required. Changing this replaces the resource in
-	// Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// Job, Pod and ReplicationController.
 	Name *string `tf:"name,required"`
 	// Variable references $(VAR_NAME) are expanded using the previous defined environment variables in the
 	// container and any service environment variables. If a variable cannot be resolved, the reference in the
 	// input string will be unchanged. The $(VAR_NAME) syntax can be escaped with a double $$, ie: $$(VAR_NAME).
 	// Escaped references will never be expanded, regardless of whether the variable exists or not. Defaults to
-	// "". Setting, changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// "". Setting, changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	Value *string `tf:"value"`
 	// Source for the environment variable's value.
 	ValueFrom *ValueFrom `tf:"value_from,block"`
@@ -309,14 +309,13 @@ func (b *Env) Validate() error { return impl.Validate(b) }
 type EnvFrom struct {
 	_ rules.Kubernetes `tf:"podspec.EnvFrom"`
 	// The ConfigMap to select from. Setting or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// ReplicationController.
 	ConfigMapRef *ConfigMapRef `tf:"config_map_ref,block"`
 	// An optional identifer to prepend to each key in the ConfigMap. Must be a C_IDENTIFIER. Setting, changing or
-	// removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// removing this replaces the resource in Job, Pod and ReplicationController.
 	Prefix *string `tf:"prefix"`
 	// The Secret to select from. Setting or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// ReplicationController.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 }
 
@@ -336,8 +335,9 @@ type Exec struct {
 	// ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so
 	// traditional shell instructions. To use a shell, you need to explicitly call out to that shell. Exit status
 	// of 0 is treated as live/healthy and non-zero is unhealthy. Changing this replaces the resource in
-	// Job.spec.template.spec.container.lifecycle.pre_stop and Pod.spec.container.lifecycle.pre_stop. Changing
-	// this is ignored on a deployed object in Job.spec.template.spec.container.lifecycle.post_start,
+	// Job.spec.template.spec.container.lifecycle.pre_stop, Pod.spec.container.lifecycle.pre_stop and
+	// ReplicationController.spec.template.spec.container.lifecycle.pre_stop. Changing this is ignored on a
+	// deployed object in Job.spec.template.spec.container.lifecycle.post_start,
 	// Job.spec.template.spec.container.liveness_probe, Job.spec.template.spec.container.readiness_probe,
 	// Job.spec.template.spec.container.startup_probe, Job.spec.template.spec.init_container,
 	// Pod.spec.container.lifecycle.post_start, Pod.spec.container.liveness_probe,
@@ -359,10 +359,11 @@ func (b *Exec) Validate() error { return impl.Validate(b) }
 type FieldRef struct {
 	_ rules.Kubernetes `tf:"podspec.FieldRef"`
 	// Version of the schema the FieldPath is written in terms of, defaults to "v1". Default: "v1". Changing this
-	// replaces the resource in Job and Pod.
+	// replaces the resource in Job, Pod and ReplicationController. Setting or removing this is ignored on a
+	// deployed object in ReplicationController.
 	ApiVersion *string `tf:"api_version"`
 	// Path of the field to select in the specified API version. Changing this replaces the resource in Job, Pod
-	// and ReplicationController.spec.template.spec.init_container.
+	// and ReplicationController.
 	FieldPath *string `tf:"field_path"`
 }
 
@@ -431,12 +432,12 @@ type HttpGet struct {
 	// Job and Pod.
 	Path *string `tf:"path"`
 	// Name or number of the port to access on the container. Number must be in the range 1 to 65535. Name must be
-	// an IANA_SVC_NAME. Changing this replaces the resource in Job.spec.template.spec.container.readiness_probe
-	// and Pod.spec.container.readiness_probe. Changing this is ignored on a deployed object in
-	// Job.spec.template.spec.container.lifecycle, Job.spec.template.spec.container.liveness_probe,
-	// Job.spec.template.spec.container.startup_probe, Job.spec.template.spec.init_container,
-	// Pod.spec.container.lifecycle, Pod.spec.container.liveness_probe, Pod.spec.container.startup_probe and
-	// Pod.spec.init_container.
+	// an IANA_SVC_NAME. Changing this replaces the resource in Job.spec.template.spec.container.readiness_probe,
+	// Pod.spec.container.readiness_probe and ReplicationController.spec.template.spec.container.readiness_probe.
+	// Changing this is ignored on a deployed object in Job.spec.template.spec.container.lifecycle,
+	// Job.spec.template.spec.container.liveness_probe, Job.spec.template.spec.container.startup_probe,
+	// Job.spec.template.spec.init_container, Pod.spec.container.lifecycle, Pod.spec.container.liveness_probe,
+	// Pod.spec.container.startup_probe and Pod.spec.init_container.
 	Port *string `tf:"port"`
 	// Scheme to use for connecting to the host. One of: "HTTP", "HTTPS". Default: "HTTP". Setting, changing or
 	// removing this is ignored on a deployed object in Job and Pod.
@@ -500,16 +501,14 @@ type Lifecycle struct {
 	// terminated and restarted according to its restart policy. Other management of the container blocks until
 	// the hook completes. More info:
 	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks. Setting,
-	// resizing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// resizing or removing this replaces the resource in Job, Pod and ReplicationController.
 	PostStart []*LifecycleHandler `tf:"post_start,block"`
 	// pre_stop is called immediately before a container is terminated. The container is terminated after the
 	// handler completes. The reason for termination is passed to the handler. Regardless of the outcome of the
 	// handler, the container is eventually terminated. Other management of the container blocks until the hook
 	// completes. More info:
 	// https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks. Setting,
-	// resizing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// resizing or removing this replaces the resource in Job, Pod and ReplicationController.
 	PreStop []*LifecycleHandler `tf:"pre_stop,block"`
 }
 
@@ -526,8 +525,9 @@ func (b *Lifecycle) Validate() error { return impl.Validate(b) }
 type LifecycleHandler struct {
 	_ rules.Kubernetes `tf:"podspec.LifecycleHandler"`
 	// exec specifies the action to take. Setting or removing this replaces the resource in
-	// Job.spec.template.spec.container.lifecycle.pre_stop and Pod.spec.container.lifecycle.pre_stop. Setting or
-	// removing this is ignored on a deployed object in Job.spec.template.spec.container.lifecycle.post_start,
+	// Job.spec.template.spec.container.lifecycle.pre_stop, Pod.spec.container.lifecycle.pre_stop and
+	// ReplicationController.spec.template.spec.container.lifecycle.pre_stop. Setting or removing this is ignored
+	// on a deployed object in Job.spec.template.spec.container.lifecycle.post_start,
 	// Job.spec.template.spec.init_container, Pod.spec.container.lifecycle.post_start and Pod.spec.init_container.
 	Exec *Exec `tf:"exec,block"`
 	// Specifies the http request to perform. Setting or removing this is ignored on a deployed object in Job and
@@ -578,15 +578,14 @@ func (b *NodeAffinity) Validate() error { return impl.Validate(b) }
 // requirements are ANDed.
 type NodeFieldRequirement struct {
 	_ rules.Kubernetes `tf:"podspec.NodeFieldRequirement"`
-	// The label key that the selector applies to. Required. Changing this replaces the resource in Deployment,
-	// Job and Pod.
+	// The label key that the selector applies to. Required. Changing this replaces the resource.
 	Key *string `tf:"key,required"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists`, `DoesNotExist`, `Gt`,
-	// and `Lt`. Required. One of: "In", "NotIn". Changing this replaces the resource in Deployment, Job and Pod.
+	// and `Lt`. Required. One of: "In", "NotIn". Changing this replaces the resource.
 	Operator *string `tf:"operator,required"`
 	// An array of string values. If the operator is `In` or `NotIn`, the values array must be non-empty. If the
 	// operator is `Exists` or `DoesNotExist`, the values array must be empty. This array is replaced during a
-	// strategic merge patch. Changing this replaces the resource in Deployment, Job and Pod.
+	// strategic merge patch. Changing this replaces the resource.
 	Values *[]*string `tf:"values,set"`
 }
 
@@ -652,7 +651,7 @@ type NodeSelectorTerm struct {
 	// ignored on a deployed object in Job and Pod.
 	MatchExpressions []*NodeSelectorRequirement `tf:"match_expressions,block"`
 	// A list of node selector requirements by node's fields. The requirements are ANDed. Setting, resizing or
-	// removing this replaces the resource in Deployment, Job and Pod.
+	// removing this replaces the resource.
 	MatchFields []*NodeFieldRequirement `tf:"match_fields,block"`
 }
 
@@ -814,7 +813,8 @@ type PodSpec struct {
 	// this fails on a deployed object in Pod. Setting, changing or removing this is ignored on a deployed object
 	// in Job.
 	ActiveDeadlineSeconds *float64 `tf:"active_deadline_seconds"`
-	// Optional pod scheduling constraints. Setting or removing this replaces the resource in Job and Pod.
+	// Optional pod scheduling constraints. Setting or removing this replaces the resource in Job, Pod and
+	// ReplicationController.
 	Affinity *Affinity `tf:"affinity,block"`
 	// AutomountServiceAccountToken indicates whether a service account token should be automatically mounted.
 	// Default: true. Setting, changing or removing this replaces the resource in Job, Pod and
@@ -822,7 +822,7 @@ type PodSpec struct {
 	AutomountServiceAccountToken *bool `tf:"automount_service_account_token"`
 	// List of containers belonging to the pod. Containers cannot currently be added or removed. There must be at
 	// least one container in a Pod. More info: https://kubernetes.io/docs/concepts/containers/. Resizing this
-	// replaces the resource in Job and Pod.
+	// replaces the resource in Job, Pod and ReplicationController.
 	Container []*Container `tf:"container,block"`
 	// Specifies the DNS parameters of a pod. Parameters specified here will be merged to the generated DNS
 	// configuration based on DNSPolicy. Optional: Defaults to empty.
@@ -840,7 +840,8 @@ type PodSpec struct {
 	// changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	EnableServiceLinks *bool `tf:"enable_service_links"`
 	// List of hosts and IPs that will be injected into the pod's hosts file if specified. Optional: Defaults to
-	// empty. Setting, resizing or removing this replaces the resource in Job and Pod.
+	// empty. Setting or resizing this replaces the resource in Job, Pod and ReplicationController. Removing this
+	// replaces the resource in Job and Pod. Removing this keeps the old value in ReplicationController.
 	HostAliases []*HostAlias `tf:"host_aliases,block"`
 	// Use the host's ipc namespace. Optional: Defaults to false. Default: false. Setting or changing this
 	// replaces the resource in Job, Pod and ReplicationController. Removing this replaces the resource in Job and
@@ -851,35 +852,36 @@ type PodSpec struct {
 	// Pod and ReplicationController. Removing this replaces the resource in Job and Pod. Removing this keeps the
 	// old value in ReplicationController.
 	HostNetwork *bool `tf:"host_network"`
-	// Use the host's pid namespace. Default: false. Setting, changing or removing this replaces the resource in
-	// Job and Pod.
+	// Use the host's pid namespace. Default: false. Setting or changing this replaces the resource in Job, Pod
+	// and ReplicationController. Removing this replaces the resource in Job and Pod. Removing this keeps the old
+	// value in ReplicationController.
 	HostPid *bool `tf:"host_pid"`
 	// Specifies the hostname of the Pod If not specified, the pod's hostname will be set to a system-defined
-	// value. Setting or changing this replaces the resource in Job and Pod. Removing this keeps the old value in
-	// CronJob, DaemonSet, Deployment, Job, Pod and StatefulSet.
+	// value. Setting or changing this replaces the resource in Job, Pod and ReplicationController. Removing this
+	// keeps the old value.
 	Hostname *string `tf:"hostname"`
 	// ImagePullSecrets is an optional list of references to secrets in the same namespace to use for pulling any
 	// of the images used by this PodSpec. If specified, these secrets will be passed to individual puller
 	// implementations for them to use. For example, in the case of docker, only DockerConfig type secrets are
 	// honored. More info:
 	// https://kubernetes.io/docs/concepts/containers/images/#specifying-imagepullsecrets-on-a-pod. Setting or
-	// resizing this replaces the resource in Job and Pod. Removing this keeps the old value in Deployment, Job
-	// and Pod.
+	// resizing this replaces the resource in Job, Pod and ReplicationController. Removing this keeps the old
+	// value.
 	ImagePullSecrets []*ImagePullSecret `tf:"image_pull_secrets,block"`
 	// List of init containers belonging to the pod. Init containers always run to completion and each must
 	// complete successfully before the next is started. More info:
 	// https://kubernetes.io/docs/concepts/workloads/pods/init-containers/. Setting, resizing or removing this
-	// replaces the resource in Job and Pod.
+	// replaces the resource in Job, Pod and ReplicationController.
 	InitContainer []*Container `tf:"init_container,block"`
 	// NodeName is a request to schedule this pod onto a specific node. If it is non-empty, the scheduler simply
 	// schedules this pod onto that node, assuming that it fits resource requirements. Setting or changing this
-	// replaces the resource in Job and Pod. Removing this keeps the old value in CronJob, DaemonSet, Deployment,
-	// Job, Pod and StatefulSet.
+	// replaces the resource in Job, Pod and ReplicationController. Removing this keeps the old value.
 	NodeName *string `tf:"node_name"`
 	// NodeSelector is a selector which must be true for the pod to fit on a node. Selector which must match a
 	// node's labels for the pod to be scheduled on that node. More info:
-	// https://kubernetes.io/docs/concepts/configuration/assign-pod-node/. Setting, changing or removing this
-	// replaces the resource in Job and Pod.
+	// https://kubernetes.io/docs/concepts/configuration/assign-pod-node/. Setting or changing this replaces the
+	// resource in Job, Pod and ReplicationController. Removing this replaces the resource in Job and Pod.
+	// Removing this keeps the old value in ReplicationController.
 	NodeSelector *map[string]*string `tf:"node_selector"`
 	// Specifies the OS of the containers in the pod. Setting or removing this is ignored on a deployed object in
 	// Job and Pod.
@@ -887,35 +889,36 @@ type PodSpec struct {
 	// If specified, indicates the pod's priority. "system-node-critical" and "system-cluster-critical" are two
 	// special keywords which indicate the highest priorities with the former being the highest priority. Any
 	// other name must be defined by creating a PriorityClass object with that name. If not specified, the pod
-	// priority will be default or zero if there is no default. Setting, changing or removing this replaces the
-	// resource in Job and Pod.
+	// priority will be default or zero if there is no default. Setting or changing this replaces the resource in
+	// Job, Pod and ReplicationController. Removing this replaces the resource in Job and Pod. Removing this keeps
+	// the old value in ReplicationController.
 	PriorityClassName *string `tf:"priority_class_name"`
 	// If specified, all readiness gates will be evaluated for pod readiness. A pod is ready when all its
 	// containers are ready AND all conditions specified in the readiness gates have status equal to "True" More
 	// info: https://git.k8s.io/enhancements/keps/sig-network/0007-pod-ready%2B%2B.md. Setting or resizing this
-	// replaces the resource in Job, Pod and ReplicationController. Removing this keeps the old value in
-	// Deployment, Job, Pod and ReplicationController.
+	// replaces the resource in Job, Pod and ReplicationController. Removing this keeps the old value.
 	ReadinessGate []*ReadinessGate `tf:"readiness_gate,block"`
 	// When the kubelet restarts the containers. It defaults to "Never" in a Job or a CronJob, and to "Always"
-	// elsewhere. One of: "Always", "OnFailure", "Never". Setting, changing or removing this replaces the resource
-	// in Job and Pod.
+	// elsewhere. One of: "Always", "OnFailure", "Never". Setting or removing this replaces the resource in Job
+	// and Pod. Changing this replaces the resource in Job, Pod and ReplicationController. Setting this is ignored
+	// on a deployed object in ReplicationController. Removing this keeps the old value in ReplicationController.
 	RestartPolicy *string `tf:"restart_policy"`
 	// RuntimeClassName is a feature for selecting the container runtime configuration. The container runtime
 	// configuration is used to run a Pod's containers. More info:
-	// https://kubernetes.io/docs/concepts/containers/runtime-class. Setting, changing or removing this replaces
-	// the resource in Job and Pod.
+	// https://kubernetes.io/docs/concepts/containers/runtime-class. Setting or changing this replaces the
+	// resource in Job, Pod and ReplicationController. Removing this replaces the resource in Job and Pod.
+	// Removing this keeps the old value in ReplicationController.
 	RuntimeClassName *string `tf:"runtime_class_name"`
 	// If specified, the pod will be dispatched by specified scheduler. If not specified, the pod will be
-	// dispatched by default scheduler. Setting or changing this replaces the resource in Job and Pod. Removing
-	// this keeps the old value in CronJob, DaemonSet, Deployment, Job, Pod and StatefulSet.
+	// dispatched by default scheduler. Setting or changing this replaces the resource in Job, Pod and
+	// ReplicationController. Removing this keeps the old value.
 	SchedulerName *string `tf:"scheduler_name"`
 	// SecurityContext holds pod-level security attributes and common container settings. Optional: Defaults to
 	// empty. Removing this keeps the old value in ReplicationController.
 	SecurityContext *PodSecurityContext `tf:"security_context,block"`
 	// ServiceAccountName is the name of the ServiceAccount to use to run this pod. More info:
 	// http://releases.k8s.io/HEAD/docs/design/service_accounts.md. Setting or changing this replaces the resource
-	// in Job and Pod. Removing this keeps the old value in CronJob, DaemonSet, Deployment, Job, Pod and
-	// StatefulSet.
+	// in Job, Pod and ReplicationController. Removing this keeps the old value.
 	ServiceAccountName *string `tf:"service_account_name"`
 	// Share a single process namespace between all of the containers in a pod. When this is set containers will
 	// be able to view and signal processes from other containers in the same pod, and the first process in each
@@ -924,14 +927,17 @@ type PodSpec struct {
 	// ReplicationController.
 	ShareProcessNamespace *bool `tf:"share_process_namespace"`
 	// If specified, the fully qualified Pod hostname will be "...svc.". If not specified, the pod will not have a
-	// domainname at all.. Setting, changing or removing this replaces the resource in Job and Pod.
+	// domainname at all.. Setting or changing this replaces the resource in Job, Pod and ReplicationController.
+	// Removing this replaces the resource in Job and Pod. Removing this keeps the old value in
+	// ReplicationController.
 	Subdomain *string `tf:"subdomain"`
 	// Optional duration in seconds the pod needs to terminate gracefully. May be decreased in delete request.
 	// Value must be non-negative integer. The value zero indicates delete immediately. If this value is nil, the
 	// default grace period will be used instead. The grace period is the duration in seconds after the processes
 	// running in the pod are sent a termination signal and the time when the processes are forcibly halted with a
-	// kill signal. Set this value longer than the expected cleanup time for your process. Default: 30. Setting,
-	// changing or removing this replaces the resource in Job and Pod.
+	// kill signal. Set this value longer than the expected cleanup time for your process. Default: 30. Setting or
+	// changing this replaces the resource in Job, Pod and ReplicationController. Removing this replaces the
+	// resource in Job and Pod. Removing this keeps the old value in ReplicationController.
 	TerminationGracePeriodSeconds *float64 `tf:"termination_grace_period_seconds"`
 	// If specified, the pod's toleration. Optional: Defaults to empty.
 	Toleration []*Toleration `tf:"toleration,block"`
@@ -960,24 +966,21 @@ func (b *PodSpec) Validate() error { return impl.Validate(b) }
 type Port struct {
 	_ rules.Kubernetes `tf:"podspec.Port"`
 	// Number of port to expose on the pod's IP address. This must be a valid port number, 0 < x < 65536.
-	// Required. Changing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// Required. Changing this replaces the resource in Job, Pod and ReplicationController.
 	ContainerPort *float64 `tf:"container_port,required"`
 	// What host IP to bind the external port to. Setting, changing or removing this replaces the resource in Job,
-	// Pod and ReplicationController.spec.template.spec.init_container.
+	// Pod and ReplicationController.
 	HostIp *string `tf:"host_ip"`
 	// Number of port to expose on the host. If specified, this must be a valid port number, 0 < x < 65536. If
 	// HostNetwork is specified, this must match ContainerPort. Most containers do not need this. Setting,
-	// changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	HostPort *float64 `tf:"host_port"`
 	// If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a pod must have a
 	// unique name. Name for the port that can be referred to by services. Setting, changing or removing this
-	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// replaces the resource in Job, Pod and ReplicationController.
 	Name *string `tf:"name"`
 	// Protocol for port. Must be UDP or TCP. Defaults to "TCP". One of: "TCP", "UDP". Default: "TCP". Setting,
-	// changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	Protocol *string `tf:"protocol"`
 }
 
@@ -1026,8 +1029,9 @@ type Probe struct {
 	// object in Job and Pod.
 	Grpc []*Grpc `tf:"grpc,block"`
 	// Specifies the http request to perform. Setting or removing this replaces the resource in
-	// Job.spec.template.spec.container.readiness_probe and Pod.spec.container.readiness_probe. Setting or
-	// removing this is ignored on a deployed object in Job.spec.template.spec.container.liveness_probe,
+	// Job.spec.template.spec.container.readiness_probe, Pod.spec.container.readiness_probe and
+	// ReplicationController.spec.template.spec.container.readiness_probe. Setting or removing this is ignored on
+	// a deployed object in Job.spec.template.spec.container.liveness_probe,
 	// Job.spec.template.spec.container.startup_probe, Job.spec.template.spec.init_container,
 	// Pod.spec.container.liveness_probe, Pod.spec.container.startup_probe and Pod.spec.init_container.
 	HttpGet *HttpGet `tf:"http_get,block"`
@@ -1042,7 +1046,10 @@ type Probe struct {
 	// Setting or removing this is ignored on a deployed object in
 	// Job.spec.template.spec.container.readiness_probe, Job.spec.template.spec.init_container.readiness_probe,
 	// Job.spec.template.spec.init_container.startup_probe, Pod.spec.container.readiness_probe,
-	// Pod.spec.init_container.readiness_probe, Pod.spec.init_container.startup_probe and
+	// Pod.spec.init_container.readiness_probe, Pod.spec.init_container.startup_probe,
+	// ReplicationController.spec.template.spec.container.liveness_probe,
+	// ReplicationController.spec.template.spec.container.startup_probe,
+	// ReplicationController.spec.template.spec.init_container.liveness_probe and
 	// ReplicationController.spec.template.spec.init_container.startup_probe. Changing this is ignored on a
 	// deployed object in Job.spec.template.spec.container.readiness_probe,
 	// Job.spec.template.spec.init_container.readiness_probe, Pod.spec.container.readiness_probe and
@@ -1091,13 +1098,11 @@ func (b *ReadinessGate) Validate() error { return impl.Validate(b) }
 // requests.ephemeral-storage) are currently supported.
 type ResourceFieldRef struct {
 	_ rules.Kubernetes `tf:"podspec.ResourceFieldRef"`
-	// Setting, changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// Setting, changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	ContainerName *string `tf:"container_name"`
 	// Default: "1". Setting or removing this is ignored on a deployed object in Job and Pod.
 	Divisor *string `tf:"divisor"`
-	// Resource to select. Required. Changing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// Resource to select. Required. Changing this replaces the resource in Job, Pod and ReplicationController.
 	Resource *string `tf:"resource,required"`
 }
 
@@ -1116,18 +1121,14 @@ type Resources struct {
 	_ rules.Kubernetes `tf:"podspec.Resources"`
 	// Describes the maximum amount of compute resources allowed. More info:
 	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Setting or changing this
-	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container. Removing
-	// this keeps the old value in Deployment, Job, Pod and
-	// ReplicationController.spec.template.spec.init_container. If it is not set, it may take its value from the
-	// item that had the same index before.
+	// replaces the resource in Job, Pod and ReplicationController. Removing this keeps the old value. If it is
+	// not set, it may take its value from the item that had the same index before.
 	Limits *map[string]*string `tf:"limits"`
 	// Requests describes the minimum amount of compute resources required. If Requests is omitted for a
 	// container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined
 	// value. More info: https://kubernetes.io/docs/concepts/configuration/manage-compute-resources-container/.
-	// Setting or changing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container. Removing this keeps the old value in Deployment,
-	// Job, Pod and ReplicationController.spec.template.spec.init_container. If it is not set, it may take its
-	// value from the item that had the same index before.
+	// Setting or changing this replaces the resource in Job, Pod and ReplicationController. Removing this keeps
+	// the old value. If it is not set, it may take its value from the item that had the same index before.
 	Requests *map[string]*string `tf:"requests"`
 }
 
@@ -1147,20 +1148,16 @@ func (b *Resources) Validate() error { return impl.Validate(b) }
 type SeLinuxOptions struct {
 	_ rules.Kubernetes `tf:"podspec.SeLinuxOptions"`
 	// Level is SELinux level label that applies to the container. Setting, changing or removing this replaces the
-	// resource in Job, Pod, ReplicationController.spec.template.spec.init_container and
-	// ReplicationController.spec.template.spec.security_context.
+	// resource in Job, Pod and ReplicationController.
 	Level *string `tf:"level"`
 	// Role is a SELinux role label that applies to the container. Setting, changing or removing this replaces the
-	// resource in Job, Pod, ReplicationController.spec.template.spec.init_container and
-	// ReplicationController.spec.template.spec.security_context.
+	// resource in Job, Pod and ReplicationController.
 	Role *string `tf:"role"`
 	// Type is a SELinux type label that applies to the container. Setting, changing or removing this replaces the
-	// resource in Job, Pod, ReplicationController.spec.template.spec.init_container and
-	// ReplicationController.spec.template.spec.security_context.
+	// resource in Job, Pod and ReplicationController.
 	Type *string `tf:"type"`
 	// User is a SELinux user label that applies to the container. Setting, changing or removing this replaces the
-	// resource in Job, Pod, ReplicationController.spec.template.spec.init_container and
-	// ReplicationController.spec.template.spec.security_context.
+	// resource in Job, Pod and ReplicationController.
 	User *string `tf:"user"`
 }
 
@@ -1200,14 +1197,14 @@ func (b *SeccompProfile) Validate() error { return impl.Validate(b) }
 type SecretKeyRef struct {
 	_ rules.Kubernetes `tf:"podspec.SecretKeyRef"`
 	// The key of the secret to select from. Must be a valid secret key. Changing this replaces the resource in
-	// Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// Job, Pod and ReplicationController.
 	Key *string `tf:"key"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this replaces the
-	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// resource in Job, Pod and ReplicationController.
 	Name *string `tf:"name"`
 	// Specify whether the Secret or its key must be defined. Setting, changing or removing this replaces the
-	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// resource in Job, Pod and ReplicationController.
 	Optional *bool `tf:"optional"`
 }
 
@@ -1225,10 +1222,10 @@ type SecretRef struct {
 	_ rules.Kubernetes `tf:"podspec.SecretRef"`
 	// Name of the referent. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Required. Changing this
-	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// replaces the resource in Job, Pod and ReplicationController.
 	Name *string `tf:"name,required"`
 	// Specify whether the Secret must be defined. Setting, changing or removing this replaces the resource in
-	// Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// Job, Pod and ReplicationController.
 	Optional *bool `tf:"optional"`
 }
 
@@ -1249,35 +1246,33 @@ type SecurityContext struct {
 	// bool directly controls if the no_new_privs flag will be set on the container process.
 	// AllowPrivilegeEscalation is true always when the container is: 1) run as Privileged 2) has CAP_SYS_ADMIN.
 	// Default: true. Setting, changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// ReplicationController.
 	AllowPrivilegeEscalation *bool `tf:"allow_privilege_escalation"`
 	// The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted
 	// by the container runtime.
 	Capabilities *Capabilities `tf:"capabilities,block"`
 	// Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on
 	// the host. Defaults to false. Default: false. Setting, changing or removing this replaces the resource in
-	// Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// Job, Pod and ReplicationController.
 	Privileged *bool `tf:"privileged"`
 	// Whether this container has a read-only root filesystem. Default is false. Default: false. Setting, changing
-	// or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// or removing this replaces the resource in Job, Pod and ReplicationController.
 	ReadOnlyRootFilesystem *bool `tf:"read_only_root_filesystem"`
 	// The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in
 	// PodSecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in
 	// SecurityContext takes precedence. Setting, changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// ReplicationController.
 	RunAsGroup *string `tf:"run_as_group"`
 	// Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at
 	// runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset
 	// or false, no such validation will be performed. May also be set in PodSecurityContext. If set in both
 	// SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Setting,
-	// changing or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// changing or removing this replaces the resource in Job, Pod and ReplicationController.
 	RunAsNonRoot *bool `tf:"run_as_non_root"`
 	// The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if
 	// unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext,
 	// the value specified in SecurityContext takes precedence. Setting, changing or removing this replaces the
-	// resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// resource in Job, Pod and ReplicationController.
 	RunAsUser *string `tf:"run_as_user"`
 	// The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a
 	// random SELinux context for each container. May also be set in PodSecurityContext. If set in both
@@ -1416,19 +1411,18 @@ func (b *TopologySpreadConstraint) Validate() error { return impl.Validate(b) }
 type ValueFrom struct {
 	_ rules.Kubernetes `tf:"podspec.ValueFrom"`
 	// Selects a key of a ConfigMap. Setting or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// ReplicationController.
 	ConfigMapKeyRef *ConfigMapKeyRef `tf:"config_map_key_ref,block"`
 	// Selects a field of the pod: supports metadata.name, metadata.namespace, metadata.labels,
 	// metadata.annotations, spec.nodeName, spec.serviceAccountName, status.podIP. Setting or removing this
-	// replaces the resource in Job, Pod and ReplicationController.spec.template.spec.init_container.
+	// replaces the resource in Job, Pod and ReplicationController.
 	FieldRef *FieldRef `tf:"field_ref,block"`
 	// Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory,
 	// limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently
-	// supported. Setting or removing this replaces the resource in Job, Pod and
-	// ReplicationController.spec.template.spec.init_container.
+	// supported. Setting or removing this replaces the resource in Job, Pod and ReplicationController.
 	ResourceFieldRef *ResourceFieldRef `tf:"resource_field_ref,block"`
 	// Selects a key of a secret in the pod's namespace. Setting or removing this replaces the resource in Job,
-	// Pod and ReplicationController.spec.template.spec.init_container.
+	// Pod and ReplicationController.
 	SecretKeyRef *SecretKeyRef `tf:"secret_key_ref,block"`
 }
 

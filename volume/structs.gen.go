@@ -61,8 +61,8 @@ type AzureDisk struct {
 	FsType *string `tf:"fs_type"`
 	// The type for the data disk. Expected values: Shared, Dedicated, Managed. Defaults to Shared. One of:
 	// "Shared", "Dedicated", "Managed". Setting or changing this is ignored on a deployed object in Job and Pod.
-	// Removing this keeps the old value in Deployment, Job, Pod, ReplicationController and StatefulSet. If it is
-	// not set, it may take its value from the item that had the same index before.
+	// Removing this keeps the old value in CronJob, DaemonSet, Deployment, Job, Pod, ReplicationController and
+	// StatefulSet. If it is not set, it may take its value from the item that had the same index before.
 	Kind *string `tf:"kind"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to false (read/write). Default: false.
 	// Setting, changing or removing this is ignored on a deployed object in Job and Pod.
@@ -90,8 +90,9 @@ type AzureFile struct {
 	SecretName *string `tf:"secret_name,required"`
 	// The namespace of the secret that contains Azure Storage Account Name and Key. For Kubernetes up to 1.18.x
 	// the default is the same as the Pod. For Kubernetes 1.19.x and later the default is "default" namespace.
-	// Setting or changing this replaces the resource in Deployment, Job, Pod, ReplicationController and
-	// StatefulSet. Removing this is ignored on a deployed object in ReplicationController.
+	// Setting or changing this replaces the resource in CronJob, DaemonSet, Deployment, Job, Pod,
+	// ReplicationController and StatefulSet. Removing this is ignored on a deployed object in
+	// ReplicationController.
 	SecretNamespace *string `tf:"secret_namespace"`
 	// Share Name. Required. Changing this is ignored on a deployed object in Job and Pod.
 	ShareName *string `tf:"share_name,required"`
@@ -111,30 +112,30 @@ type CephFs struct {
 	_ rules.Kubernetes `tf:"volume.CephFs"`
 	// Monitors is a collection of Ceph monitors. More info:
 	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Required. Changing this is ignored on a
-	// deployed object in Deployment, Job, PersistentVolume, Pod, ReplicationController and StatefulSet.
+	// deployed object.
 	Monitors *[]*string `tf:"monitors,required,set"`
 	// Used as the mounted root, rather than the full Ceph tree, default is /. Setting, changing or removing this
 	// replaces the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed
-	// object in Deployment, Job, Pod, ReplicationController and StatefulSet.
+	// object in CronJob, DaemonSet, Deployment, Job, Pod, ReplicationController and StatefulSet.
 	Path *string `tf:"path"`
 	// Whether to force the read-only setting in VolumeMounts. Defaults to `false` (read/write). More info:
 	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Setting, changing or removing this replaces
 	// the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed object in
-	// Deployment, Job, Pod, ReplicationController and StatefulSet.
+	// CronJob, DaemonSet, Deployment, Job, Pod, ReplicationController and StatefulSet.
 	ReadOnly *bool `tf:"read_only"`
 	// The path to key ring for User, default is `/etc/ceph/user.secret`. More info:
 	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Setting, changing or removing this replaces
 	// the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed object in
-	// Deployment, Job, Pod, ReplicationController and StatefulSet.
+	// CronJob, DaemonSet, Deployment, Job, Pod, ReplicationController and StatefulSet.
 	SecretFile *string `tf:"secret_file"`
 	// Reference to the authentication secret for User, default is empty. More info:
 	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Setting or removing this is ignored on a
-	// deployed object in Deployment, Job, Pod, ReplicationController and StatefulSet.
+	// deployed object in CronJob, DaemonSet, Deployment, Job, Pod, ReplicationController and StatefulSet.
 	SecretRef *SecretRef `tf:"secret_ref,block"`
 	// User is the rados user name, default is admin. More info:
 	// https://examples.k8s.io/volumes/cephfs/README.md#how-to-use-it. Setting, changing or removing this replaces
 	// the resource in PersistentVolume. Setting, changing or removing this is ignored on a deployed object in
-	// Deployment, Job, Pod, ReplicationController and StatefulSet.
+	// CronJob, DaemonSet, Deployment, Job, Pod, ReplicationController and StatefulSet.
 	User *string `tf:"user"`
 }
 
@@ -202,8 +203,7 @@ type ClaimResources struct {
 	_ rules.Kubernetes `tf:"volume.ClaimResources"`
 	// Map describing the maximum amount of compute resources allowed. More info:
 	// https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/. Setting, changing or
-	// removing this replaces the resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController
-	// and StatefulSet.
+	// removing this replaces the resource.
 	Limits *map[string]*string `tf:"limits"`
 	// Map describing the minimum amount of compute resources required. If this is omitted for a container, it
 	// defaults to `limits` if that is explicitly specified, otherwise to an implementation-defined value. More
@@ -226,28 +226,21 @@ type ClaimSpec struct {
 	_ rules.Kubernetes `tf:"volume.ClaimSpec"`
 	// A set of the desired access modes the volume should have. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes. Required. One of:
-	// "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod". Changing this replaces the resource
-	// in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
+	// "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod". Changing this replaces the resource.
 	AccessModes *[]*string `tf:"access_modes,required,set"`
 	// A list of the minimum resources the volume should have. More info:
 	// https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources. Required.
 	Resources *ClaimResources `tf:"resources,required,block"`
-	// A label query over volumes to consider for binding. Setting or removing this replaces the resource in
-	// Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
+	// A label query over volumes to consider for binding. Setting or removing this replaces the resource.
 	Selector *meta.LabelSelector `tf:"selector,block"`
-	// Name of the storage class requested by the claim. Setting or changing this replaces the resource in
-	// Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet. Removing this keeps the
-	// old value in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
+	// Name of the storage class requested by the claim. Setting or changing this replaces the resource. Removing
+	// this keeps the old value.
 	StorageClassName *string `tf:"storage_class_name"`
 	// Defines what type of volume is required by the claim. One of: "Block", "Filesystem". Setting or changing
-	// this replaces the resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and
-	// StatefulSet. Removing this keeps the old value in Deployment, Job, PersistentVolumeClaim, Pod,
-	// ReplicationController and StatefulSet.
+	// this replaces the resource. Removing this keeps the old value.
 	VolumeMode *string `tf:"volume_mode"`
 	// The binding reference to the PersistentVolume backing this claim. Setting or changing this replaces the
-	// resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet. Removing
-	// this keeps the old value in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and
-	// StatefulSet.
+	// resource. Removing this keeps the old value.
 	VolumeName *string `tf:"volume_name"`
 }
 
@@ -333,7 +326,7 @@ type ConfigMapProjection struct {
 	Name *string `tf:"name"`
 	// Optional: Specify whether the ConfigMap or it's keys must be defined. Setting this is ignored on a deployed
 	// object in Job and Pod. Removing this is ignored on a deployed object in ReplicationController. Removing
-	// this keeps the old value in Deployment, Job and Pod.
+	// this keeps the old value in CronJob, DaemonSet, Deployment, Job, Pod and StatefulSet.
 	Optional *bool `tf:"optional"`
 }
 
@@ -816,8 +809,9 @@ func (b *KeyToPath) Validate() error { return impl.Validate(b) }
 type Local struct {
 	_ rules.Kubernetes `tf:"volume.Local"`
 	// Path of the directory on the host. More info: https://kubernetes.io/docs/concepts/storage/volumes#local.
-	// Changing this replaces the resource in PersistentVolume. Setting, changing or removing this is ignored on a
-	// deployed object in Deployment, Job, Pod and ReplicationController.
+	// Changing this replaces the resource in PersistentVolume. Setting or removing this is ignored on a deployed
+	// object. Changing this is ignored on a deployed object in CronJob, DaemonSet, Deployment, Job, Pod,
+	// ReplicationController and StatefulSet.
 	Path *string `tf:"path"`
 }
 
@@ -1134,9 +1128,9 @@ type Rbd struct {
 	FsType *string `tf:"fs_type"`
 	// Keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info:
 	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Setting or changing this is ignored on a
-	// deployed object in Job and Pod. Removing this keeps the old value in Deployment, Job, Pod and
-	// ReplicationController. If it is not set, it may take its value from the item that had the same index
-	// before.
+	// deployed object in Job and Pod. Removing this keeps the old value in CronJob, DaemonSet, Deployment, Job,
+	// Pod, ReplicationController and StatefulSet. If it is not set, it may take its value from the item that had
+	// the same index before.
 	Keyring *string `tf:"keyring"`
 	// The rados user name. Default is admin. More info:
 	// https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it. Default: "admin". Setting, changing or
@@ -1264,7 +1258,8 @@ type SecretRef struct {
 	// removing this replaces the resource in PersistentVolume.spec.persistent_volume_source.ceph_fs,
 	// PersistentVolume.spec.persistent_volume_source.csi and
 	// PersistentVolume.spec.persistent_volume_source.flex_volume. Setting, changing or removing this is ignored
-	// on a deployed object in Deployment.spec.template.spec.volume.ceph_fs, Job, Pod,
+	// on a deployed object in CronJob.spec.job_template.spec.template.spec.volume.ceph_fs,
+	// DaemonSet.spec.template.spec.volume.ceph_fs, Deployment.spec.template.spec.volume.ceph_fs, Job, Pod,
 	// ReplicationController.spec.template.spec.volume.ceph_fs and StatefulSet.spec.template.spec.volume.ceph_fs.
 	Name *string `tf:"name"`
 	// Name of the referent. More info:
@@ -1272,12 +1267,10 @@ type SecretRef struct {
 	// replaces the resource in PersistentVolume.spec.persistent_volume_source.ceph_fs,
 	// PersistentVolume.spec.persistent_volume_source.csi and
 	// PersistentVolume.spec.persistent_volume_source.flex_volume. Setting or changing this is ignored on a
-	// deployed object in Deployment, Job, Pod, ReplicationController,
-	// StatefulSet.spec.template.spec.volume.ceph_fs and StatefulSet.spec.template.spec.volume.flex_volume.
-	// Removing this keeps the old value in Deployment, Job,
+	// deployed object in CronJob, DaemonSet, Deployment, Job, Pod, ReplicationController and StatefulSet.
+	// Removing this keeps the old value in CronJob, DaemonSet, Deployment, Job,
 	// PersistentVolume.spec.persistent_volume_source.ceph_fs, PersistentVolume.spec.persistent_volume_source.csi,
-	// PersistentVolume.spec.persistent_volume_source.flex_volume, Pod, ReplicationController and
-	// StatefulSet.spec.template.spec.volume.ceph_fs.
+	// PersistentVolume.spec.persistent_volume_source.flex_volume, Pod, ReplicationController and StatefulSet.
 	Namespace *string `tf:"namespace"`
 }
 
@@ -1329,9 +1322,8 @@ type Volume struct {
 	// Represents an Azure File Service mount on the host and bind mount to the pod. Setting or removing this is
 	// ignored on a deployed object in Job and Pod.
 	AzureFile *AzureFile `tf:"azure_file,block"`
-	// Represents a Ceph FS mount on the host that shares a pod's lifetime. Setting this is ignored on a deployed
-	// object in Deployment, Job, Pod, ReplicationController and StatefulSet. Removing this is ignored on a
-	// deployed object in ReplicationController.
+	// Represents a Ceph FS mount on the host that shares a pod's lifetime. Setting or removing this is ignored on
+	// a deployed object.
 	CephFs *CephFs `tf:"ceph_fs,block"`
 	// Represents a cinder volume attached and mounted on kubelets host machine. More info:
 	// https://examples.k8s.io/mysql-cinder-pd/README.md. Setting or removing this is ignored on a deployed object
@@ -1351,7 +1343,7 @@ type Volume struct {
 	EmptyDir *EmptyDir `tf:"empty_dir,block"`
 	// Represents an ephemeral volume that is handled by a normal storage driver. More info:
 	// https://kubernetes.io/docs/concepts/storage/ephemeral-volumes/#generic-ephemeral-volumes. Setting or
-	// removing this replaces the resource in Deployment, Job, Pod, ReplicationController and StatefulSet.
+	// removing this replaces the resource.
 	Ephemeral *Ephemeral `tf:"ephemeral,block"`
 	// Represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the
 	// pod. Setting or removing this is ignored on a deployed object in Job and Pod.
@@ -1385,9 +1377,8 @@ type Volume struct {
 	Iscsi *Iscsi `tf:"iscsi,block"`
 	// Represents a mounted local storage device such as a disk, partition or directory. Local volumes can only be
 	// used as a statically created PersistentVolume. Dynamic provisioning is not supported yet. More info:
-	// https://kubernetes.io/docs/concepts/storage/volumes#local. Setting this is ignored on a deployed object in
-	// Deployment, Job, Pod and ReplicationController. Removing this is ignored on a deployed object in
-	// ReplicationController.
+	// https://kubernetes.io/docs/concepts/storage/volumes#local. Setting or removing this is ignored on a
+	// deployed object.
 	Local *Local `tf:"local,block"`
 	// Volume's name. Must be a DNS_LABEL and unique within the pod. More info:
 	// https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names. Changing this is ignored on

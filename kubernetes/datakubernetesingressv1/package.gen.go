@@ -2,6 +2,9 @@
 
 // Package datakubernetesingressv1 holds the kubernetes_ingress_v1 data source.
 //
+// [NewDataKubernetesIngressV1] declares one in a stack. A nil field of its config is unset, and a string may
+// hold references. The methods of [DataKubernetesIngressV1] read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package datakubernetesingressv1
 

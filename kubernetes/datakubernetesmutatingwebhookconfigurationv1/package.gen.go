@@ -3,6 +3,10 @@
 // Package datakubernetesmutatingwebhookconfigurationv1 holds the kubernetes_mutating_webhook_configuration_v1
 // data source.
 //
+// [NewDataKubernetesMutatingWebhookConfigurationV1] declares one in a stack. A nil field of its config is
+// unset, and a string may hold references. The methods of [DataKubernetesMutatingWebhookConfigurationV1] read
+// and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package datakubernetesmutatingwebhookconfigurationv1
 

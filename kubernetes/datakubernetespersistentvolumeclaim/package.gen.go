@@ -2,6 +2,10 @@
 
 // Package datakubernetespersistentvolumeclaim holds the kubernetes_persistent_volume_claim data source.
 //
+// [NewDataKubernetesPersistentVolumeClaim] declares one in a stack. A nil field of its config is unset, and a
+// string may hold references. The methods of [DataKubernetesPersistentVolumeClaim] read and set its fields
+// later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package datakubernetespersistentvolumeclaim
 

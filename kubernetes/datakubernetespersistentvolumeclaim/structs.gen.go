@@ -46,22 +46,16 @@ func (b *DataKubernetesPersistentVolumeClaimConfig) Validate() error { return im
 // DataKubernetesPersistentVolumeClaimSpec is a value of spec.
 type DataKubernetesPersistentVolumeClaimSpec struct {
 	_ rules.Kubernetes `tf:"volume.ClaimSpec"`
-	// A label query over volumes to consider for binding. Setting or removing this replaces the resource in
-	// Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
+	// A label query over volumes to consider for binding. Setting or removing this replaces the resource.
 	Selector []*meta.LabelSelector `tf:"selector,block"`
-	// Name of the storage class requested by the claim. Setting or changing this replaces the resource in
-	// Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet. Removing this keeps the
-	// old value in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet.
+	// Name of the storage class requested by the claim. Setting or changing this replaces the resource. Removing
+	// this keeps the old value.
 	StorageClassName *string `tf:"storage_class_name"`
 	// Defines what type of volume is required by the claim. One of: "Block", "Filesystem". Setting or changing
-	// this replaces the resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and
-	// StatefulSet. Removing this keeps the old value in Deployment, Job, PersistentVolumeClaim, Pod,
-	// ReplicationController and StatefulSet.
+	// this replaces the resource. Removing this keeps the old value.
 	VolumeMode *string `tf:"volume_mode"`
 	// The binding reference to the PersistentVolume backing this claim. Setting or changing this replaces the
-	// resource in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and StatefulSet. Removing
-	// this keeps the old value in Deployment, Job, PersistentVolumeClaim, Pod, ReplicationController and
-	// StatefulSet.
+	// resource. Removing this keeps the old value.
 	VolumeName *string `tf:"volume_name"`
 }
 

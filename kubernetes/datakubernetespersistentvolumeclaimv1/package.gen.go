@@ -2,6 +2,10 @@
 
 // Package datakubernetespersistentvolumeclaimv1 holds the kubernetes_persistent_volume_claim_v1 data source.
 //
+// [NewDataKubernetesPersistentVolumeClaimV1] declares one in a stack. A nil field of its config is unset, and
+// a string may hold references. The methods of [DataKubernetesPersistentVolumeClaimV1] read and set its
+// fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package datakubernetespersistentvolumeclaimv1
 

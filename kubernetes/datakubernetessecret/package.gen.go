@@ -2,6 +2,9 @@
 
 // Package datakubernetessecret holds the kubernetes_secret data source.
 //
+// [NewDataKubernetesSecret] declares one in a stack. A nil field of its config is unset, and a string may
+// hold references. The methods of [DataKubernetesSecret] read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package datakubernetessecret
 

@@ -3,6 +3,10 @@
 // Package ephemeralkubernetescertificatesigningrequestv1 holds the kubernetes_certificate_signing_request_v1
 // ephemeral resource.
 //
+// [NewEphemeralKubernetesCertificateSigningRequestV1] declares one in a stack. A nil field of its config is
+// unset, and a string may hold references. The methods of [EphemeralKubernetesCertificateSigningRequestV1]
+// read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package ephemeralkubernetescertificatesigningrequestv1
 

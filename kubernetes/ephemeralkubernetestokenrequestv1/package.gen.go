@@ -2,6 +2,10 @@
 
 // Package ephemeralkubernetestokenrequestv1 holds the kubernetes_token_request_v1 ephemeral resource.
 //
+// [NewEphemeralKubernetesTokenRequestV1] declares one in a stack. A nil field of its config is unset, and a
+// string may hold references. The methods of [EphemeralKubernetesTokenRequestV1] read and set its fields
+// later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package ephemeralkubernetestokenrequestv1
 

@@ -2,6 +2,9 @@
 
 // Package horizontalpodautoscalerv2beta2 holds the kubernetes_horizontal_pod_autoscaler_v2beta2 resource.
 //
+// [NewHorizontalPodAutoscalerV2Beta2] declares one in a stack. A nil field of its config is unset, and a
+// string may hold references. The methods of [HorizontalPodAutoscalerV2Beta2] read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package horizontalpodautoscalerv2beta2
 

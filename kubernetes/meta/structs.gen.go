@@ -44,9 +44,10 @@ func (b *ClusterMetadata) Validate() error { return impl.Validate(b) }
 type LabelSelector struct {
 	_ rules.Kubernetes `tf:"meta.LabelSelector"`
 	// A list of label selector requirements. The requirements are ANDed. Setting, resizing or removing this
-	// replaces the resource in Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
-	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
-	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
+	// replaces the resource in CronJob.spec.job_template.spec.template.spec.volume,
+	// DaemonSet.spec.template.spec.volume, Deployment.spec.selector, Deployment.spec.template.spec.volume,
+	// Job.spec.selector, Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume,
+	// PodDisruptionBudget, ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
 	// StatefulSet.spec.template.spec.volume and StatefulSet.spec.volume_claim_template. Setting, resizing or
 	// removing this fails on a deployed object in DaemonSet.spec.selector. Setting, resizing or removing this is
 	// ignored on a deployed object in Job.spec.template.spec.affinity and Pod.spec.affinity.
@@ -54,6 +55,7 @@ type LabelSelector struct {
 	// A map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of
 	// `match_expressions`, whose key field is "key", the operator is "In", and the values array contains only
 	// "value". The requirements are ANDed. Setting, changing or removing this replaces the resource in
+	// CronJob.spec.job_template.spec.template.spec.volume, DaemonSet.spec.template.spec.volume,
 	// Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
 	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
 	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
@@ -77,6 +79,7 @@ func (b *LabelSelector) Validate() error { return impl.Validate(b) }
 type LabelSelectorRequirement struct {
 	_ rules.Kubernetes `tf:"meta.LabelSelectorRequirement"`
 	// The label key that the selector applies to. Changing this replaces the resource in
+	// CronJob.spec.job_template.spec.template.spec.volume, DaemonSet.spec.template.spec.volume,
 	// Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
 	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
 	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
@@ -86,6 +89,7 @@ type LabelSelectorRequirement struct {
 	Key *string `tf:"key"`
 	// A key's relationship to a set of values. Valid operators ard `In`, `NotIn`, `Exists` and `DoesNotExist`.
 	// One of: "In", "NotIn", "Exists", "DoesNotExist". Changing this replaces the resource in
+	// CronJob.spec.job_template.spec.template.spec.volume, DaemonSet.spec.template.spec.volume,
 	// Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
 	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
 	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
@@ -94,9 +98,10 @@ type LabelSelectorRequirement struct {
 	Operator *string `tf:"operator"`
 	// An array of string values. If the operator is `In` or `NotIn`, the values array must be non-empty. If the
 	// operator is `Exists` or `DoesNotExist`, the values array must be empty. This array is replaced during a
-	// strategic merge patch. Changing this replaces the resource in Deployment.spec.selector,
-	// Deployment.spec.template.spec.volume, Job.spec.selector, Job.spec.template.spec.volume,
-	// PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
+	// strategic merge patch. Changing this replaces the resource in
+	// CronJob.spec.job_template.spec.template.spec.volume, DaemonSet.spec.template.spec.volume,
+	// Deployment.spec.selector, Deployment.spec.template.spec.volume, Job.spec.selector,
+	// Job.spec.template.spec.volume, PersistentVolumeClaim, Pod.spec.volume, PodDisruptionBudget,
 	// ReplicationController.spec.template.spec.volume, StatefulSet.spec.selector,
 	// StatefulSet.spec.template.spec.volume and StatefulSet.spec.volume_claim_template. Changing this fails on a
 	// deployed object in DaemonSet.spec.selector. Changing this is ignored on a deployed object in

@@ -2,6 +2,9 @@
 
 // Package networkpolicyv1 holds the kubernetes_network_policy_v1 resource.
 //
+// [NewNetworkPolicyV1] declares one in a stack. A nil field of its config is unset, and a string may hold
+// references. The methods of [NetworkPolicyV1] read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package networkpolicyv1
 

@@ -2,6 +2,9 @@
 
 // Package persistentvolumeclaimv1 holds the kubernetes_persistent_volume_claim_v1 resource.
 //
+// [NewPersistentVolumeClaimV1] declares one in a stack. A nil field of its config is unset, and a string may
+// hold references. The methods of [PersistentVolumeClaimV1] read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package persistentvolumeclaimv1
 

@@ -2,6 +2,9 @@
 
 // Package poddisruptionbudgetv1 holds the kubernetes_pod_disruption_budget_v1 resource.
 //
+// [NewPodDisruptionBudgetV1] declares one in a stack. A nil field of its config is unset, and a string may
+// hold references. The methods of [PodDisruptionBudgetV1] read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package poddisruptionbudgetv1
 

@@ -2,6 +2,9 @@
 
 // Package role holds the kubernetes_role resource.
 //
+// [NewRole] declares one in a stack. A nil field of its config is unset, and a string may hold references.
+// The methods of [Role] read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package role
 

@@ -2,6 +2,9 @@
 
 // Package statefulset holds the kubernetes_stateful_set resource.
 //
+// [NewStatefulSet] declares one in a stack. A nil field of its config is unset, and a string may hold
+// references. The methods of [StatefulSet] read and set its fields later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package statefulset
 

@@ -2,6 +2,10 @@
 
 // Package validatingwebhookconfigurationv1 holds the kubernetes_validating_webhook_configuration_v1 resource.
 //
+// [NewValidatingWebhookConfigurationV1] declares one in a stack. A nil field of its config is unset, and a
+// string may hold references. The methods of [ValidatingWebhookConfigurationV1] read and set its fields
+// later.
+//
 // Its names and descriptions come from the schema of the Terraform provider hashicorp/kubernetes 3.1.0.
 package validatingwebhookconfigurationv1
 

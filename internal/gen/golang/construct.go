@@ -30,18 +30,20 @@ func (f *file) main() {
 }
 
 func (f *file) providerPackage() {
-	doc := f.pkg.Doc
+	overview := []string{fmt.Sprintf("Package %s %s.", f.pkg.Name, f.pkg.Doc)}
 	if construct := f.pkg.Construct; construct != nil {
-		doc = fmt.Sprintf("holds the %s %s", construct.TypeName, roles[construct.Role].noun)
+		overview = []string{
+			fmt.Sprintf("Package %s holds the %s %s.", f.pkg.Name, construct.TypeName, roles[construct.Role].noun),
+			fmt.Sprintf("[New%[1]s] declares one in a stack. A nil field of its config is unset, and a string may hold references. "+
+				"The methods of [%[1]s] read and set its fields later.", construct.GoName),
+		}
 		f.construct(construct)
 	}
 	for _, function := range f.pkg.Functions {
 		f.function(function)
 	}
-	writeComment(&f.doc, []string{
-		fmt.Sprintf("Package %s %s.", f.pkg.Name, doc),
-		sentence(fmt.Sprintf("Its names and descriptions come from the schema of the Terraform provider %s %s", f.Origin.Source, f.Origin.Version)),
-	})
+	writeComment(&f.doc, append(overview,
+		sentence(fmt.Sprintf("Its names and descriptions come from the schema of the Terraform provider %s %s", f.Origin.Source, f.Origin.Version))))
 }
 
 func (f *file) construct(c *model.Construct) {

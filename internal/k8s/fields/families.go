@@ -10,8 +10,10 @@ import (
 // Families holds the doc comment of each package of shared types. A block of a family is one Go
 // type wherever it appears.
 var Families = map[string]string{
-	"podspec": "holds the pod spec and its containers, which every workload shares",
-	"volume":  "holds pod volumes, their sources and the claim spec, which workloads and persistent volumes share",
+	"podspec": "holds the pod spec and its containers, which every workload shares. " +
+		"So one function that builds a [PodSpec] or a [Container] serves a Deployment, a CronJob and the rest. Each has a Validate method that needs no Node.js",
+	"volume": "holds pod volumes, their sources and the claim spec, which workloads and persistent volumes share. " +
+		"A [Volume] has a name and one source, and goes into a pod spec. A [ClaimSpec] serves a claim, a claim template and an ephemeral volume",
 	"jobspec": "holds the job spec, which Jobs and CronJobs share",
 	"meta":    "holds object metadata and label selectors",
 	"rbac":    "holds the rules of roles, and the subjects and role references of bindings",
