@@ -21,7 +21,6 @@ import (
 const settings = `package settings
 
 import (
-	"context"
 	"` + prebuilt + `/configmapv1"
 )
 
@@ -151,11 +150,12 @@ func TestDoesNotBlameKubesynthForAnotherCause(t *testing.T) {
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
 	_, err := migrate.Plan(interrupted, program.options("./..."))
-	assert.EqualError(t, err, "stopped before any file was changed: context canceled")
+	require.EqualError(t, err, "stopped before any file was changed: context canceled")
 
 	program.Go("mod", "edit", "-require=example.com/other@v1.0.0", "-replace=example.com/other=./nowhere")
+	program.Write("other.go", "package settings\n\nimport _ \"example.com/other\"\n")
 	_, err = migrate.Plan(t.Context(), program.options("./..."))
-	assert.ErrorContains(t, err, "example.com/other")
+	require.ErrorContains(t, err, "example.com/other")
 	assert.NotContains(t, err.Error(), "cannot load kubesynth")
 }
 
