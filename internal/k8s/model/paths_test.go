@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
@@ -73,6 +74,8 @@ func holdToAPI(t *testing.T) map[string]bool {
 		kind, builtIn := testapp.Kinds()[o.Kind.Name]
 		if o.Body["apiVersion"] == "autoscaling/v1" {
 			kind.Type = reflect.TypeFor[autoscalingv1.HorizontalPodAutoscaler]()
+		} else if o.Kind.Name == "CustomResourceDefinition" {
+			kind.Type = reflect.TypeFor[apiextensionsv1.CustomResourceDefinition]()
 		}
 		if !builtIn || step == "apiVersion" && len(v.Path()) == 1 || typeAt(kind.Type, v.Path()) != nil {
 			taken[step] = true
