@@ -148,7 +148,8 @@ func (s *sampler) sample(size int) (edits []edit) {
 		for range pick(s.random, []int{1, 1, 2, 3}) {
 			s.step(&e)
 		}
-		if s.random.IntN(4) == 0 {
+		// The object is looked up under the name that its base has.
+		if s.random.IntN(4) == 0 && e.after["metadata"].(object)["name"] == e.before["metadata"].(object)["name"] {
 			e.before, e.after, e.steps = e.after, e.before, append(e.steps, "all in reverse")
 		}
 		if key := e.root.name + asJSON(e.before) + asJSON(e.after); !seen[key] && s.isSound(e) {
