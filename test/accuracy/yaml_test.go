@@ -175,7 +175,7 @@ func failsLater(body object, err error) bool {
 	}
 	var problems tf.Problems
 	return errors.As(err, &problems) && !slices.ContainsFunc(problems, func(problem *tf.Problem) bool {
-		providerRefuses := problem.Rule == "manifest-object"
+		providerRefuses := problem.Rule == "manifest-object" || problem.Rule == "manifest-list-key" // The dry run is no server-side apply.
 		podsNeverStart := strings.Contains(problem.Message, "no pod can be created")
 		allocationFails := strings.Contains(strings.ToLower(problem.Field), "nodeport") && problem.Message == "is out of range"
 		return !providerRefuses && !podsNeverStart && !allocationFails
