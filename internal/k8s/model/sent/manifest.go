@@ -1,6 +1,7 @@
 package sent
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -14,6 +15,7 @@ func declareManifest(d *model.Declaration, config *tree.Node, ignoreChanges []st
 	manifest := config.Get("manifest")
 	if manifest.IsMap() {
 		d.Body = plainObject(manifest, blockOf(manifest))
+		unwrapSecret(d.Body)
 	} else {
 		d.Body = map[string]any{"apiVersion": model.Unknown{}, "kind": model.Unknown{}, "metadata": model.Unknown{}, model.UnknownKey: model.Unknown{}}
 		if manifest.IsUnknown() {
@@ -30,6 +32,23 @@ func declareManifest(d *model.Declaration, config *tree.Node, ignoreChanges []st
 	for _, item := range config.Get("computed_fields").Items() {
 		if path, _ := item.Text(); path != "" {
 			d.Ignored = append(d.Ignored, strings.Join(namesIn(path), "."))
+		}
+	}
+}
+
+// markedData is how loading keeps a Secret's value out of plans.
+var markedData = regexp.MustCompile(`^\$\{sensitive\("([A-Za-z0-9+/=]*)"\)\}$`)
+
+// unwrapSecret makes such values known. A Secret's data is secret by its place, and needs no mark.
+func unwrapSecret(body map[string]any) {
+	if body["kind"] != "Secret" || body["apiVersion"] != "v1" {
+		return
+	}
+	data, _ := body["data"].(map[string]any)
+	for key, value := range data {
+		marked, _ := value.(model.Unknown)
+		if literal := markedData.FindStringSubmatch(marked.Template); literal != nil {
+			data[key] = literal[1]
 		}
 	}
 }
