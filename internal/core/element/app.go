@@ -3,6 +3,7 @@ package element
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
@@ -12,7 +13,9 @@ import (
 
 // App is all that is known about one construct tree.
 type App struct {
-	settings []*setting
+	// declaring guards the settings, which a program's goroutines may add at once. Synth reads them afterwards.
+	declaring sync.Mutex
+	settings  []*setting
 	// strict has the paths at and below which a warning is an error.
 	strict        []string
 	modelSettings []snapshot.Setting
@@ -32,19 +35,31 @@ type setting struct {
 
 // DisableRules turns rules off at and below a path.
 func (a *App) DisableRules(path string, names []string) {
+	a.declaring.Lock()
+	defer a.declaring.Unlock()
 	a.settings = append(a.settings, &setting{caller: recordCaller(), path: path, disabled: slices.Clone(names)})
 }
 
 // AddRule adds a rule at and below a path.
 func (a *App) AddRule(path string, rule *check.Rule) {
+	a.declaring.Lock()
+	defer a.declaring.Unlock()
 	a.settings = append(a.settings, &setting{path: path, extra: rule})
 }
 
 // FailOnWarnings makes each warning at and below a path an error.
-func (a *App) FailOnWarnings(path string) { a.strict = append(a.strict, path) }
+func (a *App) FailOnWarnings(path string) {
+	a.declaring.Lock()
+	defer a.declaring.Unlock()
+	a.strict = append(a.strict, path)
+}
 
 // Tell keeps a setting for the model.
-func (a *App) Tell(told snapshot.Setting) { a.modelSettings = append(a.modelSettings, told) }
+func (a *App) Tell(told snapshot.Setting) {
+	a.declaring.Lock()
+	defer a.declaring.Unlock()
+	a.modelSettings = append(a.modelSettings, told)
+}
 
 func (a *App) options(path string) (options check.Options) {
 	for _, s := range a.settings {
