@@ -145,7 +145,7 @@ func addRandomManifests(p *program, token string, numberToken *float64) {
 		for j := range 20 {
 			content[fmt.Sprint("field", j)] = value(3)
 		}
-		tf.DisableRules(manifest.NewManifest(p.stack, new(fmt.Sprint("thing", i)), &manifest.ManifestConfig{Manifest: content}), "template-syntax", "template-reference")
+		tf.DisableRules(manifest.NewManifest(p.stack, new(fmt.Sprint("thing", i)), &manifest.ManifestConfig{Manifest: content}), "template-syntax", "template-reference", "manifest-result", "manifest-null")
 	}
 }
 

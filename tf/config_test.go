@@ -87,6 +87,7 @@ func TestDynamicValues(t *testing.T) {
 		Empty string `json:"empty,omitempty"`
 	}
 	p := newProgram(t)
+	tf.DisableRules(p.stack, "manifest-result") // It refuses the null, which must still be written.
 	settings := newConfigMap(p.stack, "settings", nil)
 	manifest.NewManifest(p.stack, new("widget"), &manifest.ManifestConfig{Manifest: map[string]any{
 		"apiVersion": "example.com/v1", "kind": "Widget",

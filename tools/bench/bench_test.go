@@ -18,7 +18,7 @@ func TestParseRows(t *testing.T) {
 	assert.Equal(t, []row{oneRow, buildRow}, rows)
 
 	_, err = parseRows("1,50")
-	assert.EqualError(t, err, `there is no row "50": choose from empty,1,100,1000,10000,linked,aspect,overrides,build,plain`)
+	assert.EqualError(t, err, `there is no row "50": choose from empty,1,100,1000,10000,linked,aspect,overrides,build,shop,plain`)
 }
 
 func TestReportJudgesMedians(t *testing.T) {
