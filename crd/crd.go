@@ -13,13 +13,23 @@ type IntOrString any
 // Quantity holds an amount such as "500m", "1Gi" or 2, or a reference to one.
 type Quantity any
 
-// These are the blocks of kubernetes_manifest, which each custom resource is to Terraform.
-type (
-	Wait                        = manifest.ManifestWait
-	WaitCondition               = manifest.ManifestWaitCondition
-	WaitOutputReference         = manifest.ManifestWaitOutputReference
-	Timeouts                    = manifest.ManifestTimeouts
-	TimeoutsOutputReference     = manifest.ManifestTimeoutsOutputReference
-	FieldManager                = manifest.ManifestFieldManager
-	FieldManagerOutputReference = manifest.ManifestFieldManagerOutputReference
-)
+// Wait says what an apply waits for. It is a block of kubernetes_manifest, which each custom resource is to Terraform.
+type Wait = manifest.ManifestWait
+
+// WaitCondition is one condition of the object's status to wait for.
+type WaitCondition = manifest.ManifestWaitCondition
+
+// WaitOutputReference reads and sets a resource's [Wait].
+type WaitOutputReference = manifest.ManifestWaitOutputReference
+
+// Timeouts limits how long an operation may take.
+type Timeouts = manifest.ManifestTimeouts
+
+// TimeoutsOutputReference reads and sets a resource's [Timeouts].
+type TimeoutsOutputReference = manifest.ManifestTimeoutsOutputReference
+
+// FieldManager names the manager for server-side apply, and may force conflicts.
+type FieldManager = manifest.ManifestFieldManager
+
+// FieldManagerOutputReference reads and sets a resource's [FieldManager].
+type FieldManagerOutputReference = manifest.ManifestFieldManagerOutputReference
