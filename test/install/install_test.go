@@ -59,8 +59,8 @@ func TestFromACheckout(t *testing.T) {
 	require.Len(t, goMod.Replace, 1)
 	assert.Equal(t, m.clone, goMod.Replace[0].New.Path)
 
-	// go mod tidy also reads the tests of dependencies, whose modules `go mod download` leaves out.
-	testbed.Run(t, exec.Command("go", "mod", "tidy", "-diff"))
+	// go mod tidy also reads the tests of dependencies, at versions that our own module never downloads.
+	m.env = append(m.env, "GOPROXY="+goEnv(t, "GOPROXY"))
 	addTool := documented(t, "generate.md", "(?s)```sh\n(.*?)```")
 	m.shell(t, "mkdir tools; cd tools; go mod init example.com/tools\n"+dependCommand(t, "From a checkout")+"\n"+addTool)
 	// Listing fails on any missing requirement or checksum, and spares a second build of the CLI.
@@ -93,6 +93,10 @@ func TestThroughAModuleZip(t *testing.T) {
 // download is the path of one of kubesynth's files in the machine's module cache.
 func (m *machine) download(extension string) string {
 	return filepath.Join(m.home, "modules", "cache", "download", module, "@v", version+extension)
+}
+
+func TestGoModIsTidy(t *testing.T) {
+	assert.Empty(t, testbed.Run(t, testbed.Command(t, testbed.Root(t), "go", "mod", "tidy", "-diff")))
 }
 
 // go install refuses a module that has either directive.
