@@ -29,8 +29,8 @@ type Construct struct {
 
 // NewResource makes self, which embeds an unset cdktf class, a resource, a data source or an ephemeral resource.
 func NewResource(keyword element.Keyword, self cdktf.TerraformElement, scope constructs.Construct, id *string, provider, typeName string, config any) *Construct {
-	return create(element.New(keyword, typeName, config), self, scope, id, func(c *Construct) any {
-		return c.metaArguments(provider)
+	return create(element.New(keyword, typeName, config), self, scope, id, func(c *Construct) []any {
+		return []any{c.metaArguments(), typeName, provider}
 	})
 }
 
@@ -38,15 +38,15 @@ func NewResource(keyword element.Keyword, self cdktf.TerraformElement, scope con
 // The constraint applies unless the config's VersionConstraint is set.
 func NewProvider(self cdktf.TerraformProvider, scope constructs.Construct, id *string, source, constraint string, config any) *Construct {
 	name := source[strings.LastIndex(source, "/")+1:]
-	return create(element.New(element.Provider, name, config), self, scope, id, func(c *Construct) any {
+	return create(element.New(element.Provider, name, config), self, scope, id, func(c *Construct) []any {
 		if chosen := element.Argument[*string](c.Element, "VersionConstraint"); chosen != nil {
 			constraint = *chosen
 		}
-		return &cdktf.TerraformProviderConfig{
+		return []any{&cdktf.TerraformProviderConfig{
 			TerraformResourceType:      &name,
 			TerraformProviderSource:    &source,
 			TerraformGeneratorMetadata: &cdktf.TerraformProviderGeneratorMetadata{ProviderName: &name, ProviderVersionConstraint: &constraint},
-		}
+		}}
 	})
 }
 
@@ -59,12 +59,12 @@ var classes = map[element.Keyword]runtime.FQN{
 	element.Module:     "kubesynth.Module",
 }
 
-// create makes self the Go side of a new object in Node.js. options returns the config of its cdktf class.
-func create(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) any) *Construct {
+// create makes self the Go side of a new object in Node.js. options returns the last arguments of its class.
+func create(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) []any) *Construct {
 	return serially(func() *Construct { return createUnlocked(e, self, scope, id, options) })
 }
 
-func createUnlocked(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) any) *Construct {
+func createUnlocked(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) []any) *Construct {
 	c := &Construct{Element: e, number: len(host.constructs)}
 	host.constructs = append(host.constructs, c)
 	e.Ask = func() *element.Member { return fromJSON[*element.Member](call("describe", c.number)) }
@@ -73,7 +73,7 @@ func createUnlocked(e *element.Element, self cdktf.TerraformElement, scope const
 			panic(errors.New("its scope or id is nil; pass a stack and a name"))
 		}
 		load()
-		runtime.Create(classes[e.Keyword], []any{scope, id, options(c), host, c.number}, self)
+		runtime.Create(classes[e.Keyword], append([]any{scope, id, host, c.number}, options(c)...), self)
 	})
 	if err != nil {
 		panic(fmt.Errorf("%v: cannot create a %T: %w", e.Position(), self, err))

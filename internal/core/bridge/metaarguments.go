@@ -11,16 +11,18 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
-func (c *Construct) metaArguments(provider string) *cdktf.TerraformResourceConfig {
+// metaArguments returns nil if there are none.
+func (c *Construct) metaArguments() *cdktf.TerraformMetaArguments {
 	config := c.givenMetaArguments()
-	config.TerraformResourceType = &c.Type
-	config.TerraformGeneratorMetadata = &cdktf.TerraformProviderGeneratorMetadata{ProviderName: &provider}
+	if reflect.ValueOf(*config).IsZero() {
+		return nil
+	}
 	config.Count, config.DependsOn, config.Lifecycle = c.count(), c.dependsOn(), c.lifecycle()
 	return config
 }
 
-func (c *Construct) givenMetaArguments() *cdktf.TerraformResourceConfig {
-	return &cdktf.TerraformResourceConfig{
+func (c *Construct) givenMetaArguments() *cdktf.TerraformMetaArguments {
+	return &cdktf.TerraformMetaArguments{
 		Connection:   element.Argument[any](c.Element, "Connection"),
 		Count:        element.Argument[any](c.Element, "Count"),
 		DependsOn:    element.Argument[*[]cdktf.ITerraformDependable](c.Element, "DependsOn"),

@@ -18,7 +18,7 @@ type ModuleSource struct {
 
 // NewModule makes self, which embeds an unset cdktf.TerraformModule, a module call.
 func NewModule(self cdktf.TerraformModule, scope constructs.Construct, id *string, from ModuleSource, config any) *Construct {
-	return create(element.New(element.Module, "", config), self, scope, id, func(c *Construct) any {
+	return create(element.New(element.Module, "", config), self, scope, id, func(c *Construct) []any {
 		call := &cdktf.TerraformModuleConfig{
 			Source:                            element.Argument[*string](c.Element, "Source"),
 			Version:                           element.Argument[*string](c.Element, "Version"),
@@ -34,7 +34,7 @@ func NewModule(self cdktf.TerraformModule, scope constructs.Construct, id *strin
 			}
 		}
 		c.placeLocalModule(cdktf.TerraformStack_Of(scope), call, from.InPlace)
-		return call
+		return []any{call}
 	})
 }
 

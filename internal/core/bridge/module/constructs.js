@@ -10,9 +10,11 @@ const holdingAttributes = (Base) =>
   class extends Base {
     #number;
 
-    constructor(scope, id, config, host, number) {
+    // A resource's type and provider come beside its config, which most then lack: jsii is slow to pass a struct.
+    constructor(scope, id, host, number, config, type, providerName) {
       const stack = cdktf.TerraformStack.of(scope);
-      super(scope, id, { ...config, dependsOn: localDependencies(stack, config.dependsOn) });
+      const identity = type && { terraformResourceType: type, terraformGeneratorMetadata: { providerName } };
+      super(scope, id, { ...config, ...identity, dependsOn: localDependencies(stack, config?.dependsOn) });
       this.#number = number;
       go.register(this, number, host);
       stacks.add(stack, this);
@@ -86,6 +88,11 @@ class Resource extends holdingAttributes(cdktf.TerraformResource) {
       }
     }
     return this.#stableId || super.friendlyUniqueId;
+  }
+
+  // cdktf would turn the name of each unset one to snake case too, each time that it reads the resource.
+  get terraformMetaArguments() {
+    return Object.fromEntries(Object.entries(super.terraformMetaArguments).filter(([, value]) => value !== undefined));
   }
 
   get address() {

@@ -36,6 +36,7 @@ function pick(keyword, body, declared) {
       block.values.push({ path: path.join("."), text });
     }
   };
+  const skipped = keyword === "locals" ? [] : [...notTemplates[""], ...(notTemplates[keyword] ?? [])];
   const path = [];
   const walk = (value) => {
     if (typeof value !== "object" || value === null) {
@@ -43,7 +44,7 @@ function pick(keyword, body, declared) {
       return;
     }
     for (const key of Object.keys(value)) {
-      if (path.length === 0 && keyword !== "locals" && [...notTemplates[""], ...(notTemplates[keyword] ?? [])].includes(key)) {
+      if (path.length === 0 && skipped.includes(key)) {
         continue;
       }
       if (path.at(-1) === "dynamic" || key === "iterator") {

@@ -5,6 +5,9 @@ const fs = require("fs");
 function writeJSON(file, data) {
   const descriptor = fs.openSync(file, "w");
   let text = "";
+  // The same few keys make up most of a stack.
+  const labels = new Map();
+  const label = (key) => labels.get(key) ?? labels.set(key, `${JSON.stringify(key)}: `).get(key);
   const write = (value, indent) => {
     value = typeof value?.toJSON === "function" ? value.toJSON() : value;
     if (typeof value !== "object" || value === null) {
@@ -18,7 +21,7 @@ function writeJSON(file, data) {
     text += isArray ? "[" : "{";
     for (const key of keys) {
       if (value[key] !== undefined) {
-        text += separator + inner + (isArray ? "" : `${JSON.stringify(key)}: `);
+        text += separator + inner + (isArray ? "" : label(key));
         write(value[key], inner);
         separator = ",";
       }
