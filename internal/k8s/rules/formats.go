@@ -153,8 +153,8 @@ var countText = integerText(0, math.MaxInt32)
 
 // bounds is a range of numbers.
 type bounds struct {
-	least, most float64
-	cut, zero   bool
+	least, most     float64
+	cut, zero, need bool
 }
 
 var (
@@ -176,9 +176,15 @@ func (b bounds) orZero() bounds {
 	return b
 }
 
+// needed is for a number that has no default, so that the API server also refuses the 0 of a cut.
+func (b bounds) needed() bounds {
+	b.need = true
+	return b
+}
+
 func (b bounds) refuse(number float64) bool {
 	outside := func(number float64) bool { return number < b.least || number > b.most }
-	if cut := cutTo32Bits(number); b.cut && cut != number && (cut == 0 || !outside(cut)) {
+	if cut := cutTo32Bits(number); b.cut && cut != number && (cut == 0 && !b.need || !outside(cut)) {
 		return false
 	}
 	return outside(number) && (number != 0 || !b.zero)

@@ -28,7 +28,7 @@ var ingressRules = []rule{
 		on(ingressPath, required("backend")),
 		on(ingressBackends+" ingress.spec.backend", exactlyOne("service service_name resource"), optional("service_name", serviceName), optional("service_port", portOrName)),
 		on(fields.Below(ingressBackends, "service"), required("name", serviceName)),
-		on(fields.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), inRange("number", int32s(1, 65535).orZero())),
+		on(fields.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), inRange("number", int32s(1, 65535).orZero().needed())),
 		on(fields.Below(ingressBackends, "resource"), optional("api_group", dnsName), required("kind name", pathSegment)),
 		inTyped(fields.Below(ingressBackends, "resource"), required("api_group"))),
 	refuse("ingress-class", "An Ingress's class is a valid name that agrees with its annotation. An IngressClass has a controller and complete parameters.",

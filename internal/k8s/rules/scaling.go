@@ -14,9 +14,9 @@ const (
 
 var scalingRules = []rule{
 	refuse("autoscaler-replicas", "An autoscaler's maximum is at least 1, and not below its minimum.",
-		on(autoscalerSpec, inRange("max_replicas", positive), checkBlock(replicaBounds)),
+		on(autoscalerSpec, inRange("max_replicas", positive.needed()), checkBlock(replicaBounds)),
 		inManifest(autoscalerSpec, inRange("min_replicas target_cpu_utilization_percentage", positive)),
-		quirk(autoscalerSpec, checkBlock(v1TargetFits), checkField("min_replicas", overflowsBelowZero))),
+		quirk(autoscalerSpec, checkBlock(v1TargetFits), checkField("min_replicas", overflows))),
 	refuse("autoscaler-target", "An autoscaler names the kind, name and API version of what it scales or measures.",
 		on(autoscalerSpec+".scale_target_ref "+metric+".object.described_object", required("kind name", pathSegment), optional("api_version", groupVersion)),
 		on(autoscalerSpec+".scale_target_ref", checkBlock(targetHasGroup))),
@@ -40,7 +40,7 @@ var scalingRules = []rule{
 		on(fields.ScalingRules, inRange("stabilization_window_seconds", int32s(0, 3600))),
 		inManifest(fields.ScalingRules, checkField("policy", notEmptyList)),
 		quirk(fields.ScalingRules, checkBlock(selectPolicySet)),
-		on(fields.Below(fields.ScalingRules, "policy"), inRange("value", positive), inRange("period_seconds", int32s(1, 1800)))),
+		on(fields.Below(fields.ScalingRules, "policy"), inRange("value", positive.needed()), inRange("period_seconds", int32s(1, 1800).needed()))),
 	refuse("disruption-budget", "A disruption budget sets a minimum or a maximum, not both, as a count or a percentage.",
 		on("pod_disruption_budget.spec", atMostOne("max_unavailable min_available"), optional("max_unavailable min_available", countOrPercent))),
 }
@@ -57,9 +57,9 @@ func replicaBounds(spec *node, r reporter) {
 	}
 }
 
-// overflowsBelowZero is for fields that the provider drops when they are written below zero.
-func overflowsBelowZero(value *node, r reporter) {
-	if number, _ := value.Number(); number > 0 && cutTo32Bits(number) < 0 {
+// overflows is for fields that the provider drops when they are written below zero.
+func overflows(value *node, r reporter) {
+	if number, _ := value.Number(); number >= 1 && cutTo32Bits(number) <= 0 {
 		r.report(value, "does not fit in 32 bits", "Use a smaller number.")
 	}
 }
@@ -70,7 +70,7 @@ func isAutoscalerV1(spec *node) bool {
 
 func v1TargetFits(spec *node, r reporter) {
 	if isAutoscalerV1(spec) {
-		overflowsBelowZero(spec.Get("target_cpu_utilization_percentage"), r)
+		overflows(spec.Get("target_cpu_utilization_percentage"), r)
 	}
 }
 
@@ -106,7 +106,7 @@ func targetSuitsType(target *node, r reporter) {
 	switch name, _ := target.Get("type").Text(); name {
 	case "Utilization":
 		r.required(target.At("average_utilization"))
-		r.inRange(target.Get("average_utilization"), positive.orZero())
+		r.inRange(target.Get("average_utilization"), positive.orZero().needed())
 	case "Value":
 		r.required(target.At("value"), quantity, positiveQuantity)
 	case "AverageValue":

@@ -21,7 +21,7 @@ var schedulingRules = []rule{
 		on("podspec.PodAffinityTerm", required("topology_key", qualifiedName), valid("namespaces", dnsLabel)),
 		inManifest("podspec.PodAffinityTerm", valid("matchLabelKeys mismatchLabelKeys", qualifiedName), checkBlock(labelKeysAgree))),
 	refuse("affinity-weight", "A preference weighs from 1 to 100.",
-		on("podspec.PreferredSchedulingTerm podspec.WeightedPodAffinityTerm", inRange("weight", int32s(1, 100)))),
+		on("podspec.PreferredSchedulingTerm podspec.WeightedPodAffinityTerm", inRange("weight", int32s(1, 100).needed()))),
 	refuse("topology-spread", "A spread constraint has a topology key of its own, a positive skew, and options that fit together.",
 		on(podSpec, unique("topology_spread_constraint", "topology_key", "when_unsatisfiable")),
 		on("podspec.TopologySpreadConstraint",
