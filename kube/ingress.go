@@ -39,6 +39,10 @@ func (ns Namespace) Ingress(name string, routes Routes) Ingress {
 	ruleOf := map[string]int{}
 	for _, route := range sortedKeys(routes) {
 		host, path, _ := strings.Cut(route, "/")
+		if scheme, rest, isURL := strings.Cut(route, "://"); isURL && scheme+":" == host {
+			t.in(entry(route)).refuse(argumentRule, "", "is a URL", "Leave out "+scheme+"://. For HTTPS, call TLS.")
+			host, path, _ = strings.Cut(rest, "/")
+		}
 		if _, seen := ruleOf[host]; !seen {
 			ruleOf[host] = len(held.spec.Rule)
 			held.spec.Rule = append(held.spec.Rule, &ingressv1.IngressV1SpecRule{Host: text(host), Http: &ingressv1.IngressV1SpecRuleHttp{}})

@@ -140,6 +140,20 @@ func TestMistakesWithHandles(t *testing.T) {
 	})
 }
 
+func TestAReferenceThatGoMadeAnIntIsNamedAsThat(t *testing.T) {
+	for rule, use := range map[string]func(kube.Deployment, int){
+		"workload-counts":     func(web kube.Deployment, n int) { web.Replicas(n) },
+		"autoscaler-replicas": func(web kube.Deployment, n int) { web.Autoscale(kube.Scale{Max: n}) },
+	} {
+		problem := tftest.SynthFails(t, rule, func(app cdktf.App) {
+			stack, ns := shopIn(app)
+			count := cdktf.NewTerraformVariable(stack, new("count_of_pods"), &cdktf.TerraformVariableConfig{Type: new("number")})
+			use(ns.Deployment("web", server()), int(*count.NumberValue()))
+		})
+		assert.Contains(t, problem.Message, "int() of a reference")
+	}
+}
+
 func TestTheRemedyForAnAllowanceIsInThisPackagesWords(t *testing.T) {
 	problem := tftest.SynthFails(t, "pod-security", func(app cdktf.App) {
 		_, ns := shopIn(app)
@@ -184,6 +198,7 @@ func TestMistakesInCalls(t *testing.T) {
 		stack.ExistingNamespace("Bad_", kube.AsIs).ConfigMap("a", nil)    // want: name [namespace]
 		stack.SensitiveVariable("db password")                            // want: name [kube-argument]
 		ns.Ingress("a", kube.Routes{"Shop_/": service})                   // want: Routes["Shop_/"] [ingress-host]
+		ns.Ingress("url", kube.Routes{"https://a.io/": service})          // want: Routes["https://a.io/"] [kube-argument]
 		ns.Ingress("b", nil)                                              // want: Routes [ingress-rules]
 		ns.Secret("keys", map[string]string{"a/b": "hunter2"})            // want: data["a/b"] [data-key]
 		ns.SharedClaim("disk", "")                                        // want: size [storage-size]

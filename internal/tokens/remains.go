@@ -15,6 +15,8 @@ var (
 	changedString = regexp.MustCompile(`(?i:TfToken(\[|%5B)[\w:.-]+\.\d+)|` + inBase64)
 	// Rounded, with many digits at about a token's size, and as %f prints one.
 	changedNumber = regexp.MustCompile(`-8\.1\d*e\+298|\d\.\d{10,}e\+(28[5-9]|29\d|30[0-5])\b|-81095\d{294}`)
+	// As an integer prints, and as a float does.
+	leastInteger = regexp.MustCompile(`-922337203685477(5808|6000)`)
 )
 
 // HoldsChangedString reports whether resolved text still has a string, list or map token in some form.
@@ -25,5 +27,5 @@ func HoldsChangedNumber(text string) bool { return changedNumber.MatchString(tex
 
 // MayHoldNumberAsInteger reports whether a word has in it the least int64, which is what a number token converts to.
 func MayHoldNumberAsInteger(text string) bool {
-	return strings.Contains(text, "-9223372036854775808") && !strings.ContainsAny(text, " \n{")
+	return leastInteger.MatchString(text) && !strings.ContainsAny(text, " \n{")
 }

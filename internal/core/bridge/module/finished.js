@@ -10,7 +10,7 @@ const keywords = { resource: [2], data: [2, "data"], ephemeral: [2, "ephemeral"]
 const notTemplates = { "": ["//", "depends_on"], module: ["source", "version"], output: ["description"], variable: ["description", "type"] };
 
 const plainReference = /(?<!\$)\$\{((?:data\.|ephemeral\.)?[\w-]+\.[\w-]+)(?:\.[\w-]+|\[\d+\])*\}/g;
-const suspicious = /[$%]\{|tftoken|e\+[23]\d\d|-81095|-9223372036854775808|\$jsii\.|VGZUb2tlbl|RmVG9rZW5b|UZlRva2VuW/i;
+const suspicious = /[$%]\{|tftoken|e\+[23]\d\d|-81095|-922337203685477|\$jsii\.|VGZUb2tlbl|RmVG9rZW5b|UZlRva2VuW/i;
 
 function* blocksOf(json) {
   for (const [keyword, [depth, word]] of Object.entries(keywords)) {
