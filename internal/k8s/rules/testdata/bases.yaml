@@ -96,7 +96,7 @@
 - type: kubernetes_validating_webhook_configuration_v1
   places: {webhook: webhook.0}
   config: {webhook: [{name: a.example.com, side_effects: None, admission_review_versions: [v1], client_config: {url: "https://127.0.0.1/"}}]}
-- {type: kubernetes_api_service_v1, places: {api-service: ""}, config: {spec: {group: example.com, version: v1, group_priority_minimum: 1, version_priority: 1}}}
+- {type: kubernetes_api_service_v1, places: {api-service: ""}, config: {spec: {group: served.example.com, version: v1, group_priority_minimum: 1, version_priority: 1}}}
 - {type: kubernetes_priority_class_v1, places: {priority-class: ""}, config: {value: 1}}
 - {type: kubernetes_runtime_class_v1, places: {runtime-class: ""}, config: {handler: runc}}
 - type: kubernetes_labels
