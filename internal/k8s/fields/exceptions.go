@@ -46,6 +46,12 @@ func TypeName(t reflect.Type) string {
 	return path.Base(path.Dir(t.PkgPath())) + "." + t.Name()
 }
 
+// HiddenTolerations are the keys of those that the provider leaves out when it reads a Pod.
+var HiddenTolerations = []string{
+	"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable", "node.kubernetes.io/unschedulable", "node.kubernetes.io/memory-pressure",
+	"node.kubernetes.io/disk-pressure", "node.kubernetes.io/network-unavailable", "node.kubernetes.io/pid-pressure",
+}
+
 // IsExtraLevel reports whether a block is one that only Terraform has, around fields of its parent.
 func IsExtraLevel(subject, field string) bool { return extraLevels[Kind(subject)] == field }
 

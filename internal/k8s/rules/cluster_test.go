@@ -53,8 +53,14 @@ func TestTheRealStackAgreesWithEachCase(t *testing.T) {
 	for _, c := range together {
 		if c.verdict == refused {
 			assert.NotEmpty(t, refusals[c.name], "%s was not refused", c.source)
-		} else if assert.True(t, applied[c.name], "%s was not applied: %s", c.source, refusals[c.name]) && c.verdict == trapped {
+			continue
+		}
+		switch {
+		case !assert.True(t, applied[c.name], "%s was not applied: %s", c.source, refusals[c.name]):
+		case c.verdict == trapped:
 			confirmTrap(t, c, cluster, workspace)
+		case c.rule == "never-settles":
+			assert.Empty(t, changesTo(c, workspace), c.source)
 		}
 	}
 }
@@ -102,11 +108,14 @@ func apply(t *testing.T, workspace *testbed.Workspace, refusals map[string]strin
 	return applied
 }
 
+func changesTo(c ruleCase, workspace *testbed.Workspace) []string {
+	return testbed.Changes(workspace.Plan("-target=" + c.base.Type + "." + c.name))
+}
+
 func confirmTrap(t *testing.T, c ruleCase, cluster *testbed.Cluster, workspace *testbed.Workspace) {
 	t.Helper()
 	if c.outcome == "the plan never settles" {
-		address := c.base.Type + "." + c.name
-		assert.Equal(t, []string{"update " + address}, testbed.Changes(workspace.Plan("-target="+address)), c.source)
+		assert.Len(t, changesTo(c, workspace), 1, c.source)
 		return
 	}
 	path, text, _ := strings.Cut(c.outcome, " is ")

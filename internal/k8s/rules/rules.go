@@ -41,7 +41,7 @@ func init() {
 	register("RBAC", rbacRules, grantRules)
 	register("Autoscalers and disruption budgets", scalingRules)
 	register("Quotas, webhooks and other resources", quotaRules, clusterRules, admissionRules)
-	register("The provider's silent traps", trapRules)
+	register("The provider's silent traps", trapRules, settlingRules)
 }
 
 // rule is an entry of the registry, with what it checks in each kind of block.

@@ -11,17 +11,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
 // tokenVolumePrefix starts the name of the volume that admission adds to each Pod.
 const tokenVolumePrefix = "kube-api-access"
-
-// nodeTaints are the taints whose tolerations the provider hides when it reads a Pod.
-var nodeTaints = []string{
-	corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable, corev1.TaintNodeUnschedulable, corev1.TaintNodeMemoryPressure,
-	corev1.TaintNodeDiskPressure, corev1.TaintNodeNetworkUnavailable, corev1.TaintNodePIDPressure,
-}
 
 // containers returns each container of a pod, by its path under the spec.
 func containers(spec *corev1.PodSpec) iter.Seq2[string, *corev1.Container] {
@@ -106,7 +101,7 @@ func declareTokenVolume(manifest map[string]any) {
 
 func adaptPod(pod *corev1.Pod, s *scene) {
 	for i, toleration := range pod.Spec.Tolerations {
-		if slices.Contains(nodeTaints, toleration.Key) {
+		if slices.Contains(fields.HiddenTolerations, toleration.Key) {
 			s.refuse("does not read this toleration back, so the plan would never settle", "spec", "tolerations", i)
 		}
 	}

@@ -2,7 +2,7 @@
 # a name of its own, unless the case sets one. "api" is where the cluster lists such objects.
 - type: kubernetes_deployment_v1
   api: /apis/apps/v1/namespaces/default/deployments
-  places: {deployment: "", deployment-spec: spec, pod: spec.template.spec, container: spec.template.spec.container.0, volume: spec.template.spec.volume.0}
+  places: {deployment: "", deployment-spec: spec, pod: spec.template.spec, container: spec.template.spec.container.0}
   config:
     wait_for_rollout: false
     spec:
@@ -12,7 +12,16 @@
         metadata: {labels: {app: web}}
         spec: &pod
           container: [{name: main, image: busybox}]
-          volume: [{name: data}]
+          volume: [{name: data, empty_dir: {}}]
+- type: kubernetes_deployment_v1
+  api: /apis/apps/v1/namespaces/default/deployments
+  places: {volume: spec.template.spec.volume.0}
+  config:
+    wait_for_rollout: false
+    spec:
+      replicas: "0"
+      selector: {match_labels: {app: web}}
+      template: {metadata: {labels: {app: web}}, spec: {container: [{name: main, image: busybox}], volume: [{name: data}]}}
 - type: kubernetes_pod_v1
   places: {lone-pod: ""}
   config: {target_state: [Pending], spec: *pod}
