@@ -22,7 +22,7 @@ func TestTheRealStackAgreesWithEachCase(t *testing.T) {
 	selected := regexp.MustCompile(*only)
 	var together []ruleCase
 	for _, c := range loadCases(t) {
-		if !selected.MatchString(c.rule) || *only == "" && c.verdict != trapped && c.rule != "api-removed" {
+		if !selected.MatchString(c.rule) || *only == "" && c.verdict != trapped && c.rule != "api-removed" && c.rule != "never-settles" {
 			continue
 		}
 		if c.verdict != crashes {
@@ -50,19 +50,20 @@ func TestTheRealStackAgreesWithEachCase(t *testing.T) {
 		applied = apply(t, workspace, refusals)
 	}
 
+	var replanned []ruleCase
 	for _, c := range together {
-		if c.verdict == refused {
-			assert.NotEmpty(t, refusals[c.name], "%s was not refused", c.source)
-			continue
-		}
 		switch {
-		case !assert.True(t, applied[c.name], "%s was not applied: %s", c.source, refusals[c.name]):
+		case c.verdict == refused:
+			assert.NotEmpty(t, refusals[c.name], "%s was not refused", c.source)
+		case !applied[c.name]:
+			t.Errorf("%s was not applied: %s", c.source, refusals[c.name])
+		case c.outcome == neverSettles || c.rule == "never-settles":
+			replanned = append(replanned, c)
 		case c.verdict == trapped:
-			confirmTrap(t, c, cluster, workspace)
-		case c.rule == "never-settles":
-			assert.Empty(t, changesTo(c, workspace), c.source)
+			confirmTrap(t, c, cluster)
 		}
 	}
+	confirmNextPlan(t, replanned, workspace)
 }
 
 func workspaceOf(t *testing.T, cluster *testbed.Cluster, cases []ruleCase) *testbed.Workspace {
@@ -108,16 +109,27 @@ func apply(t *testing.T, workspace *testbed.Workspace, refusals map[string]strin
 	return applied
 }
 
-func changesTo(c ruleCase, workspace *testbed.Workspace) []string {
-	return testbed.Changes(workspace.Plan("-target=" + c.base.Type + "." + c.name))
-}
+const neverSettles = "the plan never settles"
 
-func confirmTrap(t *testing.T, c ruleCase, cluster *testbed.Cluster, workspace *testbed.Workspace) {
+// confirmNextPlan wants a change for just those cases that never settle. The others show that their base is not the cause.
+func confirmNextPlan(t *testing.T, cases []ruleCase, workspace *testbed.Workspace) {
 	t.Helper()
-	if c.outcome == "the plan never settles" {
-		assert.Len(t, changesTo(c, workspace), 1, c.source)
+	if len(cases) == 0 {
 		return
 	}
+	var targets []string
+	for _, c := range cases {
+		targets = append(targets, "-target="+c.base.Type+"."+c.name)
+	}
+	changes := testbed.Changes(workspace.Plan(targets...))
+	for _, c := range cases {
+		changed := slices.ContainsFunc(changes, func(change string) bool { return strings.HasSuffix(change, "."+c.name) })
+		assert.Equal(t, c.outcome == neverSettles, changed, "whether the plan changes %s", c.source)
+	}
+}
+
+func confirmTrap(t *testing.T, c ruleCase, cluster *testbed.Cluster) {
+	t.Helper()
 	path, text, _ := strings.Cut(c.outcome, " is ")
 	var object, want any
 	require.NoError(t, yaml.Unmarshal([]byte(text), &want), c.source)
