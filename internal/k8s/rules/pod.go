@@ -23,6 +23,8 @@ var podRules = []rule{
 	refuse("pod-deadlines", "A pod's active deadline is positive, and its grace period is not negative.",
 		on(podSpec, inRange("active_deadline_seconds", numbers(1, math.MaxInt32))),
 		inTyped(podSpec, inRange("termination_grace_period_seconds", numbers(0, math.MaxInt64)))),
+	refuse("pod-target-state", "A Pod's list of states to wait for is not empty.",
+		quirk("pod", checkField("target_state", notEmptyList))),
 	refuse("pod-dns", "DNS policy `None` comes with a nameserver. There are at most 3 nameservers and 32 search domains, all well formed.",
 		on(podSpec, checkBlock(nameserverWithoutPolicy)),
 		inTyped("podspec.DnsConfig", valid("nameservers", ipAddress), valid("searches", dnsName)),

@@ -3,6 +3,7 @@ package rules
 var rbacRules = []rule{
 	refuse("role-rule", "A role's rule has verbs, and either API groups with resources, or non-resource URLs.",
 		on("rbac.Rule rbac.ClusterRule", required("verbs"), checkBlock(resourcesOrURLs)),
+		quirk("rbac.ClusterRule", checkBlock(groupsUnsetBesideURLs)),
 		inManifest("rbac.Rule", forbid("nonResourceURLs", "cannot be set in a Role", "Move the rule to a ClusterRole."))),
 	refuse("aggregation-rule", "An aggregation rule has a selector.",
 		on("cluster_role.aggregation_rule", required("cluster_role_selectors"))),
@@ -21,6 +22,12 @@ func resourcesOrURLs(rule *node, r reporter) {
 		for _, field := range []string{"api_groups", "resources", "resource_names"} {
 			r.forbid(rule.Get(field), "cannot be set together with NonResourceUrls", "Write two rules.")
 		}
+	}
+}
+
+func groupsUnsetBesideURLs(rule *node, r reporter) {
+	if groups := rule.Get("api_groups"); groups.IsKnown() && !lacks(rule.Get("non_resource_urls")) {
+		notEmptyList(groups, r)
 	}
 }
 
