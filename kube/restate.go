@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -42,7 +43,7 @@ func (o *object) restate(finding diag.Finding) diag.Finding {
 // reword mends what the rules say about generated fields that have another name here, or none.
 func reword(finding diag.Finding) diag.Finding {
 	if tokens.MayHoldNumberAsInteger(finding.Value) {
-		finding.Value, finding.Message = "", "has the number that Go gives for int() of a reference"
+		finding.Value, finding.Message = "", check.IntOfReference
 		finding.Remedy = "Set the generated field to the reference itself, in an Edit."
 	}
 	if strings.HasPrefix(finding.Path, "Spec.") { // An edit wrote it.

@@ -80,12 +80,15 @@ func (b *Block) remainsOfToken(path, text string) (finding diag.Finding, found b
 	case tokens.HoldsChangedNumber(text):
 		return lostToken.Finding("", "has a reference to a number that Go has computed with or rounded", useOperators), true
 	case tokens.MayHoldNumberAsInteger(text):
-		finding = lostToken.Finding("", "has the number that Go gives for int() of a reference", useOperators)
+		finding = lostToken.Finding("", IntOfReference, useOperators)
 		finding.Severity = diag.Warning
 		return finding, true
 	}
 	return finding, false
 }
+
+// IntOfReference is the message for a value of which tokens.MayHoldNumberAsInteger is true.
+const IntOfReference = "has the number that Go gives for int() of a reference"
 
 const useOperators = "Print it with %v, and compute with cdktf.Op_Add and its kin."
 

@@ -192,7 +192,7 @@ func exitCodesAscend(requirement *node, r reporter) {
 		case code == 0 && (!r.manifest || is(requirement.Get("operator"), "In")):
 			r.report(value, "is not a failure", "Remove it.")
 		case code > math.MaxInt32 && cutTo32Bits(code) == 0:
-			r.report(value, "does not fit in 32 bits", "Use a smaller number.")
+			overflows(value, r)
 		case code <= previous:
 			r.report(value, "is out of order", "List each exit code once, in ascending order.")
 		}

@@ -57,13 +57,6 @@ func replicaBounds(spec *node, r reporter) {
 	}
 }
 
-// overflows is for fields that the provider drops when they are written below zero.
-func overflows(value *node, r reporter) {
-	if number, _ := value.Number(); number >= 1 && cutTo32Bits(number) <= 0 {
-		r.report(value, "does not fit in 32 bits", "Use a smaller number.")
-	}
-}
-
 func isAutoscalerV1(spec *node) bool {
 	return spec.Plan().Subject == "kubernetes_horizontal_pod_autoscaler_v1.spec"
 }
