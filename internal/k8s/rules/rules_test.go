@@ -31,9 +31,11 @@ func TestEachCaseBreaksItsRuleAndNoOther(t *testing.T) {
 			assert.Empty(t, problems, c.source)
 			continue
 		}
-		// The warning about a cut also comes where another rule refuses what the cut leaves.
+		// The warning about a cut also comes for a number that the case's rule refuses for being cut to 0.
 		besideCut := func(problems []diag.Finding) []diag.Finding {
-			return slices.DeleteFunc(problems, func(problem diag.Finding) bool { return problem.Rule == "number-cut" && c.rule != problem.Rule })
+			return slices.DeleteFunc(problems, func(problem diag.Finding) bool {
+				return c.verdict == refused && problem.Rule == "number-cut" && problem.Value == "4294967296"
+			})
 		}
 		problems = besideCut(problems)
 		assert.NotEmpty(t, problems, c.source)
