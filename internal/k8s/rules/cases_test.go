@@ -24,7 +24,7 @@ const (
 	passes  = '+' // no rule reports it, and the real stack applies it
 	refused = '-' // the rule reports it, and the real stack refuses it
 	crashes = '!' // the same, but it takes the provider down
-	trapped = '~' // the rule reports it, and it applies; "=> PATH is VALUE" says what the cluster gets
+	trapped = '~' // the rule reports it, and it applies; "=> PATH is VALUE" says what the cluster gets, or a key of nextActions follows
 )
 
 type ruleCase struct {

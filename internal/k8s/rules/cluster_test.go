@@ -57,7 +57,7 @@ func TestTheRealStackAgreesWithEachCase(t *testing.T) {
 			assert.NotEmpty(t, refusals[c.name], "%s was not refused", c.source)
 		case !applied[c.name]:
 			t.Errorf("%s was not applied: %s", c.source, refusals[c.name])
-		case c.outcome == neverSettles || c.rule == "never-settles":
+		case nextActions[c.outcome] != "" || c.rule == "never-settles":
 			replanned = append(replanned, c)
 		case c.verdict == trapped:
 			confirmTrap(t, c, cluster)
@@ -109,9 +109,10 @@ func apply(t *testing.T, workspace *testbed.Workspace, refusals map[string]strin
 	return applied
 }
 
-const neverSettles = "the plan never settles"
+// nextActions has the outcomes that show in the next plan.
+var nextActions = map[string]string{"the plan never settles": "update", "each apply replaces it": "delete+create"}
 
-// confirmNextPlan wants a change for just those cases that never settle. The others show that their base is not the cause.
+// confirmNextPlan wants each case's action. Those with no outcome show that their base is not the cause.
 func confirmNextPlan(t *testing.T, cases []ruleCase, workspace *testbed.Workspace) {
 	t.Helper()
 	if len(cases) == 0 {
@@ -123,8 +124,14 @@ func confirmNextPlan(t *testing.T, cases []ruleCase, workspace *testbed.Workspac
 	}
 	changes := testbed.Changes(workspace.Plan(targets...))
 	for _, c := range cases {
-		changed := slices.ContainsFunc(changes, func(change string) bool { return strings.HasSuffix(change, "."+c.name) })
-		assert.Equal(t, c.outcome == neverSettles, changed, "whether the plan changes %s", c.source)
+		address := c.base.Type + "." + c.name
+		planned := ""
+		for _, change := range changes {
+			if action, changed := strings.CutSuffix(change, " "+address); changed {
+				planned = action
+			}
+		}
+		assert.Equal(t, nextActions[c.outcome], planned, "the next plan of %s", c.source)
 	}
 }
 

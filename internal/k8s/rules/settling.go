@@ -10,8 +10,8 @@ var settlingRules = []rule{
 			checkField("affinity.node_affinity affinity.pod_affinity affinity.pod_anti_affinity", emptyBlockLost)),
 		quirk(fields.Webhooks, checkField("namespace_selector object_selector", emptyBlockLost)),
 		quirk("podspec.HttpGet", checkBlock(httpPathSet)),
-		quirk("podspec.Container", checkField("termination_message_path", emptyTextFilled)),
-		quirk("secret", checkField("type", emptyTextFilled)),
+		quirk("podspec.Container", checkField("termination_message_path", emptyTextFilled(unsettled))),
+		quirk("secret", checkField("type", emptyTextFilled(", so every apply replaces the Secret"))),
 		quirk("volume.Volume", checkBlock(sourceSet)),
 		quirk("volume.Projection", checkEach("config_map", optionalNotRead)),
 		quirk(serviceSpec, checkBlock(affinityConfigUsed)),
@@ -32,9 +32,11 @@ func httpPathSet(request *node, r reporter) {
 	}
 }
 
-func emptyTextFilled(value *node, r reporter) {
-	if text, known := value.Text(); known && text == "" {
-		r.report(value, "is empty, and the server fills in its default"+unsettled, "Leave it unset.")
+func emptyTextFilled(consequence string) func(*node, reporter) {
+	return func(value *node, r reporter) {
+		if text, known := value.Text(); known && text == "" {
+			r.report(value, "is empty, and the server fills in its default"+consequence, "Leave it unset.")
+		}
 	}
 }
 
