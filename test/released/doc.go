@@ -11,4 +11,5 @@
 //	               random_pet, kubernetes_config_map_v1, ephemeral.kubernetes_token_request_v1
 //	stacks         PROGRAM.STACK.json is what the program synthesized, and PROGRAM.STACK.state
 //	               what terraform apply then left; $PROJECT stands for the program's folder
+//	secret         kubesynth convert --to json secret.yaml > main.json
 package released

@@ -12,19 +12,21 @@ import (
 	"github.com/kubesynth/kubesynth/manifest"
 )
 
+func writeConverted(t *testing.T, workspace *testbed.Workspace, yaml string, adopt ...string) {
+	t.Helper()
+	set, err := manifest.Load(manifest.Options{Forms: &manifest.Forms{Adopt: adopt}}, manifest.Reader("objects.yaml", strings.NewReader(yaml)))
+	require.NoError(t, err)
+	configuration, err := convert.JSON(set)
+	require.NoError(t, err)
+	workspace.Write("main.tf.json", string(configuration))
+}
+
 func TestYAMLConvertedAgainPlansNoChangeAndSurvivesAnEdit(t *testing.T) {
 	t.Parallel()
 	cluster := testbed.StartCluster(t)
 	workspace := testbed.NewWorkspace(t, testbed.Terraform)
 	workspace.Connect(cluster)
 	objects := readFile(t, "testdata", "app", "converted", "objects.yaml")
-	write := func(yaml string, adopt ...string) {
-		set, err := manifest.Load(manifest.Options{Forms: &manifest.Forms{Adopt: adopt}}, manifest.Reader("objects.yaml", strings.NewReader(yaml)))
-		require.NoError(t, err)
-		configuration, err := convert.JSON(set)
-		require.NoError(t, err)
-		workspace.Write("main.tf.json", string(configuration))
-	}
 	uid := func() string {
 		return cluster.Kubectl(t, "get", "deployment", "blog", "-n", "blog", "-o", "jsonpath={.metadata.uid}")
 	}
@@ -37,15 +39,36 @@ func TestYAMLConvertedAgainPlansNoChangeAndSurvivesAnEdit(t *testing.T) {
 	workspace.Write("terraform.tfstate", readFile(t, "testdata", "stacks", "converted.main.state"))
 	before := uid()
 
-	write(objects)
+	writeConverted(t, workspace, objects)
 	assert.Empty(t, testbed.Changes(workspace.Plan()))
 
 	edited := strings.Replace(objects, "          args:", "          lifecycle: {preStop: {sleep: {seconds: 5}}}\n          args:", 1)
-	write(edited)
+	writeConverted(t, workspace, edited)
 	assert.ElementsMatch(t, []string{
 		"forget kubernetes_deployment_v1.deployment_blog_blog", "create kubernetes_manifest.deployment_blog_blog",
 	}, testbed.Changes(workspace.Plan()))
-	write(edited, "Deployment/blog")
+	writeConverted(t, workspace, edited, "Deployment/blog")
 	workspace.Apply()
 	assert.Equal(t, before, uid())
+}
+
+func TestASecretInAManifestIsUpdatedOnceAndKeepsItsData(t *testing.T) {
+	t.Parallel()
+	cluster := testbed.StartCluster(t)
+	workspace := testbed.NewWorkspace(t, testbed.Terraform)
+	workspace.Connect(cluster)
+	live := func() string {
+		return cluster.Kubectl(t, "get", "secret", "kept", "-n", "default", "-o", "jsonpath={.metadata.uid} {.data}")
+	}
+	workspace.Write("main.tf.json", readFile(t, "testdata", "secret", "main.json"))
+	workspace.Init()
+	workspace.Apply()
+	before := live()
+	require.Contains(t, before, "aHVudGVyMg==")
+
+	writeConverted(t, workspace, readFile(t, "testdata", "secret", "secret.yaml"))
+	assert.Equal(t, []string{"update kubernetes_manifest.secret_default_kept"}, testbed.Changes(workspace.Plan()))
+	workspace.Apply()
+	assert.Equal(t, before, live())
+	assert.Empty(t, testbed.Changes(workspace.Plan()))
 }
