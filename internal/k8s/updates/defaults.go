@@ -41,6 +41,9 @@ var serverDefaults = map[string]string{
 
 const pullPolicyKey = "core.Container.imagePullPolicy"
 
+// pullsAlways reports whether a value is the pull policy that does no harm if it stays from another image.
+func pullsAlways(key string, value any) bool { return key == pullPolicyKey && value == "Always" }
+
 func keyOf(block *fields.Block, field *fields.Field) string {
 	return block.APIType + "." + field.API.Name
 }
@@ -68,7 +71,7 @@ func isServerDefault(block *fields.Block, field *fields.Field, value any, holder
 func (r *run) mayBeAssigned(key string, value any, holder map[string]any) bool {
 	o := r.change.After
 	switch key {
-	case "meta.ObjectMeta.name", "core.ServicePort.nodePort", "core.ServiceSpec.healthCheckNodePort", "core.ServiceSpec.clusterIPs", "core.ServiceSpec.ipFamilies",
+	case "core.ServicePort.nodePort", "core.ServiceSpec.healthCheckNodePort", "core.ServiceSpec.clusterIPs", "core.ServiceSpec.ipFamilies",
 		"core.PersistentVolumeSpec.claimRef", "core.PersistentVolumeClaimSpec.volumeName", "batch.JobSpec.selector", "core.ServiceAccount.secrets":
 		return true
 	case "core.ServiceSpec.clusterIP":

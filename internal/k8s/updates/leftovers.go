@@ -151,7 +151,7 @@ func (r *run) isLeftover(v versions, block *fields.Block, field *fields.Field) b
 		return false
 	case v.shifted && key == "core.ServicePort.nodePort":
 		return r.change.After.Get("spec.type").Text() != "ClusterIP"
-	case r.mayBeAssigned(key, value, v.after), isDropped(key, r.change.After), !v.shifted && key == pullPolicyKey && isDefault(block, field, value, v.before):
+	case r.mayBeAssigned(key, value, v.after), isDropped(key, r.change.After), !v.shifted && pullsAlways(key, value) && isDefault(block, field, value, v.before):
 		return false
 	}
 	return field.Child == nil || slices.ContainsFunc(v.items(field.Terraform.Name), func(inner versions) bool {
@@ -212,7 +212,7 @@ func (r *run) carried(v versions, block *fields.Block, path []any) {
 				r.carried(each, field.Child, inner)
 			}
 		case v.written[name] != nil || IsZero(value) || isDefault(block, field, value, v.after):
-		case v.shifted || keyOf(block, field) != pullPolicyKey && isDefault(block, field, value, v.before):
+		case v.shifted || !pullsAlways(keyOf(block, field), value) && isDefault(block, field, value, v.before):
 			written, _ := r.change.After.Locate(append(path, name))
 			r.left = append(r.left, leftover{written, keyOf(block, field), value, v.shifted, false})
 		}

@@ -32,6 +32,8 @@ type writing struct {
 	mayBeDynamic func(block string) bool
 	// presumed is set if mayBeDynamic is only a guess.
 	presumed bool
+	// depth counts the blocks that the walk has entered.
+	depth int
 }
 
 func (w writing) block(before, after, expressions map[string]any, block *fields.Block) map[string]any {
@@ -56,10 +58,12 @@ func (w writing) attribute(old, value any, expressions map[string]any, field *fi
 	// The provider takes a null, and for a computed field also "", as no value.
 	unwritten := expressions != nil && (!isWritten || isConstant && (constant == nil || constant == "" && field.Computed))
 	isZero := updates.IsZero(value)
+	// The server may generate an object's own name, but never that of a template.
+	isOwnName := field.Terraform.Name == "name" && w.depth <= 1
 	switch {
 	case unwritten && (!w.exists || isZero || field.Default != nil && value == field.Default):
 		return nil
-	case unwritten && field.Terraform.Name != "name":
+	case unwritten && !isOwnName:
 		return updates.Unwritten{}
 	case !w.exists || isConstant || field.Terraform.Required:
 		return value
@@ -88,6 +92,7 @@ func (w writing) blocks(old, value any, expressions map[string]any, field *field
 	default:
 		return updates.Unwritten{Presumed: w.presumed}
 	}
+	w.depth++
 	olds, _ := old.([]any)
 	blocks := slices.Clone(list)
 	for i, block := range list {
