@@ -53,6 +53,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/tokens
             - github.com/kubesynth/kubesynth/internal/core/
+            - github.com/kubesynth/kubesynth/internal/terraform/project$
           deny: *the-rest
         terraform:
           list-mode: lax

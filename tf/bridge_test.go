@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -178,23 +179,24 @@ func TestAFullDiskLeavesTheOldFilesWhole(t *testing.T) {
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip("this system has no /dev/full")
 	}
-	for staged, kept := range map[string]string{"stacks/main/.cdk.tf.json.partial": "stacks/main/cdk.tf.json", ".manifest.json.partial/manifest.json": "manifest.json"} {
+	for _, staged := range []string{"stacks/main/cdk.tf.json", "manifest.json"} {
 		p := newProgram(t)
 		settings := newConfigMap(p.stack, "settings", nil)
 		p.synth()
-		staged, kept = filepath.Join(*p.app.Outdir(), staged), filepath.Join(*p.app.Outdir(), kept)
-		whole, err := os.ReadFile(kept)
-		require.NoError(t, err)
+		before := filesIn(t, *p.app.Outdir())
 
 		settings.SetImmutable(new(true))
-		require.NoError(t, os.MkdirAll(filepath.Dir(staged), 0o777))
-		require.NoError(t, os.Symlink("/dev/full", staged))
-		err = tf.Synth(p.app)
-		assert.ErrorContains(t, err, "cannot write "+kept+", which stays as it was: ENOSPC: no space left on device")
+		fill := sync.OnceFunc(func() {
+			folders, _ := filepath.Glob(filepath.Join(*p.app.Outdir(), ".unfinished", "*"))
+			require.Len(t, folders, 1)
+			require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(folders[0], staged)), 0o777))
+			require.NoError(t, os.Symlink("/dev/full", filepath.Join(folders[0], staged)))
+		})
+		cdktf.Aspects_Of(settings).Add(&aspect{func(constructs.IConstruct) { fill() }})
+		err := tf.Synth(p.app)
+		assert.ErrorContains(t, err, "cannot write "+*p.app.Outdir()+", which stays as it was: ENOSPC: no space left on device")
 		assert.NotContains(t, err.Error(), "skipValidation")
-		after, _ := os.ReadFile(kept)
-		assert.Equal(t, whole, after)
-		assert.NoFileExists(t, staged)
+		assert.Equal(t, before, filesIn(t, *p.app.Outdir()))
 
 		assert.Equal(t, true, at(p.synth(), "resource.kubernetes_config_map_v1.settings.immutable"))
 	}

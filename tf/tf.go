@@ -22,8 +22,7 @@ import (
 
 // Synth is app.Synth with an error in place of a panic. When validation fails, the error is
 // [Problems] from all of the app's stacks, joined with anything else that cdktf found.
-//
-// It also deletes a stack's cdk.tf after writing its cdk.tf.json, and the reverse.
+// A synth that fails changes no file.
 func Synth(app cdktf.App) error {
 	_, err := synth(app)
 	return err
@@ -72,14 +71,12 @@ func synth(app cdktf.App) (warnings []string, err error) {
 	case err != nil:
 		return nil, err
 	}
-	outdir := *app.Outdir()
-	stacks, err := project.Stacks(outdir)
+	stacks, err := project.Stacks(*app.Outdir())
 	if errors.Is(err, fs.ErrNotExist) { // The folder is relative, and the program has left Node's directory.
 		return nil, nil
 	}
 	for _, id := range slices.Sorted(maps.Keys(stacks)) {
 		warnings = append(warnings, stacks[id].Warnings()...)
-		err = errors.Join(err, stacks[id].RemoveOtherFormat(outdir))
 	}
 	return warnings, err
 }

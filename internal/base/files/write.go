@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -37,12 +38,12 @@ func Write(changes ...Change) error {
 	for i, change := range changes {
 		var err error
 		if swaps[i], err = t.stage(change); err != nil {
-			return t.abort(change, err)
+			return t.abort(change.Task, err)
 		}
 	}
 	for i, swap := range swaps {
 		if err := swap(); err != nil {
-			return t.abort(changes[i], err)
+			return t.abort(changes[i].Task, err)
 		}
 	}
 	t.removeTemporaries()
@@ -64,6 +65,8 @@ func prune(dir, root string) {
 type transaction struct {
 	folders, temporaries []string
 	undo                 []func() error
+	// scratch, if set, is the folder for temporaries.
+	scratch string
 }
 
 // stage does the part of a change that nobody can see, and returns the rest.
@@ -113,7 +116,7 @@ func (t *transaction) create(staged, path string) error {
 	if err := os.Rename(staged, path); err != nil {
 		return err
 	}
-	t.undo = append(t.undo, func() error { return os.Remove(path) })
+	t.undo = append(t.undo, func() error { return os.Rename(path, staged) })
 	return nil
 }
 
@@ -138,7 +141,7 @@ func (t *transaction) setAside(path string, keep func(from, to string) error) er
 
 // temporaryBeside returns a free name on the file system of path, which the go command passes over.
 func (t *transaction) temporaryBeside(path string) string {
-	name := filepath.Join(filepath.Dir(path), ".kubesynth-"+rand.Text())
+	name := filepath.Join(cmp.Or(t.scratch, filepath.Dir(path)), ".kubesynth-"+rand.Text())
 	t.temporaries = append(t.temporaries, name)
 	return name
 }
@@ -160,8 +163,8 @@ func (t *transaction) makeFolder(dir string) error {
 }
 
 // abort stops at a step that it cannot take back, so that the old files stay under their temporary names.
-func (t *transaction) abort(failed Change, cause error) error {
-	cause = fmt.Errorf("%s: %w", failed.Task, cause)
+func (t *transaction) abort(task string, cause error) error {
+	cause = fmt.Errorf("%s: %w", task, cause)
 	for _, step := range slices.Backward(t.undo) {
 		if err := step(); err != nil {
 			return errors.Join(cause, fmt.Errorf("restoring the old output: %w", err))

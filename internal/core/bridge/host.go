@@ -16,11 +16,15 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
 // callbacks is the module's IHost: all that Node.js asks of Go.
 type callbacks interface {
 	Started() *string
+	Stage(outdir *string) *string
+	Publish() *string
+	Discard() *string
 	Changes() *string
 	Inspect(description *string) *string
 	HCL(description *string) *string
@@ -32,6 +36,9 @@ type callbacks interface {
 func init() {
 	runtime.RegisterInterface("kubesynth.IHost", reflect.TypeFor[callbacks](), []runtime.Member{
 		runtime.MemberMethod{JsiiMethod: "started", GoMethod: "Started"},
+		runtime.MemberMethod{JsiiMethod: "stage", GoMethod: "Stage"},
+		runtime.MemberMethod{JsiiMethod: "publish", GoMethod: "Publish"},
+		runtime.MemberMethod{JsiiMethod: "discard", GoMethod: "Discard"},
 		runtime.MemberMethod{JsiiMethod: "changes", GoMethod: "Changes"},
 		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
 		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},
@@ -49,6 +56,8 @@ type process struct {
 	unsent []*Construct
 	apps   map[string]*element.App
 	bySelf map[cdktf.TerraformElement]*Construct
+	// staging belongs to the synth that is running.
+	staging *project.Staging
 }
 
 var host = &process{apps: map[string]*element.App{}, bySelf: map[cdktf.TerraformElement]*Construct{}}
@@ -99,28 +108,22 @@ func (p *process) Changes() *string {
 	})
 }
 
-// Inspect runs the rules on a stack, and returns errors and warnings.
+// Inspect runs the rules on one stack or on the whole app, and returns errors and warnings.
 func (p *process) Inspect(description *string) *string {
 	return reply(func() string {
 		turn := fromJSON[struct {
-			App         string
-			Stack       *element.Stack
-			First, Last bool
+			App    string
+			Stacks []*element.Stack
+			Whole  bool
 		}](*description)
 		app := p.app(turn.App)
-		if turn.First {
+		if turn.Whole {
 			app.Begin()
 		}
-		later := func() (stacks []*element.Stack) {
-			for _, s := range fromJSON[[]*element.Stack](call("awaited", turn.Stack.Members[0].Number)) {
-				stacks = append(stacks, p.complete(s))
-			}
-			return stacks
+		for _, s := range turn.Stacks {
+			p.complete(s)
 		}
-		if turn.Last {
-			later = nil
-		}
-		return toJSON(forCdktf(app.Inspect(p.complete(turn.Stack), later)))
+		return toJSON(forCdktf(app.Inspect(turn.Stacks...)))
 	})
 }
 
@@ -136,7 +139,7 @@ func (p *process) CheckFinished(description *string) *string {
 }
 
 // complete adds what Go holds to a stack that Node.js described. It has a member, by whose number Node.js finds it again.
-func (p *process) complete(s *element.Stack) *element.Stack {
+func (p *process) complete(s *element.Stack) {
 	for _, m := range s.Members {
 		m.Element = p.constructs[m.Number].Element
 	}
@@ -144,12 +147,11 @@ func (p *process) complete(s *element.Stack) *element.Stack {
 		_ = attempt(func() { rendered = fromJSON[map[string]any](call("render", s.Members[0].Number)) }) // cdktf reports that itself.
 		return rendered
 	})
-	return s
 }
 
-// verdict is findings as cdktf takes them: texts from a validation, and annotations.
+// verdict is findings as cdktf takes them: texts, each with the path of its construct.
 type verdict struct {
-	Errors   []string     `json:"errors"`
+	Errors   []annotation `json:"errors"`
 	Warnings []annotation `json:"warnings"`
 }
 
@@ -161,7 +163,7 @@ type annotation struct {
 func forCdktf(findings []diag.Finding) (v verdict) {
 	for _, finding := range findings {
 		if finding.Severity == diag.Error {
-			v.Errors = append(v.Errors, finding.String())
+			v.Errors = append(v.Errors, annotation{finding.Subject, finding.String()})
 			continue
 		}
 		path := finding.Subject

@@ -43,7 +43,7 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 	}()
 	load() // It mends functions that the program may call before it makes one of our constructs.
 	root = cdktf.NewApp(config)
-	call("connect", host)
+	Locate(root) // From here on, the app's synth is ours.
 	declare(root)
 	return root, nil
 }
@@ -51,7 +51,7 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 // Locate returns the state of a construct's app, and the construct's path.
 func Locate(construct constructs.IConstruct) (app *element.App, path string) {
 	resolvable.Serially(func() {
-		located := fromJSON[struct{ App, Path string }](callUnlocked("locate", construct.Node()))
+		located := fromJSON[struct{ App, Path string }](callUnlocked("locate", construct.Node(), host))
 		app, path = host.app(located.App), located.Path
 	})
 	return app, path
@@ -71,7 +71,8 @@ func Synth(root cdktf.App) ([]diag.Finding, error) {
 	}
 	app, _ := Locate(root)
 	app.Begin()
-	err := attempt(func() { callUnlocked("synth", root.Node(), host) }) // An aspect may start goroutines.
+	err := attempt(root.Synth) // It takes no lock, since an aspect may start goroutines.
+	host.discard()             // After a panic in a callback, Node.js has not asked for that.
 	problems := app.Errors()
 	if err == nil || problems == nil {
 		return nil, err

@@ -67,7 +67,7 @@ func TestInspect(t *testing.T) {
 			member(element.Resource, "main/overridden", &config{}, map[string]any{"name": "a"}),
 			misused,
 		},
-	}, nil)
+	})
 
 	var short []string
 	for _, finding := range findings {

@@ -12,47 +12,26 @@ import (
 // Begin forgets the stacks of the last synth.
 func (a *App) Begin() { a.stacks = nil }
 
-// Inspect runs the rules on a stack, and returns its errors. cdktf validates and writes stack by
-// stack, so the rules see the whole app only with the last. That one also gets all warnings, and
-// what errors they then find in the others. later returns the stacks still to come, and is nil for the last.
-func (a *App) Inspect(s *Stack, later func() []*Stack) []diag.Finding {
-	s.findings = a.idleSettings(s.Path)
-	s.read(a)
-	a.stacks = append(slices.DeleteFunc(a.stacks, func(old *Stack) bool { return old.Path == s.Path }), s)
-	if later != nil {
-		s.findings = append(s.findings, a.errorsBetweenObjects(s, later)...)
-		a.applyStrictness(s)
-		return diag.Only(diag.Error, s.findings)
-	}
-
-	var errs, warnings []diag.Finding
-	byStack := a.byStack(snapshot.Registered.Check(objectsOf(a.stacks), a.modelSettings, true))
-	for _, stack := range a.stacks {
-		reported := len(stack.findings)
-		if stack == s {
-			reported = 0
-		}
-		stack.add(byStack[stack])
-		a.applyStrictness(stack)
-		errs = append(errs, diag.Only(diag.Error, stack.findings[reported:])...)
-		warnings = append(warnings, diag.Only(diag.Warning, stack.findings)...)
-	}
-	return slices.Concat(errs, mergeRepeats(warnings))
-}
-
-// errorsBetweenObjects returns those within a stack, so that they stop its file.
-func (a *App) errorsBetweenObjects(s *Stack, later func() []*Stack) []diag.Finding {
-	errs := diag.Only(diag.Error, snapshot.Registered.Check(s.Objects, a.modelSettings, false))
-	if errs == nil {
+// Inspect runs the rules on some stacks, and returns their errors and then their warnings.
+// The rules between objects also see the stacks that were inspected before.
+func (a *App) Inspect(stacks ...*Stack) []diag.Finding {
+	if len(stacks) == 0 {
 		return nil
 	}
-	// Another stack may supply what is missing.
-	others := later()
-	for _, other := range others {
-		other.read(a)
+	for _, s := range stacks {
+		s.findings = a.idleSettings(s.Path)
+		s.read(a)
+		a.stacks = append(slices.DeleteFunc(a.stacks, func(old *Stack) bool { return old.Path == s.Path }), s)
 	}
-	errs = diag.Only(diag.Error, snapshot.Registered.Check(objectsOf(slices.Concat(a.stacks, others)), a.modelSettings, false))
-	return a.byStack(errs)[s]
+	var errs, warnings []diag.Finding
+	byStack := a.byStack(snapshot.Registered.Check(objectsOf(a.stacks), a.modelSettings))
+	for _, s := range stacks {
+		s.add(byStack[s])
+		a.applyStrictness(s)
+		errs = append(errs, diag.Only(diag.Error, s.findings)...)
+		warnings = append(warnings, s.Warnings()...)
+	}
+	return slices.Concat(errs, mergeRepeats(warnings))
 }
 
 func objectsOf(stacks []*Stack) (objects []snapshot.Object) {

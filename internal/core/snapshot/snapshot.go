@@ -67,8 +67,8 @@ type Model interface {
 	Types() []string
 	// Kinds returns what its resources make.
 	Kinds() []string
-	// Check runs the rules between objects. whole says that they are all the app's. A finding's Subject is a construct path.
-	Check(objects []Object, settings []Setting, whole bool) []diag.Finding
+	// Check runs the rules between objects. A finding's Subject is a construct path.
+	Check(objects []Object, settings []Setting) []diag.Finding
 }
 
 // Registered is set by an init function, in a program that has such resources.
@@ -81,4 +81,4 @@ func (none) Referent(*tree.Node) (any, bool)                     { return nil, f
 func (none) StableID(string, *tree.Node) string                  { return "" }
 func (none) Types() []string                                     { return nil }
 func (none) Kinds() []string                                     { return nil }
-func (none) Check([]Object, []Setting, bool) []diag.Finding      { return nil }
+func (none) Check([]Object, []Setting) []diag.Finding            { return nil }

@@ -149,7 +149,7 @@ func fieldOf(n *tree.Node, resource *fields.Resource) *fields.Field {
 	return block.Field(n.Field().Name)
 }
 
-func (kubernetes) Check(objects []snapshot.Object, settings []snapshot.Setting, whole bool) (findings []diag.Finding) {
+func (kubernetes) Check(objects []snapshot.Object, settings []snapshot.Setting) (findings []diag.Finding) {
 	var all sent.Objects
 	resources := make(map[*model.Declaration]*snapshot.Resource, len(objects))
 	for _, each := range objects {
@@ -173,7 +173,7 @@ func (kubernetes) Check(objects []snapshot.Object, settings []snapshot.Setting, 
 		findings = append(findings, found.Finding)
 	}
 	for _, setting := range settings {
-		if policy, ok := setting.Value.(Policy); ok && whole {
+		if policy, ok := setting.Value.(Policy); ok {
 			var inScope []*model.Object
 			for _, o := range app.Objects {
 				if snapshot.Contains(setting.Path, o.Subject) && !resources[o.Declaration].Off(setting.Rule) {

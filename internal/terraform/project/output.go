@@ -3,14 +3,14 @@ package project
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
 )
+
+const manifestName = "manifest.json"
 
 // Stack is a stack's entry in cdktf's manifest.json. Its paths are relative to the folder.
 type Stack struct {
@@ -41,7 +41,7 @@ func OutputFolder(dir string) (string, error) {
 
 // Stacks returns the stacks of the last synth, by id.
 func Stacks(outdir string) (map[string]Stack, error) {
-	file := filepath.Join(outdir, "manifest.json")
+	file := filepath.Join(outdir, manifestName)
 	text, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -61,17 +61,4 @@ func (s Stack) Warnings() (warnings []string) {
 		}
 	}
 	return warnings
-}
-
-// RemoveOtherFormat deletes the HCL of an earlier synth beside this one's JSON, or the reverse.
-// cdktf leaves it, and Terraform would find everything declared twice.
-func (s Stack) RemoveOtherFormat(outdir string) error {
-	other := "cdk.tf"
-	if filepath.Base(s.SynthesizedStackPath) == other {
-		other += ".json"
-	}
-	if err := os.Remove(filepath.Join(outdir, s.WorkingDirectory, other)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }

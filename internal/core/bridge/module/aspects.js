@@ -1,34 +1,42 @@
-// jsii drops the place of a panic in an aspect, and never answers Node.js. So during a synth, Go's side of the bridge makes each visit.
+// Runs an app's aspects. jsii drops the place of a panic in one, and never answers Node.js, so Go's side of the bridge makes each visit.
 "use strict";
 const { Aspects } = require("cdktf");
+const { invokeAspects } = require("cdktf/lib/synthesize/synthesizer");
 const go = require("./go");
 
-let guarding = false;
-// cdktf tells aspects apart by their identity.
-const guards = new WeakMap();
+const unchanged = (aspects) => aspects;
+// What cdktf is shown of a construct's aspects.
+let shown = unchanged;
 
-function withGuarding(on, run) {
-  const before = guarding;
-  guarding = on;
+function showing(how, run) {
+  const before = shown;
+  shown = how;
   try {
     return run();
   } finally {
-    guarding = before;
+    shown = before;
   }
-}
-
-function guard(aspect) {
-  if (!guards.has(aspect)) {
-    guards.set(aspect, { visit: (construct) => withGuarding(false, () => go.ask("visit", aspect, construct)) });
-  }
-  return guards.get(aspect);
 }
 
 const { get: all } = Object.getOwnPropertyDescriptor(Aspects.prototype, "all");
 Object.defineProperty(Aspects.prototype, "all", {
   get() {
-    return guarding ? all.call(this).map(guard) : all.call(this);
+    return shown(all.call(this));
   },
 });
 
-module.exports = { guardingAspects: (run) => withGuarding(true, run) };
+// Runs the aspects of all stacks, and then next, in which a synthesizer does not run them again.
+function runAspects(stacks, next) {
+  // cdktf tells aspects apart by their identity.
+  const proxies = new Map();
+  const proxyOf = (aspect) => {
+    if (!proxies.has(aspect)) {
+      proxies.set(aspect, { visit: (construct) => showing(unchanged, () => go.ask("visit", aspect, construct)) });
+    }
+    return proxies.get(aspect);
+  };
+  showing((aspects) => aspects.map(proxyOf), () => stacks.forEach((stack) => invokeAspects(stack)));
+  return showing((aspects) => aspects.filter((aspect) => !proxies.has(aspect)), next);
+}
+
+module.exports = { runAspects };

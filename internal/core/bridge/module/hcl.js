@@ -57,8 +57,8 @@ function metadataOf(configuration) {
   return { ...comments(configuration, 0), terraform, resource: comments(resource, 2), data: comments(data, 2), module: comments(module, 1) };
 }
 
-function toHclTerraform(stack) {
-  const configuration = JSON.parse(JSON.stringify(stacks.render(stack)));
+// configuration is the stack's JSON, as plain data.
+function hclOf(stack, configuration) {
   const elements = elementsOf(stack);
   const ours = elements.filter(isOurs).map((element) => element.describe({}).number);
   const outlines = outlinesOf(elements.filter((element) => !isOurs(element)));
@@ -69,8 +69,8 @@ function toHclTerraform(stack) {
 function install() {
   const cdktfs = TerraformStack.prototype.toHclTerraform;
   TerraformStack.prototype.toHclTerraform = function () {
-    return go.isConnected() ? toHclTerraform(this) : cdktfs.call(this);
+    return go.isConnected() ? hclOf(this, JSON.parse(JSON.stringify(stacks.render(this)))) : cdktfs.call(this);
   };
 }
 
-module.exports = { install };
+module.exports = { hclOf, install };

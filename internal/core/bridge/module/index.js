@@ -8,8 +8,10 @@ const hcl = require("./hcl");
 const { stackOverrides, toText } = require("./objects");
 const removed = require("./removed");
 const stacks = require("./stacks");
+const synth = require("./synth");
 
 hcl.install();
+synth.install();
 // cdktf's outputs call this function, which Node.js 22 warns about and Node.js 23 lacks.
 require("util").isArray = Array.isArray;
 
@@ -26,11 +28,8 @@ class Calls {
     return cdktf.Token.asString(go.element(number).interpolationForAttribute(path));
   }
 
-  static connect(host) {
+  static locate(node, host) {
     go.connect(host);
-  }
-
-  static locate(node) {
     return JSON.stringify({ app: stacks.appId(node), path: node.path });
   }
 
@@ -44,17 +43,8 @@ class Calls {
     return toText(element.describe(stackOverrides(element.cdktfStack)));
   }
 
-  static awaited(number) {
-    return toText(stacks.awaited(go.element(number).node).map((validation) => validation.describe()));
-  }
-
   static render(number) {
     return JSON.stringify(stacks.render(go.element(number).cdktfStack));
-  }
-
-  static synth(node, host) {
-    go.connect(host);
-    stacks.synth(node.root);
   }
 }
 

@@ -1,9 +1,24 @@
 "use strict";
 const fs = require("fs");
 
+// A stack may hold secrets, so only its owner may read the file.
+function openPrivately(file) {
+  fs.rmSync(file, { force: true });
+  return fs.openSync(file, "wx", 0o600);
+}
+
+function writeText(file, text) {
+  const descriptor = openPrivately(file);
+  try {
+    fs.writeFileSync(descriptor, text);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 // Writes the bytes that cdktf would, with sorted keys, but without holding the whole text in memory.
 function writeJSON(file, data) {
-  const descriptor = fs.openSync(file, "w");
+  const descriptor = openPrivately(file);
   let text = "";
   // The same few keys make up most of a stack.
   const labels = new Map();
@@ -40,4 +55,4 @@ function writeJSON(file, data) {
   }
 }
 
-module.exports = { writeJSON };
+module.exports = { writeJSON, writeText };

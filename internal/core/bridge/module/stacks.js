@@ -1,140 +1,98 @@
-// The one validation of each stack, through which Go runs its rules.
+// What is known of each app and stack, and the calls by which Go runs its rules on them.
 "use strict";
 const crypto = require("crypto");
 const cdktf = require("cdktf");
 const go = require("./go");
+const literals = require("./literals");
 const { stackOverrides, toText } = require("./objects");
-const synthesizer = require("./synthesizer");
 
-const apps = new WeakMap();
-const validations = new WeakMap();
+// By root. An id is random, since Go's state may outlive this process.
+const appIds = new WeakMap();
+// By stack: its elements of ours, and the warnings that it has.
+const states = new WeakMap();
+let inspectsOnValidation = true;
 
-function appOf(node) {
-  if (!apps.has(node.root)) {
-    // The id is random, since Go's state may outlive this process. awaited has the validations that the
-    // running synth has yet to reach, and begun is set until it reaches the first.
-    apps.set(node.root, { id: crypto.randomUUID(), awaited: new Set(), begun: false });
+function appId({ root }) {
+  if (!appIds.has(root)) {
+    appIds.set(root, crypto.randomUUID());
   }
-  return apps.get(node.root);
+  return appIds.get(root);
 }
 
-// cdktf runs it after the stack's aspects, and before it writes the stack's file.
-class Validation {
-  elements = new Set();
-  #warned = new Set();
-
-  constructor(stack) {
-    this.stack = stack;
-    this.app = appOf(stack.node);
+function stateOf(stack) {
+  if (!states.has(stack)) {
+    appId(stack.node);
+    states.set(stack, { ours: new Set(), warned: new Set() });
+    // For what validates one stack, as cdktf's Testing does.
+    stack.node.addValidation({ validate: () => (inspectsOnValidation ? askInspect(stack, [stack], false).map(({ text }) => text) : []) });
   }
-
-  // A synth prepares all its stacks before it validates one.
-  prepared() {
-    if (!this.app.begun) {
-      this.app.awaited.clear();
-      this.app.begun = true;
-    }
-    if (this.#attached().length > 0) {
-      this.app.awaited.add(this);
-    }
-  }
-
-  #attached() {
-    const inTree = new Set(this.stack.node.findAll());
-    return [...this.elements].filter((element) => inTree.has(element));
-  }
-
-  // Go's element.Stack.
-  describe() {
-    const overrides = stackOverrides(this.stack);
-    const dependencies = new Set(this.stack.dependencies);
-    dependencies.forEach((stack) => stack.dependencies.forEach((further) => dependencies.add(further)));
-    return {
-      path: this.stack.node.path,
-      members: this.#attached().map((element) => ({ logicalId: element.friendlyUniqueId, ...element.describe(overrides) })),
-      dependencies: [...dependencies].map((stack) => stack.node.path),
-    };
-  }
-
-  validate() {
-    const { app } = this;
-    app.awaited.delete(this);
-    const stack = this.describe();
-    if (stack.members.length === 0) {
-      return [];
-    }
-    const turn = { app: app.id, stack, first: app.begun, last: app.awaited.size === 0 };
-    app.begun = false;
-    return this.#report(go.ask("inspect", toText(turn)));
-  }
-
-  // It runs before the stack's file replaces the last one.
-  checkFinished(finished) {
-    const errors = finished ? this.#report(go.ask("checkFinished", JSON.stringify({ app: this.app.id, finished }))) : [];
-    if (errors.length > 0) {
-      throw new Error(`Validation failed with the following errors:${errors.map((error) => `\n  [${this.stack.node.path}] ${error}`).join("")}`);
-    }
-  }
-
-  // Gives the warnings of Go's verdict, and returns its errors.
-  #report(verdict) {
-    const { errors, warnings } = JSON.parse(verdict);
-    const constructs = new Map(warnings && this.stack.node.root.node.findAll().map((construct) => [construct.node.path, construct]));
-    for (const { path, text } of warnings ?? []) {
-      // Only what is in a stack can carry an annotation.
-      const home = constructs.get(path)?.node.scopes.findLast(cdktf.TerraformStack.isStack);
-      adopt(home ?? this.stack).warn(home ? constructs.get(path) : this.stack, text);
-    }
-    return errors ?? [];
-  }
-
-  warn(construct, text) {
-    if (!this.#warned.has(construct.node.path + text)) {
-      this.#warned.add(construct.node.path + text);
-      cdktf.Annotations.of(construct).addWarning(text);
-      // The manifest has taken the annotations of a stack that is already written.
-      this.stack.node.root.manifest?.stacks[this.stack.node.id]?.annotations.push({ constructPath: construct.node.path, level: cdktf.AnnotationMetadataEntryType.WARN, message: text });
-    }
-  }
+  return states.get(stack);
 }
 
-function adopt(stack) {
-  if (!validations.has(stack)) {
-    const validation = new Validation(stack);
-    validations.set(stack, validation);
-    stack.node.addValidation(validation);
-    synthesizer.install(stack, validation.elements, validation);
-  }
-  return validations.get(stack);
-}
-
-const awaited = (node) => [...appOf(node).awaited];
-
-// cdktf stops at the first stack that fails. This goes on to check the rest, so that one report covers all.
-function synth(app) {
-  app.node.findAll().filter(cdktf.TerraformStack.isStack).forEach(adopt);
+// For an app's synth, which inspects all stacks at once.
+function withoutInspection(run) {
+  inspectsOnValidation = false;
   try {
-    app.synth();
-  } catch (failure) {
-    // A function of Go's panicked, and so never answered. Go has reported that, and is now closing jsii.
-    if (/Interrupted before callback returned/.test(failure.message)) {
-      process.exit();
-    }
-    for (const validation of appOf(app.node).begun ? [] : awaited(app.node)) {
-      try {
-        cdktf.Testing.synth(validation.stack, true);
-      } catch {
-        // Go has the findings.
-      }
-    }
-    throw failure;
+    return run();
+  } finally {
+    inspectsOnValidation = true;
   }
 }
+
+const isOverridden = (stack, method) => stack[method] !== cdktf.TerraformStack.prototype[method];
+
+const prepare = (stack) => (isOverridden(stack, "prepareStack") ? stack.prepareStack() : literals.prepareStack(stack));
+
+function render(stack) {
+  const { ours } = stateOf(stack);
+  return ours.size > 0 && !isOverridden(stack, "toTerraform") ? literals.assemble(stack, ours) : stack.toTerraform();
+}
+
+// Go's element.Stack.
+function describe(stack) {
+  const overrides = stackOverrides(stack);
+  const inTree = new Set(stack.node.findAll());
+  const dependencies = new Set(stack.dependencies);
+  dependencies.forEach((dependency) => dependency.dependencies.forEach((further) => dependencies.add(further)));
+  return {
+    path: stack.node.path,
+    members: [...stateOf(stack).ours].filter((element) => inTree.has(element)).map((element) => ({ logicalId: element.friendlyUniqueId, ...element.describe(overrides) })),
+    dependencies: [...dependencies].map((dependency) => dependency.node.path),
+  };
+}
+
+// Gives the warnings of Go's verdict, and returns its errors, each with its stack. What is in no stack goes to fallback.
+function report(verdict, fallback) {
+  const { errors, warnings } = JSON.parse(verdict);
+  const constructs = new Map((errors ?? warnings) && fallback.node.root.node.findAll().map((construct) => [construct.node.path, construct]));
+  const homeOf = (path) => constructs.get(path)?.node.scopes.findLast(cdktf.TerraformStack.isStack);
+  for (const { path, text } of warnings ?? []) {
+    const construct = homeOf(path) ? constructs.get(path) : fallback;
+    const { warned } = stateOf(homeOf(path) ?? fallback);
+    if (!warned.has(construct.node.path + text)) {
+      warned.add(construct.node.path + text);
+      cdktf.Annotations.of(construct).addWarning(text);
+    }
+  }
+  return (errors ?? []).map(({ path, text }) => ({ stack: homeOf(path) ?? fallback, text }));
+}
+
+function askInspect(scope, stacks, whole) {
+  const described = stacks.map(describe).filter(({ members }) => members.length > 0);
+  return report(go.ask("inspect", toText({ app: appId(scope.node), stacks: described, whole })), stacks.at(-1));
+}
+
+const asLine = ({ stack, text }) => `[${stack.node.path}] ${text}`;
 
 module.exports = {
-  add: (stack, element) => adopt(stack).elements.add(element),
-  appId: (node) => appOf(node).id,
-  render: (stack) => synthesizer.render(stack, adopt(stack).elements),
-  awaited,
-  synth,
+  add: (stack, element) => stateOf(stack).ours.add(element),
+  appId,
+  // Whether the app has one of our constructs, or was given to one of our functions.
+  isKnown: (app) => appIds.has(app),
+  prepare,
+  render,
+  withoutInspection,
+  // These two return errors, as the lines of cdktf's report.
+  inspect: (app, stacks) => askInspect(app, stacks, true).map(asLine),
+  checkFinished: (stack, finished) => (finished ? report(go.ask("checkFinished", JSON.stringify({ app: appId(stack.node), finished })), stack).map(asLine) : []),
 };
