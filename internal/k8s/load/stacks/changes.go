@@ -11,6 +11,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/source"
 )
@@ -93,7 +94,7 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 		reader := planReader{reveal: true, whole: true, inRoot: change.ModuleAddress == ""}
 		if hasBefore {
 			c.Terraform.Before = reader.block(before, nil, resource.Root())
-			c.UID, _ = dig(firstBlock(dig(before.value, "metadata")), "uid").(string)
+			c.UID, _ = synthesized.Dig(firstBlock(synthesized.Dig(before.value, "metadata")), "uid").(string)
 			c.Before = declare(c, c.Terraform.Before)
 		}
 		if hasAfter {
@@ -118,7 +119,7 @@ func isObject(value any) bool {
 
 func firstBlock(blocks any) any {
 	if list, isList := blocks.([]any); isList {
-		return element(list, "0")
+		return synthesized.Element(list, "0")
 	}
 	return blocks
 }
@@ -131,7 +132,7 @@ func declare(c *updates.Change, arguments map[string]any) *model.Object {
 	root := c.Resource.Root()
 	config := tree.FromJSON(arguments, root.Plan)
 	defer config.Release()
-	d := &model.Declaration{Cluster: clusterOf(c.Provider), Address: c.Address, Subject: c.Address}
+	d := &model.Declaration{Cluster: synthesized.ClusterOf(c.Provider), Address: c.Address, Subject: c.Address}
 	new(sent.Objects).Add(d, config, nil)
 	inGo := d.Locate
 	d.Locate = func(path []any) (string, diag.Position) {
@@ -150,7 +151,7 @@ func filledIn(manifest, object any) any {
 	case map[string]any:
 		entries := map[string]any{}
 		for key, entry := range object {
-			if value := filledIn(dig(manifest, key), entry); value != nil {
+			if value := filledIn(synthesized.Dig(manifest, key), entry); value != nil {
 				entries[key] = value
 			}
 		}
@@ -167,7 +168,7 @@ func filledIn(manifest, object any) any {
 		}
 		return list
 	}
-	if text, _ := asTemplate(manifest); text == object && manifest != nil { // "object" holds an int-or-string as a string.
+	if text, _ := synthesized.AsTemplate(manifest); text == object && manifest != nil { // "object" holds an int-or-string as a string.
 		return manifest
 	}
 	return object

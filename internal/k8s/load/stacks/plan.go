@@ -8,6 +8,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -34,7 +35,7 @@ func loadPlan(source Source) (*App, error) {
 		body := reader.block(after, written.Expressions, resource.Root())
 		config := tree.FromJSON(body, resource.Root().Plan)
 		app.Add(&model.Declaration{
-			Cluster: clusterOf(written.Provider), Stack: source.Stack, Address: change.Address, Subject: change.Address, Position: diag.Position{File: name},
+			Cluster: synthesized.ClusterOf(written.Provider), Stack: source.Stack, Address: change.Address, Subject: change.Address, Position: diag.Position{File: name},
 		}, config, nil)
 		config.Release()
 	}
@@ -55,7 +56,7 @@ func (p planned) part(pick func(any) any) planned {
 }
 
 func (p planned) entry(key string) planned {
-	return p.part(func(whole any) any { return dig(whole, key) })
+	return p.part(func(whole any) any { return synthesized.Dig(whole, key) })
 }
 
 func (p planned) elements() []planned {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -62,7 +63,7 @@ func Load(source Source) (*App, error) {
 		if err != nil {
 			return nil, err
 		}
-		stack.declare(app)
+		folder.declare(stack, app)
 	}
 	return app, nil
 }
@@ -93,7 +94,7 @@ func openOutput(dir string) (_ *output, err error) {
 	case err != nil:
 		return nil, fmt.Errorf(`%w; run "cdktf synth" again, or name the folder that holds manifest.json with --output`, err)
 	}
-	return &output{dir: dir, entries: entries, read: map[string]*stack{}}, nil
+	return &output{dir: dir, entries: entries, read: map[string]*synthesized.Stack{}}, nil
 }
 
 func choose(ids []string, source Source) ([]string, error) {
@@ -128,18 +129,4 @@ func decode(file string, text []byte, into any) error {
 		return fmt.Errorf("%s is not as Terraform would have it: %s has the wrong type", file, strings.TrimSuffix("the value "+mismatch.Field, " "))
 	}
 	return err
-}
-
-// clusterOf returns the alias in a provider's address, such as "kubernetes.prod".
-func clusterOf(provider string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(provider, "kubernetes"), ".")
-}
-
-// dig follows keys through JSON objects. It returns nil where there is no such path.
-func dig(value any, keys ...string) any {
-	for _, key := range keys {
-		object, _ := value.(map[string]any)
-		value = object[key]
-	}
-	return value
 }

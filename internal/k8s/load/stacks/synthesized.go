@@ -6,12 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/base/graph"
 	"github.com/kubesynth/kubesynth/internal/core/order"
-	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -19,36 +18,25 @@ import (
 type output struct {
 	dir     string
 	entries map[string]project.Stack
-	read    map[string]*stack
+	read    map[string]*synthesized.Stack
 }
 
-// A stack is one cdk.tf.json.
-type stack struct {
-	Resource, Data         map[string]map[string]map[string]any
-	Locals, Module, Output map[string]any
-
-	id, file string
-	folder   *output
-	// resolved has the value of each reference that has been looked up, and nil for one that is not known.
-	resolved map[string]any
-	order    order.Graph
+func (o *output) file(id string) string {
+	return filepath.Join(o.dir, filepath.FromSlash(o.entries[id].SynthesizedStackPath))
 }
 
-func (o *output) stack(id string) (*stack, error) {
+func (o *output) stack(id string) (*synthesized.Stack, error) {
 	if known := o.read[id]; known != nil {
 		return known, nil
 	}
-	s := &stack{
-		id: id, file: filepath.Join(o.dir, filepath.FromSlash(o.entries[id].SynthesizedStackPath)), folder: o,
-		resolved: map[string]any{},
-	}
-	s.order.Block = s.block
-	if filepath.Ext(s.file) == ".tf" {
+	file := o.file(id)
+	if filepath.Ext(file) == ".tf" {
 		return nil, fmt.Errorf(`stack %q is synthesized as HCL, and only JSON can be read; run "cdktf synth" without --hcl or SYNTH_HCL_OUTPUT, or pass its plan with --plan`, id)
 	}
-	text, err := files.Read(s.file, maxFileMiB)
+	s := &synthesized.Stack{ID: id, Dependencies: func() []*synthesized.Stack { return o.dependencies(id) }}
+	text, err := files.Read(file, maxFileMiB)
 	if err == nil {
-		err = decode(s.file, text, s)
+		err = decode(file, text, s)
 	}
 	if err != nil {
 		return nil, fmt.Errorf(`%w; run "cdktf synth" again, and mend what it reports`, err)
@@ -57,43 +45,30 @@ func (o *output) stack(id string) (*stack, error) {
 	return s, nil
 }
 
-// declare adds the stack's resources in the order of their addresses.
-func (s *stack) declare(app *App) {
-	for _, resourceType := range slices.Sorted(maps.Keys(s.Resource)) {
-		resource := fields.ResourceOf(resourceType)
-		if resource == nil {
-			continue
+// dependencies leaves out a stack that cannot be read, whose values then stay unknown.
+func (o *output) dependencies(id string) (stacks []*synthesized.Stack) {
+	for _, other := range o.entries[id].Dependencies {
+		if s, err := o.stack(other); err == nil {
+			stacks = append(stacks, s)
 		}
-		for _, name := range slices.Sorted(maps.Keys(s.Resource[resourceType])) {
-			body := s.Resource[resourceType][name]
-			resolved, _ := s.resolve(body).(map[string]any)
-			config := tree.FromJSON(resolved, resource.Root().Plan)
-			app.Add(s.declaration(resourceType+"."+name, body), config, ignoreChanges(body))
-			config.Release()
+	}
+	return stacks
+}
+
+// declare adds a stack's objects to an app.
+func (o *output) declare(s *synthesized.Stack, app *App) {
+	references := &order.Graph{Block: s.Block}
+	earlier := graph.Reachable([]string{s.ID}, func(id string) []string { return o.entries[id].Dependencies })
+	for _, d := range s.Declare(&app.Objects) {
+		d.Position.File = o.file(s.ID)
+		d.Follows = func(other *model.Declaration) bool {
+			if other.Stack != s.ID {
+				return earlier[other.Stack]
+			}
+			return references.Follows(d.Address, other.Address)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Module)) {
 		app.Modules = append(app.Modules, "module."+name)
 	}
-}
-
-func (s *stack) declaration(address string, body map[string]any) *model.Declaration {
-	provider, _ := body["provider"].(string)
-	subject, _ := dig(body, "//", "metadata", "path").(string)
-	if subject == "" {
-		subject = address
-	}
-	return &model.Declaration{
-		Cluster: clusterOf(provider), Stack: s.id, Address: address, Subject: subject,
-		Repeated: isRepeated(body), Position: diag.Position{File: s.file},
-		Follows: func(other *model.Declaration) bool { return s.follows(address, other) },
-	}
-}
-
-func isRepeated(body map[string]any) bool { return body["count"] != nil || body["for_each"] != nil }
-
-func ignoreChanges(body map[string]any) (paths []string) {
-	ignored := dig(body, "lifecycle", "ignore_changes")
-	order.EachString(ignored, func(path string) { paths = append(paths, path) })
-	return paths
 }

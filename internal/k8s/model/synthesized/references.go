@@ -1,4 +1,4 @@
-package stacks
+package synthesized
 
 import (
 	"slices"
@@ -23,7 +23,7 @@ const (
 )
 
 // resolve returns a copy of a JSON value in which each reference to a literal is that literal.
-func (s *stack) resolve(value any) any {
+func (s *Stack) resolve(value any) any {
 	switch value := value.(type) {
 	case string:
 		if resolved := s.resolveTemplate(value); resolved != nil {
@@ -38,7 +38,7 @@ func (s *stack) resolve(value any) any {
 	case map[string]any:
 		entries := make(map[string]any, len(value))
 		for key, entry := range value {
-			if resolved, isText := asTemplate(s.resolveTemplate(key)); isText {
+			if resolved, isText := AsTemplate(s.resolveTemplate(key)); isText {
 				key = resolved
 			}
 			entries[key] = s.resolve(entry)
@@ -49,7 +49,7 @@ func (s *stack) resolve(value any) any {
 }
 
 // resolveTemplate returns nil for a template that is to stay as it is.
-func (s *stack) resolveTemplate(template string) any {
+func (s *Stack) resolveTemplate(template string) any {
 	if !tokens.HasExpression(template) {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (s *stack) resolveTemplate(template string) any {
 	case *hclsyntax.TemplateExpr:
 		var joined strings.Builder
 		for _, part := range parsed.Parts {
-			template, isText := asTemplate(s.evaluate(part))
+			template, isText := AsTemplate(s.evaluate(part))
 			text, known := tokens.Text(template)
 			if joined.WriteString(text); !isText || !known || joined.Len() > maxJoinedText {
 				return nil
@@ -75,7 +75,8 @@ func (s *stack) resolveTemplate(template string) any {
 	}
 }
 
-func asTemplate(value any) (template string, isPrimitive bool) {
+// AsTemplate returns a string, a number or a bool as Terraform converts it to a string.
+func AsTemplate(value any) (template string, isPrimitive bool) {
 	switch value := value.(type) {
 	case string:
 		return value, true
@@ -89,7 +90,7 @@ func asTemplate(value any) (template string, isPrimitive bool) {
 }
 
 // evaluate returns the value of a text or a reference, or nil.
-func (s *stack) evaluate(expression hclsyntax.Expression) any {
+func (s *Stack) evaluate(expression hclsyntax.Expression) any {
 	if literal, ok := expression.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
 		return tokens.Literal(literal.Val.AsString())
 	}
@@ -113,11 +114,14 @@ func (s *stack) evaluate(expression hclsyntax.Expression) any {
 	return s.lookup(path)
 }
 
-func (s *stack) lookup(path []string) any {
+func (s *Stack) lookup(path []string) any {
 	key := strings.Join(path, "\x00")
 	value, seen := s.resolved[key]
 	if seen {
 		return value
+	}
+	if s.resolved == nil {
+		s.resolved = map[string]any{}
 	}
 	s.resolved[key] = nil // A cycle is not known.
 	switch {
@@ -134,21 +138,22 @@ func (s *stack) lookup(path []string) any {
 }
 
 // within returns a part of a value that is no block.
-func (s *stack) within(value any, path []string) any {
+func (s *Stack) within(value any, path []string) any {
 	for _, step := range path {
 		if template, isText := value.(string); isText {
 			value = s.resolveTemplate(template)
 		}
 		if list, isList := value.([]any); isList {
-			value = element(list, step)
+			value = Element(list, step)
 		} else {
-			value = dig(value, step)
+			value = Dig(value, step)
 		}
 	}
 	return s.resolve(value)
 }
 
-func element(list []any, index string) any {
+// Element returns the item of a list at an index that is given as text, or nil.
+func Element(list []any, index string) any {
 	if at, err := strconv.Atoi(index); err == nil && at >= 0 && at < len(list) {
 		return list[at]
 	}
@@ -156,22 +161,16 @@ func element(list []any, index string) any {
 }
 
 // imported returns an output of another stack, if it is wholly known: an expression would mean something else here.
-func (s *stack) imported(input, outputName string, path []string) any {
+func (s *Stack) imported(input, outputName string, path []string) any {
 	wanted, isCrossStack := strings.CutPrefix(input, crossStackInput)
-	var sources []*stack
-	for _, id := range s.folder.entries[s.id].Dependencies {
-		// A stack that cannot be read leaves its values unknown.
-		if other, err := s.folder.stack(id); err == nil && other.Output[outputName] != nil {
-			sources = append(sources, other)
-		}
-	}
+	sources := slices.DeleteFunc(s.Dependencies(), func(other *Stack) bool { return other.Output[outputName] == nil })
 	if len(sources) > 1 {
-		sources = slices.DeleteFunc(sources, func(other *stack) bool { return other.id != wanted })
+		sources = slices.DeleteFunc(sources, func(other *Stack) bool { return other.ID != wanted })
 	}
 	if !isCrossStack || len(sources) != 1 {
 		return nil
 	}
-	value, known := sources[0].within(dig(sources[0].Output[outputName], "value"), path), true
+	value, known := sources[0].within(Dig(sources[0].Output[outputName], "value"), path), true
 	order.EachString(value, func(template string) { known = known && !tokens.HasExpression(template) })
 	if !known {
 		return nil
@@ -180,16 +179,16 @@ func (s *stack) imported(input, outputName string, path []string) any {
 }
 
 // attribute returns what a resource's config sets, where Terraform will read back the same, and that is no secret.
-func (s *stack) attribute(resource *fields.Resource, body map[string]any, path []string) any {
+func (s *Stack) attribute(resource *fields.Resource, body map[string]any, path []string) any {
 	switch {
-	case resource == nil || body == nil || isRepeated(body) || len(path) == 0:
+	case resource == nil || body == nil || IsRepeated(body) || len(path) == 0:
 		return nil
 	case resource.Type == fields.ManifestType:
 		return s.manifestAttribute(body, path)
 	}
 	for block := resource.Root(); len(path) > 0; {
 		field := block.Field(path[0])
-		if field == nil || field.Terraform.Sensitive || field.Terraform.Set || dig(body, "dynamic", path[0]) != nil {
+		if field == nil || field.Terraform.Sensitive || field.Terraform.Set || Dig(body, "dynamic", path[0]) != nil {
 			return nil
 		}
 		value := body[path[0]]
@@ -205,7 +204,7 @@ func (s *stack) attribute(resource *fields.Resource, body map[string]any, path [
 			if !isList {
 				blocks = []any{value}
 			}
-			value, path = element(blocks, path[0]), path[1:]
+			value, path = Element(blocks, path[0]), path[1:]
 		}
 		if body, _ = value.(map[string]any); body == nil {
 			return nil
@@ -217,7 +216,7 @@ func (s *stack) attribute(resource *fields.Resource, body map[string]any, path [
 
 // manifestAttribute knows all of "manifest", and of "object" only what the server never changes:
 // the name, the namespace, and text that is not computed, since a change would fail the apply.
-func (s *stack) manifestAttribute(body map[string]any, path []string) any {
+func (s *Stack) manifestAttribute(body map[string]any, path []string) any {
 	manifest := body["manifest"]
 	isIdentity := len(path) == 3 && path[1] == "metadata" && (path[2] == "name" || path[2] == "namespace")
 	kind, _ := s.within(manifest, []string{"kind"}).(string)

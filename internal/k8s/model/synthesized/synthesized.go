@@ -1,0 +1,92 @@
+// Package synthesized reads a stack's Terraform JSON: the objects that it declares, and the
+// references in it that lead to literals.
+package synthesized
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/order"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
+)
+
+// Stack is one cdk.tf.json, which decodes into it.
+type Stack struct {
+	Resource, Data         map[string]map[string]map[string]any
+	Locals, Module, Output map[string]any
+
+	ID string `json:"-"`
+	// Dependencies returns, in a new slice, the stacks whose outputs it may read.
+	Dependencies func() []*Stack `json:"-"`
+	// resolved has the value of each reference that has been looked up, and nil for one that is not known.
+	resolved map[string]any
+}
+
+// Declare adds the stack's Kubernetes resources, in the order of their addresses, and returns their declarations.
+func (s *Stack) Declare(objects *sent.Objects) (added []*model.Declaration) {
+	for _, resourceType := range slices.Sorted(maps.Keys(s.Resource)) {
+		resource := fields.ResourceOf(resourceType)
+		if resource == nil {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(s.Resource[resourceType])) {
+			body := s.Resource[resourceType][name]
+			resolved, _ := s.resolve(body).(map[string]any)
+			config := tree.FromJSON(resolved, resource.Root().Plan)
+			if d := s.declaration(resourceType+"."+name, body); objects.Add(d, config, ignoreChanges(body)) {
+				added = append(added, d)
+			}
+			config.Release()
+		}
+	}
+	return added
+}
+
+func (s *Stack) declaration(address string, body map[string]any) *model.Declaration {
+	provider, _ := body["provider"].(string)
+	subject, _ := Dig(body, "//", "metadata", "path").(string)
+	return &model.Declaration{Cluster: ClusterOf(provider), Stack: s.ID, Address: address, Subject: cmp.Or(subject, address), Repeated: IsRepeated(body)}
+}
+
+// Block returns the block or the local at an address, or nil.
+func (s *Stack) Block(address string) any {
+	first, rest, _ := strings.Cut(address, ".")
+	switch first {
+	case "local":
+		return s.Locals[rest]
+	case "module":
+		return s.Module[rest]
+	case "data":
+		dataType, name, _ := strings.Cut(rest, ".")
+		return s.Data[dataType][name]
+	default:
+		return s.Resource[first][rest]
+	}
+}
+
+// IsRepeated reports whether a resource's body has count or for_each.
+func IsRepeated(body map[string]any) bool { return body["count"] != nil || body["for_each"] != nil }
+
+func ignoreChanges(body map[string]any) (paths []string) {
+	order.EachString(Dig(body, "lifecycle", "ignore_changes"), func(path string) { paths = append(paths, path) })
+	return paths
+}
+
+// ClusterOf returns the alias in a provider's address, such as "kubernetes.prod".
+func ClusterOf(provider string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(provider, "kubernetes"), ".")
+}
+
+// Dig follows keys through JSON objects. It returns nil where there is no such path.
+func Dig(value any, keys ...string) any {
+	for _, key := range keys {
+		object, _ := value.(map[string]any)
+		value = object[key]
+	}
+	return value
+}
