@@ -19,9 +19,10 @@ defaults, in an order that kubectl apply accepts. Run "cdktf synth" or "go run .
 first. STACK can be left out if the app has only one.
 
 Values that only Terraform knows are marked; --plan fills them in. Secret values
-are masked. Notices go to standard error. It needs neither Node.js nor a cluster.`,
+are masked. An API server refuses each object that has a mark or a mask. Notices
+go to standard error. It needs neither Node.js nor a cluster.`,
 		Example: `  kubesynth render > shop.yaml
-  kubesynth render production | kubectl apply --dry-run=server -f -
+  kubesynth render production --show-secrets | kubectl apply --dry-run=server -f -
   terraform show -json plan | kubesynth render --plan -`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -91,7 +91,7 @@ something, and 2 when the command line is wrong.`,
 		Example: `  kubesynth generate provider hashicorp/google@7.33.0 --out gen/google
   kubesynth generate module ./modules/network --out gen/network
   kubesynth convert deployment.yaml > deployment.go
-  kubesynth render | kubectl apply --dry-run=server -f -
+  kubesynth render --show-secrets | kubectl apply --dry-run=server -f -
   kubesynth migrate --diff ./...`,
 		Version:       version(),
 		SilenceErrors: true,

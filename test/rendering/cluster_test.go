@@ -38,14 +38,13 @@ func TestTheServerStoresTheSameFromRenderAndFromTheProvider(t *testing.T) {
 	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", crd)
 
 	yaml, file := rendered(t, stacks.Source{Output: output, Reveal: true}), filepath.Join(t.TempDir(), "stack.yaml")
-	testbed.WriteFile(t, file, rendered(t, stacks.Source{Output: output}))
-	cluster.Kubectl(t, "create", "--dry-run=server", "-f", file) // Masks must pass too. The next run's answers replace these.
 	testbed.WriteFile(t, file, yaml)
 	cluster.Kubectl(t, "create", "--dry-run=server", "-f", file)
 
 	workspace.Connect(cluster)
 	fromPlan := rendered(t, plan(workspace))
-	// A plan holds no write-only value.
+	// A plan holds no write-only value, so that one object is marked.
+	fromPlan = strings.Replace(fromPlan, "  annotations:\n    has masked or unknown values: this key is invalid, so that the API server refuses the object\n", "", 1)
 	assert.Empty(t, gocmp.Diff(yaml, strings.Replace(fromPlan, "stringData: (known after apply)", "stringData:\n  a: b", 1)))
 	_, err := workspace.Try("apply", "-parallelism=30", "plan")
 	require.ErrorContains(t, err, "with "+unsigned+".short")

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
@@ -19,6 +20,8 @@ import (
 const (
 	unknownMark = "(known after apply"
 	mask        = "(masked)"
+	// refusalKey is the annotation of an object with a mask or a mark. The server's refusal quotes it.
+	refusalKey = "has masked or unknown values"
 	// lastApplied is where kubectl keeps a copy of a whole object.
 	lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 )
@@ -45,12 +48,34 @@ func (w *document) write(out *bytes.Buffer, d *model.Declaration) error {
 	}
 	out.WriteString("---\n# Source: " + printable(source) + "\n")
 	w.isSecret = d.Body["kind"] == "Secret"
+	root := w.node(d.Body, place{})
+	if w.hasUnknown || w.hasMasked {
+		root = w.node(withRefusal(d.Body), place{})
+	}
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(w.node(d.Body, place{})); err != nil {
+	if err := encoder.Encode(root); err != nil {
 		return err
 	}
 	return encoder.Close()
+}
+
+// withRefusal returns a copy of an object that no API server stores, whatever its kind. Metadata
+// or annotations that are no map stay, since the server refuses those too.
+func withRefusal(body map[string]any) map[string]any {
+	body = maps.Clone(body)
+	holder := body
+	for _, key := range []string{"metadata", "annotations"} {
+		entries, isMap := holder[key].(map[string]any)
+		if !isMap && holder[key] != nil {
+			return body
+		}
+		copied := map[string]any{}
+		maps.Copy(copied, entries)
+		holder[key], holder = copied, copied
+	}
+	holder[refusalKey] = "this key is invalid, so that the API server refuses the object"
+	return body
 }
 
 func (w *document) enter(at place, key string) place {
@@ -71,7 +96,7 @@ func (w *document) node(value any, at place) *yaml.Node {
 		for _, key := range sortedKeys(value) {
 			keyNode := textNode(key)
 			if key == model.UnknownKey {
-				keyNode = textNode(unknownMark + ")")
+				keyNode, w.hasUnknown = textNode(unknownMark+")"), true
 			}
 			node.Content = append(node.Content, keyNode, w.node(value[key], w.enter(at, key)))
 		}
@@ -123,7 +148,7 @@ func describe(unknown model.Unknown) string {
 	}
 }
 
-// masked returns a stand-in that the API server accepts, so that a dry run still passes.
+// masked returns a stand-in in the field's format, so that a linter or a dry run reports only the object's own faults.
 func masked(at place) *yaml.Node {
 	standIn := mask
 	if at.key == ".dockerconfigjson" || at.key == ".dockercfg" {
@@ -154,6 +179,7 @@ var (
 
 // textNode chooses a style in which every YAML reader gets the same text back.
 func textNode(text string) *yaml.Node {
+	text = norm.NFC.String(text) // As Terraform sends it.
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Style: yaml.DoubleQuotedStyle}
 	switch {
 	case strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsPrint(r) }):

@@ -51,13 +51,13 @@ func Run(source stacks.Source, stdout, stderr io.Writer) error {
 			_, _ = fmt.Fprintf(stderr, "notice: %s: %s\n", some(about), message)
 		}
 	}
-	notice(addresses(unknown), `values that only Terraform knows are marked "`+unknownMark+`)"`+forPlan)
+	notice(addresses(unknown), `values that only Terraform knows are marked "`+unknownMark+`)", so a server refuses the object`+forPlan)
 	notice(addresses(subset(app.Declared, func(d *model.Declaration) bool { return !hasKind(d) })), "left out, since apiVersion and kind are unknown"+forPlan)
 	notice(addresses(subset(objects, func(d *model.Declaration) bool { return d.Repeated })), "shown once, whatever count or for_each says"+forPlan)
 	notice(app.Modules, "the objects of modules are left out"+forPlan)
 	notice(addresses(app.Patches), "left out, since it changes an object that is not certainly one of these")
 	notice(addresses(subset(objects, hasGeneratedName)), `the server chooses the name, so use "kubectl create" in place of "kubectl apply"`)
-	notice(addresses(masked), "secret values are masked, so apply this only as a dry run; pass --show-secrets to see them")
+	notice(addresses(masked), "secret values are masked, so a server refuses the object; pass --show-secrets to see them")
 	if len(objects) > 0 && objects[0].Cluster != objects[len(objects)-1].Cluster {
 		_, _ = fmt.Fprintln(stderr, "notice: the objects are for several providers, which may be several clusters; each object's comment names its own")
 	}

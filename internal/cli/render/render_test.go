@@ -60,6 +60,8 @@ apiVersion: v1
 kind: ConfigMap
 metadata:
   namespace: default
+  annotations:
+    has masked or unknown values: this key is invalid, so that the API server refuses the object
   generateName: web-
 data:
   debug: "no"
@@ -76,7 +78,7 @@ spec:
   count: 1000000
   serial: 9007199254740993
 `, stdout)
-	assert.Equal(t, `notice: kubernetes_config_map_v1.settings: values that only Terraform knows are marked "(known after apply)"; pass --plan FILE for what a plan knows
+	assert.Equal(t, `notice: kubernetes_config_map_v1.settings: values that only Terraform knows are marked "(known after apply)", so a server refuses the object; pass --plan FILE for what a plan knows
 notice: kubernetes_manifest.file: left out, since apiVersion and kind are unknown; pass --plan FILE for what a plan knows
 notice: kubernetes_config_map_v1.settings: shown once, whatever count or for_each says; pass --plan FILE for what a plan knows
 notice: module.database: the objects of modules are left out; pass --plan FILE for what a plan knows
@@ -112,6 +114,11 @@ resource:
 	stdout, stderr = run(t, configuration, true)
 	assert.Contains(t, stdout, "data:\n  c: hunter22\nstringData:\n  a: hunter2\n  b: (known after apply)\n  d: hunter2\n")
 	assert.NotContains(t, stderr, "masked")
+}
+
+func TestTextIsShownInTheFormThatTerraformSends(t *testing.T) {
+	stdout, _ := run(t, []byte(`{"resource": {"kubernetes_config_map_v1": {"a": {"data": {"a": "caf\u0065\u0301"}}}}}`), false)
+	assert.Contains(t, stdout, "a: caf\u00e9\n")
 }
 
 func TestTextStaysText(t *testing.T) {
