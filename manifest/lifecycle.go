@@ -25,6 +25,13 @@ func setLifecycle(config Config, from mapping.Lifecycle) {
 	reflect.ValueOf(config).Elem().FieldByName("Lifecycle").Set(reflect.ValueOf(&lifecycle))
 }
 
+func ignoredChanges(config Config) any {
+	if lifecycle := reflect.ValueOf(config).Elem().FieldByName("Lifecycle").Interface().(*cdktf.TerraformResourceLifecycle); lifecycle != nil {
+		return lifecycle.IgnoreChanges
+	}
+	return nil
+}
+
 // pastDeletedHooks adds what each hook that is not in the set depended on, since hooks form a chain.
 func pastDeletedHooks(dependencies []*Object, set map[*Object]bool) []*Object {
 	all := slices.Clip(dependencies)

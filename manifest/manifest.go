@@ -149,9 +149,7 @@ func (s *Set) add(resource *mapping.Resource, added map[*mapping.Resource]*Objec
 		return asError([]diag.Finding{source.Finding(diag.Error, "", err.Error())})
 	}
 	setLifecycle(o.Config, resource.Lifecycle)
-	if source.Unstable != nil {
-		o.unstable = unstable{source.Unstable, o.Config.ToTerraform()}
-	}
+	o.noteUnstable(source.Unstable)
 	for _, dependency := range resource.DependsOn {
 		if err := s.add(dependency, added); err != nil {
 			return err

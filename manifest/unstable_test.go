@@ -3,9 +3,11 @@ package manifest_test
 import (
 	"testing"
 
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
+	"github.com/kubesynth/kubesynth/kubernetes/secretv1"
 	"github.com/kubesynth/kubesynth/manifest"
 	"github.com/kubesynth/kubesynth/tf"
 )
@@ -26,5 +28,32 @@ func TestARandomValueWarnsAtSynthUntilItIsEdited(t *testing.T) {
 	config, err := manifest.Lookup[configmapv1.ConfigMapV1Config](set, "ConfigMap", "it")
 	require.NoError(t, err)
 	(*config.Data)["key"] = new("fixed")
+	require.NoError(t, synth())
+}
+
+func TestARandomPasswordIsAnErrorUntilThatFieldIsSettled(t *testing.T) {
+	useHelm(t)
+	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: it}\ndata: {a: {{ randAlpha 20 | b64enc }}}\nstringData: {b: {{ randAlpha 20 }}, user: admin}"
+	set, err := manifest.Load(manifest.Options{}, manifest.Helm(chartOf(t, secret, nil)))
+	require.NoError(t, err)
+	config, err := manifest.Lookup[secretv1.SecretV1Config](set, "Secret", "it")
+	require.NoError(t, err)
+	synth := func() error {
+		app, stack := newStack(t)
+		set.AddTo(stack)
+		return tf.Synth(app)
+	}
+
+	(*config.Data)["user"] = new("root")
+	err = synth()
+	require.ErrorContains(t, err, "gets another data.a each time")
+	require.ErrorContains(t, err, "gets another stringData.b each time")
+
+	(*config.Data)["a"] = new("fixed")
+	err = synth()
+	require.ErrorContains(t, err, "gets another stringData.b each time")
+	require.NotContains(t, err.Error(), "data.a")
+
+	config.Lifecycle = &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"data"}}
 	require.NoError(t, synth())
 }
