@@ -14,7 +14,8 @@ type Container struct {
 	// Name is needed for all but a pod's first container, which takes the workload's.
 	Name  string
 	Image string
-	// Command replaces the image's entrypoint, and Args its arguments.
+	// Command replaces the image's entrypoint, and Args its arguments. In both, Kubernetes replaces
+	// $(NAME) with the container's variable, if it has one, and $$ with $, as in [Env].
 	Command, Args []string
 
 	// User and Group are numeric ids. Set User if the image runs as root or names its user, since such

@@ -1,12 +1,15 @@
 package kube
 
 import (
+	"cmp"
+	"encoding/base64"
 	"fmt"
 	"hash/crc32"
 	"math"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
 	"github.com/kubesynth/kubesynth/kubernetes/secretv1"
 )
@@ -64,16 +67,15 @@ func (ns Namespace) ExistingConfigMap(name string) (handle ConfigMap) {
 }
 
 // Secret declares a Secret. Take its values from [Cluster.SensitiveVariable] or other resources, so
-// that the synthesized files do not hold them. Terraform's state does.
+// that the synthesized files do not hold them. Terraform's state does. A value may be any bytes.
 //
 // With the keys "tls.crt" and "tls.key", or with ".dockerconfigjson", it gets the type that goes with them.
 func (ns Namespace) Secret(name string, data map[string]string) Secret {
 	t := ns.declare("Secret", "Secret", name)
 	t.to("Data", "data")
+	t.to("BinaryData", "data")
 	config := secretConfig(t.object, data)
-	if config.Data = textMap(data); config.Data == nil {
-		config.Data = &map[string]*string{} // Unset, it would keep the last keys.
-	}
+	config.Data, config.BinaryData = secretValues(data)
 	return Secret{create(t.object, secretv1.NewSecretV1, config)}
 }
 
@@ -83,12 +85,20 @@ func (ns Namespace) Secret(name string, data map[string]string) Secret {
 func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]string) Secret {
 	t := ns.declare("WriteOnlySecret", "Secret", name)
 	t.to("DataWo", "data")
+	t.to("BinaryDataWo", "data")
 	config := secretConfig(t.object, data)
 	if len(data) == 0 {
 		t.in("data").refuse(argumentRule, "", "is empty", "Add a key, or use Secret.")
-	} else {
-		sum := crc32.ChecksumIEEE(fmt.Appendf(nil, "%d %q", revision, sortedKeys(data)))
-		config.DataWo, config.DataWoRevision = textMap(data), new(float64(sum%math.MaxInt32+1))
+		return Secret{create(t.object, secretv1.NewSecretV1, config)}
+	}
+	config.DataWo, config.BinaryDataWo = secretValues(data)
+	version := fmt.Appendf(nil, "%d %q", revision, sortedKeys(data))
+	if config.BinaryDataWo != nil {
+		version = fmt.Appendf(version, " %q", sortedKeys(*config.BinaryDataWo))
+	}
+	config.DataWoRevision = new(float64(crc32.ChecksumIEEE(version)%math.MaxInt32 + 1))
+	if config.BinaryDataWo != nil {
+		config.BinaryDataWoRevision = config.DataWoRevision // If only one changed, the provider would drop the other's keys.
 	}
 	return Secret{create(t.object, secretv1.NewSecretV1, config)}
 }
@@ -97,6 +107,20 @@ func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]s
 func (ns Namespace) ExistingSecret(name string) (handle Secret) {
 	handle.object = ns.external("ExistingSecret", "Secret", name)
 	return handle
+}
+
+// secretValues encodes the values that Terraform cannot carry as text. A Secret holds both kinds alike.
+// The first map is never nil, since an unset one would keep the last keys.
+func secretValues(data map[string]string) (asText, asBase64 *map[string]*string) {
+	plain, encoded := map[string]string{}, map[string]string{}
+	for key, value := range data {
+		if isComposedText(value) || tokens.InString(value) {
+			plain[key] = value
+		} else {
+			encoded[key] = base64.StdEncoding.EncodeToString([]byte(value))
+		}
+	}
+	return cmp.Or(textMap(plain), &map[string]*string{}), textMap(encoded)
 }
 
 func secretConfig(o *object, data map[string]string) *secretv1.SecretV1Config {

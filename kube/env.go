@@ -7,11 +7,14 @@ import (
 	"github.com/kubesynth/kubesynth/podspec"
 )
 
-// Env are environment variables with text for values. A value may use another variable as $(NAME):
-// they are put in an order in which that works.
+// Env are environment variables with text for values. In a value, Kubernetes replaces $(NAME) with
+// another of the container's variables, and $$ with $. So write $$$$ for $$, and $$(NAME) for the text
+// $(NAME). The variables are put in an order in which each follows those that it uses.
+//
+// That also holds for what a reference resolves to, so give a password through [EnvKeys].
 type Env map[string]string
 
-// EnvKeys are environment variables whose values Kubernetes looks up.
+// EnvKeys are environment variables whose values Kubernetes looks up, and passes on as they are.
 type EnvKeys map[string]Key
 
 // variableUse matches $(NAME), and $$ so as to pass over it.

@@ -9,9 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
@@ -110,8 +107,7 @@ func readSmallFile(fsys fs.FS, file string) ([]byte, error) {
 
 // survivesAsText is false of what Terraform would normalize, and of what cdktf would take for a token.
 func survivesAsText(content string) bool {
-	return utf8.ValidString(content) && !strings.Contains(content, "\x00") && norm.NFC.IsNormalString(content) &&
-		tokens.Verbatim(content) == content
+	return isComposedText(content) && !strings.Contains(content, "\x00") && tokens.Verbatim(content) == content
 }
 
 func (f *fileData) create() ConfigMap {

@@ -39,7 +39,8 @@ func TCP(port string) Probe { return Probe{action: tcpAction, port: port} }
 // GRPC passes if the standard health service on a named port of the container is serving.
 func GRPC(port string) Probe { return Probe{action: grpcAction, port: port} }
 
-// Exec passes if a command in the container exits with 0.
+// Exec passes if a command in the container exits with 0. Kubernetes replaces $$ with $ in it,
+// and $(NAME) with a value of the container's [Env] as written there.
 func Exec(command ...string) Probe { return Probe{action: execAction, command: slices.Clone(command)} }
 
 func (p Probe) build(t trail, ports Ports) *podspec.Probe {

@@ -52,6 +52,8 @@ func reword(finding diag.Finding) diag.Finding {
 	switch {
 	case finding.Rule == "autoscaler-replicas":
 		finding.Message = strings.ReplaceAll(finding.Message, "MinReplicas", "Min")
+	case finding.Rule == check.ComposedText.Name:
+		finding.Remedy = "Write it in that form. To keep its bytes, put it in a Secret, with no reference in the same value, or in a file of a ConfigMap."
 	case finding.Rule == "ingress-rules":
 		finding.Message, finding.Remedy = "is empty", "Add a route."
 	case finding.Rule == "pod-security" && strings.Contains(finding.Path, ".Allow."): // Some of these are the reverse of their fields.

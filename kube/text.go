@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/internal/tokens"
@@ -58,6 +61,11 @@ func digits(value int) *string {
 		return nil
 	}
 	return new(strconv.Itoa(value))
+}
+
+// isComposedText reports whether Terraform keeps a value's bytes.
+func isComposedText(value string) bool {
+	return utf8.ValidString(value) && norm.NFC.IsNormalString(value)
 }
 
 // entry returns the step to an element of a list or a map, as findings spell it.

@@ -68,6 +68,7 @@ func checkValue(value *tree.Node, report *Reporter) {
 	if message, _ := value.Fault(); message != "" {
 		report.run(Encodable, value)
 	}
+	checkComposed(value, report)
 	if text, key := value.Templates(); tokens.HasExpression(text) || tokens.HasExpression(key) {
 		checkTemplates(value, report)
 	}
