@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -79,19 +78,13 @@ func Read(chart Chart, standIns *standin.Set) (objects []*object.Object, faults 
 
 // render runs helm template. The namespace and the values from Go pass through rewrite.
 func render(chart Chart, values *values, rewrite func(string) string) (output, error) {
-	dir, err := os.MkdirTemp("", "kubesynth-values-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	valuesFlags, err := values.write(dir, rewrite)
-	if err != nil {
-		return nil, err
-	}
-	text, err := program.Output(program.TimeLimit, "helm", slices.Concat(
-		[]string{"template", "--include-crds", "--kube-version=" + kubeVersion, "--namespace=" + rewrite(chart.Release.Namespace)},
-		valuesFlags, chart.Flags, []string{"--", chart.Release.Name, chart.Ref},
-	)...)
+	text, err := program.OutputWithFiles(program.TimeLimit, "helm", func(dir string) ([]string, error) {
+		valuesFlags, err := values.write(dir, rewrite)
+		return slices.Concat(
+			[]string{"template", "--include-crds", "--kube-version=" + kubeVersion, "--namespace=" + rewrite(chart.Release.Namespace)},
+			valuesFlags, chart.Flags, []string{"--", chart.Release.Name, chart.Ref},
+		), err
+	})
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("helm is not on PATH; install it as https://helm.sh/docs/intro/install/ says")
 	}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"time"
 
@@ -29,15 +31,41 @@ func (e *ExitError) Error() string { return e.Program + " failed: " + e.Message 
 
 // Output runs a program from PATH, with no shell, and returns what it prints.
 func Output(limit time.Duration, name string, args ...string) (string, error) {
+	return OutputWithFiles(limit, name, func(string) ([]string, error) { return args, nil })
+}
+
+// OutputWithFiles is [Output] for arguments that name files, which prepare writes into the program's own temporary folder.
+// A signal that would end this process first ends the program and removes that folder.
+func OutputWithFiles(limit time.Duration, name string, prepare func(dir string) (args []string, err error)) (text string, err error) {
 	ctx, stop := context.WithTimeout(context.Background(), limit)
 	defer stop()
+	release := holdSignals(stop)
+	defer func() {
+		if caught := release(); caught != nil {
+			text, err = "", fmt.Errorf("%s was stopped by the signal %q", name, caught)
+		}
+	}()
+	dir, err := os.MkdirTemp("", "kubesynth-render-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	args, err := prepare(dir)
+	if err != nil {
+		return "", err
+	}
+
 	stdout := &capped{room: document.MaxBytes, overflow: stop}
 	stderr := &capped{room: maxMessageBytes, overflow: func() {}}
 	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Env = append(os.Environ(), "TMPDIR="+dir) // A program that is killed leaves its files.
 	// A child of the program, such as git, may outlive it and keep its output open.
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, time.Second
+	endWithUs(cmd)
 
-	err := cmd.Run()
+	runtime.LockOSThread() // To the kernel, the parent is this thread.
+	err = cmd.Run()
+	runtime.UnlockOSThread()
 	_, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case stdout.room < 0:
