@@ -70,11 +70,12 @@ func SavePlan(ctx context.Context, dir string, arguments []string) (*SavedPlan, 
 	if _, err := run("initialize the stack", "init", "-input=false", "-no-color"); err != nil {
 		return nil, err
 	}
-	if _, err := run("plan the stack", append([]string{"plan", "-input=false", "-json", "-out=" + savedPlanName}, arguments...)...); err != nil {
-		_ = os.Remove(file) // Terraform also saves a plan that failed.
+	// Terraform keeps the mode of a file that exists, so the plan is private even if this process is killed.
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		return nil, err
 	}
-	if err := os.Chmod(file, 0o600); err != nil {
+	if _, err := run("plan the stack", append([]string{"plan", "-input=false", "-json", "-out=" + savedPlanName}, arguments...)...); err != nil {
+		_ = os.Remove(file) // Terraform also saves a plan that failed.
 		return nil, err
 	}
 	text, err := run("show the plan", "show", "-json", savedPlanName)

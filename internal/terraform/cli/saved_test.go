@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/testbed"
+)
+
+func TestAPlanIsPrivateFromTheStart(t *testing.T) {
+	testbed.Setenv(t)
+	for _, engine := range []testbed.Engine{testbed.Terraform, testbed.OpenTofu} {
+		dir, wrapper := t.TempDir(), filepath.Join(t.TempDir(), "wrapper")
+		testbed.WriteFile(t, filepath.Join(dir, "main.tf"), `resource "terraform_data" "a" {}`)
+		// It keeps the plan as the engine left it, which is what a killed process would.
+		testbed.WriteFile(t, wrapper, "#!/bin/sh\numask 022\n"+quoted(testbed.Tool(t, string(engine)))+` "$@" || exit`+"\n"+`[ "$1" != plan ] || cp -p `+savedPlanName+" left\n")
+		require.NoError(t, os.Chmod(wrapper, 0o700))
+		t.Setenv(binaryVariable, wrapper)
+
+		_, err := SavePlan(t.Context(), dir, nil)
+		require.NoError(t, err)
+		left, err := os.Stat(filepath.Join(dir, "left"))
+		require.NoError(t, err)
+		assert.Equal(t, os.FileMode(0o600), left.Mode(), engine)
+		assert.Positive(t, left.Size())
+	}
+}
