@@ -19,8 +19,8 @@ func newInitCommand() *cobra.Command {
 		Long: `Init writes main.go, main_test.go, cdktf.json and .gitignore for a namespace and a
 CronJob into a folder, by default the current one, and prints the next steps.
 
-It overwrites nothing. It keeps an existing .gitignore, and refuses a folder
-that has Go files or a cdktf.json.`,
+It overwrites nothing. An existing .gitignore gains the lines that keep the output
+and the state out of git. It refuses a folder that has Go files or a cdktf.json.`,
 		Example: "  kubesynth init infra",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -2,6 +2,7 @@
 package scaffold
 
 import (
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -17,26 +18,27 @@ import (
 //go:embed project/main.go project/main_test.go project/cdktf.json project/.gitignore
 var template embed.FS
 
-const gitignore = ".gitignore"
-
 // Write puts the project into dir, which it creates if need be, and returns the names of the files
-// that it wrote. It replaces nothing: it keeps a .gitignore, and refuses a folder with Go files or
+// that it wrote. It replaces nothing: it adds to a .gitignore, and refuses a folder with Go files or
 // a cdktf.json. After a failure, everything is as it was.
 func Write(dir string) ([]string, error) {
 	if err := checkVacant(dir); err != nil {
 		return nil, err
 	}
-	names := []string{"main.go", "main_test.go", project.FileName}
-	if _, err := os.Lstat(filepath.Join(dir, gitignore)); err != nil {
-		names = append(names, gitignore)
-	}
+	var names []string
 	var changes []files.Change
-	for _, name := range names {
+	for _, name := range []string{"main.go", "main_test.go", project.FileName, gitignore} {
 		content, err := template.ReadFile("project/" + name)
+		change := files.Change{Path: filepath.Join(dir, name), New: content, Task: "writing the project to " + dir}
+		if err == nil && name == gitignore {
+			change.Old, change.New, err = withPatterns(change.Path, content)
+		}
 		if err != nil {
 			return nil, err
 		}
-		changes = append(changes, files.Change{Path: filepath.Join(dir, name), New: content, Task: "writing the project to " + dir})
+		if !bytes.Equal(change.Old, change.New) {
+			names, changes = append(names, name), append(changes, change)
+		}
 	}
 	return names, files.Write(changes...)
 }

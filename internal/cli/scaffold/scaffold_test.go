@@ -3,6 +3,7 @@ package scaffold
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,16 +40,54 @@ func TestWriteCopiesTheProject(t *testing.T) {
 
 func TestWriteKeepsOtherFiles(t *testing.T) {
 	dir := t.TempDir()
-	mine := []string{".gitignore", "go.mod", "README.md"}
+	mine := []string{"go.mod", "README.md"}
 	for _, name := range mine {
 		testbed.WriteFile(t, filepath.Join(dir, name), "mine")
 	}
 	names, err := Write(dir)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"main.go", "main_test.go", "cdktf.json"}, names)
+	assert.Equal(t, []string{"main.go", "main_test.go", "cdktf.json", ".gitignore"}, names)
 	for _, name := range mine {
 		assert.Equal(t, "mine", contents(t, dir)[name], name)
 	}
+}
+
+func TestGitIgnoresTheStateWhateverTheFolderHad(t *testing.T) {
+	const ours = "cdktf.out/\n.terraform/\n*.tfstate\n*.tfstate.*\n"
+	for before, after := range map[string]string{
+		"":                             ours,
+		"mine":                         "mine\n" + ours,
+		"caf\xe9\n":                    "caf\xe9\n" + ours,
+		"\ufeffmine\r\n*.tfstate \r\n": "mine\r\n*.tfstate \r\ncdktf.out/\r\n.terraform/\r\n*.tfstate.*\r\n",
+		"\xff\xfem\x00\n\x00":          "m\n" + ours,
+		"# *.tfstate\n .terraform/\n":  "# *.tfstate\n .terraform/\n" + ours,
+		ours + "!terraform.*\n":        ours + "!terraform.*\n" + ours,
+		"mine\n" + ours:                "mine\n" + ours,
+	} {
+		dir := t.TempDir()
+		testbed.WriteFile(t, filepath.Join(dir, gitignore), before)
+		names, err := Write(dir)
+		require.NoError(t, err)
+		assert.Equal(t, after, contents(t, dir)[gitignore])
+		assert.Equal(t, before != after, slices.Contains(names, gitignore))
+
+		for _, name := range []string{"terraform.main.tfstate", "terraform.main.tfstate.backup", "cdktf.out/stacks/main/cdk.tf.json"} {
+			testbed.WriteFile(t, filepath.Join(dir, name), "hunter2")
+		}
+		git := func(args ...string) string { return testbed.Run(t, testbed.Command(t, dir, "git", args...)) }
+		git("init")
+		git("add", "-A")
+		assert.Equal(t, ".gitignore\ncdktf.json\nmain.go\nmain_test.go\n", git("ls-files"), "%q", before)
+	}
+}
+
+func TestWriteRefusesAGitignoreThatGitDoesNotRead(t *testing.T) {
+	dir := t.TempDir()
+	testbed.WriteFile(t, filepath.Join(dir, "shared"), "mine")
+	require.NoError(t, os.Symlink("shared", filepath.Join(dir, gitignore)))
+	_, err := Write(dir)
+	assert.ErrorContains(t, err, ".gitignore is not a plain file")
+	assert.Equal(t, map[string]string{"shared": "mine", gitignore: "mine"}, contents(t, dir))
 }
 
 func TestWriteRefusesAnOccupiedFolder(t *testing.T) {
