@@ -1,7 +1,7 @@
 // Package apprules holds the rules between an app's objects.
 //
-// A finding is an error only if the apply must fail or the pods can never start. An object that
-// the app lacks may be in the cluster, so naming one is reported only on a sign of a mistake.
+// A finding is an error only if the apply must fail, the pods can never start, or each apply undoes what a
+// controller did. An object that the app lacks may be in the cluster, so naming one is reported only on a sign of a mistake.
 package apprules
 
 import (

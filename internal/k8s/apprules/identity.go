@@ -35,7 +35,7 @@ var declaredTwice = &rule{
 			stacks := [2]string{earlier.Stack, o.Stack}
 			switch {
 			case twin != o && o.Kind == model.ServiceAccount && o.Name == "default":
-				r.at(nameField(o)).see(nameField(twin)).warn(fmt.Sprintf("declares %s a second time, so each declaration undoes the other", o), "Remove one of the two.")
+				r.at(nameField(o)).see(nameField(twin)).refuse(fmt.Sprintf("declares %s a second time, so each declaration undoes the other", o), "Remove one of the two.")
 			case twin != o:
 				r.at(nameField(o)).see(nameField(twin)).add(diag.Error,
 					fmt.Sprintf("declares %s a second time, so the apply fails half-way", o), "Remove or rename one of the two.")
@@ -86,7 +86,7 @@ var serviceAddressTaken = &rule{
 var defaultPriority = &rule{
 	name:     "default-priority",
 	summary:  "At most one PriorityClass of a stack is the global default.",
-	severity: diag.Warning,
+	severity: diag.Error,
 	check: func(r *run) {
 		var first memo[model.Scope, model.Value]
 		for _, class := range r.All(model.PriorityClass) {
@@ -95,7 +95,7 @@ var defaultPriority = &rule{
 				continue
 			}
 			if earlier := first.get(class.Scope(class.Kind), func() model.Value { return isDefault }); earlier.Object() != class {
-				r.at(isDefault).see(earlier).warn(
+				r.at(isDefault).see(earlier).refuse(
 					fmt.Sprintf("is also true for %s, and the API server refuses a default once it has one", earlier.Object()), "Set it in only one of them.")
 			}
 		}

@@ -12,7 +12,7 @@ var applyOrder = &rule{
 	name: "apply-order",
 	summary: "Terraform creates an object after those that it cannot be created without: its namespace, " +
 		"a Pod's account and classes, a binding's role, and a token Secret's account.",
-	severity: diag.Warning,
+	severity: diag.Error,
 	check: func(r *run) {
 		for link := range r.Links() {
 			from, target := link.From, link.Target
@@ -26,7 +26,7 @@ var applyOrder = &rule{
 			report := r.at(link.At).see(nameField(target))
 			switch {
 			case from.Kind == model.Secret && target.Kind == model.ServiceAccount && precedes(from, target):
-				report.breaks(link).warn(fmt.Sprintf("names %s, which depends on this Secret, so the Secret is made first and Kubernetes deletes it at once", target),
+				report.breaks(link).refuse(fmt.Sprintf("names %s, which depends on this Secret, so the Secret is made first and Kubernetes deletes it at once", target),
 					"Take the Secret out of the account, or give its name there as plain text, and have the Secret depend on the account.")
 			case from.Stack != target.Stack:
 				report.warn(fmt.Sprintf("names %s of stack %q, and nothing deploys that first; %s", target, target.Stack, otherwise),
@@ -61,7 +61,7 @@ func precedes(first, second *model.Object) bool {
 var endlessWait = &rule{
 	name:     "endless-wait",
 	summary:  "Terraform does not wait for pods to run, or for a claim to be bound, before it creates what they need for that.",
-	severity: diag.Warning,
+	severity: diag.Error,
 	check: func(r *run) {
 		for link := range r.Links() {
 			from, target := link.From, link.Target
@@ -70,11 +70,11 @@ var endlessWait = &rule{
 			}
 			switch {
 			case needsToStart(link) && precedes(from, target):
-				r.at(link.At).see(nameField(target)).breaks(link).warn(
+				r.at(link.At).see(nameField(target)).breaks(link).refuse(
 					fmt.Sprintf("names %s, which depends on this resource, whose wait cannot end without it", target), "Remove that dependency, or turn the wait off.")
 			case from.Kind == model.Claim && target.Kind == model.StorageClass &&
 				target.Get("volumeBindingMode").Is("WaitForFirstConsumer") == model.Yes && waitsForItsPods(from):
-				r.at(link.At).see(target.Get("volumeBindingMode")).warn(
+				r.at(link.At).see(target.Get("volumeBindingMode")).refuse(
 					fmt.Sprintf("names %s, which binds a claim only once a pod uses it, and no pod comes until the claim is bound", target),
 					"Set WaitUntilBound to false.")
 			}

@@ -41,7 +41,7 @@ var autoscalerConflict = &rule{
 var autoscalerFixedReplicas = &rule{
 	name:     "autoscaler-fixed-replicas",
 	summary:  "A workload with an autoscaler does not set its replicas, unless Terraform ignores changes to them.",
-	severity: diag.Warning,
+	severity: diag.Error,
 	check: func(r *run) {
 		reported := map[*model.Object]bool{}
 		for _, link := range r.scalings() {
@@ -51,7 +51,7 @@ var autoscalerFixedReplicas = &rule{
 			}
 			if replicas := target.Get("spec.replicas"); replicas.IsSet() {
 				reported[target] = true
-				r.at(replicas).see(link.At).warn(
+				r.at(replicas).see(link.At).refuse(
 					fmt.Sprintf("is set beside %s, so each apply undoes its scaling", link.From), "Leave it out, and set the autoscaler's minimum.")
 			}
 		}

@@ -101,7 +101,7 @@ func TestMistakesInAShopOfTypedResources(t *testing.T) {
 		"an account":             {[]string{"warning missing-object"}, func(s *shop) { s.web.Spec().Template().Spec().SetServiceAccountName(new("storfront")) }},
 		"a Secret's namespace":   {[]string{"warning missing-object"}, func(s *shop) { s.login.Metadata().ResetNamespace() }},
 		"an autoscaler's target": {[]string{"warning missing-object"}, func(s *shop) { s.autoscaler.Spec().ScaleTargetRef().SetName(new("webb")) }},
-		"fixed replicas":         {[]string{"warning autoscaler-fixed-replicas"}, func(s *shop) { s.web.Spec().SetReplicas(new("3")) }},
+		"fixed replicas":         {[]string{"error autoscaler-fixed-replicas"}, func(s *shop) { s.web.Spec().SetReplicas(new("3")) }},
 		"ignored replicas": {nil, func(s *shop) {
 			s.web.Spec().SetReplicas(new("3"))
 			s.web.SetLifecycle(&cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"spec[0].replicas"}})
@@ -114,7 +114,7 @@ func TestMistakesInAShopOfTypedResources(t *testing.T) {
 		"a second Service": {[]string{"error declared-twice"}, func(s *shop) {
 			service.NewServiceV1(s.stack, new("twin"), &service.ServiceV1Config{Metadata: s.named("web"), Spec: s.service.SpecInput()})
 		}},
-		"an account refers to its token": {[]string{"warning apply-order"}, func(s *shop) {
+		"an account refers to its token": {[]string{"error apply-order"}, func(s *shop) {
 			token := &secretv1.SecretV1Config{Metadata: s.named("token"), Type: new("kubernetes.io/service-account-token")}
 			token.Metadata.Annotations = tf.Map(map[string]string{"kubernetes.io/service-account.name": "storefront"})
 			s.account.PutSecret([]*account.ServiceAccountV1Secret{{Name: secretv1.NewSecretV1(s.stack, new("token"), token).Metadata().Name()}})
