@@ -212,15 +212,32 @@ func TestAFailureWhileResolvingLeavesTheOldFileWhole(t *testing.T) {
 	assert.Equal(t, whole, p.file("main"))
 }
 
+// Synth writes a file again after a synthesizer of the program's own, so this compares with what cdktf's had written.
+func TestJSONHasTheLayoutOfCdktfs(t *testing.T) {
+	p := &program{t: t, app: cdktf.NewApp(&cdktf.AppConfig{Outdir: new(t.TempDir())})}
+	p.stack = cdktf.NewTerraformStack(p.app, new("main"))
+	cdktf.NewTerraformLocal(p.stack, new("awkward"), map[string]any{
+		"10": []any{}, "9": map[string]any{}, "B": []any{1e21, 1e-7, []any{true}}, "a": "\u2028<&>\x00😀\"\\", "é": map[string]any{"toJSON": 0.1},
+	})
+	own := &wrapping{inner: p.stack.Synthesizer()}
+	p.stack.SetSynthesizer(own)
+	p.synth()
+	assert.Equal(t, own.written, p.file("main"))
+}
+
 // wrapping is a synthesizer of the program's own, around the one that the stack had.
 type wrapping struct {
 	inner cdktf.IStackSynthesizer
 	calls int
+	// written is the file of the stack "main" as inner left it.
+	written string
 }
 
 func (w *wrapping) Synthesize(session cdktf.ISynthesisSession) {
 	w.calls++
 	w.inner.Synthesize(session)
+	text, _ := os.ReadFile(filepath.Join(*session.Outdir(), "stacks", "main", "cdk.tf.json"))
+	w.written = string(text)
 }
 
 func TestAProgramMayWrapTheSynthesizer(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"net/url"
 	"os"
 	"os/exec"
@@ -155,22 +156,32 @@ func TestWhatTerraformAcceptsPassesTheFinishedCheck(t *testing.T) {
 	assert.Empty(t, p.warnings())
 }
 
-func TestWhatMayBeGarbledGetsAWarning(t *testing.T) {
+func TestWhatWouldBeLostIsAnError(t *testing.T) {
 	for rule, declare := range map[string]func(p *program){
 		"idle-aspect":        func(p *program) { cdktf.Aspects_Of(p.app).Add(&aspect{func(constructs.IConstruct) {}}) },
-		"function-escape":    func(p *program) { cdktf.NewTerraformLocal(p.stack, new("l"), cdktf.Fn_Upper(new(`C:\temp`))) },
 		"template-reference": func(p *program) { p.variable("b", p.variable("a", "x").StringValue()) },
 		"lost-token": func(p *program) {
 			cdktf.NewTerraformLocal(p.stack, new("l"), fmt.Sprintf("web-%d", int64(*p.variable("n", 1).NumberValue())))
 		},
 	} {
 		p := newProgram(t)
+		cdktf.NewTerraformLocal(p.stack, new("schema"), map[string]any{"format": "int64", "minimum": float64(math.MinInt64)})
 		declare(p)
-		p.synth()
-		assert.Equal(t, 1, strings.Count(strings.Join(p.warnings(), "\n"), "["+rule+"]"), p.warnings())
-		tf.FailOnWarnings(p.app)
-		assert.Equal(t, rule, p.problems()[0].Rule)
+		problems := p.problems()
+		require.Len(t, problems, 1)
+		assert.Equal(t, rule, problems[0].Rule)
+		tf.DisableRules(p.app, rule)
+		assert.Empty(t, p.warnings())
 	}
+}
+
+func TestAnEscapeThatMayBeMeantGetsAWarning(t *testing.T) {
+	p := newProgram(t)
+	cdktf.NewTerraformLocal(p.stack, new("l"), cdktf.Fn_Upper(new(`C:\temp`)))
+	p.synth()
+	assert.Equal(t, 1, strings.Count(strings.Join(p.warnings(), "\n"), "[function-escape]"), p.warnings())
+	tf.FailOnWarnings(p.app)
+	assert.Equal(t, "function-escape", p.problems()[0].Rule)
 }
 
 func TestAdviceIsInGo(t *testing.T) {

@@ -22,3 +22,24 @@ func Reachable[T comparable](queue []T, next func(T) []T) map[T]bool {
 func Reaches[T comparable](queue []T, next func(T) []T, matches func(T) bool) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(Reachable(queue, next))), matches)
 }
+
+// ShortestCycle returns the nodes of a shortest way from start back to it, with start first, or nil if there is none.
+func ShortestCycle[T comparable](start T, next func(T) []T) []T {
+	cameFrom := map[T]T{}
+	for queue := []T{start}; len(queue) > 0; queue = queue[1:] {
+		for _, node := range next(queue[0]) {
+			if node == start {
+				cycle := []T{queue[0]}
+				for cycle[len(cycle)-1] != start {
+					cycle = append(cycle, cameFrom[cycle[len(cycle)-1]])
+				}
+				slices.Reverse(cycle)
+				return cycle
+			}
+			if _, seen := cameFrom[node]; !seen {
+				cameFrom[node], queue = queue[0], append(queue, node)
+			}
+		}
+	}
+	return nil
+}

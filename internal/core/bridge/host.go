@@ -23,7 +23,8 @@ import (
 type callbacks interface {
 	Started() *string
 	Stage(outdir *string) *string
-	Publish() *string
+	OutputSetting(dir *string) *string
+	Publish(description *string) *string
 	Discard() *string
 	Changes() *string
 	Inspect(description *string) *string
@@ -37,6 +38,7 @@ func init() {
 	runtime.RegisterInterface("kubesynth.IHost", reflect.TypeFor[callbacks](), []runtime.Member{
 		runtime.MemberMethod{JsiiMethod: "started", GoMethod: "Started"},
 		runtime.MemberMethod{JsiiMethod: "stage", GoMethod: "Stage"},
+		runtime.MemberMethod{JsiiMethod: "outputSetting", GoMethod: "OutputSetting"},
 		runtime.MemberMethod{JsiiMethod: "publish", GoMethod: "Publish"},
 		runtime.MemberMethod{JsiiMethod: "discard", GoMethod: "Discard"},
 		runtime.MemberMethod{JsiiMethod: "changes", GoMethod: "Changes"},

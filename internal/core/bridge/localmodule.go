@@ -26,8 +26,9 @@ func (c *Construct) placeLocalModule(stack cdktf.TerraformStack, call *cdktf.Ter
 			"Run the app from its project, or set Source.")
 		return
 	}
+	callUnlocked("locate", stack.Node(), host) // That settles the app's output folder.
 	dir, outdir := physical(dir), physical(*cdktf.App_Of(stack).Outdir())
-	if below, err := filepath.Rel(dir, outdir); inPlace || err == nil && filepath.IsLocal(below) {
+	if inPlace || isWithin(dir, outdir) {
 		stackDir := filepath.Join(outdir, "stacks", *stack.Node().Id())
 		if relative, err := filepath.Rel(stackDir, dir); err == nil {
 			call.Source = new(filepath.ToSlash(relative) + "/")

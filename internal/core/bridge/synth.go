@@ -42,6 +42,9 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 		}
 	}()
 	load() // It mends functions that the program may call before it makes one of our constructs.
+	if config, err = withOutput(config); err != nil {
+		return nil, err
+	}
 	root = cdktf.NewApp(config)
 	Locate(root) // From here on, the app's synth is ours.
 	declare(root)

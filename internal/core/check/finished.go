@@ -15,13 +15,15 @@ var (
 	lostToken = &Rule{Name: "lost-token", Summary: "Go has not computed with a reference, encoded it or rounded it, which leaves a meaningless value."}
 	// FunctionEscape warns of text that a user may or may not have escaped for Terraform.
 	FunctionEscape = &Rule{Name: "function-escape", Severity: diag.Warning, Summary: "Text given to one of cdktf's functions has no backslash that Terraform reads as an escape."}
-	// IdleAspect only warns, since running the aspect would change what existing programs deploy.
-	IdleAspect = &Rule{Name: "idle-aspect", Severity: diag.Warning, Summary: "An aspect is on a stack or within one, since cdktf runs no other."}
+	// IdleAspect refuses the aspect, since running it would change what existing programs deploy.
+	IdleAspect = &Rule{Name: "idle-aspect", Summary: "An aspect is on a stack or within one, since cdktf runs no other."}
 )
 
 // Block is a block or a local of a finished stack, with those of its values that may be at fault.
 type Block struct {
 	Address, Construct string
+	// Provider is the address of the provider block that a resource waits for.
+	Provider string
 	// A Value's Path has Terraform's names and indexes, with dots between. Its Text is a string, a key or a number.
 	Values         []struct{ Path, Text string }
 	Iterators      []string
@@ -54,7 +56,6 @@ func (b *Block) checkTemplate(path, template string, declared func(address strin
 	}.check(template)
 	if strings.HasPrefix(b.Address, "var.") && top == "default" {
 		finding := templateReference.Finding("", "has a reference, but Terraform takes a default as plain text", "Use a local, or coalesce where the variable is read.")
-		finding.Severity = diag.Warning
 		return finding, findings == nil && tokens.HasExpression(template)
 	}
 	if findings == nil {
@@ -79,10 +80,9 @@ func (b *Block) remainsOfToken(path, text string) (finding diag.Finding, found b
 			"Let Terraform do that, with a function such as cdktf.Fn_Jsonencode, Fn_Base64encode or Fn_Upper."), true
 	case tokens.HoldsChangedNumber(text):
 		return lostToken.Finding("", "has a reference to a number that Go has computed with or rounded", useOperators), true
-	case tokens.MayHoldNumberAsInteger(text):
-		finding = lostToken.Finding("", IntOfReference, useOperators)
-		finding.Severity = diag.Warning
-		return finding, true
+	// In a schema, that number is the lower bound of an int64.
+	case tokens.MayHoldNumberAsInteger(text) && !strings.HasSuffix("."+path, ".minimum"):
+		return lostToken.Finding("", IntOfReference, useOperators), true
 	}
 	return finding, false
 }

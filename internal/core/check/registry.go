@@ -34,7 +34,7 @@ type Section struct {
 }
 
 var registry = []Section{{"Every provider and module", []*Rule{
-	required, blockCount, Encodable, ComposedText, templateSyntax, templateReference, templateFunction, lostToken, FunctionEscape, IdleAspect,
+	required, blockCount, Encodable, ComposedText, templateSyntax, templateReference, templateFunction, lostToken, FunctionEscape, IdleAspect, DependencyCycle,
 	Misuse, ProviderAlias, StableAddress, ModuleValidation, ruleName,
 }}}
 

@@ -118,6 +118,12 @@ var builtinObjects = map[string][]string{
 // addressLength is the number of names in an address that starts with a keyword.
 var addressLength = map[string]int{"var": 2, "local": 2, "module": 2, "data": 3, "ephemeral": 3, "resource": 3}
 
+// addressIn returns the address of the block or the local that a reference starts with.
+func addressIn(names []string) string {
+	length := min(len(names), max(addressLength[names[0]], 2))
+	return strings.TrimPrefix(strings.Join(names[:length], "."), "resource.")
+}
+
 func (s templateScope) has(names []string) bool {
 	if attributes, builtin := builtinObjects[names[0]]; builtin {
 		return len(names) > 1 && slices.Contains(attributes, names[1]) && (names[0] != "count" || s.count) && (names[0] != "each" || s.forEach)
@@ -128,7 +134,7 @@ func (s templateScope) has(names []string) bool {
 	case len(names) < length, strings.HasPrefix(names[0], placeholder.IteratorPrefix):
 		return false
 	case s.declared != nil:
-		return s.declared(strings.TrimPrefix(strings.Join(names[:length], "."), "resource."))
+		return s.declared(addressIn(names))
 	default:
 		// A resource type begins with its provider's name and an underscore.
 		return isKeyword || strings.Contains(names[0], "_")

@@ -12,6 +12,8 @@ import (
 type Finished struct {
 	Path   string
 	Blocks []*check.Block
+	// Suspects are the blocks that may be in a cycle, with their values that refer to others.
+	Suspects []*check.Block
 	// Declared has every address that an expression may refer to.
 	Declared []string
 	// IdleAspects are the paths of the constructs around the stack that have an aspect.
@@ -37,7 +39,7 @@ func (a *App) CheckFinished(finished *Finished) (findings []diag.Finding) {
 		if options := a.options(path); !options.Enables(check.Lookup(finding.Rule)) {
 			return
 		}
-		if m := members[path]; m != nil {
+		if m := members[path]; m != nil && finding.Position.File == "" {
 			finding.Position = m.place(diag.Finding{}).Position
 		}
 		finding.Subject = path
@@ -47,6 +49,10 @@ func (a *App) CheckFinished(finished *Finished) (findings []diag.Finding) {
 		for _, finding := range block.Check(func(address string) bool { return declared[address] }) {
 			report(block.Construct, finding)
 		}
+	}
+	for _, cycle := range check.Cycles(finished.Suspects) {
+		finding := cycleFinding(cycle, members)
+		report(finding.Subject, finding)
 	}
 	for _, function := range finished.EscapesRead {
 		report(s.Path, check.EscapeRead(function))

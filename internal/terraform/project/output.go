@@ -3,14 +3,20 @@ package project
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
-const manifestName = "manifest.json"
+const (
+	defaultOutdir = "cdktf.out"
+	manifestName  = "manifest.json"
+	stacksFolder  = "stacks"
+)
 
 // Stack is a stack's entry in cdktf's manifest.json. Its paths are relative to the folder.
 type Stack struct {
@@ -20,23 +26,39 @@ type Stack struct {
 	Dependencies []string
 }
 
-// OutputFolder returns where the project in or above dir synthesizes to. Without a cdktf.json, that is cdktf.out in dir.
-func OutputFolder(dir string) (string, error) {
+// OutputSetting returns where a program that runs in dir synthesizes to, as the cdktf.json there writes it.
+func OutputSetting(dir string) (string, error) {
+	file := filepath.Join(dir, FileName)
+	text, err := files.Read(file, maxFileMiB)
+	if errors.Is(err, fs.ErrNotExist) {
+		return defaultOutdir, nil
+	} else if err != nil {
+		return "", err
+	}
 	var settings struct{ Output string }
-	if file, found := files.Find(dir, FileName); found {
-		text, err := files.Read(file, maxFileMiB)
-		if err != nil {
-			return "", err
-		}
-		if err := json.Unmarshal(text, &settings); err != nil {
-			return "", decodingError(file, text, err)
-		}
-		dir = filepath.Dir(file)
+	if err := json.Unmarshal(text, &settings); err != nil {
+		return "", decodingError(file, text, err)
 	}
-	if filepath.IsAbs(settings.Output) {
-		return settings.Output, nil
+	return cmp.Or(settings.Output, defaultOutdir), nil
+}
+
+// OutputFolder returns the output of a program that has run in dir, or else that of the project in or above dir.
+func OutputFolder(dir string) (string, error) {
+	if _, err := os.Stat(filepath.Join(dir, defaultOutdir, manifestName)); err != nil {
+		if file, found := files.Find(dir, FileName); found {
+			dir = filepath.Dir(file)
+		}
 	}
-	return filepath.Join(dir, cmp.Or(settings.Output, "cdktf.out")), nil
+	outdir, err := OutputSetting(dir)
+	return Resolve(dir, outdir), err
+}
+
+// Resolve returns a path that is absolute, or else relative to dir.
+func Resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 // Stacks returns the stacks of the last synth, by id.

@@ -14,6 +14,24 @@ import (
 // unfinished is a folder in the output, from the start of a synth until one succeeds. It holds the staging folders.
 const unfinished = ".unfinished"
 
+// Begin makes an output folder, and marks it as unfinished. cdktf would fail to make one that another program is making.
+func Begin(outdir string) error {
+	for _, name := range []string{stacksFolder, unfinished} {
+		if err := os.MkdirAll(filepath.Join(outdir, name), 0o777); err != nil && !errors.Is(err, fs.ErrExist) { // Another synth may remove the mark at once.
+			return unchanged(outdir, err)
+		}
+	}
+	return nil
+}
+
+// CheckFinished returns an error if the files in an output folder are not those of the last synth.
+func CheckFinished(outdir string) error {
+	if _, err := os.Stat(filepath.Join(outdir, unfinished)); err == nil {
+		return fmt.Errorf(`the last synth into %s failed or is still running, so the stacks there are older than the program; run "cdktf synth" or "go run ." until it passes`, outdir)
+	}
+	return nil
+}
+
 // Staging is the folder that one synth writes into. Other synths of the same output wait until it is published or discarded.
 type Staging struct {
 	Dir    string
@@ -24,18 +42,18 @@ type Staging struct {
 // Stage waits for its turn, removes what a killed synth has left, and makes a staging folder.
 func Stage(outdir string) (*Staging, error) {
 	s := &Staging{outdir: outdir}
-	if err := s.begin(); err != nil {
+	if err := Begin(outdir); err != nil {
+		return nil, err
+	}
+	if err := s.takeTurn(); err != nil {
 		s.Discard()
 		return nil, unchanged(outdir, err)
 	}
 	return s, nil
 }
 
-func (s *Staging) begin() (err error) {
+func (s *Staging) takeTurn() (err error) {
 	parent := filepath.Join(s.outdir, unfinished)
-	if err := os.MkdirAll(s.outdir, 0o777); err != nil {
-		return err
-	}
 	if s.lock, err = files.Lock(s.outdir); err != nil {
 		return err
 	}
@@ -72,7 +90,9 @@ func (s *Staging) Publish() error {
 	if err != nil {
 		return unchanged(s.outdir, err)
 	}
-	_ = os.RemoveAll(filepath.Join(s.outdir, unfinished)) // The output is whole in any case.
+	// Terraform puts plans, backups and a backend's credentials beside a stack. The output is whole even if these fail.
+	_ = os.Chmod(filepath.Join(s.outdir, stacksFolder), 0o700)
+	_ = os.RemoveAll(filepath.Join(s.outdir, unfinished))
 	return nil
 }
 

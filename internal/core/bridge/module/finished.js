@@ -1,6 +1,7 @@
 // Picks from a finished stack what Go must look at: check.Block. Most stacks have nothing, and cost no call.
 "use strict";
 const cdktf = require("cdktf");
+const { Dependencies } = require("./cycles");
 const { escapesRead } = require("./mends");
 
 // How many names follow each keyword, and the first word of its blocks' addresses.
@@ -28,10 +29,16 @@ function* blocksOf(json) {
 
 const providerAddress = (name, alias) => `provider.${name}${alias ? `.${alias}` : ""}`;
 
-function pick(keyword, body, declared) {
+// The address of the provider block through which a resource is made.
+const providerOf = (address, body) => `provider.${body?.provider ?? address.split(".").at(-2).split("_")[0]}`;
+
+function pick(keyword, address, body, declared, dependencies) {
   const block = { values: [], iterators: [], count: body?.count !== undefined, forEach: body?.for_each !== undefined, sensitive: keyword === "provider" || body?.sensitive === true };
   const consider = (value, path) => {
     const text = typeof value === "string" ? value : String(value);
+    if (text.includes("{") || path[1] === "replace_triggered_by") {
+      dependencies.addValue(address, path, text);
+    }
     if (suspicious.test(text) && suspicious.test(keyword === "variable" ? text : text.replace(plainReference, (all, address) => (declared.has(address) ? " " : all)))) {
       block.values.push({ path: path.join("."), text });
     }
@@ -57,6 +64,13 @@ function pick(keyword, body, declared) {
     }
   };
   walk(body);
+  if (keyword !== "locals" && Array.isArray(body?.depends_on)) {
+    body.depends_on.forEach((other, index) => dependencies.addValue(address, ["depends_on", index], `${other}`));
+  }
+  if (keywords[keyword][0] === 2) {
+    dependencies.addProvider(address, providerOf(address, body));
+  }
+  dependencies.addIterators(address, block.iterators);
   return block;
 }
 
@@ -85,9 +99,10 @@ function watch(stack, json) {
   const all = [...blocksOf(json)];
   const declared = new Set(all.filter(({ keyword }) => keyword !== "output" && keyword !== "provider").map(({ address }) => address));
   const blocks = new Map();
+  const dependencies = new Dependencies(declared);
   for (const { keyword, address, holder, label } of all) {
     const see = (body) => {
-      const block = pick(keyword, body, declared);
+      const block = pick(keyword, address, body, declared, dependencies);
       if (block.values.length > 0) {
         blocks.set(address, { ...block, address });
       }
@@ -102,9 +117,11 @@ function watch(stack, json) {
   }
   return () => {
     const finished = { path: stack.node.path, idleAspects: idleAspects(stack), escapesRead: [...(escapesRead.get(stack) ?? [])].sort() };
-    if (blocks.size > 0) {
+    const suspects = dependencies.suspects();
+    if (blocks.size + suspects.length > 0) {
       const pathOf = constructPaths(stack);
-      return { ...finished, declared: [...declared], blocks: [...blocks.values()].map((block) => ({ ...block, construct: pathOf(block.address) })) };
+      const withConstruct = (block) => ({ ...block, construct: pathOf(block.address) });
+      return { ...finished, declared: [...declared], blocks: [...blocks.values()].map(withConstruct), suspects: suspects.map(withConstruct) };
     }
     return finished.idleAspects.length + finished.escapesRead.length > 0 ? finished : undefined;
   };

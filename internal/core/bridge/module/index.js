@@ -28,6 +28,12 @@ class Calls {
     return cdktf.Token.asString(go.element(number).interpolationForAttribute(path));
   }
 
+  // Node.js keeps the one that the program had when it started jsii.
+  static workingDirectory(host) {
+    go.connect(host);
+    return process.cwd();
+  }
+
   static locate(node, host) {
     go.connect(host);
     return JSON.stringify({ app: stacks.appId(node), path: node.path });

@@ -5,6 +5,7 @@ const cdktf = require("cdktf");
 const go = require("./go");
 const literals = require("./literals");
 const { stackOverrides, toText } = require("./objects");
+const { followSettings } = require("./outdir");
 
 // By root. An id is random, since Go's state may outlive this process.
 const appIds = new WeakMap();
@@ -14,6 +15,7 @@ let inspectsOnValidation = true;
 
 function appId({ root }) {
   if (!appIds.has(root)) {
+    followSettings(root);
     appIds.set(root, crypto.randomUUID());
   }
   return appIds.get(root);

@@ -65,6 +65,11 @@ function validate(app, all, session) {
   stopOnErrors(app, app.skipValidation ? [] : stacks.inspect(app, all), reports);
 }
 
+// The settings of a stack's local backend, which is also what Terraform takes if there is none.
+const localBackend = ({ terraform }) => (terraform?.backend || terraform?.cloud ? terraform.backend?.local : {});
+
+const textsOf = (settings) => settings && Object.fromEntries(Object.entries(settings).filter(([, value]) => typeof value === "string"));
+
 function writeInto(outdir, app) {
   const all = app.node.findAll().filter(TerraformStack.isStack);
   const manifest = new Manifest(app.manifest.version, outdir, app.hclOutput);
@@ -94,14 +99,16 @@ function writeInto(outdir, app) {
     manifest.forStack(stack).annotations = annotationsOf(stack);
   }
   manifest.writeToFile();
-  return manifest;
+  return { manifest, rendered };
 }
 
 function synth(app) {
-  const staging = go.ask("stage", path.resolve(app.outdir));
+  const outdir = path.resolve(app.outdir);
+  const staging = go.ask("stage", outdir);
   try {
-    const manifest = writeInto(staging, app);
-    go.ask("publish");
+    const { manifest, rendered } = writeInto(staging, app);
+    const written = rendered.map(({ stack, json }) => ({ id: stack.node.id, dir: path.join(outdir, manifest.forStack(stack).workingDirectory), local: textsOf(localBackend(json)) }));
+    go.ask("publish", JSON.stringify({ workingDirectory: process.cwd(), outdir, stacks: written }));
     app.manifest.stacks = manifest.stacks;
   } catch (failure) {
     if (isInterrupted(failure)) {

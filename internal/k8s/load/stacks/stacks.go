@@ -94,6 +94,9 @@ func openOutput(dir string) (_ *output, err error) {
 	case err != nil:
 		return nil, fmt.Errorf(`%w; run "cdktf synth" again, or name the folder that holds manifest.json with --output`, err)
 	}
+	if err := project.CheckFinished(dir); err != nil {
+		return nil, err
+	}
 	return &output{dir: dir, entries: entries, read: map[string]*synthesized.Stack{}}, nil
 }
 
