@@ -250,3 +250,14 @@ func TestAMoveKeepsTheType(t *testing.T) {
 	newConfigMap(p.stack, "leaving", nil).MoveToId(new("kubernetes_manifest.leaving"))
 	assert.Equal(t, []string{"moved-type MoveFromId", "moved-type MoveToId"}, findings(p.problems()))
 }
+
+func TestAnAspectMayReferToAnotherStack(t *testing.T) {
+	p := newProgram(t)
+	other := p.addStack("other")
+	theirs, reader := newConfigMap(other, "settings", nil), newConfigMap(p.stack, "reader", nil)
+	newConfigMap(p.stack, "settings", nil) // It has the same address.
+	cdktf.Aspects_Of(reader).Add(&aspect{func(constructs.IConstruct) { reader.SetData(&map[string]*string{"id": theirs.Id()}) }})
+
+	assert.Contains(t, at(p.synth(), "resource.kubernetes_config_map_v1.reader.data.id"), "data.terraform_remote_state.cross-stack-reference-input-other")
+	assert.Contains(t, p.file("other"), "cross-stack-output-kubernetes_config_map_v1settingsid")
+}

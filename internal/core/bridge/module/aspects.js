@@ -25,7 +25,7 @@ Object.defineProperty(Aspects.prototype, "all", {
   },
 });
 
-// Runs the aspects of all stacks, and then next, in which a synthesizer does not run them again.
+// Runs the aspects of all stacks, and then next, in which a synthesizer does not run them again. It is told whether there were any.
 function runAspects(stacks, next) {
   // cdktf tells aspects apart by their identity.
   const proxies = new Map();
@@ -36,7 +36,7 @@ function runAspects(stacks, next) {
     return proxies.get(aspect);
   };
   showing((aspects) => aspects.map(proxyOf), () => stacks.forEach((stack) => invokeAspects(stack)));
-  return showing((aspects) => aspects.filter((aspect) => !proxies.has(aspect)), next);
+  return showing((aspects) => aspects.filter((aspect) => !proxies.has(aspect)), () => next(proxies.size > 0));
 }
 
 module.exports = { runAspects };

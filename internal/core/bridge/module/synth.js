@@ -12,6 +12,7 @@ const go = require("./go");
 const { addGuards } = require("./guards");
 const { hclOf } = require("./hcl");
 const { writeJSON, writeText } = require("./json");
+const literals = require("./literals");
 const { view } = require("./objects");
 const stacks = require("./stacks");
 
@@ -57,7 +58,13 @@ function stopOnErrors(app, errors, reports = []) {
 // Our rules come last, and so see what the program's aspects, validations and synthesizers have left.
 function validate(app, all, session) {
   all.forEach(stacks.prepare);
-  const reports = runAspects(all, () => stacks.withoutInspection(() => all.flatMap((stack) => runSynthesizer(stack, session))));
+  const reports = runAspects(all, (anyRan) => {
+    // cdktf would miss a reference between stacks that an aspect adds, and read it as one within the stack.
+    if (anyRan && all.length > 1) {
+      all.forEach(literals.prepareStack);
+    }
+    return stacks.withoutInspection(() => all.flatMap((stack) => runSynthesizer(stack, session)));
+  });
   const ofApp = app.skipValidation ? [] : app.node.validate();
   if (ofApp.length > 0) {
     reports.push(appValidationFailure(ofApp.join("\n  ")).message);
