@@ -25,7 +25,7 @@ func TestEditsAndSettersOutlastLaterCalls(t *testing.T) {
 		_, ns := shopIn(app)
 		web := ns.Deployment("web", server())
 		web.Resource().Spec().SetMinReadySeconds(new(7.0))
-		web.Resource().AddOverride(new("spec.paused"), true)
+		web.Resource().AddOverride(new("spec.progress_deadline_seconds"), 90)
 		web.Edit(func(config *deploymentv1.DeploymentV1Config) {
 			config.Spec.MinReadySeconds = new(5.0)
 			config.Spec.Template.Spec.AutomountServiceAccountToken = new(false)
@@ -36,7 +36,7 @@ func TestEditsAndSettersOutlastLaterCalls(t *testing.T) {
 	})
 	stack.Has(t, "kubernetes_deployment_v1.deployment_shop_web", object{
 		"lifecycle": object{"prevent_destroy": true},
-		"spec": object{"min_ready_seconds": 7, "paused": true, "replicas": "2", "template": object{
+		"spec": object{"min_ready_seconds": 7, "progress_deadline_seconds": 90, "replicas": "2", "template": object{
 			"spec": object{"automount_service_account_token": false, "service_account_name": "web"},
 		}},
 	})

@@ -220,6 +220,6 @@ func TestMistakesInCalls(t *testing.T) {
 
 		edited := ns.Deployment("edited", server())
 		edited.Edit(func(c *deploymentv1.DeploymentV1Config) { c.Spec.MinReadySeconds = new(-1.0) }) // want: Spec.MinReadySeconds [workload-counts]
-		edited.Edit(func(c *deploymentv1.DeploymentV1Config) { c.Spec.Paused = new(true) })
+		edited.Edit(func(c *deploymentv1.DeploymentV1Config) { c.Spec.RevisionHistoryLimit = new(3.0) })
 	})
 }

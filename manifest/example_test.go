@@ -32,6 +32,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	web.Spec.Replicas = jsii.String("3")
+	web.Spec.Template.Spec.AutomountServiceAccountToken = jsii.Bool(false)
 	resources := set.AddTo(stack)
 
 	fmt.Println(len(resources), tf.Synth(app))

@@ -1179,8 +1179,8 @@ type SeccompProfile struct {
 	// ReplicationController.
 	LocalhostProfile *string `tf:"localhost_profile"`
 	// Type indicates which kind of seccomp profile will be applied. Valid options are: Localhost, RuntimeDefault,
-	// Unconfined. One of: "Localhost", "RuntimeDefault", "Unconfined". Default: "Unconfined". Setting, changing
-	// or removing this replaces the resource in Job, Pod and ReplicationController.
+	// Unconfined. One of: "Localhost", "RuntimeDefault", "Unconfined". Setting, changing or removing this
+	// replaces the resource in Job, Pod and ReplicationController.
 	Type *string `tf:"type"`
 }
 

@@ -231,13 +231,14 @@ func TestOneMistakeInAHelperIsOneWarning(t *testing.T) {
 	for s, stack := range []cdktf.TerraformStack{p.stack, p.addStack("other")} {
 		for i := range 4 {
 			config := podConfig(container("main"))
-			config.Metadata.Name, config.Spec.SecurityContext = new(fmt.Sprintf("pod%d%d", s, i)), &podspec.PodSecurityContext{SeccompProfile: &podspec.SeccompProfile{}}
+			config.Metadata.Name = new(fmt.Sprintf("pod%d%d", s, i))
+			config.Spec.Container[0].ReadinessProbe = &podspec.Probe{HttpGet: &podspec.HttpGet{Port: new("web")}}
 			podv1.NewPodV1(stack, config.Metadata.Name, config)
 		}
 	}
 	warnings := p.warnings()
 	require.Len(t, warnings, 1)
-	assert.Regexp(t, `^main/pod00: .* The same holds for main/pod01 Spec.SecurityContext.SeccompProfile.Type \(\S+app_test.go:\d+\), .* other/pod13 .*\[seccomp-unconfined\]$`, warnings[0])
+	assert.Regexp(t, `^main/pod00: .* The same holds for main/pod01 Spec.Container\[0\].ReadinessProbe.HttpGet.Port \(\S+app_test.go:\d+\), .* other/pod13 .*\[probe-port\]$`, warnings[0])
 
 	tf.FailOnWarnings(p.app)
 	assert.Len(t, p.problems(), 8)

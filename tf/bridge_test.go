@@ -146,7 +146,7 @@ func addRandomManifests(p *program, token string, numberToken *float64) {
 		for j := range 20 {
 			content[fmt.Sprint("field", j)] = value(3)
 		}
-		tf.DisableRules(manifest.NewManifest(p.stack, new(fmt.Sprint("thing", i)), &manifest.ManifestConfig{Manifest: content}), "template-syntax", "template-reference", "manifest-result", "manifest-null")
+		tf.DisableRules(manifest.NewManifest(p.stack, new(fmt.Sprint("thing", i)), &manifest.ManifestConfig{Manifest: content}), "template-syntax", "template-reference", "manifest-result")
 	}
 }
 
@@ -168,7 +168,7 @@ func TestAStackMayRewriteItsJSON(t *testing.T) {
 
 func TestKeysOfJsiiAreData(t *testing.T) {
 	p := newProgram(t)
-	spec := map[string]any{"$jsii.byref": "Object@1", "nested": map[string]any{"$jsii.map": map[string]any{"a": nil}}, "text": "\u2028<&>\x00😀"}
+	spec := map[string]any{"$jsii.byref": "Object@1", "nested": map[string]any{"$jsii.map": map[string]any{"a": "b"}}, "text": "\u2028<&>\x00😀"}
 	manifest.NewManifest(p.stack, new("thing"), &manifest.ManifestConfig{Manifest: map[string]any{
 		"apiVersion": "example.com/v1", "kind": "Thing", "metadata": map[string]any{"name": "thing"}, "spec": spec,
 	}})

@@ -87,7 +87,7 @@ func TestDynamicValues(t *testing.T) {
 		Empty string `json:"empty,omitempty"`
 	}
 	p := newProgram(t)
-	tf.DisableRules(p.stack, "manifest-result") // It refuses the null, which must still be written.
+	tf.DisableRules(p.stack, "manifest-result") // It refuses the null in the list, which must still be written.
 	settings := newConfigMap(p.stack, "settings", nil)
 	manifest.NewManifest(p.stack, new("widget"), &manifest.ManifestConfig{Manifest: map[string]any{
 		"apiVersion": "example.com/v1", "kind": "Widget",
@@ -100,7 +100,7 @@ func TestDynamicValues(t *testing.T) {
 		"apiVersion": "example.com/v1", "kind": "Widget",
 		"metadata": map[string]any{"name": address + "metadata[0].name}"},
 		"spec":     map[string]any{"size": "${9007199254740993}"},
-		"data":     []any{1.0, nil, address + "immutable}", address + "metadata[0]}", address + "data}", map[string]any{"gone": nil}},
+		"data":     []any{1.0, nil, address + "immutable}", address + "metadata[0]}", address + "data}", map[string]any{}},
 	}, at(p.synth(), "resource.kubernetes_manifest.widget.manifest"))
 }
 

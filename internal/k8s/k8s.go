@@ -14,6 +14,13 @@ const (
 	Version = "3.1.0"
 )
 
+// defaultsAtSynth takes the place of a default of the provider's that synth corrects or refuses. "" is no fixed one.
+var defaultsAtSynth = map[[2]string]string{
+	{"storage_class", "allow_volume_expansion"}: "false",
+	{"rbac.Subject", "namespace"}:               "",
+	{"podspec.SeccompProfile", "type"}:          "",
+}
+
 // Profile returns the profile for any version of hashicorp/kubernetes, from any registry, and nil for other providers.
 func Profile(source string) *profile.Profile {
 	if !strings.HasSuffix("/"+strings.ToLower(source), "/"+Source) {
@@ -25,6 +32,9 @@ func Profile(source string) *profile.Profile {
 		Describe: fields.Describe,
 		Facts: func(subject, field string) profile.Facts {
 			facts := fields.Facts(subject, field)
+			if written, differs := defaultsAtSynth[[2]string{fields.Kind(subject), field}]; differs {
+				facts.Default = written
+			}
 			facts.Updates = updateNote(subject, field)
 			return facts
 		},

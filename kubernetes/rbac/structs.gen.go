@@ -91,7 +91,7 @@ type Subject struct {
 	Kind *string `tf:"kind,required"`
 	// The name of the resource to bind to. Required.
 	Name *string `tf:"name,required"`
-	// The Namespace of the subject resource. Default: "default".
+	// The Namespace of the subject resource.
 	Namespace *string `tf:"namespace"`
 }
 

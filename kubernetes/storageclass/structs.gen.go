@@ -12,7 +12,7 @@ import (
 // StorageClassConfig configures a [StorageClass].
 type StorageClassConfig struct {
 	_ rules.Kubernetes `tf:"kubernetes_storage_class"`
-	// Indicates whether the storage class allow volume expand. Default: true.
+	// Indicates whether the storage class allow volume expand. Default: false.
 	AllowVolumeExpansion *bool `tf:"allow_volume_expansion"`
 	// Restrict the node topologies where volumes can be dynamically provisioned. Setting or removing this
 	// replaces the resource.

@@ -12,7 +12,7 @@ import (
 // StorageClassV1Config configures a [StorageClassV1].
 type StorageClassV1Config struct {
 	_ rules.Kubernetes `tf:"kubernetes_storage_class_v1"`
-	// Indicates whether the storage class allow volume expand. Default: true.
+	// Indicates whether the storage class allow volume expand. Default: false.
 	AllowVolumeExpansion *bool `tf:"allow_volume_expansion"`
 	// Restrict the node topologies where volumes can be dynamically provisioned. Setting or removing this
 	// replaces the resource.

@@ -2,17 +2,20 @@ package accuracy
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
-// The provider drops these sources from a pod's volume, which then applies as an emptyDir.
-var droppedVolumeSource = regexp.MustCompile(`\.Volume\[\d+\]\.(Local|CephFs)$`)
-
-func isDataLoss(problem *tf.Problem) bool { return droppedVolumeSource.MatchString(problem.Field) }
+// isDataLoss reports whether a problem is about a config that applies, and loses or garbles something on the way.
+// The rules' own cases confirm each such rule on the real stack.
+func isDataLoss(problem *tf.Problem) bool {
+	return slices.ContainsFunc(check.Sections(), func(section check.Section) bool {
+		return section.Title == "The provider's silent traps" && slices.Contains(section.Rules, check.Lookup(problem.Rule))
+	})
+}
 
 type score struct{ caught, total int }
 

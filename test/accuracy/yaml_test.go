@@ -17,7 +17,9 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
@@ -140,6 +142,7 @@ func (d *dryRun) compare(t *testing.T, body object, theirs outcome, ours opinion
 	if slices.ContainsFunc(check.Run(root, check.Options{}), func(f diag.Finding) bool { return f.Rule == "manifest-unknown-field" }) {
 		return "refused, and warned of an unknown field"
 	}
+	corrections.Apply(root, snapshot.Context{})
 	declared := &model.Declaration{}
 	if ours.way == "converted" && new(sent.Objects).Add(declared, root, nil) && d.ask(t, declared.Body).Outcome == accepted {
 		return "refused, but accepted as the provider sends it"
@@ -178,7 +181,7 @@ func failsLater(body object, err error) bool {
 		providerRefuses := problem.Rule == "manifest-object" || problem.Rule == "manifest-list-key" // The dry run is no server-side apply.
 		podsNeverStart := strings.Contains(problem.Message, "no pod can be created")
 		allocationFails := strings.Contains(strings.ToLower(problem.Field), "nodeport") && problem.Message == "is out of range"
-		return !providerRefuses && !podsNeverStart && !allocationFails
+		return !providerRefuses && !podsNeverStart && !allocationFails && !isDataLoss(problem)
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/tf"
 )
@@ -38,6 +39,7 @@ func ToHcl(block any) string {
 func Validate(block any) error {
 	root := tree.Build(block)
 	defer root.Release()
+	snapshot.Registered.Correct(root, snapshot.Context{})
 	errs := diag.Only(diag.Error, check.Run(root, check.Options{Own: check.OwnRuleOf(block)}))
 	if root.IsAbsent() {
 		errs = append(errs, check.NilConfig(reflect.TypeOf(block).Elem().String()))

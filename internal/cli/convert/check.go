@@ -6,8 +6,10 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
+	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/manifest"
@@ -21,6 +23,8 @@ func Check(set *manifest.Set, external []apprules.External) (findings []diag.Fin
 	for i, o := range set.Objects {
 		written, config := origin.Of(o), tree.Build(o.Config)
 		declarations[i] = written.Declaration()
+		corrections.Apply(config, snapshot.Context{})
+		declarations[i].LeavesTokenToAccount = corrections.LeavesTokenToAccount(config)
 		reported := map[string]bool{}
 		for _, finding := range check.Run(config, check.Options{Own: check.OwnRuleOf(o.Config)}) {
 			finding = written.Restate(finding)

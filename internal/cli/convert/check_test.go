@@ -9,10 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
+	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 	"github.com/kubesynth/kubesynth/internal/testbed"
@@ -30,6 +31,7 @@ func TestFindingsSpeakOfTheYAML(t *testing.T) {
 	// The Secret has an error, so the key that it lacks is not reported.
 	assert.Equal(t, []string{
 		`5 error data-key stringData["bad key"]`,
+		"21 error account-token spec.template.spec.automountServiceAccountToken",
 		"22 warning missing-object spec.template.spec.serviceAccount",
 		"31 error missing-key spec.template.spec.containers[0].env[0].valueFrom.configMapKeyRef.key",
 		"43 error privilege-escalation spec.containers[0].securityContext.privileged",
@@ -56,7 +58,9 @@ spec: {rules: [{http: {paths: [{path: /, backend: {service: {name: web, port: {n
 func checkAsSent(set *manifest.Set) []apprules.Finding {
 	var objects sent.Objects
 	for _, o := range set.Objects {
-		objects.Add(&model.Declaration{Subject: o.String()}, tree.Build(o.Config), nil)
+		config := tree.Build(o.Config)
+		corrections.Apply(config, snapshot.Context{})
+		objects.Add(&model.Declaration{Subject: o.String()}, config, nil)
 	}
 	return apprules.Check(objects.ForRules(), apprules.Options{})
 }
@@ -95,7 +99,7 @@ func TestPublicManifestsGetNoFinding(t *testing.T) {
 	require.NoError(t, err)
 	loaded := 0
 	for _, path := range paths {
-		if set, err := manifest.Load(manifest.Options{}, manifest.Files(path)); err == nil {
+		if set, err := manifest.Load(manifest.Options{}, manifest.Files(path, publicAccounts)); err == nil {
 			loaded++
 			assert.Empty(t, convert.Check(set, nil))
 			assert.Empty(t, checkAsSent(set))
@@ -104,10 +108,10 @@ func TestPublicManifestsGetNoFinding(t *testing.T) {
 	assert.GreaterOrEqual(t, loaded, len(paths)-1, "one has a misplaced field")
 }
 
-func TestADroppedMinReadySecondsIsReported(t *testing.T) {
+func TestAValueThatTheTypedResourceWouldLoseGetsAManifest(t *testing.T) {
 	set := load(t, manifest.Options{}, sampleOf(t, `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {minReadySeconds: 3,
   selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "db:1"}]}}}}`))
-	findings := convert.Check(set, nil)
-	require.Len(t, findings, 1)
-	assert.Equal(t, []any{diag.Warning, "spec.minReadySeconds"}, []any{findings[0].Severity, findings[0].Path})
+	assert.Empty(t, convert.Check(set, nil))
+	assert.Equal(t, "kubernetes_manifest", set.Objects[0].Type)
+	assert.Equal(t, "spec.minReadySeconds", set.Notices[0].Field)
 }

@@ -27,12 +27,16 @@ var invalidSamples = []string{"k8spatterns--priority-class.yaml"}
 
 var namesNamespace = regexp.MustCompile(`(?m)^\s+namespace: `)
 
+// publicAccounts has the accounts that public manifests name and do not declare.
+const publicAccounts = "testdata/accounts.yaml"
+
 // corpus returns our fixtures, and the public manifests when they are there.
 func corpus(t *testing.T) []sample {
 	samples := []sample{{path: fixture(t, "typed")}, {path: fixture(t, "untyped")}}
 	t.Run("find the public manifests", func(t *testing.T) {
 		paths, err := filepath.Glob(filepath.Join(testbed.Shared(t, "manifests"), "*.yaml"))
 		require.NoError(t, err)
+		samples = append(samples, sample{path: publicAccounts})
 		for i, path := range paths {
 			text, err := os.ReadFile(path)
 			require.NoError(t, err)

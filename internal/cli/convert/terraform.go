@@ -8,6 +8,9 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/defaults"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
@@ -23,7 +26,10 @@ func settings() body {
 func address(o *manifest.Object) string { return o.Type + "." + o.ID }
 
 func resourceBody(o *manifest.Object) body {
-	resource := defaults.Written(o.Config).ToTerraform()
+	config := tree.Build(defaults.Written(o.Config))
+	defer config.Release()
+	correction := corrections.Apply(config, snapshot.Context{})
+	resource := correction.Body(config, tree.Encoding{})
 	if len(o.DependsOn) > 0 {
 		addresses := make([]any, len(o.DependsOn))
 		for i, dependency := range o.DependsOn {
@@ -31,10 +37,26 @@ func resourceBody(o *manifest.Object) body {
 		}
 		resource["depends_on"] = addresses
 	}
-	if lifecycle := lifecycleBody(o); lifecycle != nil {
+	if lifecycle := ignoring(lifecycleBody(o), correction.Ignored); lifecycle != nil {
 		resource["lifecycle"] = lifecycle
 	}
 	return resource
+}
+
+// ignoring adds paths to a lifecycle block, which may be nil.
+func ignoring(lifecycle body, paths []string) body {
+	if paths == nil || lifecycle["ignore_changes"] == "all" {
+		return lifecycle
+	}
+	if lifecycle == nil {
+		lifecycle = body{}
+	}
+	ignored, _ := lifecycle["ignore_changes"].([]any)
+	for _, path := range paths {
+		ignored = append(ignored, path)
+	}
+	lifecycle["ignore_changes"] = ignored
+	return lifecycle
 }
 
 func importBody(o *manifest.Object) body {

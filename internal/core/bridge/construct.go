@@ -68,6 +68,7 @@ func createUnlocked(e *element.Element, self cdktf.TerraformElement, scope const
 	c := &Construct{Element: e, number: len(host.constructs)}
 	host.constructs = append(host.constructs, c)
 	e.Ask = func() *element.Member { return fromJSON[*element.Member](call("describe", c.number)) }
+	e.Resend = func() { host.changed(c) }
 	err := attempt(func() {
 		if scope == nil || id == nil {
 			panic(errors.New("its scope or id is nil; pass a stack and a name"))

@@ -35,7 +35,7 @@ type Section struct {
 
 var registry = []Section{{"Every provider and module", []*Rule{
 	required, blockCount, Encodable, ComposedText, templateSyntax, templateReference, templateFunction, lostToken, FunctionEscape, IdleAspect, DependencyCycle,
-	Misuse, ProviderAlias, StableAddress, ModuleValidation, ruleName,
+	Misuse, OverrideGap, ProviderAlias, StableAddress, ModuleValidation, ruleName,
 }}}
 
 // Register adds rules to the one list of all that a program has. Call it from an init function.
@@ -76,7 +76,7 @@ func Names() (names []string) {
 var ruleName = &Rule{Name: "rule-name", Severity: diag.Warning, Summary: "A name given to `tf.DisableRules` is that of a rule which can be turned off."}
 
 // retired are the rules that no longer exist. A program may still turn them off.
-var retired = []string{"ephemeral-in-hcl"}
+var retired = []string{"ephemeral-in-hcl", "job-backoff-limit", "manifest-null", "manifest-secret", "run-as-non-root-overridden", "subject-namespace"}
 
 // CannotDisable returns the warning about a name that turns none of some rules off.
 func CannotDisable(name string, names []string) (finding diag.Finding, idle bool) {
@@ -96,6 +96,7 @@ func CannotDisable(name string, names []string) (finding diag.Finding, idle bool
 // These have their checks elsewhere: in the runtime, or beside Terraform's functions.
 var (
 	Misuse           = &Rule{Name: "misuse", Summary: "A setter has something to change, and `DependsOn` and `ReplaceTriggeredBy` hold only resources and references."}
+	OverrideGap      = &Rule{Name: "override-gap", Summary: "A block that an override adds to a list sets each field that synth would [correct](configs.md#corrected-values)."}
 	ProviderAlias    = &Rule{Name: "provider-alias", Summary: "No two blocks of one provider in a stack have the same alias, or both none."}
 	StableAddress    = &Rule{Name: "stable-address", Summary: "No other resource has a resource's stable address, or the one that it moves from."}
 	ModuleValidation = &Rule{Name: "module-validation", Summary: "A module's inputs pass its validation blocks."}

@@ -9,6 +9,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/placeholder"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
@@ -39,12 +40,16 @@ type Element struct {
 	OwnRule *check.Rule
 	// Ask has cdktf describe the element as it is now.
 	Ask func() *Member
+	// Resend has cdktf fetch the element's body again.
+	Resend func()
 
 	config    reflect.Value
 	nilConfig bool
 	root      *Place
 	// member is as of the last inspection, and nil after a change.
 	member *Member
+	// correction is the last inspection's, if that drew on more than the config. It is nil after a change.
+	correction *tree.Correction
 	// misuses are what went wrong in calls that have no error to return.
 	misuses []diag.Finding
 	// keptEmpty tells whether a block outlasts its last field: one that was given empty does, and
@@ -56,7 +61,7 @@ type Element struct {
 
 // New returns an element with a copy of a config, which points to a generated struct.
 func New(keyword Keyword, typeName string, config any) *Element {
-	e := &Element{Keyword: keyword, Type: typeName, caller: recordCaller(), config: reflect.ValueOf(config)}
+	e := &Element{Keyword: keyword, Type: typeName, Resend: func() {}, caller: recordCaller(), config: reflect.ValueOf(config)}
 	if e.nilConfig = e.config.IsNil(); e.nilConfig {
 		e.config = placeholder.Allocate(e.config.Type().Elem())
 	}
@@ -76,15 +81,19 @@ func Argument[T any](e *Element, name string) (value T) {
 	return value
 }
 
-// Body returns the config in Terraform's JSON syntax.
+// Body returns the corrected config in Terraform's JSON syntax.
 func (e *Element) Body(encoding tree.Encoding) map[string]any {
 	root := tree.Build(e.config.Interface())
 	defer root.Release()
-	return root.Body(encoding)
+	if e.correction == nil {
+		return e.correct(root, snapshot.Context{}).Body(root, encoding)
+	}
+	e.correction.Apply(root, nil)
+	return e.correction.Body(root, encoding)
 }
 
 // Changed must follow each change to the config or its overrides.
-func (e *Element) Changed() { e.member = nil }
+func (e *Element) Changed() { e.member, e.correction = nil, nil }
 
 // place gives a finding about a Go field the position and the spelling that the user wrote.
 func (e *Element) place(finding diag.Finding) diag.Finding {

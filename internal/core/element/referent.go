@@ -5,13 +5,12 @@ import (
 	"sync"
 
 	"github.com/kubesynth/kubesynth/internal/core/snapshot"
-	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // describe sets what cdktf knows about the element. Until the next setter, that decides what references to it are known.
 func (e *Element) describe(m *Member) {
 	m.Element, e.member = e, m
-	m.referents = sync.OnceValue(func() *tree.Node { return m.build(false) })
+	m.referents = sync.OnceValue(m.corrected)
 }
 
 // Literal implements tree.Referent.
@@ -24,7 +23,7 @@ func (p *Place) Literal() (value any, decided bool) {
 		// Outside a synth it holds only for now, so nothing is kept.
 		m = p.element.Ask()
 		m.Element = p.element
-		m.referents = func() *tree.Node { return m.build(false) }
+		m.referents = m.corrected
 	}
 	if m.Repeated || slices.Contains(m.refused, p.goPath()) {
 		return nil, false

@@ -51,6 +51,11 @@ type Member struct {
 
 	// referents is the tree that references to it read.
 	referents func() *tree.Node
+	// facts is what other objects mean for its correction.
+	facts any
+	// object and findings are the results of its inspection.
+	object   snapshot.Object
+	findings []diag.Finding
 	// refused has the paths of its errors. A reference to such a value stays unknown, so that one mistake is one error.
 	refused []string
 }
@@ -66,8 +71,21 @@ func (s *Stack) read(app *App) {
 	for _, m := range s.Members {
 		m.describe(m)
 	}
+	objects := objectsOf(slices.DeleteFunc(slices.Clone(app.stacks), func(other *Stack) bool { return other.Path == s.Path }))
 	for _, m := range s.Members {
-		for _, finding := range s.inspect(m, app.options(m.Path)) {
+		if m.findings = s.inspect(m, app.options(m.Path)); m.object != nil {
+			objects = append(objects, m.object)
+		}
+	}
+	facts := snapshot.Registered.Facts(objects)
+	for _, m := range s.Members {
+		if m.facts = facts[m.object]; m.facts != nil {
+			m.findings = s.inspect(m, app.options(m.Path))
+		}
+		if m.object != nil {
+			s.Objects = append(s.Objects, m.object)
+		}
+		for _, finding := range m.findings {
 			finding = m.place(finding)
 			finding.Subject = m.Path
 			s.findings = append(s.findings, finding)
@@ -80,6 +98,10 @@ func (s *Stack) inspect(m *Member, options check.Options) []diag.Finding {
 	root := m.build(hasOwnRules)
 	if !hasOwnRules { // A user's rule might keep its report, and with it a node.
 		defer root.Release()
+	}
+	correction, gaps := m.correctAsInspected(root)
+	if hasOwnRules {
+		correction.WriteToSource(root)
 	}
 	var mentioned []string
 	root.ResolveReferences(hasOwnRules, func(template string, n *tree.Node) {
@@ -95,9 +117,8 @@ func (s *Stack) inspect(m *Member, options check.Options) []diag.Finding {
 	options.Declared, options.Construct, options.Type, options.Own = s.declares, m.Path, m.Type, m.OwnRule
 	var others []diag.Finding
 	if m.Keyword == Resource {
-		var object snapshot.Object
-		if object, others = snapshot.Registered.Read(resource, root); object != nil {
-			s.Objects, options.Kind = append(s.Objects, object), object.Kind()
+		if m.object, others = snapshot.Registered.Read(resource, root); m.object != nil {
+			options.Kind = m.object.Kind()
 		}
 	}
 
@@ -105,7 +126,7 @@ func (s *Stack) inspect(m *Member, options check.Options) []diag.Finding {
 	if m.nilConfig && len(findings) > 0 && len(root.Items()) == 0 {
 		findings = slices.Insert(findings, 0, check.NilConfig(m.config.Type().Elem().String()))
 	}
-	for _, finding := range slices.Concat(s.twinProvider(m), s.addressClashes(m), m.misuses, others) {
+	for _, finding := range slices.Concat(s.twinProvider(m), s.addressClashes(m), m.misuses, gaps, others) {
 		if options.Enables(check.Lookup(finding.Rule)) {
 			findings = append(findings, finding)
 		}

@@ -55,8 +55,21 @@ func Contains(outer, inner string) bool {
 	return ok && (outer == "" || below == "" || below[0] == '/')
 }
 
+// Context is what an inspection knows beside a resource's config.
+type Context struct {
+	Overrides []map[string]any
+	// Facts is what [Model.Facts] gave the resource, or nil.
+	Facts any
+	// IsLiteral reports whether the program decides all that a template evaluates to. It may be nil.
+	IsLiteral func(template string) bool
+}
+
 // Model understands one provider's resources.
 type Model interface {
+	// Correct changes the tree of a config or a block where the provider would not do what it says.
+	Correct(config *tree.Node, known Context) *tree.Correction
+	// Facts returns what other objects mean for Correct, for each object whose config they bear on.
+	Facts(objects []Object) map[Object]any
 	// Read returns the object of a resource, or nil, and what is wrong with it outside its config. It keeps nothing of the tree.
 	Read(r *Resource, config *tree.Node) (Object, []diag.Finding)
 	// Referent returns what a reference to a node of a config evaluates to, if the config decides that.
@@ -76,6 +89,8 @@ var Registered Model = none{}
 
 type none struct{}
 
+func (none) Correct(*tree.Node, Context) *tree.Correction        { return &tree.Correction{} }
+func (none) Facts([]Object) map[Object]any                       { return nil }
 func (none) Read(*Resource, *tree.Node) (Object, []diag.Finding) { return nil, nil }
 func (none) Referent(*tree.Node) (any, bool)                     { return nil, false }
 func (none) StableID(string, *tree.Node) string                  { return "" }

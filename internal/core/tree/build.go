@@ -251,17 +251,13 @@ func (n *Node) fillObject(pointer reflect.Value) {
 }
 
 func (n *Node) makeChildren(count int) []*Node {
-	elementType := n.typ.Elem
-	if elementType == nil {
-		elementType = schema.Any
-	}
 	root := n.Root()
 	if root.arena == nil {
 		root.arena = arenas.Get().(*arena)
 	}
 	n.children = root.arena.take(count)
 	for _, child := range n.children {
-		child.typ, child.parent = elementType, n
+		child.typ, child.parent = elementType(n.typ), n
 	}
 	return n.children
 }

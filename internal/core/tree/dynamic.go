@@ -93,11 +93,59 @@ func (n *Node) elementsSource() string {
 	case spreadKind:
 		return n.collection.Inline()
 	case repeatKind:
-		return fmt.Sprintf("[for %s in [for key, value in %s : { key = key, value = value }] : %s]",
-			n.template, n.collection.Inline(), n.children[0].Inline())
+		return n.forEach(n.children[0])
 	default:
 		return "[" + n.Inline() + "]"
 	}
+}
+
+// forEach returns HCL for the list of what a value in a dynamic block's content is in each repetition.
+func (n *Node) forEach(value *Node) string {
+	return fmt.Sprintf("[for %s in [for key, value in %s : { key = key, value = value }] : %s]", n.template, n.collection.Inline(), value.Inline())
+}
+
+// Content returns the block that a dynamic one repeats, and any other node as it is.
+func (n *Node) Content() *Node {
+	if n != nil && n.kind == repeatKind {
+		return n.children[0]
+	}
+	return n
+}
+
+// InDynamicBlock reports whether the value may read an iterator.
+func (n *Node) InDynamicBlock() bool {
+	return n.parent != nil && (n.parent.kind == repeatKind || n.parent.InDynamicBlock())
+}
+
+// Attribute returns an attribute of a single block as JSON data that can stand anywhere beside that
+// block, even if the block is dynamic. It is nil for one that is unset, or that only an override has.
+func (n *Node) Attribute(name string) any {
+	if n != nil && n.kind == spreadKind {
+		return fmt.Sprintf("${try(flatten([%s])[0].%s, null)}", n.collection.Inline(), name)
+	}
+	switch value := n.Content().Get(name); {
+	case value.IsAbsent() || value.kind == faultKind || value.kind == expressionKind && value.template == "":
+		return nil
+	case n.kind == repeatKind:
+		return "${one(" + n.forEach(value) + ")}"
+	default:
+		return value.JSON(Encoding{Templates: true})
+	}
+}
+
+// Expressions returns the template of each value and key, at or below the node, that only Terraform can tell.
+func (n *Node) Expressions() (templates []string) {
+	if _, known := n.Key(); !known {
+		templates = append(templates, n.key)
+	}
+	if !n.unknown && (n.kind != listKind || !n.hasDynamicItems()) {
+		for _, child := range n.children {
+			templates = append(templates, child.Expressions()...)
+		}
+	} else if template, _ := n.JSON(Encoding{Templates: true}).(string); template != "" {
+		templates = append(templates, template)
+	}
+	return templates
 }
 
 // Inline returns the value as HCL that can stand anywhere in an interpolation.

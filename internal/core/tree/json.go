@@ -13,6 +13,8 @@ type Encoding struct {
 	Templates bool
 	// ForJavaScript spells the key "__proto__", which an object would lose, as a template.
 	ForJavaScript bool
+	// masks writes what a Correction has masked as a call of sensitive.
+	masks bool
 }
 
 // Body returns an object in Terraform's JSON syntax, and nil for any other value.
@@ -45,6 +47,9 @@ func (n *Node) Body(encoding Encoding) map[string]any {
 
 // JSON returns the value of an attribute in Terraform's JSON syntax.
 func (n *Node) JSON(encoding Encoding) any {
+	if n.masked && encoding.masks {
+		return "${sensitive(" + n.Inline() + ")}"
+	}
 	switch n.kind {
 	case stringKind:
 		return n.template

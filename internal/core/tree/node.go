@@ -37,6 +37,7 @@ type Node struct {
 	truth   bool
 	// concealed makes a value of dynamic type sensitive.
 	concealed bool
+	masked    bool // see Correction.Mask
 	resolved  bool // it was a reference to a literal
 	preset    bool
 	index     int32 // in the parent's list

@@ -61,7 +61,7 @@ func (n *Node) overrideBlocks(name string) {
 
 func (n *Node) adopt(child *Node) *Node {
 	if !slices.Contains(n.children, child) {
-		n.children = append(n.children, child)
+		n.children = append(slices.Clip(n.children), child)
 	}
 	return child
 }

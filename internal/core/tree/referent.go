@@ -66,6 +66,12 @@ func substitute(template string, hops *int) (value any, changed bool) {
 	return replaced, replaced != template
 }
 
+// LeadsToLiterals reports whether the program decides all that a template evaluates to.
+func LeadsToLiterals(template string) bool {
+	value, _ := substitute(template, new(maxHops))
+	return BuildDynamic(value).Expressions() == nil
+}
+
 // ResolveReferences makes each reference to a literal known, and then shows met each node that had
 // a token, with its former template. With inSource it changes the Go structs too, which must then
 // be a copy. A tree so changed serves checks only.

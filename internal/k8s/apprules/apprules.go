@@ -64,7 +64,7 @@ var rules = []*rule{
 	missingObject, missingKey, missingSubPath, secretUse, claimVolume,
 	selectsNothing, targetPort, backendPort, policyPort, governingService,
 	autoscalerConflict, autoscalerRequests, autoscalerFixedReplicas, budgetBlocksDrain,
-	podSecurity, withinLimitRange, withinQuota,
+	podSecurity, accountToken, withinLimitRange, withinQuota,
 	applyOrder, definitionOrder, endlessWait,
 }
 

@@ -225,7 +225,7 @@ func (s *standard) user() {
 	contexts := s.contexts()
 	for i, context := range contexts {
 		nonRoot := context.Get("runAsNonRoot")
-		s.allow(nonRoot, "Set it to true. A typed resource sends false for a security context that leaves it out.", "", "true")
+		s.allow(nonRoot, "Set it to true. A typed resource sends false for a security context that leaves it out, unless the pod or all its containers set it.", "", "true")
 		if i > 0 && nonRoot.IsAbsent() && contexts[0].Get("runAsNonRoot").IsAbsent() {
 			s.refuse(nonRoot, "Set it to true.")
 		}

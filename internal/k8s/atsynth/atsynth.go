@@ -14,6 +14,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
+	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
@@ -31,6 +32,24 @@ type Policy func(objects []*model.Object) []diag.Finding
 
 type kubernetes struct{}
 
+func (kubernetes) Correct(config *tree.Node, known snapshot.Context) *tree.Correction {
+	return corrections.Apply(config, known)
+}
+
+func (kubernetes) Facts(objects []snapshot.Object) map[snapshot.Object]any {
+	declarations, byDeclaration := make([]*model.Declaration, 0, len(objects)), make(map[*model.Declaration]snapshot.Object, len(objects))
+	for _, each := range objects {
+		if o := each.(*object); !o.isPatch {
+			declarations, byDeclaration[&o.Declaration] = append(declarations, &o.Declaration), o
+		}
+	}
+	facts := map[snapshot.Object]any{}
+	for _, d := range apprules.DeniedTokens(declarations) {
+		facts[byDeclaration[d]] = corrections.NoToken{}
+	}
+	return facts
+}
+
 func (kubernetes) Read(r *snapshot.Resource, config *tree.Node) (snapshot.Object, []diag.Finding) {
 	if config.Plan() == nil || fields.ResourceOf(config.Plan().Subject) == nil {
 		return nil, nil
@@ -41,7 +60,7 @@ func (kubernetes) Read(r *snapshot.Resource, config *tree.Node) (snapshot.Object
 	if r.MovedTo != "" || !added.Add(&o.Declaration, config, r.IgnoreChanges) {
 		return nil, findings
 	}
-	o.isPatch = added.Patches != nil
+	o.isPatch, o.LeavesTokenToAccount = added.Patches != nil, corrections.LeavesTokenToAccount(config)
 	inGo := o.Locate
 	o.Locate = func(path []any) (string, diag.Position) {
 		goPath, _ := inGo(path)

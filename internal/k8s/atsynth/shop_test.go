@@ -98,7 +98,7 @@ func TestMistakesInAShopOfTypedResources(t *testing.T) {
 		"a selector misses":      {[]string{"warning selects-nothing"}, func(s *shop) { s.service.Spec().SetSelector(tf.Map(map[string]string{"app": "wbe"})) }},
 		"a target port":          {[]string{"warning target-port"}, func(s *shop) { s.service.Spec().Port().Get(new(0.0)).SetTargetPort(new("htpp")) }},
 		"a key":                  {[]string{"error missing-key"}, func(s *shop) { s.container().Env().Get(new(0.0)).ValueFrom().ConfigMapKeyRef().SetKey(new("LEVEL")) }},
-		"an account":             {[]string{"warning missing-object"}, func(s *shop) { s.web.Spec().Template().Spec().SetServiceAccountName(new("storfront")) }},
+		"an account":             {[]string{"error account-token"}, func(s *shop) { s.web.Spec().Template().Spec().SetServiceAccountName(new("storfront")) }},
 		"a Secret's namespace":   {[]string{"warning missing-object"}, func(s *shop) { s.login.Metadata().ResetNamespace() }},
 		"an autoscaler's target": {[]string{"warning missing-object"}, func(s *shop) { s.autoscaler.Spec().ScaleTargetRef().SetName(new("webb")) }},
 		"fixed replicas":         {[]string{"error autoscaler-fixed-replicas"}, func(s *shop) { s.web.Spec().SetReplicas(new("3")) }},
@@ -106,8 +106,13 @@ func TestMistakesInAShopOfTypedResources(t *testing.T) {
 			s.web.Spec().SetReplicas(new("3"))
 			s.web.SetLifecycle(&cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"spec[0].replicas"}})
 		}},
-		"no request":               {[]string{"warning autoscaler-requests"}, func(s *shop) { s.container().ResetResources() }},
-		"the provider sends false": {[]string{"error pod-security"}, func(s *shop) { s.container().SecurityContext().ResetRunAsNonRoot() }},
+		"no request": {[]string{"warning autoscaler-requests"}, func(s *shop) { s.container().ResetResources() }},
+		"an account whose pods choose": {[]string{"warning missing-object"}, func(s *shop) {
+			s.web.Spec().Template().Spec().SetServiceAccountName(new("storfront"))
+			s.web.Spec().Template().Spec().SetAutomountServiceAccountToken(new(false))
+		}},
+		"a container that may be root": {[]string{"error pod-security"}, func(s *shop) { s.container().SecurityContext().SetRunAsNonRoot(new(false)) }},
+		"a container that inherits":    {nil, func(s *shop) { s.container().SecurityContext().ResetRunAsNonRoot() }},
 		"an unknown value": {nil, func(s *shop) {
 			s.container().SecurityContext().SetRunAsNonRoot(tf.Bool("${terraform.workspace != null}"))
 		}},

@@ -29,6 +29,9 @@ type Declaration struct {
 	Follows func(other *Declaration) bool
 	// Waits is set when the apply goes on only once the object's pods run, or the claim is bound.
 	Waits bool
+	// LeavesTokenToAccount is set for a typed workload that does not say whether its pods get a token. The provider
+	// gives them one, where Kubernetes asks their account. Only a source that has the whole app sets it.
+	LeavesTokenToAccount bool
 	// Ignored has the fields, such as "spec.replicas", whose later changes Terraform leaves alone. "" is all of them.
 	Ignored []string
 }

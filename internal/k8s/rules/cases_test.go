@@ -25,7 +25,11 @@ const (
 	refused = '-' // the rule reports it, and the real stack refuses it
 	crashes = '!' // the same, but it takes the provider down
 	trapped = '~' // the rule reports it, and it applies; "=> PATH is VALUE" says what the cluster gets, or a key of nextActions follows
+	mended  = '=' // synth corrects it; the outcome is what the cluster then gets, or the key of nextActions that it is spared
 )
+
+// corrected stands in a rule's place before the cases of package corrections. There, one that passes is left as it is.
+const corrected = "corrected"
 
 type ruleCase struct {
 	source     string // file and line

@@ -22,7 +22,7 @@ func TestTheRealStackAgreesWithEachCase(t *testing.T) {
 	selected := regexp.MustCompile(*only)
 	var together []ruleCase
 	for _, c := range loadCases(t) {
-		if !selected.MatchString(c.rule) || *only == "" && c.verdict != trapped && c.rule != "api-removed" && c.rule != "never-settles" {
+		if c.rule == corrected || !selected.MatchString(c.rule) || *only == "" && c.verdict != trapped && c.rule != "api-removed" && c.rule != "never-settles" {
 			continue
 		}
 		if c.verdict != crashes {
@@ -72,12 +72,17 @@ func workspaceOf(t *testing.T, cluster *testbed.Cluster, cases []ruleCase) *test
 	workspace.Require(testbed.Kubernetes)
 	workspace.Connect(cluster)
 	for _, c := range cases {
-		file, err := json.Marshal(map[string]any{"resource": map[string]any{c.base.Type: map[string]any{c.name: c.config.ToTerraform()}}})
-		require.NoError(t, err)
-		workspace.Write(c.name+".tf.json", string(file))
+		c.write(t, workspace, c.config.ToTerraform())
 	}
 	workspace.Init()
 	return workspace
+}
+
+func (c ruleCase) write(t *testing.T, workspace *testbed.Workspace, body map[string]any) {
+	t.Helper()
+	file, err := json.Marshal(map[string]any{"resource": map[string]any{c.base.Type: map[string]any{c.name: body}}})
+	require.NoError(t, err)
+	workspace.Write(c.name+".tf.json", string(file))
 }
 
 // changedResource finds the name in the error about an inconsistent result, which has no address.

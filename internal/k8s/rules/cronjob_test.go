@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/cronjobv1"
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/kubernetes/jobspec"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/podspec"
@@ -128,18 +127,13 @@ func TestFaultyCronJobs(t *testing.T) {
 	}
 }
 
-func TestTrapsThatLoseNoDataOnlyWarn(t *testing.T) {
+func TestATrapThatNoValueMendsIsAnError(t *testing.T) {
 	c := newCronJob()
 	c.pod.SecurityContext = &podspec.PodSecurityContext{RunAsNonRoot: jsii.Bool(true), SeccompProfile: &podspec.SeccompProfile{}}
 	c.main.SecurityContext = &podspec.SecurityContext{}
 
-	require.NoError(t, c.Validate())
-	warnings := diag.Only(diag.Warning, problemsOf(c.CronJobV1Config))
-	require.Len(t, warnings, 2)
-	assert.Equal(t, podPath+"Container[0].SecurityContext.RunAsNonRoot is not set, so the provider sends false, "+
-		"which overrides the pod's true. Set RunAsNonRoot to true here too. [run-as-non-root-overridden]", warnings[0].String())
-	assert.Equal(t, podPath+`SecurityContext.SeccompProfile.Type is not set, so the provider sends "Unconfined", `+
-		`which turns seccomp off. Set it to "RuntimeDefault", or to "Unconfined" if that is meant. [seccomp-unconfined]`, warnings[1].String())
+	assert.EqualError(t, c.Validate(), podPath+`SecurityContext.SeccompProfile.Type is not set, so the provider sends "Unconfined", `+
+		`which turns seccomp off. Set it to "RuntimeDefault", or to "Unconfined" if that is meant. [seccomp-unconfined]`)
 }
 
 func TestExpressionsAndDynamicBlocksPass(t *testing.T) {

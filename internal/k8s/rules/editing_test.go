@@ -15,10 +15,9 @@ func TestARemedySaysWhatItCostsADeployedObject(t *testing.T) {
 		}
 	}
 	for finding, ending := range map[string]string{
-		"unset-sent-as-zero Spec.RevisionHistoryLimit":   "On a deployed StatefulSet, setting this field replaces the object.",
-		"unset-sent-as-zero Spec.MaxFailedIndexes":       "On a deployed Job, setting this field has no effect unless you plan with -replace.",
-		"unset-sent-as-zero Endpoint[0].Condition.Ready": "Set it.",
-		"workload-counts Spec.RevisionHistoryLimit":      "Use a number from 1 to 2147483647.",
+		"unset-sent-as-zero Spec.BackoffLimitPerIndex": "On a deployed Job, setting this field replaces the object.",
+		"value-dropped Spec.MinReplicas":               "Raise it, or remove it.",
+		"workload-counts Spec.RevisionHistoryLimit":    "Use a number from 1 to 2147483647.",
 	} {
 		assert.True(t, strings.HasSuffix(remedies[finding], ending), "%s: %q", finding, remedies[finding])
 	}

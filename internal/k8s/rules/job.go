@@ -191,8 +191,6 @@ func exitCodesAscend(requirement *node, r reporter) {
 			continue
 		case code == 0 && (!r.manifest || is(requirement.Get("operator"), "In")):
 			r.report(value, "is not a failure", "Remove it.")
-		case code > math.MaxInt32 && cutTo32Bits(code) == 0:
-			overflows(value, r)
 		case code <= previous:
 			r.report(value, "is out of order", "List each exit code once, in ascending order.")
 		}

@@ -12,16 +12,13 @@ var (
 	fieldType    = refuse("manifest-type", "A value in a manifest of a built-in kind has its field's type, or one that Terraform converts to it.")
 	misspelt     = refuse("manifest-field", "A manifest of a built-in kind has no field that is a misspelling of one in the API, which the provider would refuse or drop.")
 	unknownField = warn("manifest-unknown-field", "A manifest of a built-in kind has only fields that Kubernetes 1.34 has. Turn this off for a newer cluster's.")
-	nullField    = warn("manifest-null", "A manifest has no null field, for which each plan may show a change.")
 
 	manifestRules = []rule{
 		refuse("manifest-object", "A manifest has an `apiVersion`, a `kind` and `metadata`, and no `status`. A built-in kind has a namespace unless it is cluster-wide.",
 			quirk("manifest", checkField("manifest", wholeObject))),
 		refuse("manifest-string-data", "A Secret's manifest has `stringData` only if `ComputedFields` lists it, since the API server never returns it.",
 			quirk("manifest", checkBlock(stringDataComputed))),
-		warn("manifest-secret", "A Secret's manifest keeps its data out of the plan's text.",
-			quirk("manifest", checkBlock(secretHidden))),
-		fieldType, misspelt, unknownField, nullField,
+		fieldType, misspelt, unknownField,
 	}
 
 	// manifestBody is the way from a kubernetes_manifest to all other rules, and finds nothing under its own name.
@@ -35,11 +32,6 @@ func (loweredRules) RulesFor(subject string) []*check.Rule { return rulesFor(sub
 
 func lowerManifest(config *node, to *check.Reporter) {
 	object := lowerer.Lower(config.Get("manifest"))
-	eachValue(config.Get("manifest"), func(value *node) {
-		if value.IsNull() && value.Parent().IsMap() && !slices.ContainsFunc(object.Echoes, func(echo lowered.Echo) bool { return echo.Value == value }) {
-			to.AddFor(&nullField.Rule, value, nullField.Finding("", "is null, so each plan may show a change, and in a map or a free-form part the apply fails", removeIt))
-		}
-	})
 	if object.View == nil {
 		return
 	}
@@ -98,13 +90,5 @@ func stringDataComputed(config *node, r reporter) {
 	if body := config.Get("manifest"); isKind(body, "v1", "Secret") && !MayBeComputed(config, "stringData") {
 		r.forbid(body.Lookup("stringData"), "fails the apply, since the API server does not return it",
 			`Use the package secretv1, or put base64 in "data", or add "stringData" to ComputedFields.`)
-	}
-}
-
-func secretHidden(config *node, r reporter) {
-	body := config.Get("manifest")
-	if object := config.At("object"); isKind(body, "v1", "Secret") && !lacks(body.Lookup("data")) && object.IsAbsent() {
-		r.report(object, "is not marked as sensitive, so plans print the Secret's data",
-			`Use the package secretv1. Or wrap each value in sensitive(), and set Object to "${sensitive(null)}".`)
 	}
 }

@@ -13,8 +13,6 @@ var networkPolicyRules = []rule{
 	refuse("network-policy-types", "A NetworkPolicy has one or two policy types.",
 		inTyped("network_policy.spec", required("policy_types")),
 		on("network_policy.spec", maxItems("policy_types", 2))),
-	warn("network-policy-unused", "A NetworkPolicy with ingress or egress rules has that policy type, without which they have no effect.",
-		on("network_policy.spec", checkBlock(rulesHaveType))),
 	refuse("network-policy-port", "A policy's port is a number or a name, and a range runs upwards from a number.",
 		on("network_policy.spec.ingress.ports network_policy.spec.egress.ports",
 			optional("port", portOrName), inRange("end_port", portNumbers.orZero()), checkBlock(portRange)),

@@ -78,13 +78,6 @@ var keyDefaults = map[string]string{"protocol": "TCP", "when_unsatisfiable": def
 
 func cutTo32Bits(number float64) float64 { return float64(int32(int64(number))) }
 
-// overflows reports a number that is positive as written, and is not once the provider has cut it.
-func overflows(value *node, r reporter) {
-	if number, _ := value.Number(); number >= 1 && cutTo32Bits(number) <= 0 {
-		r.report(value, "does not fit in 32 bits", "Use a smaller number.")
-	}
-}
-
 // blank reports whether a block holds nothing but empty text and empty collections. Unless one
 // of its fields has a default, the provider reads such a block as nil.
 func blank(block *node) bool {

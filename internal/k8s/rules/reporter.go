@@ -15,8 +15,8 @@ type reporter struct {
 	to       *check.Reporter
 	origin   origin
 	manifest bool
-	// warns is set where the config may have been deployed as it is.
-	warns bool
+	// applies is set where the config may have been deployed as it is.
+	applies bool
 }
 
 // report records a finding. The problem continues a sentence that starts with the field and its value.
@@ -34,7 +34,7 @@ func (r reporter) suggest(at *node, problem, remedy string, candidates []string)
 			problem = isRequired
 		}
 		problem, remedy = lowered.Respell("it "+problem, at)[len("it "):], lowered.Respell(remedy, at)
-	} else if r.warns {
+	} else if r.applies {
 		remedy += costOfEditing(at)
 	}
 	r.to.Suggest(at, problem, remedy, candidates)

@@ -48,6 +48,8 @@ func init() {
 type rule struct {
 	check.Rule
 	clauses []clause
+	// applies is set if a config that breaks the rule can be deployed.
+	applies bool
 }
 
 var registered []rule
@@ -62,12 +64,17 @@ func register(title string, lists ...[]rule) {
 
 // refuse declares a rule whose findings are errors.
 func refuse(name, summary string, clauses ...clause) rule {
-	return rule{check.Rule{Name: name, Summary: summary}, clauses}
+	return rule{check.Rule{Name: name, Summary: summary}, clauses, false}
 }
 
 // warn declares a rule whose findings are warnings.
 func warn(name, summary string, clauses ...clause) rule {
-	return rule{check.Rule{Name: name, Summary: summary, Severity: diag.Warning}, clauses}
+	return rule{check.Rule{Name: name, Summary: summary, Severity: diag.Warning}, clauses, true}
+}
+
+// trap declares a rule whose findings are errors, though the config applies.
+func trap(name, summary string, clauses ...clause) rule {
+	return rule{check.Rule{Name: name, Summary: summary}, clauses, true}
 }
 
 // clause is what a rule requires of some kinds of block, as fields.Kind names them.
@@ -119,7 +126,7 @@ func rulesFor(subject string, manifest bool) []*check.Rule {
 			for i := range clauses {
 				clause := &clauses[i]
 				for i := range clause.requirements {
-					clause.requirements[i].run(block, reporter{to, clause.origin, manifest, rule.Severity == diag.Warning})
+					clause.requirements[i].run(block, reporter{to, clause.origin, manifest, rule.applies})
 				}
 			}
 		}

@@ -27,14 +27,14 @@ func problemsOf(config any, unknown ...string) []diag.Finding {
 func TestEachCaseBreaksItsRuleAndNoOther(t *testing.T) {
 	for _, c := range loadCases(t) {
 		problems := problemsOf(c.config)
-		if c.verdict == passes {
+		if c.verdict == passes || c.verdict == mended {
 			assert.Empty(t, problems, c.source)
 			continue
 		}
-		// The warning about a cut also comes for a number that the case's rule refuses for being cut to 0.
+		// The error about a cut also comes for a number that the case's rule refuses for being cut to 0.
 		besideCut := func(problems []diag.Finding) []diag.Finding {
 			return slices.DeleteFunc(problems, func(problem diag.Finding) bool {
-				return c.verdict == refused && problem.Rule == "number-cut" && problem.Value == "4294967296"
+				return c.verdict == refused && c.rule != "number-cut" && problem.Rule == "number-cut" && problem.Value == "4294967296"
 			})
 		}
 		problems = besideCut(problems)
@@ -51,9 +51,11 @@ func TestEachRuleHasAFailingAndAPassingCase(t *testing.T) {
 	// The provider's own block is no resource, and has a test of its own.
 	failing, passing := map[string]bool{"provider-config": true}, map[string]bool{"provider-config": true}
 	for _, c := range loadCases(t) {
-		if c.verdict == passes {
+		switch {
+		case c.rule == corrected:
+		case c.verdict == passes:
 			passing[c.rule] = true
-		} else {
+		default:
 			failing[c.rule] = true
 		}
 	}

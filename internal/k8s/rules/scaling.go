@@ -15,8 +15,7 @@ const (
 var scalingRules = []rule{
 	refuse("autoscaler-replicas", "An autoscaler's maximum is at least 1, and not below its minimum.",
 		on(autoscalerSpec, inRange("max_replicas", positive.needed()), checkBlock(replicaBounds)),
-		inManifest(autoscalerSpec, inRange("min_replicas target_cpu_utilization_percentage", positive)),
-		quirk(autoscalerSpec, checkBlock(v1TargetFits), checkField("min_replicas", overflows))),
+		inManifest(autoscalerSpec, inRange("min_replicas target_cpu_utilization_percentage", positive))),
 	refuse("autoscaler-target", "An autoscaler names the kind, name and API version of what it scales or measures.",
 		on(autoscalerSpec+".scale_target_ref "+metric+".object.described_object", required("kind name", pathSegment), optional("api_version", groupVersion)),
 		on(autoscalerSpec+".scale_target_ref", checkBlock(targetHasGroup))),
@@ -59,12 +58,6 @@ func replicaBounds(spec *node, r reporter) {
 
 func isAutoscalerV1(spec *node) bool {
 	return spec.Plan().Subject == "kubernetes_horizontal_pod_autoscaler_v1.spec"
-}
-
-func v1TargetFits(spec *node, r reporter) {
-	if isAutoscalerV1(spec) {
-		overflows(spec.Get("target_cpu_utilization_percentage"), r)
-	}
 }
 
 func targetHasGroup(target *node, r reporter) {

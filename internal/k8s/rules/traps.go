@@ -1,37 +1,26 @@
 package rules
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-// Each of these configs applies cleanly, and the cluster gets something else.
+// Each of these configs applies cleanly, and the cluster gets something else. What a value can mend is in package corrections.
 var trapRules = []rule{
 	refuse("volume-dropped", "A pod has no `Local` or `CephFs` volume: the provider drops the source, and the cluster makes it an emptyDir.",
 		quirk("volume.Volume", forbid("local ceph_fs", "is dropped by the provider: the pod would get an emptyDir, and lose its data when it ends",
 			"Declare a PersistentVolume with this source, and mount it through a PersistentVolumeClaim."))),
 	warn("api-removed", "A resource type does not call a beta API that current clusters no longer serve.",
 		quirk("cron_job ingress pod_disruption_budget csi_driver certificate_signing_request horizontal_pod_autoscaler", checkBlock(apiRemoved))),
-	warn("run-as-non-root-overridden", "A container's security context repeats the pod's `RunAsNonRoot`, since the provider otherwise sends false.",
-		quirk(podSpec, checkEach("container init_container", repeatsRunAsNonRoot))),
-	warn("seccomp-unconfined", "A seccomp profile has a type, since the provider's default is `Unconfined`.",
+	trap("seccomp-unconfined", "A seccomp profile has a type, since the provider's default is `Unconfined`.",
 		quirk("podspec.SeccompProfile", checkBlock(seccompTypeSet))),
-	warn("subject-namespace", "A service account in a RoleBinding outside `default` has a namespace, since the provider's default is `default`, not the binding's.",
-		quirk("role_binding", checkBlock(subjectNamespacesSet))),
-	warn("unset-sent-as-zero", "A field is set where the provider would send 0 or false in place of Kubernetes' default.",
-		quirk("stateful_set.spec", checkBlock(historyLimitSet)),
-		quirk("replication_controller.spec", checkField("template.spec", gracePeriodSet)),
-		quirk(autoscalerSpec+".behavior.scale_down", checkBlock(scaleDownWindowSet)),
-		quirk(jobSpec, checkBlock(indexLimitsSet)),
-		quirk("endpoint_slice.endpoint.condition", checkBlock(readySet))),
-	warn("job-completions", "A parallel job sets `Completions`, since the provider sends 1, and only one pod then runs.",
+	trap("unset-sent-as-zero", "An Indexed job sets `BackoffLimitPerIndex`, since the provider sends 0, and then retries no index.",
+		quirk(jobSpec, checkBlock(indexLimitSet))),
+	trap("job-completions", "A parallel job sets `Completions`, since the provider sends 1, and only one pod then runs.",
 		quirk(jobSpec, checkBlock(completionsSet))),
-	warn("job-backoff-limit", "An Indexed job with `BackoffLimitPerIndex` sets `BackoffLimit`, since the provider sends 6 where Kubernetes has no limit.",
-		quirk(jobSpec, checkBlock(backoffLimitSet))),
-	warn("value-dropped", "A config has no value that the provider accepts and never sends.",
+	trap("value-dropped", "A config has no value that the provider accepts and never sends.",
 		quirkWhere(isConditional, conditionMet),
 		quirk(claimSpec, checkField("storage_class_name", emptyClassDropped)),
 		quirk("volume.Volume", forbid("azure_file.secret_namespace flex_volume.secret_ref.namespace rbd.secret_ref.namespace",
@@ -41,16 +30,18 @@ var trapRules = []rule{
 		quirk("endpoint_slice.port", checkField("protocol", sliceProtocolDropped)),
 		quirk("secret", checkBlock(writeOnlyDropped)),
 		quirk("validating_admission_policy.spec.validations", forbid("reason", dropped, "Remove it, or declare the policy as a kubernetes_manifest."))),
-	warn("paused-not-read", "A Deployment is not `Paused`, since the provider never reads that field back.",
+	trap("paused-not-read", "A Deployment is not `Paused`, since the provider never reads that field back.",
 		quirk("deployment.spec", forbid("paused", "is never read back by the provider: every plan shows a change, and unsetting it does not resume the rollout",
 			`Pause with "kubectl rollout pause", or declare the Deployment as a kubernetes_manifest.`))),
-	warn("number-cut", "A number fits in the 32 bits to which the provider cuts it.", quirkWhere(isInt32, numberFits)),
-	warn("block-dropped", "A list that is one object in Kubernetes has one block, and no list starts with an empty block that makes the provider drop it.",
+	trap("number-cut", "A number in a 32-bit field fits it. The provider would cut 4294967296 to 0.", quirkWhere(isInt32, numberFits)),
+	trap("block-dropped", "A list that is one object in Kubernetes has one block, and no list starts with an empty block that makes the provider drop it.",
 		quirkWhere((*fields.Field).FirstOnly, onlyFirstSent), quirkWhere(isLostAfterBlank, blankFirst)),
-	warn("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes 1.34 drops that of any other.",
+	trap("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes 1.34 drops that of any other.",
 		on(podSpec, checkEach("container", restartPolicyDropped))),
-	warn("projection-split", "Each source of a projected volume has one projection, since the provider splits several and the plan never settles.",
+	trap("projection-split", "Each source of a projected volume has one projection, since the provider splits several and the plan never settles.",
 		quirk("volume.Projection", checkBlock(oneProjection))),
+	trap("network-policy-unused", "A NetworkPolicy with ingress or egress rules has that policy type, without which they have no effect.",
+		on("network_policy.spec", checkBlock(rulesHaveType))),
 }
 
 const dropped = "is dropped by the provider"
@@ -62,53 +53,20 @@ func unsetMeans(value *node, r reporter, sent, remedy string) {
 	}
 }
 
-func repeatsRunAsNonRoot(container *node, r reporter) {
-	if own := container.Get("security_context"); own.IsKnown() && has(container.Owner().Get("security_context", "run_as_non_root")) {
-		unsetMeans(own.At("run_as_non_root"), r, "false, which overrides the pod's true", "Set RunAsNonRoot to true here too.")
-	}
-}
-
 func seccompTypeSet(profile *node, r reporter) {
 	unsetMeans(profile.At("type"), r, `"Unconfined", which turns seccomp off`, `Set it to "RuntimeDefault", or to "Unconfined" if that is meant.`)
 }
 
-func subjectNamespacesSet(binding *node, r reporter) {
-	for _, subject := range binding.Get("subject").Items() {
-		if is(subject.Get("kind"), "ServiceAccount") && isNot(binding.Get("metadata", "namespace"), "", "default") {
-			unsetMeans(subject.At("namespace"), r, `"default", not the binding's namespace`, "Set the service account's namespace.")
-		}
-	}
-}
-
-func historyLimitSet(spec *node, r reporter) {
-	unsetMeans(spec.At("revision_history_limit"), r, "0, which leaves no revision to roll back to", "Set it; Kubernetes' default is 10.")
-}
-
-func gracePeriodSet(pod *node, r reporter) {
-	unsetMeans(pod.At("termination_grace_period_seconds"), r, "0, which kills pods at once", "Set it; Kubernetes' default is 30.")
-}
-
-func scaleDownWindowSet(rules *node, r reporter) {
-	unsetMeans(rules.At("stabilization_window_seconds"), r, "0, which scales down at once", "Set it; Kubernetes' default is 300.")
-}
-
-func indexLimitsSet(spec *node, r reporter) {
+func indexLimitSet(spec *node, r reporter) {
 	if is(spec.Get("completion_mode"), "Indexed") {
-		const remedy = "Set it, or declare the job as a kubernetes_manifest."
-		unsetMeans(spec.At("backoff_limit_per_index"), r, "0, so no index is retried, whatever BackoffLimit says", remedy)
-		unsetMeans(spec.At("max_failed_indexes"), r, "0, so one failed index ends the job", remedy)
-	}
-}
-
-func readySet(condition *node, r reporter) {
-	if !blank(condition) {
-		unsetMeans(condition.At("ready"), r, "false, so the endpoint gets no traffic", "Set it.")
+		unsetMeans(spec.At("backoff_limit_per_index"), r, "0, so no index is retried, whatever BackoffLimit says",
+			"Set it, or declare the job as a kubernetes_manifest. A deployed job has 0 already.")
 	}
 }
 
 func completionsSet(spec *node, r reporter) {
 	if parallelism, _ := spec.Get("parallelism").Number(); parallelism > 1 {
-		unsetMeans(spec.At("completions"), r, "1, so only one pod runs", "Set it. For a work queue, declare the job as a kubernetes_manifest.")
+		unsetMeans(spec.At("completions"), r, "1, so only one pod runs", "Set it, or for a work queue declare the job as a kubernetes_manifest. A deployed job has 1 already.")
 	}
 }
 
@@ -132,6 +90,8 @@ func autoscalerValuesDropped(spec *node, r reporter) {
 	droppedUnlessPositive(spec.Get("min_replicas"), r, "so the minimum is 1")
 	if isAutoscalerV2(spec) {
 		r.forbid(spec.Get("target_cpu_utilization_percentage"), dropped+" in this version", `Add a Metric of the type "Resource" for "cpu".`)
+	} else {
+		droppedUnlessPositive(spec.Get("target_cpu_utilization_percentage"), r, "so the target is 80")
 	}
 }
 
@@ -159,19 +119,16 @@ func restartPolicyDropped(container *node, r reporter) {
 func isInt32(field *fields.Field) bool { return field.API.Shape == fields.Int32 }
 
 func numberFits(value *node, r reporter) {
+	for _, item := range value.Items() {
+		numberFits(item, r)
+	}
 	if number, _ := value.Number(); math.Trunc(number) != cutTo32Bits(number) {
-		r.report(value, fmt.Sprintf("is cut to 32 bits by the provider, which makes it %.0f", cutTo32Bits(number)), "Use a smaller number.")
+		r.report(value, "does not fit in the 32 bits that Kubernetes has for it", "Use a smaller number.")
 	}
 }
 
 func isLostAfterBlank(field *fields.Field) bool {
 	return field.LostAfterBlank && field.Terraform.Type.Kind == schema.List
-}
-
-func backoffLimitSet(spec *node, r reporter) {
-	if perIndex := spec.Get("backoff_limit_per_index"); is(spec.Get("completion_mode"), "Indexed") && has(perIndex) {
-		unsetMeans(spec.At("backoff_limit"), r, "6, so the seventh failure of any index ends the job", "Set it; with a limit per index, Kubernetes' default is 2147483647.")
-	}
 }
 
 func isAutoscalerV2(spec *node) bool {

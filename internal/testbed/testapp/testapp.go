@@ -19,6 +19,8 @@ import (
 type Facts struct {
 	Stack, Cluster          string
 	Repeated, Faulty, Waits bool
+	// LeavesTokenToAccount stands for a typed pod that does not say whether it gets a token.
+	LeavesTokenToAccount bool
 	// External declares the object as external instead.
 	External     bool
 	Ignored, Off []string
@@ -52,7 +54,7 @@ func Read(t testing.TB, file, text string) ([]*model.Declaration, map[*model.Dec
 		name, _ := metadata["name"].(string)
 		d := &model.Declaration{
 			Body: body, Cluster: f.Cluster, Stack: f.Stack, Subject: kind + " " + cmp.Or(name, "?"),
-			Repeated: f.Repeated, Waits: f.Waits, Ignored: f.Ignored, Position: diag.Position{File: file, Line: doc.Line(nil)},
+			Repeated: f.Repeated, Waits: f.Waits, LeavesTokenToAccount: f.LeavesTokenToAccount, Ignored: f.Ignored, Position: diag.Position{File: file, Line: doc.Line(nil)},
 			Locate: func(path []any) (string, diag.Position) {
 				return document.Path(path).String(), diag.Position{File: file, Line: doc.Line(path)}
 			},

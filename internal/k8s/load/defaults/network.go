@@ -1,20 +1,12 @@
 package defaults
 
 import (
-	"strconv"
-
-	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/kubernetes/ingressclassv1"
 	"github.com/kubesynth/kubesynth/kubernetes/servicev1"
 )
 
 func service(config *servicev1.ServiceV1Config) {
 	spec := in(config.Spec)
-	for _, port := range inEach(spec.Port) {
-		if number, known := tree.Build(port.Port).Number(); known {
-			unsetTo(&port.TargetPort, strconv.Itoa(int(number)))
-		}
-	}
 	switch valueOf(spec.Type, "ClusterIP") {
 	case "NodePort", "LoadBalancer":
 		unsetTo(&spec.ExternalTrafficPolicy, "Cluster")

@@ -40,7 +40,6 @@ var hooks = byType(
 	on(row[corev1.WindowsSecurityContextOptions]{adapt: adaptWindowsOptions}),
 
 	// Storage.
-	on(row[corev1.Volume]{adapt: adaptVolume}),
 	on(row[corev1.PersistentVolume]{tidy: tidyPersistentVolume}),
 	on(row[corev1.PersistentVolumeClaim]{noWait: attributes{"wait_until_bound": false}, tidy: tidyClaim}),
 	on(row[storagev1.CSIDriver]{adapt: adaptCSIDriver}),
@@ -53,12 +52,11 @@ var hooks = byType(
 	on(row[certificatesv1.CertificateSigningRequest]{tidy: tidySigningRequest, adapt: adaptSigningRequest}),
 	on(row[rbacv1.ClusterRole]{tidy: tidyClusterRole}),
 	on(row[rbacv1.RoleRef]{tidy: tidyRoleRef}),
-	on(row[rbacv1.Subject]{tidy: tidySubject, adapt: adaptSubject}),
+	on(row[rbacv1.Subject]{tidy: tidySubject}),
 
 	// Networking.
 	on(row[corev1.Service]{noWait: attributes{"wait_for_load_balancer": false}, tidy: tidyService}),
 	on(row[discoveryv1.EndpointSlice]{adoption: adoptionUnsupported}),
-	on(row[discoveryv1.EndpointConditions]{adapt: adaptEndpointConditions}),
 	on(row[networkingv1.NetworkPolicy]{adapt: adaptNetworkPolicy}),
 
 	// Scaling and quotas.

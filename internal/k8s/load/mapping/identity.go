@@ -95,13 +95,6 @@ func tidySubject(subject *rbacv1.Subject, s *scene) {
 	}
 }
 
-// adaptSubject keeps the provider from granting the role to an account in the namespace "default".
-func adaptSubject(subject *rbacv1.Subject, s *scene) {
-	if subject.Kind == rbacv1.ServiceAccountKind {
-		subject.Namespace = cmp.Or(subject.Namespace, s.object.Meta.Namespace)
-	}
-}
-
 // isToken reports whether o is a token Secret. It needs its account, so the account cannot need it.
 func isToken(o *object.Object) bool {
 	secret, ok := o.Value.(*corev1.Secret)

@@ -64,7 +64,6 @@ func Map(objects []*object.Object, options Options) []*Resource {
 		options:     options,
 		input:       make(map[object.Key]*object.Object, len(objects)),
 		definitions: map[kubeschema.GroupKind]object.Key{},
-		noticed:     map[object.Key]bool{},
 	}
 	resources := make([]*Resource, len(objects))
 	byKey := make(map[object.Key]*Resource, len(objects))

@@ -1,10 +1,7 @@
 package mapping
 
 import (
-	"cmp"
-
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 )
 
@@ -13,13 +10,9 @@ func tidyService(service *corev1.Service, s *scene) {
 		spec.ClusterIP, spec.ClusterIPs = "", nil
 		s.droppedAssigned("spec.clusterIP")
 	}
-}
-
-// adaptEndpointConditions writes what an unset condition counts as, where the provider would send false.
-func adaptEndpointConditions(conditions *discoveryv1.EndpointConditions, _ *scene) {
-	conditions.Ready = cmp.Or(conditions.Ready, new(true))
-	conditions.Serving = cmp.Or(conditions.Serving, new(true))
-	conditions.Terminating = cmp.Or(conditions.Terminating, new(false))
+	if service.Spec.SessionAffinity != corev1.ServiceAffinityClientIP {
+		service.Spec.SessionAffinityConfig = nil // As the server does.
+	}
 }
 
 func adaptNetworkPolicy(policy *networkingv1.NetworkPolicy, _ *scene) {

@@ -134,21 +134,13 @@ func adaptPodSpec(spec *corev1.PodSpec, s *scene) {
 	}) {
 		s.refuse("refuses a domain with a final dot or an underscore", "dnsConfig", "searches")
 	}
-	inheritNonRoot(spec)
-	liftNonRoot(spec, s)
 }
 
 // inheritAutomount writes the account's choice, since the provider sends true for a pod that makes none.
 func inheritAutomount(spec *corev1.PodSpec, name string, s *scene) {
 	key := object.Key{GroupKind: serviceAccountKind, Namespace: s.object.Meta.Namespace, Name: name}
 	account, known := s.input[key]
-	if !known && name == "default" {
-		return // It seldom turns that off, and nearly every input would get the notice.
-	}
 	if !known {
-		s.noticeOnce(key, s.path.With("automountServiceAccountToken").String(), fmt.Sprintf(
-			"the provider mounts a token in every pod that leaves this unset; set it to false if ServiceAccount %s/%s, which is not in the input, turns that off",
-			key.Namespace, name))
 		return
 	}
 	if automount := account.Value.(*corev1.ServiceAccount).AutomountServiceAccountToken; automount != nil && !*automount {
@@ -156,43 +148,8 @@ func inheritAutomount(spec *corev1.PodSpec, name string, s *scene) {
 	}
 }
 
-// inheritNonRoot repeats the pod's runAsNonRoot in each container's security context, where the
-// provider would otherwise send false.
-func inheritNonRoot(spec *corev1.PodSpec) {
-	if spec.SecurityContext == nil || spec.SecurityContext.RunAsNonRoot == nil || !*spec.SecurityContext.RunAsNonRoot {
-		return
-	}
-	for _, container := range containers(spec) {
-		if context := container.SecurityContext; context != nil && context.RunAsNonRoot == nil {
-			context.RunAsNonRoot = new(true)
-		}
-	}
-}
-
-// liftNonRoot repeats the containers' runAsNonRoot in the pod's security context, where the provider
-// would otherwise send a false that the Pod Security level "restricted" refuses.
-func liftNonRoot(spec *corev1.PodSpec, s *scene) {
-	namespace := s.input[object.Key{GroupKind: namespaceKind, Name: s.object.Meta.Namespace}]
-	if spec.SecurityContext == nil || spec.SecurityContext.RunAsNonRoot != nil ||
-		namespace == nil || namespace.Meta.Labels["pod-security.kubernetes.io/enforce"] != "restricted" {
-		return
-	}
-	for _, container := range containers(spec) {
-		if context := container.SecurityContext; context == nil || context.RunAsNonRoot == nil || !*context.RunAsNonRoot {
-			return
-		}
-	}
-	spec.SecurityContext.RunAsNonRoot = new(true)
-}
-
 func adaptWindowsOptions(options *corev1.WindowsSecurityContextOptions, s *scene) {
 	if options.GMSACredentialSpec == nil || options.GMSACredentialSpecName == nil || options.RunAsUserName == nil {
 		s.refuse("sends empty text, which the API refuses, for the options that are left out")
-	}
-}
-
-func adaptVolume(volume *corev1.Volume, _ *scene) {
-	if volume.VolumeSource == (corev1.VolumeSource{}) {
-		volume.EmptyDir = &corev1.EmptyDirVolumeSource{}
 	}
 }

@@ -15,7 +15,6 @@ type batch struct {
 	options     Options
 	input       map[object.Key]*object.Object
 	definitions map[kubeschema.GroupKind]object.Key
-	noticed     map[object.Key]bool
 }
 
 // A scene is the mapping of one object, as the table's hooks see it.
@@ -31,8 +30,6 @@ type scene struct {
 	importable        bool
 	needed            []object.Key
 	computed          []any
-	// caveats are the notices that hold only if the object stays typed.
-	caveats map[object.Key]diag.Finding
 }
 
 // adopts reports whether the object is taken to exist already.
@@ -51,11 +48,6 @@ func (s *scene) notice(field, message string) {
 // warn gives a notice that is important.
 func (s *scene) warn(field, message string) {
 	s.Notices = append(s.Notices, s.object.Finding(diag.Warning, field, message))
-}
-
-// noticeOnce gives a notice about the typed resource, unless one was given on the same subject.
-func (s *scene) noticeOnce(subject object.Key, field, message string) {
-	s.caveats = map[object.Key]diag.Finding{subject: s.object.Finding(diag.Notice, field, message)}
 }
 
 func (s *scene) droppedAssigned(field string) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
@@ -19,7 +20,7 @@ func (s *scene) typed(value reflect.Value, row anyRow) {
 		s.checkAdoption(row.adoption)
 	}
 	if len(s.Reasons) == 0 {
-		maps.Copy(s.Attributes, s.block(value, fields.ResourceOf(s.Type).Root()))
+		maps.Copy(s.Attributes, corrections.Loaded(s.Type, s.block(value, fields.ResourceOf(s.Type).Root())))
 	}
 	if !s.options.Wait {
 		maps.Copy(s.Attributes, row.noWait)
@@ -29,12 +30,6 @@ func (s *scene) typed(value reflect.Value, row anyRow) {
 	}
 	if len(s.Reasons) > 0 {
 		s.Notices = s.Notices[:before]
-		return
-	}
-	for subject, caveat := range s.caveats {
-		if !s.noticed[subject] {
-			s.noticed[subject], s.Notices = true, append(s.Notices, caveat)
-		}
 	}
 }
 

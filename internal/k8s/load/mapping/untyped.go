@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -26,23 +27,11 @@ func (s *scene) untyped(manifest map[string]any, row anyRow) {
 	}
 	s.Type, s.Attributes, s.importable = ManifestType, attributes{"manifest": Literal(manifest)}, true
 	if s.object.Type.GroupKind() == secretKind {
-		s.hideData()
+		s.Attributes = corrections.Loaded(s.Type, s.Attributes)
 	}
 	if len(s.computed) > 0 {
 		// The first two are the provider's default, which this list replaces.
 		s.Attributes["computed_fields"] = append([]any{"metadata.annotations", "metadata.labels"}, s.computed...)
-	}
-}
-
-// hideData keeps a Secret's values out of plans. The provider repeats them in the attribute object,
-// which a sensitive null marks without setting it.
-func (s *scene) hideData() {
-	data, _ := s.Attributes["manifest"].(map[string]any)["data"].(map[string]any)
-	for key, base64 := range data {
-		data[key] = fmt.Sprintf("${sensitive(%q)}", base64)
-	}
-	if len(data) > 0 {
-		s.Attributes["object"] = "${sensitive(null)}"
 	}
 }
 

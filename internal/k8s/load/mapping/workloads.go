@@ -1,9 +1,7 @@
 package mapping
 
 import (
-	"cmp"
 	"maps"
-	"math"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
@@ -18,10 +16,6 @@ func adaptReplicationController(controller *corev1.ReplicationController, _ *sce
 	if len(controller.Spec.Selector) == 0 {
 		controller.Spec.Selector = template.Labels
 	}
-	if len(controller.Labels) == 0 {
-		controller.Labels = template.Labels
-	}
-	template.Spec.TerminationGracePeriodSeconds = cmp.Or(template.Spec.TerminationGracePeriodSeconds, new(int64(30)))
 }
 
 var generatedJobLabels = []string{"controller-uid", "job-name", batchv1.ControllerUidLabel, batchv1.JobNameLabel}
@@ -61,9 +55,6 @@ func adaptJobSpec(spec *batchv1.JobSpec, s *scene) {
 		(spec.BackoffLimitPerIndex == nil || spec.MaxFailedIndexes == nil) {
 		s.refuse("sends 0 for an Indexed Job's unset backoffLimitPerIndex or maxFailedIndexes, which fails the Job early", "completionMode")
 	}
-	if spec.BackoffLimitPerIndex != nil {
-		spec.BackoffLimit = cmp.Or(spec.BackoffLimit, new(int32(math.MaxInt32)))
-	}
 }
 
 func adaptExitCodes(codes *batchv1.PodFailurePolicyOnExitCodesRequirement, s *scene) {
@@ -80,18 +71,15 @@ func adaptMetricTarget(target *autoscalingv2.MetricTarget, s *scene) {
 	}
 }
 
-// adaptScalingBehavior writes Kubernetes' defaults, which the provider requires or would replace with 0.
+// adaptScalingBehavior writes Kubernetes' default policies, since the provider requires some.
 func adaptScalingBehavior(behavior *autoscalingv2.HorizontalPodAutoscalerBehavior, _ *scene) {
 	everyPod := autoscalingv2.HPAScalingPolicy{Type: autoscalingv2.PercentScalingPolicy, Value: 100, PeriodSeconds: 15}
 	fourPods := autoscalingv2.HPAScalingPolicy{Type: autoscalingv2.PodsScalingPolicy, Value: 4, PeriodSeconds: 15}
 	if up := behavior.ScaleUp; up != nil && len(up.Policies) == 0 {
 		up.Policies = []autoscalingv2.HPAScalingPolicy{fourPods, everyPod}
 	}
-	if down := behavior.ScaleDown; down != nil {
-		down.StabilizationWindowSeconds = cmp.Or(down.StabilizationWindowSeconds, new(int32(300)))
-		if len(down.Policies) == 0 {
-			down.Policies = []autoscalingv2.HPAScalingPolicy{everyPod}
-		}
+	if down := behavior.ScaleDown; down != nil && len(down.Policies) == 0 {
+		down.Policies = []autoscalingv2.HPAScalingPolicy{everyPod}
 	}
 }
 

@@ -3,6 +3,7 @@ package stacks
 import (
 	"fmt"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/tokens"
@@ -12,6 +13,9 @@ import (
 func (p *Plan) noteSecrets(c *updates.Change, sides ...planned) {
 	for _, side := range sides {
 		for _, argument := range c.Resource.Root().Plan.Fields {
+			if c.Resource.Type == fields.ManifestType && argument.Name == "object" {
+				continue // It is marked as a whole, for the sake of what is marked in the manifest.
+			}
 			for _, text := range side.entry(argument.Name).marked() {
 				if p.Secrets = append(p.Secrets, text); argument.Sensitive {
 					continue

@@ -2,6 +2,7 @@ package sent
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -9,6 +10,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 func declareManifest(d *model.Declaration, config *tree.Node, ignoreChanges []string) {
@@ -36,19 +38,24 @@ func declareManifest(d *model.Declaration, config *tree.Node, ignoreChanges []st
 	}
 }
 
-// markedData is how loading keeps a Secret's value out of plans.
-var markedData = regexp.MustCompile(`^\$\{sensitive\("([A-Za-z0-9+/=]*)"\)\}$`)
+// maskedText is how synth keeps a Secret's value out of plans.
+var maskedText = regexp.MustCompile(`^\$\{sensitive\(("(?:[^"\\]|\\.)*")\)\}$`)
 
 // unwrapSecret makes such values known. A Secret's data is secret by its place, and needs no mark.
 func unwrapSecret(body map[string]any) {
 	if body["kind"] != "Secret" || body["apiVersion"] != "v1" {
 		return
 	}
-	data, _ := body["data"].(map[string]any)
-	for key, value := range data {
-		marked, _ := value.(model.Unknown)
-		if literal := markedData.FindStringSubmatch(marked.Template); literal != nil {
-			data[key] = literal[1]
+	for _, field := range []string{"data", "stringData"} {
+		data, _ := body[field].(map[string]any)
+		for key, value := range data {
+			masked, _ := value.(model.Unknown)
+			if quoted := maskedText.FindStringSubmatch(masked.Template); quoted != nil {
+				template, err := strconv.Unquote(quoted[1])
+				if text, known := tokens.Text(template); known && err == nil {
+					data[key] = text
+				}
+			}
 		}
 	}
 }

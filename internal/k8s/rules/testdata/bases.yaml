@@ -23,6 +23,7 @@
       selector: {match_labels: {app: web}}
       template: {metadata: {labels: {app: web}}, spec: {container: [{name: main, image: busybox}], volume: [{name: data}]}}
 - type: kubernetes_pod_v1
+  api: /api/v1/namespaces/default/pods
   places: {lone-pod: ""}
   config: {target_state: [Pending], spec: *pod}
 - type: kubernetes_daemon_set_v1
@@ -72,7 +73,7 @@
   api: /apis/networking.k8s.io/v1/namespaces/default/networkpolicies
   places: {network-policy: spec, policy-rule: spec.ingress.0}
   config: {spec: {pod_selector: {}, policy_types: [Ingress], ingress: [{}]}}
-- {type: kubernetes_config_map_v1, places: {config-map: ""}, config: {}}
+- {type: kubernetes_config_map_v1, api: /api/v1/namespaces/default/configmaps, places: {config-map: ""}, config: {}}
 - {type: kubernetes_secret_v1, api: /api/v1/namespaces/default/secrets, places: {secret: ""}, config: {wait_for_service_account_token: false}}
 - {type: kubernetes_csi_driver_v1, places: {driver: ""}, config: {spec: {attach_required: true, volume_lifecycle_modes: [Persistent]}}}
 - {type: kubernetes_namespace_v1, api: /api/v1/namespaces, places: {namespace: ""}, config: {}}
@@ -83,7 +84,7 @@
 - type: kubernetes_persistent_volume_v1
   places: {persistent-volume: spec.0, persistent-source: spec.0.persistent_volume_source}
   config: {spec: [{access_modes: [ReadWriteOnce], capacity: {storage: 1Gi}, persistent_volume_source: {host_path: {path: /data}}}]}
-- {type: kubernetes_storage_class_v1, places: {storage-class: ""}, config: {storage_provisioner: example.com/disk}}
+- {type: kubernetes_storage_class_v1, api: /apis/storage.k8s.io/v1/storageclasses, places: {storage-class: ""}, config: {storage_provisioner: example.com/disk}}
 - {type: kubernetes_role_v1, api: /apis/rbac.authorization.k8s.io/v1/namespaces/default/roles, places: {role: rule.0}, config: {rule: [{api_groups: [""], resources: [pods], verbs: [get]}]}}
 - {type: kubernetes_cluster_role_v1, places: {cluster-role: ""}, config: {}}
 - type: kubernetes_role_binding_v1
@@ -98,11 +99,12 @@
   api: /apis/autoscaling/v2/namespaces/default/horizontalpodautoscalers
   places: {autoscaler: spec}
   config: &autoscaler {spec: {max_replicas: 3, scale_target_ref: {api_version: apps/v1, kind: Deployment, name: web}}}
-- {type: kubernetes_horizontal_pod_autoscaler_v1, places: {autoscaler-v1: spec}, config: *autoscaler}
+- {type: kubernetes_horizontal_pod_autoscaler_v1, api: /apis/autoscaling/v2/namespaces/default/horizontalpodautoscalers, places: {autoscaler-v1: spec}, config: *autoscaler}
 - {type: kubernetes_pod_disruption_budget_v1, places: {budget: spec}, config: &budget {spec: {selector: {match_labels: {app: web}}}}}
 - {type: kubernetes_resource_quota_v1, places: {quota: spec}, config: {metadata: {namespace: kube-public}, spec: {hard: {pods: "9"}}}}
 - {type: kubernetes_limit_range_v1, places: {limit-range: spec}, config: {metadata: {namespace: kube-public}, spec: {}}}
 - type: kubernetes_validating_webhook_configuration_v1
+  api: /apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations
   places: {webhook: webhook.0}
   config: {webhook: [{name: a.example.com, side_effects: None, admission_review_versions: [v1], client_config: {url: "https://127.0.0.1/"}}]}
 - {type: kubernetes_api_service_v1, places: {api-service: ""}, config: {spec: {group: served.example.com, version: v1, group_priority_minimum: 1, version_priority: 1}}}
