@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/tf"
 )
@@ -70,6 +72,16 @@ var behaviours = []struct {
 			"alias": "it", "exec": []any{object{"apiVersion": "v1", "command": "aws", "env": object{"AWS_PROFILE": "a"}}},
 		}},
 		[]any{"provider", "kubernetes", 2, "exec", 0, "env"}, `{"aws_profile": "a"}`, `{"AWS_PROFILE": "a"}`,
+	},
+	{
+		"A value that the provider would get wrong",
+		declaration{Subject: "resource.kubernetes_service_v1", Config: object{"metadata": object{}, "spec": object{"port": []any{object{"port": 80.0}}}}},
+		[]any{"resource", "kubernetes_service_v1", "it", "spec", "port", 0}, `{"port": 80}`, `{"port": 80, "target_port": "80"}`,
+	},
+	{
+		"An expression in a manifest",
+		declaration{Subject: "resource.kubernetes_manifest", Config: object{"manifest": object{"spec": "${var.input}"}}},
+		[]any{"resource", "kubernetes_manifest", "it", "object"}, `null`, `"${[var.input] == [] ? null : null}"`,
 	},
 	{
 		"A quote or a backslash in the key of `Lookup`",
@@ -155,10 +167,18 @@ func writeRandomProgram(t *testing.T, run *programRun) []*declaration {
 	return a.program
 }
 
+// uncorrected leaves out the corrections, which are a deliberate difference and have cases of their own.
+type uncorrected struct{ snapshot.Model }
+
+func (uncorrected) Correct(*tree.Node, snapshot.Context) *tree.Correction { return &tree.Correction{} }
+
 func TestAgainstTheOfficialBindings(t *testing.T) {
 	testbed.NPM(t)
 	var programs [][]*declaration
+	model := snapshot.Registered
+	snapshot.Registered = uncorrected{model}
 	ours := []outcome{runOurs(t, func(run *programRun) { programs = append(programs, writeRandomProgram(t, run)) })}
+	snapshot.Registered = model
 	for _, behaviour := range behaviours {
 		d := &behaviour.declaration
 		d.ID = "it"

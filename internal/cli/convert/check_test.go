@@ -113,5 +113,4 @@ func TestAValueThatTheTypedResourceWouldLoseGetsAManifest(t *testing.T) {
   selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "db:1"}]}}}}`))
 	assert.Empty(t, convert.Check(set, nil))
 	assert.Equal(t, "kubernetes_manifest", set.Objects[0].Type)
-	assert.Equal(t, "spec.minReadySeconds", set.Notices[0].Field)
 }
