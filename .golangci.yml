@@ -125,6 +125,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
             - github.com/kubesynth/kubesynth/internal/k8s/atsynth
             - github.com/kubesynth/kubesynth/internal/k8s/fields
+            - github.com/kubesynth/kubesynth/internal/k8s/guard
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/rules
             - github.com/kubesynth/kubesynth/internal/k8s/syntax
@@ -145,6 +146,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
             - github.com/kubesynth/kubesynth/internal/k8s/atsynth
             - github.com/kubesynth/kubesynth/internal/k8s/fields
+            - github.com/kubesynth/kubesynth/internal/k8s/guard
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/rules
             - github.com/kubesynth/kubesynth/internal/k8s/syntax

@@ -32,7 +32,11 @@ const (
 
 // stopAtZero reports a method call on a zero handle, which has no stack to hold the problem until synth.
 func stopAtZero(method string) {
-	finding := handleRule.Finding(method, "is called on a zero handle", zeroRemedy)
+	stop(handleRule.Finding(method, "is called on a zero handle", zeroRemedy))
+}
+
+// stop ends the program's declarations with a problem at its current call.
+func stop(finding diag.Finding) {
 	finding.Position = element.Caller()
 	panic(tf.Problems(diag.Flatten[tf.Problem]([]diag.Finding{finding})))
 }

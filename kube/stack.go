@@ -4,6 +4,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/kubernetes/provider"
 )
 
@@ -17,7 +18,8 @@ type Stack struct {
 }
 
 // NewStack adds a stack to an app. Its provider reads the kubeconfig file that KUBE_CONFIG_PATH
-// names, until [Stack.EditProvider] says otherwise.
+// names, until [Stack.EditProvider] says otherwise. Once it is deployed, Terraform refuses to apply
+// or destroy it in another cluster.
 func NewStack(app constructs.Construct, name string) *Stack {
 	if isNil(app) {
 		stopAtZero("NewStack")
@@ -25,6 +27,7 @@ func NewStack(app constructs.Construct, name string) *Stack {
 	s := &Stack{Cluster: &Cluster{}} // jsii follows each embedded pointer.
 	cdktf.NewTerraformStack_Override(s, app, &name)
 	StableAddresses(s)
+	tellGuards(s, guard.StayInCluster, nil)
 	*s.Cluster = *In(s, nil)
 
 	o := s.newObject(nil, "provider", "kubernetes").object

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -18,8 +19,9 @@ import (
 type Stack struct {
 	Blocks
 
-	// document is the stack's Terraform JSON, less cdktf's comments.
-	document map[string]any
+	// document is the stack's Terraform JSON, less cdktf's comments. guarded is the same, and always has the guards.
+	document, guarded map[string]any
+
 	warnings []string
 	objects  Blocks
 	// dir holds what cdktf wrote, and home is where the CLI would have written it.
@@ -27,7 +29,7 @@ type Stack struct {
 }
 
 // readStack calls jsii.
-func readStack(app cdktf.App, outdir string, settings *projectContext, manifest project.Stack) (*Stack, error) {
+func readStack(app cdktf.App, outdir string, settings *projectContext, manifest project.Stack, guards snapshot.Guards) (*Stack, error) {
 	s := &Stack{
 		warnings: manifest.Warnings(),
 		dir:      filepath.Join(outdir, manifest.WorkingDirectory),
@@ -42,12 +44,14 @@ func readStack(app cdktf.App, outdir string, settings *projectContext, manifest 
 		scope = scope.Node().FindChild(&id)
 	}
 	delete(s.document, "//")
-	s.Blocks = Blocks{holder: "stack", blocks: blocksOf(s.document), scope: scope}
-	for _, block := range s.blocks {
+	for _, block := range blocksOf(s.document) {
 		if !strings.HasPrefix(block.address, "locals.") { // a local's body is the user's own data
 			delete(object(block.body), "//")
 		}
 	}
+	s.guarded = s.copyOfDocument()
+	removeGuards(s.document, guards)
+	s.Blocks = Blocks{holder: "stack", blocks: blocksOf(s.document), scope: scope}
 	return s, nil
 }
 

@@ -110,11 +110,14 @@ func synthesizeInto(outdir string, declare func(cdktf.App)) (*App, error) {
 	state, _ := bridge.Locate(root)
 	configs := state.Configs()
 	for id, entry := range entries {
-		if app.stacks[id], err = readStack(root, outdir, settings, entry); err != nil {
+		inspected := state.Inspected(entry.ConstructPath)
+		s, err := readStack(root, outdir, settings, entry, inspected.Guards)
+		if err != nil {
 			return nil, err
 		}
-		app.stacks[id].configs = configs
-		app.stacks[id].takeFrom(state.Inspected(entry.ConstructPath))
+		s.configs = configs
+		s.takeFrom(inspected)
+		app.stacks[id] = s
 	}
 	return app, nil
 }

@@ -70,7 +70,7 @@ func Setenv(t *testing.T) {
 }
 
 func isPersonal(variable string) bool {
-	prefixes := []string{"TF_", "TERRAFORM_BINARY_NAME=", "KUBE_", "KUBECONFIG=", "KUBERNETES_", "HELM_", "GOOGLE_", "GCLOUD_", "CLOUDSDK_"}
+	prefixes := []string{"TF_", "TERRAFORM_BINARY_NAME=", "KUBE_", "KUBESYNTH_", "KUBECONFIG=", "KUBERNETES_", "HELM_", "GOOGLE_", "GCLOUD_", "CLOUDSDK_"}
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 }
 

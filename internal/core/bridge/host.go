@@ -30,6 +30,8 @@ type callbacks interface {
 	Inspect(description *string) *string
 	HCL(description *string) *string
 	StableID(member *string) *string
+	Outline() *string
+	Guard(description *string) *string
 	CheckFinished(description *string) *string
 	Visit(aspect cdktf.IAspect, construct constructs.IConstruct) *string
 }
@@ -45,6 +47,8 @@ func init() {
 		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
 		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},
 		runtime.MemberMethod{JsiiMethod: "stableId", GoMethod: "StableID"},
+		runtime.MemberMethod{JsiiMethod: "outline", GoMethod: "Outline"},
+		runtime.MemberMethod{JsiiMethod: "guard", GoMethod: "Guard"},
 		runtime.MemberMethod{JsiiMethod: "checkFinished", GoMethod: "CheckFinished"},
 		runtime.MemberMethod{JsiiMethod: "visit", GoMethod: "Visit"},
 	}, func() any { return host })

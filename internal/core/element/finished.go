@@ -24,10 +24,7 @@ type Finished struct {
 
 // CheckFinished returns the findings about a finished stack, and adds them to those of its inspection.
 func (a *App) CheckFinished(finished *Finished) (findings []diag.Finding) {
-	s := a.Inspected(finished.Path)
-	if s.Path == "" {
-		s.Path, a.stacks = finished.Path, append(a.stacks, s)
-	}
+	s := a.stackAt(finished.Path)
 	declared, members := map[string]bool{}, map[string]*Member{}
 	for _, address := range finished.Declared {
 		declared[address] = true
@@ -67,6 +64,15 @@ func (a *App) CheckFinished(finished *Finished) (findings []diag.Finding) {
 	}
 	s.add(findings)
 	return findings
+}
+
+// stackAt is Inspected, but keeps a stack that has no element of ours from now on.
+func (a *App) stackAt(path string) *Stack {
+	s := a.Inspected(path)
+	if s.Path == "" {
+		s.Path, a.stacks = path, append(a.stacks, s)
+	}
+	return s
 }
 
 // strictly makes a warning an error where the program asks for that.

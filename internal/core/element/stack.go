@@ -23,6 +23,9 @@ type Stack struct {
 	// called only when a finding depends on it.
 	Render func() map[string]any
 
+	// Guards are what the last synth added to its JSON.
+	Guards snapshot.Guards
+
 	// These are the results of an inspection. Objects are in the order of the members.
 	Objects []snapshot.Object
 	// Literals has the value of each template whose references all lead to literals.

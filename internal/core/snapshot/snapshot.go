@@ -76,6 +76,10 @@ type Model interface {
 	Referent(n *tree.Node) (value any, decided bool)
 	// StableID returns a logical id that depends only on what a config makes through a provider, such as "kubernetes.east", or "".
 	StableID(provider string, config *tree.Node) string
+	// Outline says what Guard reads of a resource.
+	Outline() Outline
+	// Guard returns the guards of all an app's stacks, by their paths. A finding's Subject is such a path.
+	Guard(stacks []*Outlined, settings []Setting) (map[string]Guards, []diag.Finding)
 	// Types returns each type that the provider has or had, after "data." or "ephemeral." where that applies.
 	Types() []string
 	// Kinds returns what its resources make.

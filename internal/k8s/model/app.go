@@ -51,7 +51,7 @@ func New(declarations []*Declaration, faulty func(*Declaration) bool) *App {
 		app.kinds[o.Kind] = append(app.kinds[o.Kind], o)
 		if o.MakesPods() {
 			app.kinds[Workloads] = append(app.kinds[Workloads], o)
-		} else if o.Kind.isCustom() {
+		} else if o.Kind.IsCustom() {
 			app.kinds[Custom] = append(app.kinds[Custom], o)
 		}
 	}

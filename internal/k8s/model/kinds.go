@@ -85,8 +85,8 @@ func MakesPods(kind string) bool {
 	return false
 }
 
-// isCustom relies on a custom group having a dot. Some end in k8s.io, but have more parts than ours.
-func (k Kind) isCustom() bool {
+// IsCustom reports whether a kind is not part of Kubernetes. It relies on a custom group having a dot. Some end in k8s.io, but have more parts than ours.
+func (k Kind) IsCustom() bool {
 	own, reserved := strings.CutSuffix(k.Group, ".k8s.io")
 	return strings.Contains(own, ".") && (!reserved || k.Group != rbac && k.Group != flows)
 }

@@ -64,9 +64,14 @@ class Deferred {
   }
 
   toJSON() {
+    return this.part((body) => body);
+  }
+
+  // Resolves only what a function picks from the body.
+  part(pick) {
     const { cdktfStack: stack, terraformResourceType: type, friendlyUniqueId: id } = this.element;
     // cdktf resolves each element, and then the whole stack.
-    return resolveSparingly(this.element.toTerraform().resource[type][id], (value) => resolve(stack, resolve(stack, value)));
+    return resolveSparingly(pick(this.element.toTerraform().resource[type][id]), (value) => resolve(stack, resolve(stack, value)));
   }
 }
 
@@ -102,4 +107,4 @@ function assemble(stack, ours, whole = new Set()) {
   return whole.size === before ? result : assemble(stack, ours, whole);
 }
 
-module.exports = { elementsOf, prepareStack, assemble };
+module.exports = { Deferred, elementsOf, prepareStack, assemble };

@@ -64,8 +64,7 @@ function describe(stack) {
 }
 
 // Gives the warnings of Go's verdict, and returns its errors, each with its stack. What is in no stack goes to fallback.
-function report(verdict, fallback) {
-  const { errors, warnings } = JSON.parse(verdict);
+function report({ errors, warnings }, fallback) {
   const constructs = new Map((errors ?? warnings) && fallback.node.root.node.findAll().map((construct) => [construct.node.path, construct]));
   const homeOf = (path) => constructs.get(path)?.node.scopes.findLast(cdktf.TerraformStack.isStack);
   for (const { path, text } of warnings ?? []) {
@@ -81,7 +80,7 @@ function report(verdict, fallback) {
 
 function askInspect(scope, stacks, whole) {
   const described = stacks.map(describe).filter(({ members }) => members.length > 0);
-  return report(go.ask("inspect", toText({ app: appId(scope.node), stacks: described, whole })), stacks.at(-1));
+  return report(JSON.parse(go.ask("inspect", toText({ app: appId(scope.node), stacks: described, whole }))), stacks.at(-1));
 }
 
 const asLine = ({ stack, text }) => `[${stack.node.path}] ${text}`;
@@ -94,7 +93,8 @@ module.exports = {
   prepare,
   render,
   withoutInspection,
-  // These two return errors, as the lines of cdktf's report.
+  // These return errors, as the lines of cdktf's report.
+  errorsOf: (verdict, fallback) => report(verdict, fallback).map(asLine),
   inspect: (app, stacks) => askInspect(app, stacks, true).map(asLine),
-  checkFinished: (stack, finished) => (finished ? report(go.ask("checkFinished", JSON.stringify({ app: appId(stack.node), finished })), stack).map(asLine) : []),
+  checkFinished: (stack, finished) => (finished ? report(JSON.parse(go.ask("checkFinished", JSON.stringify({ app: appId(stack.node), finished }))), stack).map(asLine) : []),
 };

@@ -9,7 +9,7 @@ const { StackSynthesizer } = require("cdktf/lib/synthesize/synthesizer");
 const { runAspects } = require("./aspects");
 const { watch } = require("./finished");
 const go = require("./go");
-const { addGuards } = require("./guards");
+const { guardsOf } = require("./guards");
 const { hclOf } = require("./hcl");
 const { writeJSON, writeText } = require("./json");
 const literals = require("./literals");
@@ -87,15 +87,16 @@ function writeInto(outdir, app) {
   const rendered = all
     .filter((stack) => stack.node.id in manifest.stacks && fs.existsSync(fileOf(stack)))
     .map((stack) => ({ stack, json: hasOwnSynthesizer(stack) && !app.hclOutput ? JSON.parse(fs.readFileSync(fileOf(stack), "utf8")) : stacks.render(stack) }));
-  addGuards(rendered);
+  const guards = guardsOf(app, rendered);
 
   const errors = rendered.flatMap(({ stack, json }) => {
     // The check of the finished stack sees each block as its JSON is written, so that comes first for HCL too.
     const finished = watch(stack, json);
+    guards.addTo(stack, json);
     writeJSON(fileOf(stack), json);
     return app.skipValidation ? [] : stacks.checkFinished(stack, finished());
   });
-  stopOnErrors(app, errors);
+  stopOnErrors(app, [...guards.errors, ...errors]);
 
   for (const { stack } of rendered) {
     if (app.hclOutput) {

@@ -1,0 +1,41 @@
+package snapshot
+
+import (
+	"encoding/json"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+)
+
+// Outline says which parts of each resource a model needs for its guards, since whole stacks are
+// slow to cross from Node.js. Each is a dotted path that passes through lists. Drop cuts parts out of what Keep has.
+type Outline struct {
+	Keep []string `json:"keep"`
+	Drop []string `json:"drop"`
+}
+
+// Outlined is a finished stack.
+type Outlined struct {
+	// Path is its construct's, and ID the name by which the CLI knows it.
+	Path, ID string
+	// Dependencies are the ids of the stacks whose outputs it may read.
+	Dependencies []string
+	// Providers names those that it configures.
+	Providers []string
+	// JSON has its locals, outputs, moved and removed blocks, and the outline of each resource.
+	JSON json.RawMessage
+}
+
+// Guards are what a synth adds to a stack, so that Terraform itself refuses a harmful plan.
+type Guards struct {
+	// Resources and DataSources are by address.
+	Resources   map[string]any `json:"resource,omitempty"`
+	DataSources map[string]any `json:"data,omitempty"`
+	Locals      map[string]any `json:"locals,omitempty"`
+	// Lists has the blocks that have no label, by keyword. They follow the stack's own.
+	Lists map[string][]any `json:"lists,omitempty"`
+	// Protected has the addresses of the stack's own resources that gain prevent_destroy.
+	Protected []string `json:"protected,omitempty"`
+}
+
+func (none) Outline() Outline                                                 { return Outline{} }
+func (none) Guard([]*Outlined, []Setting) (map[string]Guards, []diag.Finding) { return nil, nil }

@@ -1,0 +1,127 @@
+package guards
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/guard"
+	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/kube"
+	"github.com/kubesynth/kubesynth/manifest"
+)
+
+const notTheCluster = "This is not the cluster that the stack was deployed to"
+
+// pointAt changes the kubeconfig, and keeps the state.
+func (d *deployment) pointAt(cluster *testbed.Cluster) {
+	d.cluster = cluster
+	d.Connect(cluster)
+}
+
+func webWithLogin(ns kube.Namespace, stage string) {
+	login := ns.Secret("login", map[string]string{"password": stage})
+	ns.Deployment("web", kube.Container{Image: "app:" + stage, EnvFrom: []kube.Data{login}})
+}
+
+func (d *deployment) image(namespace string) string {
+	return d.cluster.Kubectl(d.t, "get", "deployment/web", "--namespace="+namespace, "--output=jsonpath={..image}")
+}
+
+func anotherClusterIsRefused(staging *deployment, namespace string, other *testbed.Cluster) {
+	app := func(stage string) program {
+		return inKubeStack(func(stack *kube.Stack) { webWithLogin(stack.Namespace(namespace, kube.Restricted), stage) })
+	}
+	home := staging.cluster
+	staging.write(app("staging"))
+	connected := slices.Clone(staging.Env)
+	staging.Env = testbed.Env(staging.t)
+	assert.NotEmpty(staging.t, testbed.Changes(staging.Plan()), "a first plan needs no cluster")
+	staging.Env = connected
+	staging.Apply()
+
+	staging.pointAt(other)
+	staging.refuses(app("staging"), notTheCluster, guard.AcceptVariable)
+	assert.Empty(staging.t, staging.uids(dataKinds))
+
+	production := newDeployment(staging.t, staging.engine, other, namespace)
+	production.deploy(app("production"))
+	staging.refuses(app("staging"), notTheCluster)
+	staging.fails("destroy", notTheCluster)
+	staging.with(guard.DestroyVariable, func() { staging.write(app("staging")) })
+	staging.fails("destroy", notTheCluster)
+	assert.Equal(staging.t, "app:production", production.image(namespace))
+	production.isSettled()
+	production.Destroy()
+
+	// The move on purpose, after which the first cluster is the wrong one.
+	staging.with(guard.AcceptVariable, func() { staging.deploy(app("staging")) })
+	staging.write(app("staging"))
+	staging.isSettled()
+	staging.pointAt(home)
+	staging.refuses(app("later"), notTheCluster)
+}
+
+func aTenantIsGuarded(d *deployment, namespace string, other *testbed.Cluster) {
+	connectAsTenant := func(d *deployment, cluster *testbed.Cluster) {
+		kubectl := func(command string) string {
+			return strings.TrimSpace(cluster.Kubectl(d.t, append(strings.Fields(command), "--namespace="+namespace)...))
+		}
+		if kubectl("get --ignore-not-found namespace "+namespace) == "" {
+			kubectl("create namespace " + namespace)
+			kubectl("create serviceaccount tenant")
+			kubectl("create role tenant --verb=get,create,patch,delete --resource=secrets,deployments,configmaps,services")
+			kubectl("create rolebinding tenant --role=tenant --serviceaccount=" + namespace + ":tenant")
+		}
+		d.cluster, d.Env = cluster, append(d.Env, "KUBE_CONFIG_PATH="+cluster.KubeconfigFor(d.t, kubectl("create token tenant")))
+	}
+	app := func(stage string, more ...string) program {
+		return inKubeStack(func(stack *kube.Stack) {
+			ns := stack.ExistingNamespace(namespace, kube.AsIs)
+			webWithLogin(ns, stage)
+			for _, name := range more {
+				ns.ConfigMap(name, nil)
+			}
+		})
+	}
+	production := newDeployment(d.t, d.engine, other, namespace)
+	connectAsTenant(production, other)
+	production.deploy(app("production"))
+	home := d.cluster
+	connectAsTenant(d, home)
+	d.deploy(app("staging"))
+
+	connectAsTenant(d, other)
+	d.refuses(app("staging", "a", "b"), notTheCluster)
+	assert.Equal(d.t, "app:production", production.image(namespace))
+	connectAsTenant(d, home)
+	d.deploy(app("later", "a", "b"))
+	d.Destroy()
+}
+
+func manifestsKnowTheirCluster(d *deployment, namespace string, other *testbed.Cluster) {
+	app := func(name, stage string) program {
+		set := load(d.t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: "+name+"}, data: {stage: "+stage+"}}",
+			manifest.Options{Namespace: namespace, Forms: &manifest.Forms{Untyped: []string{"ConfigMap"}}})
+		return inKubeStack(func(stack *kube.Stack) { set.AddTo(stack) })
+	}
+	home := d.cluster
+	for _, cluster := range []*testbed.Cluster{home, other} {
+		cluster.Kubectl(d.t, "create", "namespace", namespace)
+	}
+	d.deploy(app("settings", "first"))
+	d.deploy(app("settings", "staging"))
+	d.isSettled()
+
+	d.pointAt(other)
+	d.refuses(app("settings", "staging"), notTheCluster)
+	newDeployment(d.t, d.engine, other, namespace).deploy(app("settings", "production"))
+	d.refuses(app("settings", "staging"), notTheCluster)
+	d.fails("destroy", notTheCluster)
+
+	d.pointAt(home)
+	d.Apply("-replace=kubernetes_manifest.configmap_" + namespace + "_settings")
+	d.isSettled()
+	d.Destroy()
+}

@@ -1,0 +1,42 @@
+package tftest
+
+import (
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+)
+
+// WithGuards returns the stack with the blocks that a synth adds to guard its data and its cluster.
+// Otherwise counts, golden files, plans and [Stack.JSON] leave those out.
+func (s *Stack) WithGuards() *Stack {
+	guarded := *s
+	guarded.document, guarded.blocks = s.guarded, blocksOf(s.guarded)
+	return &guarded
+}
+
+func removeGuards(document map[string]any, guards snapshot.Guards) {
+	for keyword, blocks := range map[string]map[string]any{"resource": guards.Resources, "data": guards.DataSources, "locals": guards.Locals} {
+		for address := range blocks {
+			prune(document, strings.Split(keyword+"."+address, "."))
+		}
+	}
+	for _, address := range guards.Protected {
+		prune(document, strings.Split("resource."+address+".lifecycle.prevent_destroy", "."))
+	}
+	for keyword, added := range guards.Lists {
+		blocks, _ := document[keyword].([]any)
+		if document[keyword] = blocks[:len(blocks)-len(added)]; len(blocks) == len(added) {
+			delete(document, keyword)
+		}
+	}
+}
+
+// prune deletes the member at a path, and each object that held nothing else.
+func prune(members map[string]any, path []string) {
+	if inner := object(members, path[0]); len(path) > 1 {
+		if prune(inner, path[1:]); inner == nil || len(inner) > 0 {
+			return
+		}
+	}
+	delete(members, path[0])
+}
