@@ -4,6 +4,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+	"github.com/kubesynth/kubesynth/internal/terraform/cli"
 )
 
 // Options say what to check, and how to report it.
@@ -34,6 +36,11 @@ func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
 		return InputError{err}
 	}
 	root, apply, err := options.prepare(ctx)
+	if failure, failed := errors.AsType[*cli.RunError](err); failed {
+		if findings := refusals(failure); findings != nil {
+			return options.explain(findings, failure, root, stdout)
+		}
+	}
 	if err != nil {
 		return err
 	}

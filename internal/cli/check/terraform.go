@@ -44,7 +44,7 @@ func (o *Options) prepare(ctx context.Context) (root *source.Module, apply strin
 		}
 	}
 	if err != nil {
-		return nil, "", err
+		return root, "", err
 	}
 	o.Source = stacks.Source{Plan: "-", Stdin: bytes.NewReader(saved.JSON)}
 	return root, saved.Apply, nil

@@ -196,19 +196,3 @@ func templateNames(o *model.Object, instance string) string {
 	return "[for t in " + instance + ".spec[0].volume_claim_template : t.metadata[0].name]"
 }
 
-// Refusal reads what Terraform said when a guard on data stopped it. It returns the holder's address, and the key's advice.
-func Refusal(said string) (holder, advice string, found bool) {
-	_, key, found := strings.Cut(said, Prefix)
-	_, key, _ = strings.Cut(key, "[")
-	end := strings.LastIndex(key, `"]`)
-	if !found || end < 0 {
-		return "", "", false
-	}
-	key = strings.ReplaceAll(key[1:end], `\"`, `"`)
-	for _, start := range []string{" holds data", " keeps data"} {
-		if at := strings.LastIndex(key, start); at >= 0 {
-			return key[:at], key[at+1:], true
-		}
-	}
-	return "", "", false
-}

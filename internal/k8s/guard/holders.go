@@ -44,7 +44,7 @@ func findHolders(stacks []*stack) {
 
 func holdsData(o *model.Object) bool {
 	switch o.Kind {
-	case model.Claim, model.Volume, Definition:
+	case model.Claim, model.Volume, model.Definition:
 		return true
 	case model.StatefulSet:
 		if slices.Collect(o.Get("spec.volumeClaimTemplates").Items()) != nil {
@@ -53,9 +53,6 @@ func holdsData(o *model.Object) bool {
 	}
 	return AsksForStorage(o) || o.Get("metadata.annotations").Key("helm.sh/resource-policy").Text() == "keep"
 }
-
-// Definition is the kind of a CRD.
-var Definition = model.Kind{Group: "apiextensions.k8s.io", Name: "CustomResourceDefinition"}
 
 func mountsClaim(o *model.Object) bool {
 	return slices.ContainsFunc(o.Links, func(link *model.Link) bool {

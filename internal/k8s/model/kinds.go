@@ -27,6 +27,7 @@ var (
 	ConfigMap             = Kind{"", "ConfigMap"}
 	CronJob               = Kind{"batch", "CronJob"}
 	DaemonSet             = Kind{"apps", "DaemonSet"}
+	Definition            = Kind{"apiextensions.k8s.io", "CustomResourceDefinition"}
 	Deployment            = Kind{"apps", "Deployment"}
 	Ingress               = Kind{networking, "Ingress"}
 	Job                   = Kind{"batch", "Job"}

@@ -6,14 +6,12 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-// Definition is the kind of a CRD.
-var Definition = model.Kind{Group: "apiextensions.k8s.io", Name: "CustomResourceDefinition"}
-
 var dataLoss = newRule("data-loss", diag.Error,
-	"No claim, PersistentVolume, Namespace or CRD is deleted or replaced, and no StatefulSet's retention policy deletes claims.",
+	"No claim, PersistentVolume, Namespace, CRD or custom resource with storage is deleted or replaced, and no StatefulSet's retention policy deletes claims.",
 	func(r *run, c *Change) {
 		const ifMeant = " If the data may go, pass --allow data-loss:"
 		switch {
@@ -22,12 +20,41 @@ var dataLoss = newRule("data-loss", diag.Error,
 				`Set whenScaled to "Retain" in an apply of its own first.`+ifMeant+c.Address+".")
 		case !c.Destroys() || lostWith(c.Before) == "":
 		case c.Action == Replace:
-			r.report("", fmt.Sprintf("%s is replaced%s, which deletes %s", c.Describe(c.Before), cause(c), lostWith(c.Before)), avoidance(c)+ifMeant+c.Address+".")
+			r.report("", loss(c), avoidance(c)+ifMeant+c.Address+".")
 		default:
-			r.report("", fmt.Sprintf("%s is deleted, and with it %s", c.Describe(c.Before), lostWith(c.Before)),
-				"To keep it, declare it again, or have a removed block with destroy = false forget it."+ifMeant+c.Address+".")
+			r.report("", loss(c), "To keep it, declare it again, or have a removed block with destroy = false forget it."+ifMeant+c.Address+".")
 		}
 	})
+
+// Loss says what a plan does to the object at an address, for which a guard has stopped it.
+func Loss(plan *Plan, address string) string {
+	for _, c := range plan.Changes {
+		if c.Address == address || c.Address == address+"[0]" {
+			return loss(c)
+		}
+	}
+	return "A guard has stopped the plan"
+}
+
+func loss(c *Change) string {
+	object := c.Describe(c.Object())
+	switch {
+	case c.Action == Create:
+		return object + " is missing from the cluster, and would be made anew"
+	case !c.Destroys():
+		return object + " changes in a way that its guard does not allow"
+	}
+	lost := lostWith(c.Before)
+	switch object = c.Describe(c.Before); {
+	case c.Action == Replace && lost != "":
+		return fmt.Sprintf("%s is replaced%s, which deletes %s", object, cause(c), lost)
+	case c.Action == Replace:
+		return object + " is replaced" + cause(c)
+	case lost != "":
+		return object + " is deleted, and with it " + lost
+	}
+	return object + " is deleted"
+}
 
 // lostWith returns the data that goes with an object, or "".
 func lostWith(o *model.Object) string {
@@ -40,8 +67,10 @@ func lostWith(o *model.Object) string {
 		return "the data on it"
 	case o.Kind == model.Namespace:
 		return "every object and claim in it"
-	case o.Kind == Definition:
+	case o.Kind == model.Definition:
 		return "every object of its kind"
+	case guard.AsksForStorage(o):
+		return "the storage that its operator keeps for it"
 	case deletesClaims(o, "whenDeleted"):
 		return "its claims and their data, as its retention policy says"
 	}

@@ -33,6 +33,8 @@ type Source struct {
 	// Plan is a file from terraform show -json, or "-" for Stdin. It is read in place of Output.
 	Plan  string
 	Stdin io.Reader
+	// Stopped accepts a plan that failed, which lacks all that depends on the cause.
+	Stopped bool
 	// Reveal keeps the values that a plan marks as sensitive. Otherwise each is a model.Unknown.
 	Reveal bool
 }

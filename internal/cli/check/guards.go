@@ -1,0 +1,65 @@
+package check
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/k8s/guard"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+	"github.com/kubesynth/kubesynth/internal/terraform/cli"
+	"github.com/kubesynth/kubesynth/internal/terraform/source"
+)
+
+var (
+	dataGuard    = &check.Rule{Name: "data-guard", Summary: "No guard on data has stopped the plan. There is then no plan to apply, so `--allow` does not help."}
+	clusterGuard = &check.Rule{Name: "cluster-guard", Summary: "The plan is for the cluster that the stack was deployed to. `--allow` does not help here either."}
+)
+
+func init() { check.Register("Guards, in `kubesynth check`", dataGuard, clusterGuard) }
+
+// refusals returns a finding for each object that a guard has refused to lose, or nil unless guards are all that failed.
+func refusals(failure *cli.RunError) (findings []diag.Finding) {
+	// In another cluster the guards on data object too, and their advice would mislead.
+	if slices.ContainsFunc(failure.Errors, func(e cli.Diagnostic) bool { return strings.Contains(e.Snippet.Code, guard.OtherCluster) }) {
+		finding := clusterGuard.Finding("", guard.OtherCluster, "")
+		finding.Subject = "provider.kubernetes"
+		return []diag.Finding{finding}
+	}
+	for _, e := range failure.Errors {
+		holder, advice, found := guard.Refusal(e.Detail)
+		if !found {
+			return nil
+		}
+		if !slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Subject == holder }) {
+			finding := dataGuard.Finding("", holder+" "+advice, "")
+			finding.Subject = holder
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// explain reports a plan that guards have stopped. Terraform has saved the rest of it, which tells the objects and why they would go.
+func (o *Options) explain(findings []diag.Finding, failure *cli.RunError, root *source.Module, stdout io.Writer) error {
+	changes := ""
+	plan, err := stacks.LoadPlan(stacks.Source{Plan: "-", Stdin: bytes.NewReader(failure.Plan), Stopped: true}, root)
+	if err == nil && findings[0].Rule == dataGuard.Name {
+		changes = table(&plan.Plan)
+		for i := range findings {
+			findings[i].Message, findings[i].Remedy = updates.Loss(&plan.Plan, findings[i].Subject), findings[i].Message
+		}
+	}
+	slices.SortFunc(findings, func(a, b diag.Finding) int { return strings.Compare(a.Subject, b.Subject) })
+	if o.JSON {
+		err = writeJSON(stdout, findings)
+	} else {
+		_, err = io.WriteString(stdout, changes+listing(findings, 0))
+	}
+	return errors.Join(err, errors.New("the stack's guards have stopped the plan, and nothing has changed"))
+}
