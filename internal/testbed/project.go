@@ -9,6 +9,8 @@ import (
 // Project is a cdktf project in a temporary folder, which also takes its output and its state.
 type Project struct {
 	Dir string
+	// Env has further variables for the CLI and the program.
+	Env []string
 
 	t       T
 	cli     string
@@ -44,10 +46,18 @@ func (p *Project) Destroy(stacks ...string) string {
 
 func (p *Project) run(verb string, stacks []string) string {
 	p.t.Helper()
+	out, err := p.Try(verb, stacks...)
+	check(p.t, err)
+	return out
+}
+
+// Try runs the CLI's deploy or destroy, which may fail. Its error holds everything that the CLI printed.
+func (p *Project) Try(verb string, stacks ...string) (string, error) {
+	p.t.Helper()
 	// Locking providers would ask the public registry.
 	cmd := Command(p.t, p.Dir, p.cli, slices.Concat([]string{verb}, stacks, []string{"--app=./app", "--auto-approve", "--skip-provider-lock", "--no-color"})...)
-	cmd.Env = append(cmd.Env, p.cluster.Env()...)
-	return Run(p.t, cmd)
+	cmd.Env = slices.Concat(cmd.Env, p.cluster.Env(), p.Env)
+	return Try(cmd)
 }
 
 // Stack returns the workspace of a deployed stack.

@@ -3,14 +3,18 @@ package released
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
@@ -24,6 +28,7 @@ var programs = []program{
 	{"app", ".", []string{"platform", "shop"}},
 	{"started", "started", []string{"main"}},
 	{"converted", "converted", []string{"main"}},
+	{"kube", "kube", []string{"definitions", "store"}},
 }
 
 // additions has the top-level blocks that a stack has gained since the release. They change no plan.
@@ -40,6 +45,38 @@ func withAdditions(t *testing.T, configuration, added string) string {
 	return string(joined)
 }
 
+// holders has the resources of each stack that are guarded for their data.
+var holders = map[string][]string{
+	"kube.definitions": {"kubernetes_manifest.customresourcedefinition_databases_example_com__X"},
+	"kube.store": {
+		"kubernetes_manifest.database_store_orders__X", "kubernetes_namespace_v1.namespace_store",
+		"kubernetes_persistent_volume_claim_v1.persistentvolumeclaim_store_files",
+		"kubernetes_stateful_set_v1.statefulset_store_db", "kubernetes_stateful_set_v1.statefulset_store_queue",
+	},
+}
+
+var guardKey = regexp.MustCompile(`^create terraform_data\.kubesynth_data\["(\S+) `)
+
+// withoutGuards takes out the guards on data.
+func withoutGuards(t *testing.T, configuration string) string {
+	var blocks map[string]any
+	require.NoError(t, json.Unmarshal([]byte(configuration), &blocks))
+	resources := blocks["resource"].(map[string]any)
+	data := resources["terraform_data"].(map[string]any)
+	if maps.DeleteFunc(data, func(id string, _ any) bool { return strings.HasPrefix(id, "kubesynth_") }); len(data) == 0 {
+		delete(resources, "terraform_data")
+	}
+	if moves, ok := blocks["moved"].([]any); ok {
+		moves = slices.DeleteFunc(moves, func(move any) bool { return strings.HasPrefix(move.(map[string]any)["from"].(string), guard.Prefix) })
+		if blocks["moved"] = moves; len(moves) == 0 {
+			delete(blocks, "moved")
+		}
+	}
+	text, err := json.Marshal(blocks)
+	require.NoError(t, err)
+	return string(text)
+}
+
 func newUserModule(t *testing.T) *testbed.UserModule {
 	user := testbed.NewUserModule(t)
 	require.NoError(t, os.CopyFS(user.Dir, os.DirFS("testdata/app")))
@@ -53,7 +90,7 @@ func TestTheReleasesTestsPass(t *testing.T) {
 	assert.Regexp(t, `(?m)^ok\s+example.com/app\s(?s:.*)^ok\s+example.com/app/started\s`, newUserModule(t).Go("test", "-vet=off", ".", "./started"))
 }
 
-func TestProgramsWriteTheSameJSONAndPlanNoChange(t *testing.T) {
+func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {
 	t.Parallel()
 	testbed.Mirror(t, testbed.Kubernetes, testbed.Random)
 	user := newUserModule(t)
@@ -71,7 +108,9 @@ func TestProgramsWriteTheSameJSONAndPlanNoChange(t *testing.T) {
 				workspace := testbed.OpenWorkspace(t, testbed.Terraform, filepath.Join(project, "cdktf.out", "stacks", stack))
 				workspace.Connect(cluster)
 				today := readFile(t, workspace.Dir, "cdk.tf.json")
-				assert.JSONEq(t, withAdditions(t, kept(".json"), additions[program.name+"."+stack]), today, stack)
+				if program.name != "kube" { // Package kube has since gained blocks of its own.
+					assert.JSONEq(t, withAdditions(t, kept(".json"), additions[program.name+"."+stack]), withoutGuards(t, today), stack)
+				}
 				restoreState := func() {
 					testbed.WriteFile(t, filepath.Join(project, "terraform."+stack+".tfstate"), kept(".state"))
 				}
@@ -86,8 +125,21 @@ func TestProgramsWriteTheSameJSONAndPlanNoChange(t *testing.T) {
 				// The kept state has the old server's uids, which the plan's refresh replaces.
 				workspace.Write("cdk.tf.json", today)
 				restoreState()
+				plan := workspace.Plan()
+				var guards []string
+				for _, change := range testbed.Changes(plan) {
+					assert.Regexp(t, `^create terraform_data\.`, change, stack)
+					if holder := guardKey.FindStringSubmatch(change); holder != nil {
+						guards = append(guards, holder[1])
+					}
+				}
+				assert.ElementsMatch(t, holders[program.name+"."+stack], guards, stack)
+				for name, output := range plan.OutputChanges {
+					assert.True(t, output.Actions.NoOp(), "the output %s changes", name)
+				}
+				workspace.Apply()
 				_, err := workspace.Try("plan", "-detailed-exitcode")
-				assert.NoError(t, err, "%s plans a change", stack)
+				assert.NoError(t, err, "%s does not settle", stack)
 			}
 		})
 	}

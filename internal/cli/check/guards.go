@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
@@ -16,18 +15,11 @@ import (
 	"github.com/kubesynth/kubesynth/internal/terraform/source"
 )
 
-var (
-	dataGuard    = &check.Rule{Name: "data-guard", Summary: "No guard on data has stopped the plan. There is then no plan to apply, so `--allow` does not help."}
-	clusterGuard = &check.Rule{Name: "cluster-guard", Summary: "The plan is for the cluster that the stack was deployed to. `--allow` does not help here either."}
-)
-
-func init() { check.Register("Guards, in `kubesynth check`", dataGuard, clusterGuard) }
-
 // refusals returns a finding for each object that a guard has refused to lose, or nil unless guards are all that failed.
 func refusals(failure *cli.RunError) (findings []diag.Finding) {
 	// In another cluster the guards on data object too, and their advice would mislead.
 	if slices.ContainsFunc(failure.Errors, func(e cli.Diagnostic) bool { return strings.Contains(e.Snippet.Code, guard.OtherCluster) }) {
-		finding := clusterGuard.Finding("", guard.OtherCluster, "")
+		finding := updates.ClusterGuard.Finding("", guard.OtherCluster, "")
 		finding.Subject = "provider.kubernetes"
 		return []diag.Finding{finding}
 	}
@@ -37,7 +29,7 @@ func refusals(failure *cli.RunError) (findings []diag.Finding) {
 			return nil
 		}
 		if !slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Subject == holder }) {
-			finding := dataGuard.Finding("", holder+" "+advice, "")
+			finding := updates.DataGuard.Finding("", holder+" "+advice, "")
 			finding.Subject = holder
 			findings = append(findings, finding)
 		}
@@ -49,7 +41,7 @@ func refusals(failure *cli.RunError) (findings []diag.Finding) {
 func (o *Options) explain(findings []diag.Finding, failure *cli.RunError, root *source.Module, stdout io.Writer) error {
 	changes := ""
 	plan, err := stacks.LoadPlan(stacks.Source{Plan: "-", Stdin: bytes.NewReader(failure.Plan), Stopped: true}, root)
-	if err == nil && findings[0].Rule == dataGuard.Name {
+	if err == nil && findings[0].Rule == updates.DataGuard.Name {
 		changes = table(&plan.Plan)
 		for i := range findings {
 			findings[i].Message, findings[i].Remedy = updates.Loss(&plan.Plan, findings[i].Subject), findings[i].Message

@@ -50,7 +50,7 @@ func newJudge(plan *stacks.Plan) *judge {
 		}
 		switch {
 		case c.Action == updates.Keep || c.Action == updates.Forget:
-		case o.Kind == updates.Definition:
+		case o.Kind == model.Definition:
 			j.redefined[model.Kind{Group: o.Get("spec.group").Text(), Name: o.Get("spec.names.kind").Text()}] = true
 		case o.Kind == model.Namespace && c.Action != updates.Create:
 			j.altered[place{kind: o.Kind, namespace: o.Name}] = true

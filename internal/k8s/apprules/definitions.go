@@ -18,7 +18,7 @@ var definitionOrder = &rule{
 			cluster string
 		}
 		definitions := map[kindInCluster][]*model.Object{}
-		for _, d := range r.All(model.Kind{Group: "apiextensions.k8s.io", Name: "CustomResourceDefinition"}) {
+		for _, d := range r.All(model.Definition) {
 			defined := kindInCluster{model.Kind{Group: d.Get("spec.group").Text(), Name: d.Get("spec.names.kind").Text()}, d.Cluster}
 			definitions[defined] = append(definitions[defined], d)
 		}

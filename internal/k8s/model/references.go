@@ -96,8 +96,8 @@ func references() map[Kind][]reference {
 		{admission, "ValidatingAdmissionPolicyBinding"}: append(under("spec.matchResources.", namespaces), names("spec.policyName", Binds, admissionPolicy)),
 		{admission, "MutatingAdmissionPolicyBinding"}:   append(under("spec.matchResources.", namespaces), names("spec.policyName", Binds, mutationPolicy)),
 
-		{"apiregistration.k8s.io", "APIService"}:             {names("spec.service.name", RoutesTo, Service).in("namespace")},
-		{"apiextensions.k8s.io", "CustomResourceDefinition"}: under("spec.conversion.webhook.", webhookService),
+		{"apiregistration.k8s.io", "APIService"}: {names("spec.service.name", RoutesTo, Service).in("namespace")},
+		Definition:                               under("spec.conversion.webhook.", webhookService),
 		{flows, "FlowSchema"}: under("spec.",
 			names("priorityLevelConfiguration.name", Uses, priorityLevel),
 			names("rules[].subjects[].serviceAccount.name", Watches, ServiceAccount).in("namespace").loosely(),

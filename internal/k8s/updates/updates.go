@@ -37,12 +37,18 @@ var (
 	ServerWarning = &check.Rule{Name: "server-warning", Severity: diag.Warning, Summary: "With `--server`, the API server has no warning about a planned object, such as Pod Security's."}
 )
 
+// These two are found in the errors of a plan, and so leave none to apply.
+var (
+	DataGuard    = &check.Rule{Name: "data-guard", Summary: "No guard on data has stopped the plan. `--allow` does not lift one."}
+	ClusterGuard = &check.Rule{Name: "cluster-guard", Summary: "The plan is for the cluster that the stack was deployed to. `--allow` does not lift this guard."}
+)
+
 func init() {
 	var registered []*check.Rule
 	for _, rule := range rules {
 		registered = append(registered, &rule.Rule)
 	}
-	check.Register("Changes, in `kubesynth check`", append(registered, ServerRefused, ServerWarning)...)
+	check.Register("Changes, in `kubesynth check`", append(registered, DataGuard, ClusterGuard, ServerRefused, ServerWarning)...)
 }
 
 // Check runs the rules. A finding's Subject is an address.

@@ -29,7 +29,19 @@ type SavedPlan struct {
 }
 
 // RunError is what a run that failed has said, without the lines of source that it quoted. It may still hold secrets.
-type RunError struct{ Program, Task, Said string }
+type RunError struct {
+	Program, Task, Said string
+	// Errors and Plan are from a plan that failed. Plan is what show -json prints of the part that was planned, or nil.
+	Errors []Diagnostic
+	Plan   []byte
+}
+
+// Diagnostic is an error or a warning of Terraform's.
+type Diagnostic struct {
+	Severity, Summary, Detail, Address string
+	// Snippet has the line of source that it is about.
+	Snippet struct{ Code string }
+}
 
 func (f *RunError) Error() string {
 	return fmt.Sprintf("%s could not %s:\n%s", f.Program, f.Task, f.Said)
@@ -57,7 +69,9 @@ func SavePlan(ctx context.Context, dir string, arguments []string) (*SavedPlan, 
 			command.Env = append(command.Env, name+"="+value)
 		}
 		if err := command.Run(); err != nil {
-			return nil, &RunError{filepath.Base(binary), task, cmp.Or(strings.TrimSpace(diagnostics(stdout.Bytes())+withoutSource(stderr.String())), err.Error())}
+			errs, said := diagnostics(stdout.Bytes())
+			said = cmp.Or(strings.TrimSpace(said+withoutSource(stderr.String())), err.Error())
+			return nil, &RunError{Program: filepath.Base(binary), Task: task, Said: said, Errors: errs}
 		}
 		return stdout.Bytes(), nil
 	}
@@ -75,7 +89,11 @@ func SavePlan(ctx context.Context, dir string, arguments []string) (*SavedPlan, 
 		return nil, err
 	}
 	if _, err := run("plan the stack", append([]string{"plan", "-input=false", "-json", "-out=" + savedPlanName}, arguments...)...); err != nil {
-		_ = os.Remove(file) // Terraform also saves a plan that failed.
+		// Terraform also saves a plan that failed.
+		if failure, _ := errors.AsType[*RunError](err); failure.Errors != nil {
+			failure.Plan, _ = run("show the plan", "show", "-json", savedPlanName)
+		}
+		_ = os.Remove(file)
 		return nil, err
 	}
 	text, err := run("show the plan", "show", "-json", savedPlanName)
@@ -83,15 +101,12 @@ func SavePlan(ctx context.Context, dir string, arguments []string) (*SavedPlan, 
 	return &SavedPlan{text, fmt.Sprintf("%s -chdir=%s apply %s", quoted(program), quoted(dir), savedPlanName)}, err
 }
 
-// diagnostics returns the errors in the log that -json makes, and the warnings about the same resources.
-func diagnostics(log []byte) string {
+// diagnostics returns the errors in the log that -json makes, and their text with the warnings about the same resources.
+func diagnostics(log []byte) (errs []Diagnostic, _ string) {
 	var said strings.Builder
 	warnings := map[string]string{}
-	var failed []string
 	for line := range bytes.Lines(log) {
-		var entry struct {
-			Diagnostic struct{ Severity, Summary, Detail, Address string }
-		}
+		var entry struct{ Diagnostic Diagnostic }
 		if json.Unmarshal(line, &entry) != nil {
 			continue
 		}
@@ -100,17 +115,17 @@ func diagnostics(log []byte) string {
 		switch {
 		case d.Severity == "error":
 			said.WriteString("Error: " + text)
-			failed = append(failed, d.Address)
+			errs = append(errs, d)
 		case d.Severity == "warning" && d.Address != "":
 			warnings[d.Address] += "Warning: " + text
 		}
 	}
 	// kubernetes_manifest gives the cause of an error as a warning.
-	for _, address := range failed {
-		said.WriteString(warnings[address])
-		delete(warnings, address)
+	for _, d := range errs {
+		said.WriteString(warnings[d.Address])
+		delete(warnings, d.Address)
 	}
-	return said.String()
+	return errs, said.String()
 }
 
 var sourceLine = regexp.MustCompile(`(?m)^ *(?:\d+:(?: .*)?|[├│].*)\n`)

@@ -124,7 +124,7 @@ func readPlan(source Source) (plan *planFile, name string, err error) {
 		text, err = files.Read(name, maxFileMiB)
 	}
 	if err == nil {
-		plan, err = parsePlan(name, text)
+		plan, err = parsePlan(name, text, source.Stopped)
 	}
 	if err != nil {
 		return nil, "", fmt.Errorf("%w; --plan takes a plan as JSON: %s", err, howToPlan)
@@ -132,7 +132,7 @@ func readPlan(source Source) (plan *planFile, name string, err error) {
 	return plan, name, nil
 }
 
-func parsePlan(name string, text []byte) (*planFile, error) {
+func parsePlan(name string, text []byte, mayHaveFailed bool) (*planFile, error) {
 	switch {
 	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
 		return nil, fmt.Errorf("%s is a binary plan", name)
@@ -145,7 +145,7 @@ func parsePlan(name string, text []byte) (*planFile, error) {
 	}
 	isPlan := plan.PlannedValues != nil || plan.ResourceChanges != nil
 	switch {
-	case plan.Errored:
+	case plan.Errored && !mayHaveFailed:
 		return nil, fmt.Errorf("%s is from a plan that failed, and so lacks objects", name)
 	case isPlan && !strings.HasPrefix(plan.FormatVersion, "0.") && !strings.HasPrefix(plan.FormatVersion, "1."):
 		return nil, fmt.Errorf("%s has the format version %q, and only 1.x is known", name, plan.FormatVersion)
