@@ -43,7 +43,7 @@ type SharedClaim struct {
 }
 
 // SharedClaim declares a claim of the default storage class, which the pods of one node can mount at a time.
-// Removing it from the program deletes its data.
+// It is guarded: see [AllowDataLoss] and [Forget].
 func (ns Namespace) SharedClaim(name, size string) SharedClaim {
 	t := ns.declare("SharedClaim", "PersistentVolumeClaim", name)
 	t.to("Spec.Resources.Requests"+entry("storage"), "size")

@@ -21,7 +21,7 @@ func removeGuards(document map[string]any, guards snapshot.Guards) {
 		}
 	}
 	for _, address := range guards.Protected {
-		prune(document, strings.Split("resource."+address+".lifecycle.prevent_destroy", "."))
+		prune(object(document, strings.Split("resource."+address, ".")...), []string{"lifecycle", "prevent_destroy"})
 	}
 	for keyword, added := range guards.Lists {
 		blocks, _ := document[keyword].([]any)

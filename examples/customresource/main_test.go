@@ -49,6 +49,7 @@ func TestOneDeployFillsAnEmptyCluster(t *testing.T) {
 		assert.Empty(t, testbed.Changes(project.Stack(stack).Plan()), "a second plan of %s", stack)
 	}
 
+	project.Env = []string{"KUBESYNTH_DESTROY=*"}
 	project.Destroy("*")
 	for _, path := range []string{definitionPath, "/api/v1/namespaces/shop"} {
 		status, _ := cluster.Do(t, http.MethodGet, path, nil)

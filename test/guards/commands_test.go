@@ -46,7 +46,7 @@ func TestUnderTheCommands(t *testing.T) {
 PersistentVolumeClaim shop/files  replaced  `+claim+`
 
 error: `+claim+` [data-guard]
-  PersistentVolumeClaim shop/files is replaced because of a change to spec.resources.requests["storage"], which deletes the hold on its volume, whose data goes too unless the reclaim policy is Retain.
+  PersistentVolumeClaim shop/files is replaced because of a change to spec.resources.requests, which deletes the hold on its volume, whose data goes too unless the reclaim policy is Retain.
   `+claim+` holds data, and would be deleted or made anew. To let the data go, pass this address to kube.AllowDataLoss. If it was deleted by hand, deploy once with KUBESYNTH_ACCEPT_CLUSTER set to the stack's name.
 
 1 error, 0 warnings.

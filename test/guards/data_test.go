@@ -100,6 +100,12 @@ func claimsAreGuarded(d *deployment, namespace string) {
 	_, err := d.Try("plan", "-replace="+database)
 	assert.ErrorContains(d.t, err, "prevent_destroy")
 
+	// The steps that grow a template.
+	d.cluster.Kubectl(d.t, "delete", "statefulset/db", "--cascade=orphan", "--namespace="+namespace)
+	s.size = "2Gi"
+	d.keepsAll(s.with(func(s *shop) { s.more = func(stack *kube.Stack) { kube.AllowDataLoss(stack, database) } }))
+	d.keepsAll(inKubeStack(s.declare))
+
 	// What was deleted by hand is made anew only when asked.
 	d.cluster.Kubectl(d.t, "delete", "deployment/web", "pvc/files", "--namespace="+namespace)
 	d.refuses(inKubeStack(s.declare), shared, guard.AcceptVariable)

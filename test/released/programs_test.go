@@ -47,9 +47,9 @@ func withAdditions(t *testing.T, configuration, added string) string {
 
 // holders has the resources of each stack that are guarded for their data.
 var holders = map[string][]string{
-	"kube.definitions": {"kubernetes_manifest.customresourcedefinition_databases_example_com__X"},
+	"kube.definitions": {"kubernetes_manifest.customresourcedefinition_databases_example_com"},
 	"kube.store": {
-		"kubernetes_manifest.database_store_orders__X", "kubernetes_namespace_v1.namespace_store",
+		"kubernetes_manifest.database_store_orders__5a40b7fe", "kubernetes_namespace_v1.namespace_store",
 		"kubernetes_persistent_volume_claim_v1.persistentvolumeclaim_store_files",
 		"kubernetes_stateful_set_v1.statefulset_store_db", "kubernetes_stateful_set_v1.statefulset_store_queue",
 	},

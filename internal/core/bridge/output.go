@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"testing"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -99,10 +98,10 @@ func (o output) protectStates() {
 	}
 }
 
-// mayTouch keeps a test that synthesizes into a temporary folder from leaving files anywhere else, as among its sources.
+// mayTouch keeps a program that picks a temporary folder for its output, as a unit test does, from leaving files among its sources.
 func (o output) mayTouch(path string) bool {
-	return !testing.Testing() || isWithin(o.WorkingDirectory, o.Outdir) || isWithin(o.Outdir, path) ||
-		isWithin(os.TempDir(), path) && !isWithin(o.WorkingDirectory, path)
+	isThrowaway := isWithin(os.TempDir(), o.Outdir) && !isWithin(o.WorkingDirectory, o.Outdir) && os.Getenv("CDKTF_OUTDIR") == ""
+	return !isThrowaway || isWithin(o.Outdir, path) || !isWithin(o.WorkingDirectory, path)
 }
 
 func isWithin(dir, path string) bool {

@@ -3,6 +3,7 @@ package guard
 import (
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,7 +125,7 @@ func (s *stack) addressNamed(text string, guarded []string) string {
 	return byName[diag.Nearest(text, slices.Sorted(maps.Keys(byName)))]
 }
 
-// These variables hold the names of stacks, with commas between them.
+// These variables hold the names of stacks, or patterns such as "*", with commas between them.
 const (
 	// DestroyVariable lifts the guards on data, and makes the stack fit only for a destroy.
 	DestroyVariable = "KUBESYNTH_DESTROY"
@@ -151,8 +152,11 @@ func named(variable string, stacks []*stack) (found []*stack) {
 		ids[i] = s.ID
 	}
 	for name := range strings.FieldsFuncSeq(os.Getenv(variable), func(r rune) bool { return r == ',' || r == ' ' }) {
-		if at := slices.Index(ids, name); at >= 0 {
-			found = append(found, stacks[at])
+		matching := slices.DeleteFunc(slices.Clone(stacks), func(s *stack) bool {
+			matches, _ := path.Match(name, s.ID)
+			return !matches && name != s.ID
+		})
+		if found = append(found, matching...); len(matching) > 0 {
 			continue
 		}
 		finding := addressRule.Finding(variable, "does not name a stack", "Use "+strings.Join(ids, " or ")+", with commas between several.")

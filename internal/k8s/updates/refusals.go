@@ -92,7 +92,7 @@ var immutable = map[model.Kind][]string{
 	model.StorageClass:  {"provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"},
 	model.Volume: {"spec spec.capacity spec.accessModes spec.claimRef spec.persistentVolumeReclaimPolicy spec.storageClassName spec.mountOptions " +
 		"spec.nodeAffinity spec.volumeAttributesClassName spec.csi.controllerExpandSecretRef"},
-	Definition: {"spec.group", "spec.scope", "spec.names.kind", "spec.names.plural"},
+	model.Definition: {"spec.group", "spec.scope", "spec.names.kind", "spec.names.plural"},
 
 	kind("certificates.k8s.io", "CertificateSigningRequest"): {"spec"},
 	kind("certificates.k8s.io", "ClusterTrustBundle"):        {"spec.signerName"},

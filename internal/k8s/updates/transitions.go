@@ -16,7 +16,7 @@ var transitions = map[model.Kind]func(*run, *Change){
 	model.Pod: podUpdate, model.Job: jobUpdate,
 	model.Deployment: strategyUpdate, model.StatefulSet: strategyUpdate,
 	roleBinding: keptAPIGroup, clusterRoleBinding: keptAPIGroup,
-	Definition: definitionUpdate,
+	model.Definition: definitionUpdate,
 }
 
 // forbidOnceSet reports a change to fields that may be filled in, but then stay.
