@@ -113,17 +113,22 @@ func (c *Cluster) carryProblemsOn(o *object) {
 	}
 }
 
-// idOf returns the construct id and logical id of an object: the one that StableAddresses would give.
-func (c *Cluster) idOf(o *object) string {
+// stableID returns the id that StableAddresses would give an object.
+func (c *Cluster) stableID(o *object) string {
 	_, group, _ := strings.Cut(resourceOfKind[o.kind], ".")
 	key := model.Key{Kind: model.Kind{Group: group, Name: o.kind}, Name: c.spell(o.name)}
 	if o.namespace != nil {
 		key.Namespace = c.spell(o.namespace.name)
 	}
-	first := key.ID()
 	if c.alias != "" {
-		first = c.alias + "__" + first
+		return c.alias + "__" + key.ID()
 	}
+	return key.ID()
+}
+
+// idOf returns the construct id and logical id of an object.
+func (c *Cluster) idOf(o *object) string {
+	first := c.stableID(o)
 	// An object that is declared twice must get as far as the rule that says so.
 	id := first
 	for n := 2; c.scope.Node().TryFindChild(&id) != nil; n++ {

@@ -81,7 +81,7 @@ func (ns Namespace) Secret(name string, data map[string]string) Secret {
 
 // WriteOnlySecret declares a Secret whose values stay out of Terraform's state, which needs Terraform 1.11.
 // Terraform then cannot see them change: it sends them, and rolls all the Secret's readers, only when
-// the revision or the set of keys changes.
+// the revision or the set of keys changes. A change from [Namespace.Secret] to this, or back, replaces the Secret.
 func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]string) Secret {
 	t := ns.declare("WriteOnlySecret", "Secret", name)
 	t.to("DataWo", "data")

@@ -1,6 +1,9 @@
 package kube
 
 import (
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/kubernetes/labels"
 	"github.com/kubesynth/kubesynth/kubernetes/namespacev1"
 )
@@ -17,7 +20,11 @@ const (
 	AsIs Level = ""
 )
 
-const enforceLabel = "pod-security.kubernetes.io/enforce"
+const (
+	enforceLabel = "pod-security.kubernetes.io/enforce"
+	// levelKind stands for a kind in the address of an existing namespace's label.
+	levelKind = "PodSecurity"
+)
 
 // Namespace declares the objects that lie in it. Get one from a [Cluster].
 type Namespace struct {
@@ -47,7 +54,9 @@ func (c *Cluster) Namespace(name string, level Level) Namespace {
 }
 
 // ExistingNamespace returns a handle to a namespace that something else creates. With a level other
-// than [AsIs], the stack manages that one label on it.
+// than [AsIs], the stack sets that one label on it. The apply fails if someone else has set another level.
+//
+// A change to AsIs leaves the label. So does a destroy, or removing the call, unless only the stack has set it.
 func (c *Cluster) ExistingNamespace(name string, level Level) (handle Namespace) {
 	c.mustExist("ExistingNamespace")
 	if c.existingNamespaces[name] == nil {
@@ -55,14 +64,19 @@ func (c *Cluster) ExistingNamespace(name string, level Level) (handle Namespace)
 	}
 	handle.held = c.existingNamespaces[name]
 	handle.object = handle.held.object
-	if level != AsIs && handle.object.call("level").once("level", string(level)) {
+	if level == AsIs {
+		app, path := bridge.Locate(c.stack)
+		app.Tell(snapshot.Setting{Path: path, Value: lastapply.LeftAsIs("kubernetes_labels." + c.stableID(&object{kind: levelKind, name: name}))})
+	} else if handle.object.call("level").once("level", string(level)) {
 		c.enforce(name, level)
 	}
 	return handle
 }
 
+// enforce does not force the label. A level that another writer has set then stays theirs too, and
+// outlasts this resource, whose deletion removes a label that only it has set.
 func (c *Cluster) enforce(namespace string, level Level) {
-	t := c.newObject(nil, "PodSecurity", namespace)
+	t := c.newObject(nil, levelKind, namespace)
 	t.to("Labels"+entry(enforceLabel), "level")
 	create(t.object, labels.NewLabels, &labels.LabelsConfig{
 		ApiVersion:   new("v1"),
@@ -70,7 +84,6 @@ func (c *Cluster) enforce(namespace string, level Level) {
 		Metadata:     &labels.LabelsMetadata{Name: text(namespace)},
 		Labels:       textMap(map[string]string{enforceLabel: string(level)}),
 		FieldManager: new("kubesynth-pod-security"),
-		Force:        new(true),
 	})
 }
 

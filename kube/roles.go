@@ -32,7 +32,7 @@ type ClusterRole struct {
 func (c *Cluster) ClusterRole(name string, rules ...Rule) ClusterRole {
 	t := c.declare("ClusterRole", "ClusterRole", name)
 	if len(rules) == 0 {
-		t.in("rules").refuse(argumentRule, "", "is empty, and the provider would keep the role's last rules", "Add a rule, or remove the role.")
+		t.in("rules").refuse(argumentRule, "", "is empty", "Add a rule, or remove the role.")
 	}
 	config := &clusterrolev1.ClusterRoleV1Config{Metadata: t.object.clusterMetadata()}
 	for i, rule := range rules {

@@ -17,6 +17,10 @@ func TestOnARealServer(t *testing.T) {
 		"random":  editedProgramsEndLikeNewOnes,
 		"updates": anUpdateTouchesOnlyWhatItMust,
 		"hcl":     theOtherAppsApplyAsHCL,
+		"ports":   eachPortKeepsItsNodePort,
+		"hclport": nodePortsApplyAsHCL,
+		"revoked": whatIsRevokedGoes,
+		"levels":  anExistingNamespaceKeepsALevel,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -38,7 +42,7 @@ func write(t *testing.T, w *testbed.Workspace, declare func(*kube.Stack)) {
 		stack := kube.NewStack(app, "main")
 		stack.SkipWaits()
 		declare(stack)
-	}).JSON())
+	}).WithGuards().JSON())
 }
 
 func deploy(t *testing.T, w *testbed.Workspace, declare func(*kube.Stack)) {

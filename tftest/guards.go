@@ -23,11 +23,33 @@ func removeGuards(document map[string]any, guards snapshot.Guards) {
 	for _, address := range guards.Protected {
 		prune(object(document, strings.Split("resource."+address, ".")...), []string{"lifecycle", "prevent_destroy"})
 	}
+	for _, edit := range guards.Edits {
+		typeName, id, _ := strings.Cut(edit.Address, ".")
+		restore(object(document, "resource", typeName, id), edit.Path, edit.Written)
+	}
 	for keyword, added := range guards.Lists {
 		blocks, _ := document[keyword].([]any)
 		if document[keyword] = blocks[:len(blocks)-len(added)]; len(blocks) == len(added) {
 			delete(document, keyword)
 		}
+	}
+}
+
+// restore puts back the value at a path. For nil it deletes the member, and an object that held nothing else.
+func restore(holder any, path []any, written any) {
+	members := object(holder)
+	key, isKey := path[0].(string)
+	switch {
+	case !isKey:
+		restore(holder.([]any)[path[0].(int)], path[1:], written)
+	case len(path) > 1:
+		if restore(members[key], path[1:], written); object(members[key]) != nil && len(object(members[key])) == 0 {
+			delete(members, key)
+		}
+	case written == nil:
+		delete(members, key)
+	default:
+		members[key] = written
 	}
 }
 

@@ -55,6 +55,12 @@ var holders = map[string][]string{
 	},
 }
 
+// updated has the resources for which the first plan shows an update that leaves the object as it is, each with that object.
+var updated = map[string]map[string]string{"kube.store": {
+	"update kubernetes_labels.podsecurity_kube-public": "/api/v1/namespaces/kube-public",
+	"update kubernetes_service_v1.service_store_web":   "/api/v1/namespaces/store/services/web",
+}}
+
 var guardKey = regexp.MustCompile(`^create terraform_data\.kubesynth_data\["(\S+) `)
 
 // withoutGuards takes out the guards on data.
@@ -66,6 +72,11 @@ func withoutGuards(t *testing.T, configuration string) string {
 	if maps.DeleteFunc(data, func(id string, _ any) bool { return strings.HasPrefix(id, "kubesynth_") }); len(data) == 0 {
 		delete(resources, "terraform_data")
 	}
+	for _, byID := range resources {
+		for _, body := range byID.(map[string]any) {
+			withoutOurTriggers(body.(map[string]any))
+		}
+	}
 	if moves, ok := blocks["moved"].([]any); ok {
 		moves = slices.DeleteFunc(moves, func(move any) bool { return strings.HasPrefix(move.(map[string]any)["from"].(string), guard.Prefix) })
 		if blocks["moved"] = moves; len(moves) == 0 {
@@ -75,6 +86,19 @@ func withoutGuards(t *testing.T, configuration string) string {
 	text, err := json.Marshal(blocks)
 	require.NoError(t, err)
 	return string(text)
+}
+
+func withoutOurTriggers(body map[string]any) {
+	lifecycle, _ := body["lifecycle"].(map[string]any)
+	if triggers, ok := lifecycle["replace_triggered_by"].([]any); ok {
+		triggers = slices.DeleteFunc(triggers, func(trigger any) bool { return strings.HasPrefix(trigger.(string), guard.Prefix) })
+		if lifecycle["replace_triggered_by"] = triggers; len(triggers) == 0 {
+			delete(lifecycle, "replace_triggered_by")
+		}
+		if len(lifecycle) == 0 {
+			delete(body, "lifecycle")
+		}
+	}
 }
 
 func newUserModule(t *testing.T) *testbed.UserModule {
@@ -127,7 +151,12 @@ func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {
 				restoreState()
 				plan := workspace.Plan()
 				var guards []string
+				objects := map[string]string{}
 				for _, change := range testbed.Changes(plan) {
+					if path := updated[program.name+"."+stack][change]; path != "" {
+						objects[path] = cluster.Kubectl(t, "get", "--raw", path)
+						continue
+					}
 					assert.Regexp(t, `^create terraform_data\.`, change, stack)
 					if holder := guardKey.FindStringSubmatch(change); holder != nil {
 						guards = append(guards, holder[1])
@@ -138,6 +167,9 @@ func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {
 					assert.True(t, output.Actions.NoOp(), "the output %s changes", name)
 				}
 				workspace.Apply()
+				for path, before := range objects {
+					assert.JSONEq(t, before, cluster.Kubectl(t, "get", "--raw", path), path)
+				}
 				_, err := workspace.Try("plan", "-detailed-exitcode")
 				assert.NoError(t, err, "%s does not settle", stack)
 			}

@@ -1,8 +1,11 @@
 package element
 
 import (
+	"maps"
+
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 )
 
 // HCL returns a stack's resolved JSON as HCL. Our elements in it have the schemas of their types, and
@@ -12,5 +15,13 @@ func HCL(configuration map[string]any, ours []*Element, outlines map[string]hcl.
 	for _, e := range ours {
 		plans[string(e.Keyword)+"."+e.Type] = e.root.typ.Struct
 	}
-	return hcl.File(configuration, hcl.Schemas{Plans: plans, Outlines: outlines})
+	all := map[string]hcl.Outline{}
+	for typeName, blocks := range snapshot.Registered.Outline().Blocks {
+		all[typeName] = hcl.Outline{}
+		for _, name := range blocks {
+			all[typeName][name] = hcl.Outline{}
+		}
+	}
+	maps.Copy(all, outlines)
+	return hcl.File(configuration, hcl.Schemas{Plans: plans, Outlines: all})
 }

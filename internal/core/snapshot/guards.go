@@ -11,6 +11,10 @@ import (
 type Outline struct {
 	Keep []string `json:"keep"`
 	Drop []string `json:"drop"`
+	// KeepOfType has more to keep of the resources of some types.
+	KeepOfType map[string][]string `json:"keepOfType"`
+	// Blocks names those in each type that a guard may have, such as "data.TYPE". HCL must tell them from attributes.
+	Blocks map[string][]string `json:"-"`
 }
 
 // Outlined is a finished stack.
@@ -35,6 +39,17 @@ type Guards struct {
 	Lists map[string][]any `json:"lists,omitempty"`
 	// Protected has the addresses of the stack's own resources that gain prevent_destroy.
 	Protected []string `json:"protected,omitempty"`
+	Edits     []Edit   `json:"edits,omitempty"`
+}
+
+// An Edit sets an argument in one of the stack's own resources.
+type Edit struct {
+	Address string `json:"address"`
+	// Path has keys and indexes. An object that is missing on the way is added.
+	Path  []any `json:"path"`
+	Value any   `json:"value"`
+	// Written is the value that the program gave, or nil.
+	Written any `json:"-"`
 }
 
 func (none) Outline() Outline                                                 { return Outline{} }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
@@ -26,6 +27,9 @@ var Outline = snapshot.Outline{
 		"manifest.apiVersion", "manifest.kind", "manifest.metadata", "manifest.spec",
 	},
 	Drop: []string{"manifest.spec.versions"}, // A definition's schemas.
+
+	KeepOfType: lastapply.Outline(),
+	Blocks:     lastapply.Blocks,
 }
 
 // A stack is one of the app's, with what the program and the environment ask of its guards.
@@ -61,6 +65,7 @@ func For(outlined []*snapshot.Outlined, settings []snapshot.Setting) (guards map
 		if s.hasProvider || s.calls != nil {
 			s.guardData()
 			s.guardCluster()
+			lastapply.Add(&s.Stack, slices.DeleteFunc(slices.Clone(settings), func(other snapshot.Setting) bool { return other.Path != s.path }), &s.guards)
 		}
 		guards[s.path], findings = s.guards, append(findings, s.findings...)
 	}

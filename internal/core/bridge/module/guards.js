@@ -7,7 +7,7 @@ const stacks = require("./stacks");
 
 const dataOf = (value) => (typeof value?.toJSON === "function" ? value.toJSON() : value);
 const listOf = (blocks) => [blocks ?? []].flat();
-const mapValues = (object, change) => Object.fromEntries(Object.entries(object ?? {}).map(([key, value]) => [key, change(value)]));
+const mapValues = (object, change) => Object.fromEntries(Object.entries(object ?? {}).map(([key, value]) => [key, change(value, key)]));
 
 // Turns dotted paths into nested maps, in which true ends a path.
 function treeOf(paths) {
@@ -40,15 +40,18 @@ function outline(value, keep, drop) {
 }
 
 // Go's snapshot.Outlined.
-function describe({ stack, json }, keep, drop) {
-  const cut = (body) => outline(body, keep, drop) ?? {};
-  const outlineOf = (body) => cut(body instanceof Deferred ? body.part(cut) : body);
+function describe({ stack, json }, keepOf, drop) {
+  const outlinesOf = (byId, type) => {
+    const keep = keepOf(type);
+    const cut = (body) => outline(body, keep, drop) ?? {};
+    return mapValues(byId, (body) => cut(body instanceof Deferred ? body.part(cut) : body));
+  };
   return {
     path: stack.node.path,
     id: stack.node.id,
     dependencies: stack.dependencies.map(({ node }) => node.id),
     providers: Object.keys(json.provider ?? {}),
-    json: { locals: json.locals, output: json.output, moved: listOf(json.moved), removed: listOf(json.removed), resource: mapValues(json.resource, (byId) => mapValues(byId, outlineOf)) },
+    json: { locals: json.locals, output: json.output, moved: listOf(json.moved), removed: listOf(json.removed), resource: mapValues(json.resource, outlinesOf) },
   };
 }
 
@@ -56,6 +59,11 @@ function protect(body) {
   const [lifecycle, ...others] = listOf(body.lifecycle);
   const protectedLifecycle = { ...lifecycle, prevent_destroy: true };
   return { ...body, lifecycle: isPlain(body.lifecycle ?? {}) ? protectedLifecycle : [protectedLifecycle, ...others] };
+}
+
+// Returns a copy of a value, with another at a path in it.
+function edited(value, [step, ...rest], other) {
+  return step === undefined ? other : Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [step]: edited(value?.[step], rest, other) });
 }
 
 // guards is Go's snapshot.Guards.
@@ -72,6 +80,11 @@ function merge(json, guards) {
   for (const [keyword, blocks] of Object.entries(guards.lists ?? {})) {
     json[keyword] = [...listOf(json[keyword]), ...blocks];
   }
+  for (const { address, path, value } of guards.edits ?? []) {
+    const [type, id] = address.split(".");
+    const body = json.resource[type][id];
+    json.resource[type][id] = { toJSON: () => edited(dataOf(body), path, value) };
+  }
   for (const [type, id] of (guards.protected ?? []).map((address) => address.split("."))) {
     const body = json.resource[type][id];
     json.resource[type][id] = { toJSON: () => protect(dataOf(body)) };
@@ -84,8 +97,9 @@ function guardsOf(app, rendered) {
   if (!wanted.keep || rendered.length === 0) {
     return { errors: [], addTo: () => {} };
   }
-  const [keep, drop] = [wanted.keep, wanted.drop].map(treeOf);
-  const reply = JSON.parse(go.ask("guard", JSON.stringify({ app: stacks.appId(app.node), stacks: rendered.map((each) => describe(each, keep, drop)) })));
+  const keepOf = (type) => treeOf([...wanted.keep, ...(wanted.keepOfType[type] ?? [])]);
+  const drop = treeOf(wanted.drop);
+  const reply = JSON.parse(go.ask("guard", JSON.stringify({ app: stacks.appId(app.node), stacks: rendered.map((each) => describe(each, keepOf, drop)) })));
   return { errors: stacks.errorsOf(reply.verdict, rendered[0].stack), addTo: (stack, json) => merge(json, reply.guards[stack.node.path] ?? {}) };
 }
 

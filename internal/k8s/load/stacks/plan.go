@@ -88,6 +88,7 @@ func (r planReader) block(p planned, expressions map[string]any, block *fields.B
 		field, value, written := block.Field(argument.Name), p.entry(argument.Name), expressions[argument.Name]
 		switch {
 		case field.Computed && value.isUnknown() && (argument.Block || !r.mayBeUnknown(written)):
+		case isLiveNodePort(written) && (value.isUnknown() || !r.whole):
 		case argument.Block && !value.isUnknown():
 			body[argument.Name] = r.blocks(value, written, field)
 		case field.Computed && expressions != nil && written == nil && !r.whole:
@@ -114,6 +115,15 @@ func (r planReader) mayBeUnknown(expression any) bool {
 		return !strings.HasPrefix(text, "var.")
 	})
 	return isWritten && !isConstant && !onlyVariables
+}
+
+// isLiveNodePort is true of an expression that a synth wrote to keep what the server chose.
+func isLiveNodePort(expression any) bool {
+	references, _ := synthesized.Dig(expression, "references").([]any)
+	return slices.ContainsFunc(references, func(reference any) bool {
+		text, _ := reference.(string)
+		return strings.HasPrefix(text, synthesized.LiveService)
+	})
 }
 
 func isWriteOnly(block *fields.Block, name string) bool {

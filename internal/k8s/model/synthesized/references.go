@@ -22,8 +22,8 @@ const (
 	maxJoinedText = 4 << 20
 )
 
-// resolve returns a copy of a JSON value in which each reference to a literal is that literal.
-func (s *Stack) resolve(value any) any {
+// Resolve returns a copy of a JSON value in which each reference to a literal is that literal.
+func (s *Stack) Resolve(value any) any {
 	switch value := value.(type) {
 	case string:
 		if resolved := s.resolveTemplate(value); resolved != nil {
@@ -32,7 +32,7 @@ func (s *Stack) resolve(value any) any {
 	case []any:
 		list := make([]any, len(value))
 		for i, element := range value {
-			list[i] = s.resolve(element)
+			list[i] = s.Resolve(element)
 		}
 		return list
 	case map[string]any:
@@ -41,7 +41,7 @@ func (s *Stack) resolve(value any) any {
 			if resolved, isText := AsTemplate(s.resolveTemplate(key)); isText {
 				key = resolved
 			}
-			entries[key] = s.resolve(entry)
+			entries[key] = s.Resolve(entry)
 		}
 		return entries
 	}
@@ -149,7 +149,7 @@ func (s *Stack) within(value any, path []string) any {
 			value = Dig(value, step)
 		}
 	}
-	return s.resolve(value)
+	return s.Resolve(value)
 }
 
 // Element returns the item of a list at an index that is given as text, or nil.

@@ -36,7 +36,10 @@ func (s *Stack) Declare(objects *sent.Objects) (added []*model.Declaration) {
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.Resource[resourceType])) {
 			body := s.Resource[resourceType][name]
-			resolved, _ := s.resolve(body).(map[string]any)
+			resolved, _ := s.Resolve(body).(map[string]any)
+			if resource.Kind == model.Service.Name {
+				withoutLiveNodePorts(resolved)
+			}
 			config := tree.FromJSON(resolved, resource.Root().Plan)
 			if d := s.declaration(resourceType+"."+name, body); objects.Add(d, config, ignoreChanges(body)) {
 				added = append(added, d)
