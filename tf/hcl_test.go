@@ -77,7 +77,10 @@ func TestEveryWayToHCLGivesTheWholeStack(t *testing.T) {
 			declareCdktfsElements(p.stack)
 			settings, rest, _ := strings.Cut(write(p), "provider \"kubernetes\" {}\n\n")
 			assert.Contains(t, settings, `required_version = ">= 1.5"`)
-			assert.Equal(t, cdktfsElements, rest)
+			// Only an app's synth adds the guards.
+			const guard = "resource \"terraform_data\" \"kubesynth_data\" {\n  for_each = {}\n\n  lifecycle {\n    prevent_destroy = true\n  }\n}\n\n"
+			assert.Equal(t, strings.HasSuffix(name, ".Synth"), strings.Contains(rest, guard))
+			assert.Equal(t, cdktfsElements, strings.Replace(rest, guard, "", 1))
 		})
 	}
 }

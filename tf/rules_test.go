@@ -31,7 +31,7 @@ func TestANameThatTurnsNothingOffGetsAWarning(t *testing.T) {
 	p := newProgram(t)
 	p.addStack("other")
 	pod := newPod(p.stack, container("main"))
-	tf.DisableRules(p.app, "template-referenc", "name", "ephemeral-in-hcl")
+	tf.DisableRules(p.app, "template-referenc", "name")
 	tf.DisableRules(pod, "own", "encodable")
 	tf.AddRule(p.stack, "own", func(*podspec.Container, *tf.Report) {})
 

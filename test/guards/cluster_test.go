@@ -9,6 +9,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
+	"github.com/kubesynth/kubesynth/kubernetes/provider"
 	"github.com/kubesynth/kubesynth/manifest"
 )
 
@@ -124,4 +125,17 @@ func manifestsKnowTheirCluster(d *deployment, namespace string, other *testbed.C
 	d.Apply("-replace=kubernetes_manifest.configmap_" + namespace + "_settings")
 	d.isSettled()
 	d.Destroy()
+}
+
+func eachProviderKnowsItsCluster(d *deployment, namespace string, other *testbed.Cluster) {
+	app := func(east *testbed.Cluster) program {
+		return inKubeStack(func(stack *kube.Stack) {
+			aliased := provider.NewKubernetesProvider(stack, new("east"), &provider.KubernetesProviderConfig{Alias: new("east"), ConfigPath: &east.Kubeconfig})
+			webWithLogin(stack.Namespace(namespace, kube.Restricted), "west")
+			webWithLogin(kube.In(stack, aliased).Namespace(namespace, kube.Restricted), "east")
+		})
+	}
+	d.deploy(app(other))
+	d.refuses(app(d.cluster), notTheCluster)
+	assert.Equal(d.t, "app:west", d.image(namespace))
 }

@@ -279,6 +279,9 @@ func anAppWithNoDataIsFree(d *deployment, namespace string) {
 	d.keepsAll(inKubeStack(s.declare))
 	d.Apply("-replace=kubernetes_namespace_v1.namespace_"+s.namespace, "-replace=kubernetes_deployment_v1.deployment_"+s.namespace+"_web")
 	d.isSettled()
+	d.cluster.Kubectl(d.t, "delete", "deployment/web", "--namespace="+s.namespace)
+	d.Run("plan", "-refresh-only")
 	d.Destroy()
 	assert.Empty(d.t, d.uids(dataKinds))
+	d.Destroy()
 }

@@ -75,15 +75,12 @@ func Names() (names []string) {
 
 var ruleName = &Rule{Name: "rule-name", Severity: diag.Warning, Summary: "A name given to `tf.DisableRules` is that of a rule which can be turned off."}
 
-// retired are the rules that no longer exist. A program may still turn them off.
-var retired = []string{"ephemeral-in-hcl", "job-backoff-limit", "manifest-null", "manifest-secret", "run-as-non-root-overridden", "subject-namespace"}
-
 // CannotDisable returns the warning about a name that turns none of some rules off.
 func CannotDisable(name string, names []string) (finding diag.Finding, idle bool) {
 	switch rule := Lookup(name); {
 	case rule != nil && rule.Mandatory:
 		finding = ruleName.Finding("DisableRules", "cannot be turned off, since a value would be lost", "Mend what it reports.")
-	case !slices.Contains(names, name) && !slices.Contains(retired, name):
+	case !slices.Contains(names, name):
 		finding = ruleName.Finding("DisableRules", "is not the name of a rule", "Use the name in brackets at the end of a problem.")
 		finding.Suggestion = diag.Nearest(name, names)
 	default:
