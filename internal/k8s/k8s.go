@@ -35,7 +35,9 @@ func Profile(source string) *profile.Profile {
 			if written, differs := defaultsAtSynth[[2]string{fields.Kind(subject), field}]; differs {
 				facts.Default = written
 			}
-			facts.Updates = updateNote(subject, field)
+			if fields.Kind(subject) != "service.spec.port" || field != "target_port" { // Synth never leaves that one unset.
+				facts.Updates = updateNote(subject, field)
+			}
 			return facts
 		},
 		// These speak of a Pod or of the API, and are untrue of a template or of the provider.

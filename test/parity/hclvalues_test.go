@@ -2,6 +2,7 @@ package parity
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -150,6 +151,19 @@ func TestAStackEvaluatesTheSameInBothSyntaxes(t *testing.T) {
 		if block.Type != "provider" {
 			fromJSON = dig(document, block.Type, block.Labels[0], block.Labels[1])
 		}
+		// A correction may add ignore_changes, which no schema has.
+		var ignored []any
+		block.Body.Blocks = slices.DeleteFunc(block.Body.Blocks, func(inner *hclsyntax.Block) bool {
+			if inner.Type == "lifecycle" {
+				for _, path := range inner.Body.Attributes["ignore_changes"].Expr.(*hclsyntax.TupleConsExpr).Exprs {
+					ignored = append(ignored, string(path.Range().SliceBytes([]byte(source))))
+				}
+			}
+			return inner.Type == "lifecycle"
+		})
+		wanted, _ := dig(fromJSON, "lifecycle", "ignore_changes").([]any)
+		assert.Equal(t, wanted, ignored, name)
+		delete(fromJSON.(object), "lifecycle")
 		assertSame(t, evaluate(t, bodyOfJSON(t, fromJSON), plans[name]), evaluate(t, block.Body, plans[name]), name+" (- JSON, + HCL)")
 		delete(plans, name)
 	}

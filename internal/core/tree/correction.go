@@ -19,11 +19,19 @@ type Correction struct {
 }
 
 type edit struct {
-	path []step
-	// value is JSON data. Nil removes what is there, unless mask is set.
-	value any
-	mask  bool
+	path   []step
+	action action
+	value  any // JSON data
 }
+
+type action uint8
+
+const (
+	set action = iota
+	remove
+	mask
+	unfold
+)
 
 // step leads to a field by its name, to an entry by its key, or else to a child by its index.
 type step struct {
@@ -32,13 +40,21 @@ type step struct {
 }
 
 // Set gives JSON data to a field or an entry. At and Descend give the node of one that is unset.
-func (c *Correction) Set(at *Node, value any) { c.add(at, edit{value: value}) }
+func (c *Correction) Set(at *Node, value any) { c.add(at, edit{action: set, value: value}) }
 
 // Remove unsets a field or an entry.
-func (c *Correction) Remove(at *Node) { c.add(at, edit{}) }
+func (c *Correction) Remove(at *Node) { c.add(at, edit{action: remove}) }
 
 // Mask has Terraform treat a value of dynamic type as sensitive. Rules can still read it.
-func (c *Correction) Mask(at *Node) { c.add(at, edit{mask: true}) }
+func (c *Correction) Mask(at *Node) { c.add(at, edit{action: mask}) }
+
+// Open returns a block for editing: the content of a dynamic one, which is what it makes of one that an expression fills.
+func (c *Correction) Open(block *Node) *Node {
+	if block != nil && block.kind == spreadKind && block.typ.Kind == schema.Object && block.isBlock() {
+		c.add(block, edit{action: unfold})
+	}
+	return block.Content()
+}
 
 func (c *Correction) add(at *Node, e edit) {
 	for ; at.parent != nil; at = at.parent {
@@ -60,7 +76,7 @@ func (c *Correction) add(at *Node, e edit) {
 // corrected tree whose values have no place there, since only an override has the block that holds them.
 func (c *Correction) Apply(root, corrected *Node) (unplaced []*Node) {
 	for _, e := range c.edits {
-		if !e.apply(root) && e.value != nil && corrected != nil {
+		if !e.apply(root) && e.action == set && corrected != nil {
 			unplaced = append(unplaced, corrected.reach(e.path, false))
 		}
 	}
@@ -75,7 +91,7 @@ func (c *Correction) WriteToSource(root *Node) {
 			last--
 		}
 		owner := root.reach(e.path[:last], false)
-		if e.mask || owner == nil || owner.source == nil {
+		if e.action == mask || e.action == unfold || owner == nil || owner.source == nil {
 			continue
 		}
 		n := owner.At(*e.path[last].name)
@@ -100,13 +116,15 @@ func (c *Correction) Body(root *Node, encoding Encoding) map[string]any {
 }
 
 func (e edit) apply(root *Node) bool {
-	n := root.reach(e.path, e.value != nil)
+	n := root.reach(e.path, e.action == set)
 	switch {
 	case n == nil:
 		return false
-	case e.mask:
+	case e.action == unfold:
+		n.unfold()
+	case e.action == mask:
 		n.masked, n.concealed = true, true
-	case e.value == nil:
+	case e.action == remove:
 		n.parent.children = slices.DeleteFunc(slices.Clone(n.parent.children), func(child *Node) bool { return child == n })
 	default:
 		typ := n.typ

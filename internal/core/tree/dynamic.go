@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func (n *Node) dynamicBlocks(encoding Encoding) any {
 func filledBlock(typ *schema.Type, source, iterator string) map[string]any {
 	content := map[string]any{}
 	for _, field := range typ.Innermost().Fields {
-		member := fmt.Sprintf("try(%s.value.%s, null)", iterator, field.Name)
+		member := memberSource(iterator, field)
 		if field.Block {
 			addDynamic(content, field.Name, filledBlock(field.Type, member, "from_"+field.Name))
 		} else {
@@ -70,9 +71,37 @@ func filledBlock(typ *schema.Type, source, iterator string) map[string]any {
 	if typ.Kind == schema.Map {
 		block["for_each"], block["labels"] = "${merge("+source+")}", []any{"${" + iterator + ".key}"}
 	} else {
-		block["for_each"] = "${[for block in flatten([" + source + "]) : block if block != null]}"
+		block["for_each"] = blocksIn(source)
 	}
 	return block
+}
+
+func memberSource(iterator string, field *schema.Field) string {
+	return fmt.Sprintf("try(%s.value.%s, null)", iterator, field.Name)
+}
+
+func blocksIn(source string) string {
+	return "${[for block in flatten([" + source + "]) : block if block != null]}"
+}
+
+// unfold turns a block that an expression fills into the dynamic block that filledBlock would write for it.
+func (n *Node) unfold() {
+	if n.kind != spreadKind {
+		return
+	}
+	content := &Node{kind: objectKind, typ: n.typ, parent: n}
+	n.kind, n.template, n.children = repeatKind, "from_"+cmp.Or(n.field, n.parent.field).Name, []*Node{content}
+	source := n.collection.Inline()
+	n.collection = &Node{parent: n}
+	n.collection.fillDynamic(blocksIn(source))
+	for _, field := range n.typ.Struct.Fields {
+		member, template := content.adopt(content.At(field.Name)), "${"+memberSource(n.template, field)+"}"
+		if field.Block {
+			member.kind, member.unknown, member.collection = spreadKind, true, &Node{parent: member}
+			member = member.collection
+		}
+		member.fillDynamic(template)
+	}
 }
 
 // concatenation writes a list attribute with dynamic elements as one expression.

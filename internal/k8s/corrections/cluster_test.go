@@ -49,6 +49,11 @@ func declareTraps(t *testing.T, stack cdktf.TerraformStack, ports ...int) {
 		return &podspec.Container{Name: each.Get("name").AsString(), Image: new("app:1"), SecurityContext: &podspec.SecurityContext{RunAsNonRoot: tf.Bool(each.Optional("safe"))}}
 	}))
 	newDeployment(stack, "dynamic", dynamic)
+	filled := nonRootPod(new(true))
+	filled.Container[0].SecurityContext = tf.Expr[*podspec.SecurityContext](`${{run_as_user = "1"}}`)
+	filled.Container = append(filled.Container, tf.Expr[[]*podspec.Container](
+		`${[{name = "a", image = "app:1", args = ["x"], security_context = {run_as_user = "1"}}, {name = "b", image = "app:1", security_context = {run_as_non_root = false}}]}`)...)
+	newDeployment(stack, "filled", filled)
 	lifted := nonRootPod(nil)
 	lifted.SecurityContext.FsGroup, lifted.Container[0].SecurityContext.RunAsNonRoot = new("1"), tf.Bool("${var.non_root}")
 	newDeployment(stack, "lifted", lifted)
@@ -63,16 +68,20 @@ func declareTraps(t *testing.T, stack cdktf.TerraformStack, ports ...int) {
 	newBinding(stack, "by-element", shop, tf.Dynamic(subjects, func(each tf.Iterator) *rbac.Subject {
 		return &rbac.Subject{Kind: each.Get("kind").AsString(), Name: new("reader"), Namespace: each.Optional("namespace").AsString()}
 	}))
+	newBinding(stack, "filled", shop, tf.Expr[[]*rbac.Subject](`${[{kind = "ServiceAccount", name = "reader"}]}`)...)
 	load(t, stack, *shop, yaml(`{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: loaded},
   roleRef: {kind: ClusterRole, name: view}, subjects: [{kind: ServiceAccount, name: reader}]}`))
 
 	var typed []*servicev1.ServiceV1SpecPort
 	var loaded string
+	var listed []any
 	for _, port := range ports {
 		typed = append(typed, &servicev1.ServiceV1SpecPort{Name: new(fmt.Sprint("p", port)), Port: new(float64(port))})
+		listed = append(listed, object{"name": fmt.Sprint("p", port), "port": port})
 		loaded += fmt.Sprintf("{name: p%d, port: %[1]d},", port)
 	}
 	newService(stack, "typed", typed...)
+	newService(stack, "filled", tf.Expr[[]*servicev1.ServiceV1SpecPort](variable(stack, "ports", listed).Value())...)
 	newService(stack, "repeated", tf.Dynamic(ports, func(each tf.Iterator) *servicev1.ServiceV1SpecPort {
 		return &servicev1.ServiceV1SpecPort{Name: new("p" + *each.AsString()), Port: each.AsNumber()}
 	}))
@@ -95,14 +104,14 @@ func TestTheClusterGetsWhatTheProgramSays(t *testing.T) {
 		object{"apiVersion": "v1", "kind": "Pod", "metadata": object{"name": "trial"}, "spec": web.Spec.Template["spec"]})
 	assert.Equal(t, http.StatusCreated, status, string(answer))
 
-	for name, want := range map[string]string{"literal": "true", "variable": "true", "loaded": "true", "dynamic": "true true false"} {
+	for name, want := range map[string]string{"literal": "true", "variable": "true", "loaded": "true", "dynamic": "true true false", "filled": "true true false"} {
 		assert.Equal(t, want, get("default", "deployment/"+name, "{.spec.template.spec.containers[*].securityContext.runAsNonRoot}"), name)
 	}
 	assert.Equal(t, "true", get("default", "deployment/lifted", "{.spec.template.spec.securityContext.runAsNonRoot}"))
 	for name, want := range map[string]string{"quiet": "false", "loaded": "false", "literal": "true"} {
 		assert.Equal(t, want, get("default", "deployment/"+name, "{.spec.template.spec.automountServiceAccountToken}"), name)
 	}
-	for name, want := range map[string]string{"by-reference": "shop", "loaded": "shop", "by-element": "shop other"} {
+	for name, want := range map[string]string{"by-reference": "shop", "loaded": "shop", "by-element": "shop other", "filled": "shop"} {
 		assert.Equal(t, want, get("shop", "rolebinding/"+name, "{.subjects[*].namespace}"), name)
 	}
 	assert.Equal(t, "restricted", get("restricted", "rolebinding/by-variable", "{.subjects[*].namespace}"))
@@ -112,7 +121,7 @@ func TestTheClusterGetsWhatTheProgramSays(t *testing.T) {
 	var hcl string
 	workspace.Write("cdk.tf.json", synth(t, func(stack cdktf.TerraformStack) { declareTraps(t, stack, 80, 9000) }).JSON())
 	workspace.Apply()
-	for _, name := range []string{"typed", "repeated", "loaded"} {
+	for _, name := range []string{"typed", "repeated", "filled", "loaded"} {
 		assert.Equal(t, "80 9000", get("default", "service/"+name, "{.spec.ports[*].targetPort}"), name)
 	}
 	assert.Equal(t, before, uids())

@@ -44,7 +44,7 @@ var table = []row{
 	{"storage_class", fill("allow_volume_expansion"), true},
 
 	// The provider keeps the value of whatever port had this place in the list.
-	{"service.spec.port", targetPort, false},
+	{"service.spec", targetPorts, false},
 
 	// The server fills in or drops a value, so that every plan would show a change.
 	{"podspec.Affinity", dropEmpty("node_affinity pod_affinity pod_anti_affinity"), false},
@@ -200,6 +200,17 @@ func blocksIn(owner *node, lists ...string) (blocks []*node, all bool) {
 		}
 	}
 	return blocks, all
+}
+
+// open returns the blocks of some lists for editing, also those that an expression fills.
+func (e *editor) open(owner *node, lists ...string) []*node {
+	for _, name := range lists {
+		for _, item := range owner.Get(name).Items() {
+			e.Open(item)
+		}
+	}
+	blocks, _ := blocksIn(owner, lists...)
+	return blocks
 }
 
 // isEmpty reports whether a value is certainly unset, "", or holds only such values.

@@ -13,6 +13,9 @@ func subjectNamespaces(binding *node, e *editor) {
 		namespace = "default"
 	}
 	subjects, _ := blocksIn(binding, "subject")
+	if namespace != "default" {
+		subjects = e.open(binding, "subject")
+	}
 	for _, subject := range subjects {
 		switch kind := subject.Get("kind"); {
 		case subject.Attribute("namespace") == "" && subject.Attribute("kind") == "ServiceAccount": // As loading leaves it.
@@ -53,14 +56,16 @@ func endpointConditions(conditions *node, e *editor) {
 	}
 }
 
-func targetPort(port *node, e *editor) {
-	switch number := port.Attribute("port").(type) {
-	case float64:
-		// Any other number has an error, which this one would repeat.
-		if number >= 1 && number <= math.MaxUint16 && number == math.Trunc(number) {
-			e.unsetTo(port, "target_port", strconv.Itoa(int(number)))
+func targetPorts(service *node, e *editor) {
+	for _, port := range e.open(service, "port") {
+		switch number := port.Attribute("port").(type) {
+		case float64:
+			// Any other number has an error, which this one would repeat.
+			if number >= 1 && number <= math.MaxUint16 && number == math.Trunc(number) {
+				e.nullTo(port, "target_port", strconv.Itoa(int(number)))
+			}
+		case string:
+			e.nullTo(port, "target_port", number)
 		}
-	case string:
-		e.unsetTo(port, "target_port", number)
 	}
 }

@@ -43,7 +43,7 @@ func maskSecret(config *node, e *editor) {
 		}
 	}
 	for _, value := range values {
-		if template, _ := value.Templates(); !isMasked.MatchString(template) {
+		if template, _ := value.Templates(); !strings.HasPrefix(template, "${sensitive(") {
 			e.Mask(value)
 		}
 	}
@@ -52,11 +52,8 @@ func maskSecret(config *node, e *editor) {
 	}
 }
 
-var (
-	isMasked = regexp.MustCompile(`^\$\{sensitive\([^()]*\)\}$`)
-	// isInteger matches how a number that a float64 would round is written.
-	isInteger = regexp.MustCompile(`^\$\{-?\d+\}$`)
-)
+// isInteger matches how a number that a float64 would round is written.
+var isInteger = regexp.MustCompile(`^\$\{-?\d+\}$`)
 
 // maskObject hides the attribute object, in which the provider repeats the manifest without its marks.
 // Only Terraform knows which expressions are sensitive. So the attribute gets a null that is

@@ -23,9 +23,8 @@ func inheritNonRoot(pod *node, e *editor) {
 	if wanted == nil || wanted == false {
 		return
 	}
-	containers, _ := containersOf(pod)
-	for _, container := range containers {
-		e.nullTo(container.Get("security_context").Content(), nonRoot, wanted)
+	for _, container := range e.open(pod, "init_container", "container") {
+		e.nullTo(e.Open(container.Get("security_context")), nonRoot, wanted)
 	}
 }
 

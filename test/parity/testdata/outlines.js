@@ -15,7 +15,7 @@ class Firewall extends cdktf.TerraformResource {
   }
 }
 
-require(path.join(bridge, "index.js")).Calls.connect({ started: () => "=", hcl: (description) => `=${description}` });
+require(path.join(bridge, "index.js")).Calls.workingDirectory({ started: () => "=", hcl: (description) => `=${description}` });
 const stack = new cdktf.TerraformStack(new cdktf.App({ outdir }), "main");
 const text = 'C:\\temp "a"\nb';
 new provider.KubernetesProvider(stack, "default", { exec: [{ apiVersion: "v1", command: text, args: ["12"] }] });
