@@ -180,8 +180,7 @@ type ServiceV1SpecPort struct {
 	Protocol *string `tf:"protocol"`
 	// Number or name of the port to access on the pods targeted by the service. Number must be in the range 1 to
 	// 65535. This field is ignored for services with `cluster_ip = "None"`. More info:
-	// https://kubernetes.io/docs/concepts/services-networking/service/#defining-a-service. Removing this keeps
-	// the old value. If it is not set, it may take its value from the item that had the same index before.
+	// https://kubernetes.io/docs/concepts/services-networking/service/#defining-a-service.
 	TargetPort *string `tf:"target_port"`
 }
 

@@ -68,7 +68,7 @@ func declareTraps(t *testing.T, stack cdktf.TerraformStack, ports ...int) {
 	newBinding(stack, "by-element", shop, tf.Dynamic(subjects, func(each tf.Iterator) *rbac.Subject {
 		return &rbac.Subject{Kind: each.Get("kind").AsString(), Name: new("reader"), Namespace: each.Optional("namespace").AsString()}
 	}))
-	newBinding(stack, "filled", shop, tf.Expr[[]*rbac.Subject](`${[{kind = "ServiceAccount", name = "reader"}]}`)...)
+	newBinding(stack, "by-expression", shop, tf.Expr[[]*rbac.Subject](`${[{kind = "ServiceAccount", name = "reader"}]}`)...)
 	load(t, stack, *shop, yaml(`{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: loaded},
   roleRef: {kind: ClusterRole, name: view}, subjects: [{kind: ServiceAccount, name: reader}]}`))
 
@@ -81,7 +81,7 @@ func declareTraps(t *testing.T, stack cdktf.TerraformStack, ports ...int) {
 		loaded += fmt.Sprintf("{name: p%d, port: %[1]d},", port)
 	}
 	newService(stack, "typed", typed...)
-	newService(stack, "filled", tf.Expr[[]*servicev1.ServiceV1SpecPort](variable(stack, "ports", listed).Value())...)
+	newService(stack, "listed", tf.Expr[[]*servicev1.ServiceV1SpecPort](variable(stack, "ports", listed).Value())...)
 	newService(stack, "repeated", tf.Dynamic(ports, func(each tf.Iterator) *servicev1.ServiceV1SpecPort {
 		return &servicev1.ServiceV1SpecPort{Name: new("p" + *each.AsString()), Port: each.AsNumber()}
 	}))
@@ -111,7 +111,7 @@ func TestTheClusterGetsWhatTheProgramSays(t *testing.T) {
 	for name, want := range map[string]string{"quiet": "false", "loaded": "false", "literal": "true"} {
 		assert.Equal(t, want, get("default", "deployment/"+name, "{.spec.template.spec.automountServiceAccountToken}"), name)
 	}
-	for name, want := range map[string]string{"by-reference": "shop", "loaded": "shop", "by-element": "shop other", "filled": "shop"} {
+	for name, want := range map[string]string{"by-reference": "shop", "loaded": "shop", "by-element": "shop other", "by-expression": "shop"} {
 		assert.Equal(t, want, get("shop", "rolebinding/"+name, "{.subjects[*].namespace}"), name)
 	}
 	assert.Equal(t, "restricted", get("restricted", "rolebinding/by-variable", "{.subjects[*].namespace}"))
@@ -121,7 +121,7 @@ func TestTheClusterGetsWhatTheProgramSays(t *testing.T) {
 	var hcl string
 	workspace.Write("cdk.tf.json", synth(t, func(stack cdktf.TerraformStack) { declareTraps(t, stack, 80, 9000) }).JSON())
 	workspace.Apply()
-	for _, name := range []string{"typed", "repeated", "filled", "loaded"} {
+	for _, name := range []string{"typed", "repeated", "listed", "loaded"} {
 		assert.Equal(t, "80 9000", get("default", "service/"+name, "{.spec.ports[*].targetPort}"), name)
 	}
 	assert.Equal(t, before, uids())
