@@ -52,15 +52,22 @@ func TestValidateAgreesWithTheRealStack(t *testing.T) {
 	fixed := *randomSeed == fixedSeed && *sampleSize == fixedSize
 	giveVerdicts(t, slices.Concat(seedTrials, mutantTrials), fixed)
 
-	// A faulty seed would make all its mutants count as refused, and as caught.
+	// A faulty seed would make all its mutants count as refused, and as caught. One that applies
+	// may still have a trap, and that rule then catches none of its mutants.
+	traps := map[*seed][]string{}
 	for index, trial := range seedTrials {
 		name := trial.resourceType + " " + seeds[index].name
 		require.Equal(t, verdict{Outcome: accepted}, trial.verdict, name)
-		assert.Empty(t, problemsOf(t, trial), name)
+		for _, problem := range problemsOf(t, trial) {
+			assert.True(t, isDataLoss(problem), "%s: %v", name, problem)
+			traps[seeds[index]] = append(traps[seeds[index]], problem.Rule)
+		}
 	}
 	result := tally{misses: map[string]string{}}
 	for index, trial := range mutantTrials {
-		result.add(mutants[index], trial.verdict, problemsOf(t, trial))
+		result.add(mutants[index], trial.verdict, slices.DeleteFunc(problemsOf(t, trial), func(problem *tf.Problem) bool {
+			return slices.Contains(traps[mutants[index].site.seed], problem.Rule)
+		}))
 	}
 	t.Logf("seed %d, %d mutants of %d configs\n%s", *randomSeed, len(mutants), len(seeds), &result)
 
@@ -88,7 +95,7 @@ func giveVerdicts(t *testing.T, trials []*trial, fixed bool) {
 		if outcome == "" {
 			unknown++
 		}
-		agreed := (outcome == accepted) == (len(problemsOf(t, trial)) == 0)
+		agreed := (outcome == accepted) == (len(slices.DeleteFunc(problemsOf(t, trial), isDataLoss)) == 0)
 		if !outcome.isConclusive() || !agreed || index%askAgainEvery == 0 || *askAll {
 			asked = append(asked, trial)
 		} else {

@@ -192,7 +192,7 @@ func conditionMet(value *node, r reporter) {
 	case condition == nil:
 	case facts.Is == "" && lacks(block.Get(condition.Name)):
 		r.report(value, fmt.Sprintf("%s when it creates the object without a %s", dropped, condition.GoName),
-			"Apply a second time, which sends it, or declare the object as a kubernetes_manifest.")
+			"Declare the object as a kubernetes_manifest. An update does send it, so for a deployed object you may turn this rule off.")
 	case facts.Is != "" && isNot(block.Get(condition.Name), facts.Is):
 		r.report(value, fmt.Sprintf("%s unless %s is %q", dropped, condition.GoName, facts.Is), "Set that, or remove this field.")
 	}
