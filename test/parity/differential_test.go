@@ -102,7 +102,7 @@ type outcome struct {
 
 func (o outcome) stack(t *testing.T, id string) any {
 	t.Helper()
-	return parseJSON(t, readFile(t, o.outdir, "stacks", id, "cdk.tf.json"))
+	return parseJSON(t, testbed.WithoutGuards(t, readFile(t, o.outdir, "stacks", id, "cdk.tf.json")))
 }
 
 func runOurs(t *testing.T, declare func(*programRun)) outcome {

@@ -190,7 +190,8 @@ func randomApp(t *testing.T, seed uint64) (base, main map[string]string) {
 
 	require.NoError(t, tf.Synth(app))
 	files := func(m *stackMaker) map[string]string {
-		return map[string]string{"cdk.tf.json": readFile(t, *app.Outdir(), "stacks", *m.stack.Node().Id(), "cdk.tf.json"), "cdk.tf": cdktf.Testing_SynthHcl(m.stack, nil, nil).(string)}
+		written := readFile(t, *app.Outdir(), "stacks", *m.stack.Node().Id(), "cdk.tf.json")
+		return map[string]string{"cdk.tf.json": testbed.WithoutGuards(t, written), "cdk.tf": cdktf.Testing_SynthHcl(m.stack, nil, nil).(string)}
 	}
 	return files(first), files(second)
 }

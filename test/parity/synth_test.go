@@ -37,7 +37,8 @@ func synthesize(t *testing.T, declare func(stack cdktf.TerraformStack)) synthesi
 		stack = newStack(app, "main")
 		declare(stack)
 	}))
-	return synthesized{stack, readFile(t, outdir, "stacks", "main", "cdk.tf.json")}
+	// ToHclTerraform, with which the JSON is compared, has no guards.
+	return synthesized{stack, testbed.WithoutGuards(t, readFile(t, outdir, "stacks", "main", "cdk.tf.json"))}
 }
 
 // hcl returns what an HCL synth of the same stack writes to cdk.tf.

@@ -3,18 +3,15 @@ package released
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
@@ -63,44 +60,6 @@ var updated = map[string]map[string]string{"kube.store": {
 
 var guardKey = regexp.MustCompile(`^create terraform_data\.kubesynth_data\["(\S+) `)
 
-// withoutGuards takes out the guards on data.
-func withoutGuards(t *testing.T, configuration string) string {
-	var blocks map[string]any
-	require.NoError(t, json.Unmarshal([]byte(configuration), &blocks))
-	resources := blocks["resource"].(map[string]any)
-	data := resources["terraform_data"].(map[string]any)
-	if maps.DeleteFunc(data, func(id string, _ any) bool { return strings.HasPrefix(id, "kubesynth_") }); len(data) == 0 {
-		delete(resources, "terraform_data")
-	}
-	for _, byID := range resources {
-		for _, body := range byID.(map[string]any) {
-			withoutOurTriggers(body.(map[string]any))
-		}
-	}
-	if moves, ok := blocks["moved"].([]any); ok {
-		moves = slices.DeleteFunc(moves, func(move any) bool { return strings.HasPrefix(move.(map[string]any)["from"].(string), guard.Prefix) })
-		if blocks["moved"] = moves; len(moves) == 0 {
-			delete(blocks, "moved")
-		}
-	}
-	text, err := json.Marshal(blocks)
-	require.NoError(t, err)
-	return string(text)
-}
-
-func withoutOurTriggers(body map[string]any) {
-	lifecycle, _ := body["lifecycle"].(map[string]any)
-	if triggers, ok := lifecycle["replace_triggered_by"].([]any); ok {
-		triggers = slices.DeleteFunc(triggers, func(trigger any) bool { return strings.HasPrefix(trigger.(string), guard.Prefix) })
-		if lifecycle["replace_triggered_by"] = triggers; len(triggers) == 0 {
-			delete(lifecycle, "replace_triggered_by")
-		}
-		if len(lifecycle) == 0 {
-			delete(body, "lifecycle")
-		}
-	}
-}
-
 func newUserModule(t *testing.T) *testbed.UserModule {
 	user := testbed.NewUserModule(t)
 	require.NoError(t, os.CopyFS(user.Dir, os.DirFS("testdata/app")))
@@ -133,7 +92,7 @@ func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {
 				workspace.Connect(cluster)
 				today := readFile(t, workspace.Dir, "cdk.tf.json")
 				if program.name != "kube" { // Package kube has since gained blocks of its own.
-					assert.JSONEq(t, withAdditions(t, kept(".json"), additions[program.name+"."+stack]), withoutGuards(t, today), stack)
+					assert.JSONEq(t, withAdditions(t, kept(".json"), additions[program.name+"."+stack]), testbed.WithoutGuards(t, today), stack)
 				}
 				restoreState := func() {
 					testbed.WriteFile(t, filepath.Join(project, "terraform."+stack+".tfstate"), kept(".state"))

@@ -137,7 +137,7 @@ type configuration struct {
 func synthesized(t *testing.T, outdir string) configuration {
 	data, err := os.ReadFile(filepath.Join(outdir, "stacks", "main", "cdk.tf.json"))
 	require.NoError(t, err)
-	return meaning(t, data)
+	return meaning(t, []byte(testbed.WithoutGuards(t, string(data))))
 }
 
 func meaning(t *testing.T, data []byte) (parsed configuration) {
