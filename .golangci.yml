@@ -201,6 +201,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/tokens
             - github.com/kubesynth/kubesynth/internal/core/
+            - github.com/kubesynth/kubesynth/internal/k8s/guard
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/syntax
             - github.com/kubesynth/kubesynth/tf$

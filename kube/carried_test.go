@@ -299,11 +299,15 @@ func anExistingNamespaceKeepsALevel(t *testing.T, cluster *testbed.Cluster) {
 		stack.ExistingNamespace("level-destroyed", kube.Restricted)
 		stack.ExistingNamespace("level-lowered", kube.Baseline)
 	})
-	_, err := w.Try("apply", "-auto-approve")
-	require.ErrorContains(t, err, `conflict with "kubectl-label"`)
+	w.Apply()
+	want = strings.TrimSuffix(want, "restricted ") + "baseline "
 	assert.Equal(t, want, read())
-	assert.Equal(t, "kubernetes_labels.podsecurity_level-destroyed\n", w.Run("state", "list"))
 
+	deploy(t, w, func(stack *kube.Stack) {
+		stack.ExistingNamespace("level-destroyed", kube.Restricted)
+		stack.ExistingNamespace("level-lowered", kube.AsIs)
+	})
+	assert.Equal(t, "kubernetes_labels.podsecurity_level-destroyed\n", w.Run("state", "list"))
 	w.Destroy()
 	assert.Equal(t, want, read())
 }

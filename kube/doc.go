@@ -15,7 +15,10 @@
 // token without a grant. [Allow] and [Pod] turn each of these off.
 //
 // Strings are literal text, so "${HOME}" stays as it is. References, such as a variable or a
-// generated resource's getter, still resolve. A zero value means unset. Arguments are copied.
+// generated resource's getter, still resolve. Kubernetes itself expands $$ and $(NAME): see [Env].
+// A zero value means unset. Arguments are copied.
+//
+// What holds data is guarded, in any stack: see [AllowDataLoss], [Forget] and [HoldsData].
 //
 // Selectors and Terraform addresses come from Kubernetes names, and the order of calls does not matter.
 //

@@ -42,7 +42,7 @@ type namespace struct {
 	outbound []flow
 }
 
-// Namespace declares a namespace. Removing it from the program deletes all that it holds.
+// Namespace declares a namespace. Removing it from the program deletes all that it holds, unless it is guarded for its data.
 func (c *Cluster) Namespace(name string, level Level) Namespace {
 	t := c.declare("Namespace", "Namespace", name)
 	metadata := t.object.clusterMetadata()
@@ -54,9 +54,9 @@ func (c *Cluster) Namespace(name string, level Level) Namespace {
 }
 
 // ExistingNamespace returns a handle to a namespace that something else creates. With a level other
-// than [AsIs], the stack sets that one label on it. The apply fails if someone else has set another level.
+// than [AsIs], the stack sets that one label on it.
 //
-// A change to AsIs leaves the label. So does a destroy, or removing the call, unless only the stack has set it.
+// A change to AsIs leaves the label. So does a destroy, or removing the call, if someone else has set the same level.
 func (c *Cluster) ExistingNamespace(name string, level Level) (handle Namespace) {
 	c.mustExist("ExistingNamespace")
 	if c.existingNamespaces[name] == nil {
@@ -73,8 +73,6 @@ func (c *Cluster) ExistingNamespace(name string, level Level) (handle Namespace)
 	return handle
 }
 
-// enforce does not force the label. A level that another writer has set then stays theirs too, and
-// outlasts this resource, whose deletion removes a label that only it has set.
 func (c *Cluster) enforce(namespace string, level Level) {
 	t := c.newObject(nil, levelKind, namespace)
 	t.to("Labels"+entry(enforceLabel), "level")
@@ -84,6 +82,7 @@ func (c *Cluster) enforce(namespace string, level Level) {
 		Metadata:     &labels.LabelsMetadata{Name: text(namespace)},
 		Labels:       textMap(map[string]string{enforceLabel: string(level)}),
 		FieldManager: new("kubesynth-pod-security"),
+		Force:        new(true),
 	})
 }
 

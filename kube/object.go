@@ -38,8 +38,10 @@ func (o Object[_, _]) Annotate(key, value string) {
 // After makes Terraform apply the object after other resources, such as a migration's Job.
 func (o Object[_, _]) After(resources ...cdktf.ITerraformDependable) {
 	if t := o.object.call("After"); t.changes() {
-		t.to("DependsOn", "")
 		list := fieldOf[*[]cdktf.ITerraformDependable](o.object.base, "DependsOn")
+		for i := range resources {
+			t.to("DependsOn"+entry(len(elementsOf(*list))+i), "")
+		}
 		*list = new(slices.Concat(elementsOf(*list), resources))
 		o.object.rebuild()
 	}

@@ -129,5 +129,5 @@ func TestPrintNotices(t *testing.T) {
 	require.Len(t, lines, 4)
 	assert.Equal(t, "notice: app.yaml:3 (document 2): ConfigMap clean-up: left out, since it is a Helm pre-delete hook, which no install or upgrade runs", lines[0])
 	assert.Regexp(t, `^notice: .* ConfigMap t0: left out.* \(11 times: also ConfigMap t1, .*, ConfigMap t8 and 2 more\)$`, lines[1])
-	assert.Regexp(t, `^important notice: .* ConfigMap default/kept: Terraform ignores helm.sh/resource-policy: keep`, lines[2])
+	assert.Regexp(t, `^important notice: .* ConfigMap default/kept: Terraform cannot leave it behind for helm.sh/resource-policy: keep`, lines[2])
 }

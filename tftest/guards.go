@@ -20,9 +20,6 @@ func removeGuards(document map[string]any, guards snapshot.Guards) {
 			prune(document, strings.Split(keyword+"."+address, "."))
 		}
 	}
-	for _, address := range guards.Protected {
-		prune(object(document, strings.Split("resource."+address, ".")...), []string{"lifecycle", "prevent_destroy"})
-	}
 	for _, edit := range guards.Edits {
 		typeName, id, _ := strings.Cut(edit.Address, ".")
 		restore(object(document, "resource", typeName, id), edit.Path, edit.Written)

@@ -24,7 +24,7 @@ const (
 
 func TestProgramSaysWhereItWrote(t *testing.T) {
 	outdir := t.TempDir()
-	run := testbed.Command(t, testbed.Root(t), "go", "run", "./examples/cronjob")
+	run := testbed.NewUserModule(t).Command("run", "github.com/kubesynth/kubesynth/examples/cronjob")
 	run.Env = append(run.Env, "CDKTF_OUTDIR="+outdir)
 
 	file := filepath.Join(outdir, "stacks", "backup", "cdk.tf.json")
@@ -34,7 +34,8 @@ func TestProgramSaysWhereItWrote(t *testing.T) {
 
 func TestCdktfSynth(t *testing.T) {
 	outdir := t.TempDir()
-	testbed.Run(t, testbed.Command(t, ".", "cdktf", "synth", "--output", outdir))
+	project := testbed.NewProject(t, "cdktf", ".", nil)
+	testbed.Run(t, testbed.Command(t, project.Dir, "cdktf", "synth", "--app=./app", "--output", outdir))
 
 	written, err := os.ReadFile(filepath.Join(outdir, "stacks", "backup", "cdk.tf.json"))
 	require.NoError(t, err)

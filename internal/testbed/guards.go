@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // WithoutGuards takes out of a stack's JSON the blocks that a synth adds, and the arguments that refer to them.
@@ -19,11 +21,18 @@ func WithoutGuards(t T, configuration string) string {
 	return string(text)
 }
 
+const guardPrefix = "terraform_data.kubesynth_"
+
+// ObjectChanges is [Changes] without those of the guards.
+func ObjectChanges(plan *tfjson.Plan) []string {
+	return slices.DeleteFunc(Changes(plan), func(change string) bool { return strings.Contains(change, " "+guardPrefix) })
+}
+
 // withoutGuards returns nil for a value that held nothing but guards.
 func withoutGuards(value any) any {
 	switch value := value.(type) {
 	case string:
-		if strings.HasPrefix(value, "terraform_data.kubesynth_") || strings.Contains(value, ".kubesynth_live_") {
+		if strings.HasPrefix(value, guardPrefix) || strings.Contains(value, ".kubesynth_live_") {
 			return nil
 		}
 	case []any:
@@ -38,6 +47,9 @@ func withoutGuards(value any) any {
 		}
 		return append([]any{}, kept...)
 	case map[string]any:
+		if target, _ := value["to"].(string); strings.HasPrefix(target, guardPrefix) {
+			return nil
+		}
 		keys := slices.Collect(maps.Keys(value))
 		for _, key := range keys {
 			entry := value[key]

@@ -3,6 +3,7 @@ package released
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -53,10 +54,7 @@ var holders = map[string][]string{
 }
 
 // updated has the resources for which the first plan shows an update that leaves the object as it is, each with that object.
-var updated = map[string]map[string]string{"kube.store": {
-	"update kubernetes_labels.podsecurity_kube-public": "/api/v1/namespaces/kube-public",
-	"update kubernetes_service_v1.service_store_web":   "/api/v1/namespaces/store/services/web",
-}}
+var updated = map[string]map[string]string{"kube.store": {"update kubernetes_service_v1.service_store_web": "/api/v1/namespaces/store/services/web"}}
 
 var guardKey = regexp.MustCompile(`^create terraform_data\.kubesynth_data\["(\S+) `)
 
@@ -91,9 +89,7 @@ func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {
 				workspace := testbed.OpenWorkspace(t, testbed.Terraform, filepath.Join(project, "cdktf.out", "stacks", stack))
 				workspace.Connect(cluster)
 				today := readFile(t, workspace.Dir, "cdk.tf.json")
-				if program.name != "kube" { // Package kube has since gained blocks of its own.
-					assert.JSONEq(t, withAdditions(t, kept(".json"), additions[program.name+"."+stack]), testbed.WithoutGuards(t, today), stack)
-				}
+				assert.JSONEq(t, withAdditions(t, kept(".json"), additions[program.name+"."+stack]), testbed.WithoutGuards(t, today), stack)
 				restoreState := func() {
 					testbed.WriteFile(t, filepath.Join(project, "terraform."+stack+".tfstate"), kept(".state"))
 				}
@@ -103,7 +99,8 @@ func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {
 				workspace.Write("cdk.tf.json", kept(".json"))
 				restoreState()
 				workspace.Init()
-				assert.Regexp(t, `Resources: [1-9]\d* added, 0 changed, 0 destroyed`, workspace.Run("apply", "-auto-approve"), stack)
+				patches := strings.Count(kept(".state"), `"type": "kubernetes_labels"`) // Their objects exist on every server.
+				assert.Regexp(t, fmt.Sprintf(`Resources: [1-9]\d* added, %d changed, 0 destroyed`, patches), workspace.Run("apply", "-auto-approve"), stack)
 
 				// The kept state has the old server's uids, which the plan's refresh replaces.
 				workspace.Write("cdk.tf.json", today)

@@ -42,7 +42,7 @@ func TestDeployedProgramPlansNothingAfterMigration(t *testing.T) {
 	require.ErrorContains(t, err, "-upgrade", "the guide says that the lock file holds the old provider")
 	stack.Init("-upgrade")
 	require.Equal(t, testbed.Kubernetes.Version, providerVersion(t, stack))
-	assert.Empty(t, testbed.Changes(stack.Plan()))
+	assert.Empty(t, testbed.ObjectChanges(stack.Plan()))
 }
 
 func providerVersion(t *testing.T, stack *testbed.Workspace) string {

@@ -115,7 +115,7 @@ func (a *app) synth() map[string]map[string]any {
 		text := a.read(filepath.Join("cdktf.out", "stacks", folder.Name(), "cdk.tf.json"))
 		text = strings.ReplaceAll(iteratorName.ReplaceAllString(text, "each"), a.Dir, "")
 		var stack map[string]any
-		require.NoError(a.t, json.Unmarshal([]byte(text), &stack))
+		require.NoError(a.t, json.Unmarshal([]byte(testbed.WithoutGuards(a.t, text)), &stack))
 		delete(stack, "//")
 		delete(stack["terraform"].(map[string]any), "required_providers")
 		stacks[folder.Name()] = stack

@@ -37,9 +37,7 @@ type Guards struct {
 	Locals      map[string]any `json:"locals,omitempty"`
 	// Lists has the blocks that have no label, by keyword. They follow the stack's own.
 	Lists map[string][]any `json:"lists,omitempty"`
-	// Protected has the addresses of the stack's own resources that gain prevent_destroy.
-	Protected []string `json:"protected,omitempty"`
-	Edits     []Edit   `json:"edits,omitempty"`
+	Edits []Edit           `json:"edits,omitempty"`
 }
 
 // An Edit sets an argument in one of the stack's own resources.

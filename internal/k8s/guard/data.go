@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
+	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
@@ -80,10 +81,17 @@ func (s *stack) watchOver(resource string, allowed []address, isBlind bool) {
 		}
 		s.guards.Resources[addressFor(w.purpose, resource)] = body
 	}
-	isProtected := synthesized.Dig(s.body(resource), "lifecycle", "prevent_destroy") != nil
-	if (o == nil || isBlind) && except == nil && !isProtected {
-		s.guards.Protected = append(s.guards.Protected, resource)
+	if (o == nil || isBlind) && except == nil {
+		s.protect(resource)
 	}
+}
+
+func (s *stack) protect(resource string) {
+	lifecycle, path := s.body(resource)["lifecycle"], []any{"lifecycle", "prevent_destroy"}
+	if blocks, isList := lifecycle.([]any); isList {
+		lifecycle, path = synthesized.Element(blocks, "0"), []any{"lifecycle", 0, "prevent_destroy"}
+	}
+	s.guards.Edits = append(s.guards.Edits, snapshot.Edit{Address: resource, Path: path, Value: true, Written: synthesized.Dig(lifecycle, "prevent_destroy")})
 }
 
 // instances returns a watch's for_each. It repeats the holder's own count or for_each, which unlike
@@ -195,4 +203,3 @@ func templateNames(o *model.Object, instance string) string {
 	}
 	return "[for t in " + instance + ".spec[0].volume_claim_template : t.metadata[0].name]"
 }
-

@@ -19,7 +19,7 @@ import (
 // Outline has all that this package reads of a resource.
 var Outline = snapshot.Outline{
 	Keep: []string{
-		"count", "for_each", "provider", "dynamic", "lifecycle.prevent_destroy",
+		"count", "for_each", "provider", "dynamic", "lifecycle",
 		"metadata.name", "metadata.generate_name", "metadata.namespace", "metadata.annotations",
 		"spec.volume_claim_template", "spec.dynamic.volume_claim_template", "spec.persistent_volume_claim_retention_policy",
 		"spec.volume.persistent_volume_claim", "spec.template.spec.volume.persistent_volume_claim",

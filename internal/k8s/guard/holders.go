@@ -51,8 +51,14 @@ func holdsData(o *model.Object) bool {
 			return true
 		}
 	}
-	return AsksForStorage(o) || o.Get("metadata.annotations").Key("helm.sh/resource-policy").Text() == "keep"
+	return AsksForStorage(o) || KeptByHelm(o.Get("metadata.annotations").Key(HelmPolicy).Text())
 }
+
+// HelmPolicy is the annotation by which a chart has Helm keep an object.
+const HelmPolicy = "helm.sh/resource-policy"
+
+// KeptByHelm reports whether that annotation's value does so.
+func KeptByHelm(policy string) bool { return strings.EqualFold(strings.TrimSpace(policy), "keep") }
 
 func mountsClaim(o *model.Object) bool {
 	return slices.ContainsFunc(o.Links, func(link *model.Link) bool {

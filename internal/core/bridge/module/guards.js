@@ -55,12 +55,6 @@ function describe({ stack, json }, keepOf, drop) {
   };
 }
 
-function protect(body) {
-  const [lifecycle, ...others] = listOf(body.lifecycle);
-  const protectedLifecycle = { ...lifecycle, prevent_destroy: true };
-  return { ...body, lifecycle: isPlain(body.lifecycle ?? {}) ? protectedLifecycle : [protectedLifecycle, ...others] };
-}
-
 // Returns a copy of a value, with another at a path in it.
 function edited(value, [step, ...rest], other) {
   return step === undefined ? other : Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [step]: edited(value?.[step], rest, other) });
@@ -84,10 +78,6 @@ function merge(json, guards) {
     const [type, id] = address.split(".");
     const body = json.resource[type][id];
     json.resource[type][id] = { toJSON: () => edited(dataOf(body), path, value) };
-  }
-  for (const [type, id] of (guards.protected ?? []).map((address) => address.split("."))) {
-    const body = json.resource[type][id];
-    json.resource[type][id] = { toJSON: () => protect(dataOf(body)) };
   }
 }
 

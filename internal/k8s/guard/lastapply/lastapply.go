@@ -20,15 +20,15 @@ const (
 	clusterRoleBinding = "kubernetes_cluster_role_binding"
 )
 
-// Outline returns what Add reads of each type, beside a resource's name, provider and repetition.
+// Outline returns what Add reads of each type, beside a resource's name, provider, lifecycle and repetition.
 func Outline() map[string][]string {
 	outline := map[string][]string{}
 	for unversioned, paths := range map[string][]string{
-		secret:             {"lifecycle", "data", "data_wo_revision", "binary_data_wo_revision"},
+		secret:             {"data", "data_wo_revision", "binary_data_wo_revision"},
 		service:            {"spec.type", "spec.port", "spec.dynamic.port"},
-		clusterRole:        {"lifecycle", "dynamic", "rule", "aggregation_rule"},
-		roleBinding:        {"lifecycle", "dynamic", "subject"},
-		clusterRoleBinding: {"lifecycle", "dynamic", "subject"},
+		clusterRole:        {"rule", "aggregation_rule"},
+		roleBinding:        {"subject"},
+		clusterRoleBinding: {"subject"},
 	} {
 		outline[unversioned], outline[unversioned+"_v1"] = paths, paths
 	}

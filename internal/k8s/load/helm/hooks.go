@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
@@ -63,9 +64,9 @@ func Arrange(resources []*mapping.Resource) {
 	for _, r := range resources {
 		o := r.Object
 		warnOfChanges(r)
-		if strings.EqualFold(strings.TrimSpace(o.Meta.Annotations["helm.sh/resource-policy"]), "keep") {
-			r.Notices = append(r.Notices, o.Finding(diag.Warning, "", "Terraform ignores helm.sh/resource-policy: keep, and deletes it on a destroy "+
-				"or when it leaves the input; set prevent_destroy in its lifecycle to stop a destroy, or run terraform state rm first"))
+		if guard.KeptByHelm(o.Meta.Annotations[guard.HelmPolicy]) {
+			r.Notices = append(r.Notices, o.Finding(diag.Warning, "", "Terraform cannot leave it behind for helm.sh/resource-policy: keep; "+
+				"a stack's guard refuses to delete it, and kube.Forget leaves it in the cluster"))
 		}
 		switch hook := o.Hook(); {
 		case hook.Applies():

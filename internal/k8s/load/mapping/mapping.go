@@ -112,7 +112,6 @@ func (s *scene) run() {
 		s.untyped(manifest, row)
 	}
 	s.setLifecycle()
-	s.checkText(manifest, nil)
 	s.setImportID()
 	if s.ImportID != "" && s.belongsToControlPlane() {
 		s.warn("", "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input")

@@ -2,13 +2,8 @@ package mapping
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -62,26 +57,5 @@ func Literal(value any) any {
 		return entries
 	default:
 		return value
-	}
-}
-
-// checkText gives a notice for each string whose bytes Terraform will change.
-func (s *scene) checkText(value any, path document.Path) {
-	switch value := value.(type) {
-	case string:
-		if !norm.NFC.IsNormalString(value) {
-			s.warn(path.String(), "Terraform will change this text to Unicode's composed form, NFC; to keep its bytes, use a ConfigMap's binaryData or a Secret")
-		}
-	case []any:
-		for i, item := range value {
-			s.checkText(item, append(path, i))
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if !norm.NFC.IsNormalString(key) {
-				s.warn(path.With(key).String(), "Terraform will change this key to Unicode's composed form, NFC; write it in that form")
-			}
-			s.checkText(value[key], append(path, key))
-		}
 	}
 }
