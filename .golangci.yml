@@ -124,6 +124,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/gen/
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
             - github.com/kubesynth/kubesynth/internal/k8s/atsynth
+            - github.com/kubesynth/kubesynth/internal/k8s/corrections
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/guard
             - github.com/kubesynth/kubesynth/internal/k8s/model

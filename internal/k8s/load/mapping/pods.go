@@ -134,7 +134,31 @@ func adaptPodSpec(spec *corev1.PodSpec, s *scene) {
 	}) {
 		s.refuse("refuses a domain with a final dot or an underscore", "dnsConfig", "searches")
 	}
+	keepEmptyContexts(spec, s)
 }
+
+// keepEmptyContexts writes runAsNonRoot where package corrections would, but before an empty security
+// context is left out. Deployed pods have those contexts, and would restart if they lost them.
+func keepEmptyContexts(spec *corev1.PodSpec, s *scene) {
+	pod := spec.SecurityContext
+	if pod == nil {
+		return
+	}
+	all := true
+	for _, container := range containers(spec) {
+		own := container.SecurityContext
+		if own != nil && isTrue(pod.RunAsNonRoot) {
+			own.RunAsNonRoot = cmp.Or(own.RunAsNonRoot, new(true))
+		}
+		all = all && own != nil && isTrue(own.RunAsNonRoot)
+	}
+	namespace := s.input[object.Key{GroupKind: namespaceKind, Name: s.object.Meta.Namespace}]
+	if all && namespace != nil && namespace.Meta.Labels["pod-security.kubernetes.io/enforce"] == "restricted" {
+		pod.RunAsNonRoot = cmp.Or(pod.RunAsNonRoot, new(true))
+	}
+}
+
+func isTrue(value *bool) bool { return value != nil && *value }
 
 // inheritAutomount writes the account's choice, since the provider sends true for a pod that makes none.
 func inheritAutomount(spec *corev1.PodSpec, name string, s *scene) {
