@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -102,6 +103,24 @@ func (c *Correction) WriteToSource(root *Node) {
 			reflect.ValueOf(owner.source).Elem().Field(n.field.Index).Set(value)
 		}
 	}
+}
+
+// WriteToJSON makes the edits in the body that the corrected tree was read from, and touches nothing
+// else of it. It serves values that were set or masked in blocks which the body has.
+func (c *Correction) WriteToJSON(root *Node, body map[string]any) {
+	for _, e := range c.edits {
+		var holder any = body
+		last := len(e.path) - 1
+		for _, s := range e.path[:last] {
+			if name := cmp.Or(s.name, s.key); name != nil {
+				holder = holder.(map[string]any)[*name]
+			} else {
+				holder = holder.([]any)[s.index]
+			}
+		}
+		holder.(map[string]any)[*cmp.Or(e.path[last].name, e.path[last].key)] = root.reach(e.path, false).JSON(Encoding{masks: true})
+	}
+	maps.Copy(body, c.Arguments)
 }
 
 // Body returns a corrected config in Terraform's JSON syntax.

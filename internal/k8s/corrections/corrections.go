@@ -74,14 +74,14 @@ func Apply(config *tree.Node, known snapshot.Context) *tree.Correction {
 	return &e.Correction
 }
 
-// Loaded returns the arguments of a resource that comes from YAML, with the values that keep its meaning.
+// Loaded gives the arguments of a resource that comes from YAML the values that keep its meaning, and returns them.
 func Loaded(resourceType string, arguments map[string]any) map[string]any {
 	config := tree.FromJSON(arguments, fields.ResourceOf(resourceType).Root().Plan)
 	defer config.Release()
 	e := &editor{loading: true}
 	e.visit(config)
-	e.Ignored = nil // A loaded object has had these values from its start.
-	return e.Body(config, tree.Encoding{})
+	e.WriteToJSON(config, arguments) // Nothing is ignored, since a loaded object has these values from its start.
+	return arguments
 }
 
 func (e *editor) visit(n *node) {
