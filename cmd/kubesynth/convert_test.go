@@ -12,7 +12,7 @@ const (
 	orderManifest  = "{apiVersion: example.com/v1, kind: Order, metadata: {name: first, namespace: shop}}"
 	emptyPod       = "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{image: i}]}}"
 	strayAccount   = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: web}}\n---\n" +
-		"{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: shop}, spec: {serviceAccountName: web, containers: [{name: c, image: i}]}}"
+		"{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: shop}, spec: {serviceAccountName: web, automountServiceAccountToken: true, containers: [{name: c, image: i}]}}"
 )
 
 func TestConvertWarnsUnlessTheObjectIsExternal(t *testing.T) {

@@ -177,7 +177,9 @@ func testChart(t *testing.T, byHelm, byTerraform *testbed.Cluster) {
 				"replicas": variable("replicas").NumberValue(), "port": variable("port").NumberValue(), "tag": variable("tag").StringValue(),
 				"memory": variable("memory").Value(), "password": "pre-" + *variable("password").StringValue(),
 			}
-			maps.Copy(values, extra)
+			if maps.Copy(values, extra); extra["password"] == "" {
+				tf.DisableRules(stack, "unstable-chart") // It refuses the random password that the chart then makes.
+			}
 			set = loadFrom(t, manifest.Helm(manifest.Chart{Ref: chart, Release: "web", Namespace: *variable("namespace").StringValue(), Values: values}))
 			set.AddDefinitionsTo(newStack("definitions"), stack)
 			set.AddTo(stack)
@@ -218,7 +220,9 @@ func testChart(t *testing.T, byHelm, byTerraform *testbed.Cluster) {
 	set = synthesize(map[string]any{"tag": "3.0", "password": ""})
 	assert.Equal(t, []string{"update kubernetes_secret_v1." + set.Objects[slices.IndexFunc(set.Objects, func(o *manifest.Object) bool {
 		return o.Kind == "Secret" && o.Name == "web"
-	})].ID}, testbed.Changes(shop.Plan()), "only what the warning names")
+	})].ID}, testbed.Changes(shop.Plan()), "only what the rule names")
+	t.Setenv("KUBESYNTH_DESTROY", "shop") // The chart has Helm keep its Order.
+	synthesize(nil)
 	shop.Destroy()
 	assert.Empty(t, ranForTerraform())
 }
