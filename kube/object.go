@@ -40,7 +40,7 @@ func (o Object[_, _]) After(resources ...cdktf.ITerraformDependable) {
 	if t := o.object.call("After"); t.changes() {
 		list := fieldOf[*[]cdktf.ITerraformDependable](o.object.base, "DependsOn")
 		for i := range resources {
-			t.to("DependsOn"+entry(len(elementsOf(*list))+i), "")
+			t.to("DependsOn"+entry(len(elementsOf(*list))+i), entry(i))
 		}
 		*list = new(slices.Concat(elementsOf(*list), resources))
 		o.object.rebuild()

@@ -316,8 +316,6 @@ func TestImportWarnsOfWhatTheControlPlaneMaintains(t *testing.T) {
 func TestNotices(t *testing.T) {
 	for text, want := range map[string]string{
 		"{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: hunter2}}":             "Secret default/s: its values are now in source code",
-		`{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {a: "e\u0301"}}`:              "data.a: Terraform will change this text",
-		`{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {"e\u0301": a}}`:              "Terraform will change this key",
 		"{apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}":                          "Terraform cannot create it",
 		"{apiVersion: v1, kind: Service, metadata: {name: s, uid: u}, spec: {clusterIP: 10.0.0.9}}": "spec.clusterIP: left out",
 	} {

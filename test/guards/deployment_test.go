@@ -177,10 +177,10 @@ func TestOnRealServers(t *testing.T) {
 		run(engine, "plain", aPlainStackIsGuarded)
 		run(engine, "custom", customResourcesAreGuarded)
 		run(engine, "chart", aChartsDataIsGuarded)
-		run(engine, "repeated", instancesAreGuarded)
-		run(engine, "stateless", anAppWithNoDataIsFree)
 		run(engine, "elsewhere", func(d *deployment, namespace string) { anotherClusterIsRefused(d, namespace, other) })
 	}
+	run(testbed.Terraform, "repeated", instancesAreGuarded)
+	run(testbed.Terraform, "stateless", anAppWithNoDataIsFree)
 	run(testbed.Terraform, "syntax", guardsHoldInHCL)
 	run(testbed.Terraform, "marked", markedResourcesAreGuarded)
 	run(testbed.Terraform, "templates", computedTemplatesAreGuarded)

@@ -2,6 +2,8 @@ package migrate_test
 
 import (
 	"flag"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,9 +33,18 @@ func TestProgramsGiveTheSameJSON(t *testing.T) {
 
 			official := newApp(t, onPeer(archive)).synth()
 			assert.Len(t, official, stacks)
-			assert.Empty(t, cmp.Diff(official, program.synth()))
+			assert.Empty(t, cmp.Diff(official, program.synth(), cmp.Transformer("uncorrected", withoutOwnTarget)))
 		})
 	}
+}
+
+// withoutOwnTarget hides a Service port's target if that is the port itself. A synth writes it, and the official bindings do not.
+func withoutOwnTarget(block map[string]any) map[string]any {
+	block = maps.Clone(block)
+	if block["target_port"] == fmt.Sprint(block["port"]) {
+		delete(block, "target_port")
+	}
+	return block
 }
 
 // assertDiff pins the rewritten text, comments and layout included. go.mod is left out, since it follows ours.

@@ -132,7 +132,7 @@ func TestTheClusterGetsWhatTheProgramSays(t *testing.T) {
 	}))
 	require.NoError(t, os.Remove(filepath.Join(workspace.Dir, "cdk.tf.json")))
 	require.NoError(t, os.Rename(hcl, filepath.Join(workspace.Dir, "cdk.tf")))
-	assert.Empty(t, testbed.Changes(workspace.Plan()), "a plan from HCL")
+	assert.Empty(t, testbed.ObjectChanges(workspace.Plan()), "a plan from HCL")
 }
 
 // declareSecrets puts a sensitive variable into each form of manifest.
