@@ -143,6 +143,7 @@ func nodePortsApplyAsHCL(t *testing.T, cluster *testbed.Cluster) {
 	outdir := t.TempDir()
 	require.NoError(t, tf.Run(&cdktf.AppConfig{Outdir: &outdir, HclOutput: new(true)}, func(app cdktf.App) {
 		stack := kube.NewStack(app, "main")
+		cdktf.NewLocalBackend(stack, &cdktf.LocalBackendConfig{Path: new(filepath.Join(outdir, "terraform.tfstate"))})
 		stack.SkipWaits()
 		servicesWith(t, "ports-hcl", 80)(stack)
 	}))
