@@ -102,8 +102,8 @@ func aTenantIsGuarded(d *deployment, namespace string, other *testbed.Cluster) {
 }
 
 func manifestsKnowTheirCluster(d *deployment, namespace string, other *testbed.Cluster) {
-	app := func(name, stage string) program {
-		set := load(d.t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: "+name+"}, data: {stage: "+stage+"}}",
+	app := func(stage string) program {
+		set := load(d.t, "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {stage: "+stage+"}}",
 			manifest.Options{Namespace: namespace, Forms: &manifest.Forms{Untyped: []string{"ConfigMap"}}})
 		return inKubeStack(func(stack *kube.Stack) { set.AddTo(stack) })
 	}
@@ -111,14 +111,14 @@ func manifestsKnowTheirCluster(d *deployment, namespace string, other *testbed.C
 	for _, cluster := range []*testbed.Cluster{home, other} {
 		cluster.Kubectl(d.t, "create", "namespace", namespace)
 	}
-	d.deploy(app("settings", "first"))
-	d.deploy(app("settings", "staging"))
+	d.deploy(app("first"))
+	d.deploy(app("staging"))
 	d.isSettled()
 
 	d.pointAt(other)
-	d.refuses(app("settings", "staging"), notTheCluster)
-	newDeployment(d.t, d.engine, other, namespace).deploy(app("settings", "production"))
-	d.refuses(app("settings", "staging"), notTheCluster)
+	d.refuses(app("staging"), notTheCluster)
+	newDeployment(d.t, d.engine, other, namespace).deploy(app("production"))
+	d.refuses(app("staging"), notTheCluster)
 	d.fails("destroy", notTheCluster)
 
 	d.pointAt(home)

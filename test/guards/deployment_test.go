@@ -49,7 +49,7 @@ func (d *deployment) write(declare program) {
 	environment.Lock()
 	defer environment.Unlock()
 	if d.variable != "" {
-		require.NoError(d.t, os.Setenv(d.variable, "main")) //nolint:usetesting // The tests are parallel.
+		require.NoError(d.t, os.Setenv(d.variable, "main")) // t.Setenv rules out parallel tests.
 		defer os.Unsetenv(d.variable)
 	}
 	outdir, file := d.t.TempDir(), "cdk.tf.json"
