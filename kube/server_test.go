@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+	"github.com/stretchr/testify/assert"
 
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
@@ -21,6 +22,7 @@ func TestOnARealServer(t *testing.T) {
 		"hclport": nodePortsApplyAsHCL,
 		"revoked": whatIsRevokedGoes,
 		"levels":  anExistingNamespaceKeepsALevel,
+		"dollars": dollarsAreLeftToTheKubelet,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -50,4 +52,18 @@ func deploy(t *testing.T, w *testbed.Workspace, declare func(*kube.Stack)) {
 	write(t, w, declare)
 	w.Init()
 	w.Apply()
+}
+
+// docs/kube.md gives the kubelet's rules for these, which hold only if nothing before it adds or drops a sign.
+func dollarsAreLeftToTheKubelet(t *testing.T, cluster *testbed.Cluster) {
+	const text = "$$ $$$$ $(HOME) $$(HOME) $HOME ${HOME} $${HOME}"
+	deploy(t, newWorkspace(t, cluster), func(stack *kube.Stack) {
+		stack.Namespace("dollars", kube.Restricted).Deployment("web", kube.Container{
+			Image: "example.com/web:1", Command: []string{text}, Args: []string{text}, Env: kube.Env{"TEXT": text},
+		})
+	})
+	for _, field := range []string{"command[0]", "args[0]", "env[0].value"} {
+		path := "--output=jsonpath={.spec.template.spec.containers[0]." + field + "}"
+		assert.Equal(t, text, cluster.Kubectl(t, "get", "deployment", "web", "--namespace=dollars", path), field)
+	}
 }
