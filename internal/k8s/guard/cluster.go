@@ -49,7 +49,7 @@ func (s *stack) guardCluster() {
 	s.guards.Locals["kubesynth_same_cluster"] = template("tobool(local.kubesynth_knows_cluster ? true : " + message + ")")
 	// The uid of a missing object is unknown, and so is the verdict then. An import refuses that, and
 	// unlike a count it does not stop the command "terraform import".
-	const never = Prefix + "other_cluster"
+	const never = prefix + "other_cluster"
 	s.guards.Resources[never] = block{"for_each": block{}}
 	s.addBlock("import", block{"for_each": template("toset(local.kubesynth_same_cluster ? [] : [" + message + "])"), "to": never + "[each.key]", "id": "none"})
 }

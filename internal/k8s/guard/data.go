@@ -18,7 +18,7 @@ import (
 // prevent_destroy does not see a block that is removed, but it does see a key that leaves a for_each.
 // So one resource, which is always there, has a key for each holder of data. Each holder also has
 // watches: resources that Terraform would have to replace along with it.
-const register = Prefix + "data"
+const register = prefix + "data"
 
 // Terraform prints a key when it refuses, and its own advice does not apply. So a key is an address and then one of these.
 const (
@@ -45,7 +45,7 @@ func (s *stack) guardData() {
 		}
 	}
 	if s.destroying {
-		s.guards.Resources[Prefix+"destroy_only"] = block{"lifecycle": block{"precondition": []any{block{
+		s.guards.Resources[prefix+"destroy_only"] = block{"lifecycle": block{"precondition": []any{block{
 			"condition":     `${path.root == ""}`, // Terraform takes no constant. A destroy passes over it.
 			"error_message": "This stack was synthesized with " + DestroyVariable + ", and has no guards on its data. Destroy it, or unset that and synthesize again.",
 		}}}}

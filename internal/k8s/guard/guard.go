@@ -117,11 +117,10 @@ func (s *stack) addBlock(keyword string, body block) {
 	s.guards.Lists[keyword] = append(s.guards.Lists[keyword], body)
 }
 
-// Prefix starts the address of each guard that Terraform keeps in its state.
-const Prefix = "terraform_data.kubesynth_"
+const prefix = synthesized.GuardPrefix
 
 // addressFor returns that of a guard which serves one resource. It is short, since Terraform prints it before each key.
-func addressFor(purpose, resource string) string { return Prefix + purpose + "_" + digest(resource) }
+func addressFor(purpose, resource string) string { return prefix + purpose + "_" + digest(resource) }
 
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))

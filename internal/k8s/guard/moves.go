@@ -27,7 +27,7 @@ func (r removal) keepsObject() bool {
 }
 
 // released is never declared. Terraform destroys a key that moves there, since prevent_destroy no longer covers it.
-const released = Prefix + "released"
+const released = prefix + "released"
 
 // keyMoves has the address to which each guard, or key of one, moves. An empty one releases it.
 type keyMoves map[string]string

@@ -7,7 +7,7 @@ import (
 
 var (
 	// Terraform and OpenTofu word their refusals differently, but both name the instance before the setting.
-	refusedKey    = regexp.MustCompile(regexp.QuoteMeta(Prefix) + `\w+\["(.*) ((?:holds|keeps) data.*)"\] has (?:lifecycle\.)?prevent_destroy`)
+	refusedKey    = regexp.MustCompile(regexp.QuoteMeta(prefix) + `\w+\["(.*) ((?:holds|keeps) data.*)"\] has (?:lifecycle\.)?prevent_destroy`)
 	refusedHolder = regexp.MustCompile(`^Resource (?:instance )?(.*) has (?:lifecycle\.)?prevent_destroy`)
 )
 

@@ -11,7 +11,7 @@ import (
 )
 
 // firstApply is created once. While a plan does that, Terraform leaves the data sources for the apply, and so needs no cluster.
-const firstApply = "terraform_data.kubesynth_first_apply"
+const firstApply = synthesized.GuardPrefix + "first_apply"
 
 // Blocks names those of the data source.
 var Blocks = map[string][]string{"data." + service + "_v1": {"metadata"}}

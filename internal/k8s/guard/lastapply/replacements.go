@@ -12,7 +12,7 @@ import (
 )
 
 // memory has an instance for each fact.
-const memory = "terraform_data.kubesynth_last_apply"
+const memory = synthesized.GuardPrefix + "last_apply"
 
 // A fact is something about an object that the provider cannot change in place, in one direction or both.
 //

@@ -15,6 +15,9 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 )
 
+// GuardPrefix starts the address of each resource that a synth adds, and that Terraform keeps in its state.
+const GuardPrefix = "terraform_data.kubesynth_"
+
 // Stack is one cdk.tf.json, which decodes into it.
 type Stack struct {
 	Resource, Data         map[string]map[string]map[string]any
