@@ -2,10 +2,13 @@ package manifest
 
 import (
 	"reflect"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/core/order"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 )
 
@@ -25,11 +28,27 @@ func setLifecycle(config Config, from mapping.Lifecycle) {
 	reflect.ValueOf(config).Elem().FieldByName("Lifecycle").Set(reflect.ValueOf(&lifecycle))
 }
 
-func ignoredChanges(config Config) any {
-	if lifecycle := reflect.ValueOf(config).Elem().FieldByName("Lifecycle").Interface().(*cdktf.TerraformResourceLifecycle); lifecycle != nil {
-		return lifecycle.IgnoreChanges
+// pathStep matches a quoted key or a name in a path of ignore_changes, and no index.
+var pathStep = regexp.MustCompile(`"([^"]*)"|([\pL_][\pL\pN_-]*)`)
+
+// ignoredChanges returns the steps of each path that a config ignores. "all" has none.
+func ignoredChanges(config Config) (paths [][]string) {
+	lifecycle := reflect.ValueOf(config).Elem().FieldByName("Lifecycle").Interface().(*cdktf.TerraformResourceLifecycle)
+	if lifecycle == nil {
+		return nil
 	}
-	return nil
+	order.EachString(tree.Normalize(lifecycle.IgnoreChanges), func(path string) {
+		var steps []string
+		for _, match := range pathStep.FindAllStringSubmatch(path, -1) {
+			steps = append(steps, match[1]+match[2])
+		}
+		if path == "all" {
+			paths = append(paths, nil)
+		} else if steps != nil {
+			paths = append(paths, steps)
+		}
+	})
+	return paths
 }
 
 // pastDeletedHooks adds what each hook that is not in the set depended on, since hooks form a chain.

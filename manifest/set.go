@@ -46,8 +46,6 @@ type Object struct {
 	origin   *origin.Origin
 	isHook   bool
 	unstable []unstableField
-	// loadedIgnores is the config's ignore_changes before the program's edits, if it has unstable fields.
-	loadedIgnores any
 }
 
 func init() { origin.Of = func(loaded any) *origin.Origin { return loaded.(*Object).origin } }

@@ -54,6 +54,12 @@ func TestARandomPasswordIsAnErrorUntilThatFieldIsSettled(t *testing.T) {
 	require.ErrorContains(t, err, "gets another stringData.b each time")
 	require.NotContains(t, err.Error(), "data.a")
 
-	config.Lifecycle = &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"data"}}
-	require.NoError(t, synth())
+	for _, other := range []string{"metadata[0].annotations", "binary_data", `data["user"]`} {
+		config.Lifecycle = &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{other}}
+		require.ErrorContains(t, synth(), "gets another stringData.b each time", other)
+	}
+	for _, covering := range []any{[]string{"data"}, []string{`data["b"]`}, &[]*string{new("data.b")}, "all"} {
+		config.Lifecycle = &cdktf.TerraformResourceLifecycle{IgnoreChanges: covering}
+		require.NoError(t, synth(), covering)
+	}
 }
