@@ -23,8 +23,7 @@ func (o Object[Kind]) Presets() map[string]string {
 
 // RulesFor returns the check against the schema. Only the runtime calls it, once for each kind.
 func (o Object[Kind]) RulesFor(string) []*check.Rule {
-	// It finds nothing under a name of its own, so there is nothing to turn off.
-	return []*check.Rule{{Mandatory: true, Check: o.version().Report}}
+	return []*check.Rule{{Check: o.version().Report}}
 }
 
 func (Object[Kind]) version() *custom.Version {

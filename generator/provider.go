@@ -59,7 +59,7 @@ func Provider(schema *tfjson.ProviderSchema, options ProviderOptions) (Files, er
 	printer := &golang.Printer{Origin: origin, Header: outdir.Header(outdir.ProviderOwner(options.Source)), ImportPath: options.ImportPath}
 	if options.Profile != nil {
 		packages = append(packages, model.Share(packages, options.Profile)...)
-		printer.RuleSet = options.Profile.RuleSet
+		printer.RuleSet, printer.TakesAnyObject = options.Profile.RuleSet, options.Profile.TakesAnyObject
 	}
 	names.Assign(origin.Name, packages)
 	for _, pkg := range packages {

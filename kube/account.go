@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/kubernetes/rbac"
 	"github.com/kubesynth/kubesynth/kubernetes/serviceaccountv1"
 )
@@ -19,14 +20,14 @@ func (w *workload) ensureAccount(t trail) {
 		return
 	}
 	if w.name == "default" {
-		t.refuse(argumentRule, "", `needs a service account named "default", which Kubernetes makes itself`, "Give the workload another name.")
+		t.refuse(plugin.KubeArgument, "", `needs a service account named "default", which Kubernetes makes itself`, "Give the workload another name.")
 	}
 	w.account = w.cluster.newObject(w.namespace, "ServiceAccount", w.name).object
 	config := &serviceaccountv1.ServiceAccountV1Config{Metadata: w.account.metadata(), AutomountServiceAccountToken: new(false)}
 	// The provider can take a pull secret off an account, but not the last one off a pod.
 	for i, secret := range w.template.PullSecrets {
 		if at := t.in("PullSecrets" + entry(i)); at.reaches(secret.object) {
-			w.account.origins["ImagePullSecret"+entry(len(config.ImagePullSecret))] = at.origin
+			w.account.arguments["ImagePullSecret"+entry(len(config.ImagePullSecret))] = at.argument
 			config.ImagePullSecret = append(config.ImagePullSecret, &serviceaccountv1.ServiceAccountV1ImagePullSecret{Name: secret.object.nameReference()})
 		}
 	}

@@ -26,7 +26,7 @@ func create[Config any, Resource cdktf.TerraformElement](o *object, constructor 
 
 func (o *object) adopt(resource cdktf.TerraformElement) {
 	o.resource, o.construct = resource, bridge.Of(resource)
-	o.construct.Restate, o.construct.Reword = o.restate, reword
+	o.construct.Origin = o.origin()
 	o.construct.KeepSetters()
 	for _, finding := range o.early {
 		o.construct.Report(finding)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/policy"
 	"github.com/kubesynth/kubesynth/tf"
@@ -50,7 +51,7 @@ func In(scope constructs.Construct, provider cdktf.TerraformProvider) *Cluster {
 func (c *Cluster) SensitiveVariable(name string) string {
 	t := c.existing("SensitiveVariable", nil, "variable", name)
 	if !hclsyntax.ValidIdentifier(name) {
-		t.in("name").refuse(argumentRule, name, "is not a name for a Terraform variable", `Use letters, digits, "_" and "-", and start with a letter.`)
+		t.in("name").refuse(plugin.KubeArgument, name, "is not a name for a Terraform variable", `Use letters, digits, "_" and "-", and start with a letter.`)
 		return name
 	}
 	id := "variable_" + name
@@ -86,7 +87,7 @@ func (c *Cluster) existing(method string, ns *namespace, kind, name string) trai
 func (c *Cluster) external(method string, ns *namespace, kind, name string) *object {
 	t := c.existing(method, ns, kind, name)
 	if name == "" {
-		t.in("name").refuse(argumentRule, "", "is empty", "Name the "+kind+".")
+		t.in("name").refuse(plugin.KubeArgument, "", "is empty", "Name the "+kind+".")
 	}
 	namespaceName := ""
 	if ns != nil {
@@ -116,9 +117,9 @@ func (c *Cluster) carryProblemsOn(o *object) {
 // stableID returns the id that StableAddresses would give an object.
 func (c *Cluster) stableID(o *object) string {
 	_, group, _ := strings.Cut(resourceOfKind[o.kind], ".")
-	key := model.Key{Kind: model.Kind{Group: group, Name: o.kind}, Name: c.spell(o.name)}
+	key := model.Key{Kind: model.Kind{Group: group, Name: o.kind}, Name: model.Name(c.spell(o.name))}
 	if o.namespace != nil {
-		key.Namespace = c.spell(o.namespace.name)
+		key.Namespace = model.Name(c.spell(o.namespace.name))
 	}
 	if c.alias != "" {
 		return c.alias + "__" + key.ID()

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/podspec"
 	"github.com/kubesynth/kubesynth/tf"
@@ -108,7 +109,7 @@ func (b *podBuilder) containerPorts(t trail, c Container) (built []*podspec.Port
 		for _, name := range sortedKeys(ports) {
 			at := t.to("Port"+entry(len(built)), field+entry(name))
 			if _, taken := b.ports[name]; taken || name == "" {
-				at.refuse(portRule, "", "needs a name that no other port of the pod has", "Rename it.")
+				at.refuse(plugin.KubePort, "", "needs a name that no other port of the pod has", "Rename it.")
 				continue
 			}
 			b.ports[name] = port{name, protocol, ports[name], b.inSidecar}

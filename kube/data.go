@@ -8,7 +8,8 @@ import (
 	"math"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/caller"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
 	"github.com/kubesynth/kubesynth/kubernetes/secretv1"
@@ -43,15 +44,15 @@ type Key struct {
 
 // Key returns one of the ConfigMap's entries. A declared ConfigMap must have it.
 func (c ConfigMap) Key(name string) Key {
-	return Key{source: c.object, name: name, at: element.Caller()}
+	return Key{source: c.object, name: name, at: caller.Position()}
 }
 
 // Key returns one of the Secret's entries. A declared Secret must have it.
-func (s Secret) Key(name string) Key { return Key{source: s.object, name: name, at: element.Caller()} }
+func (s Secret) Key(name string) Key { return Key{source: s.object, name: name, at: caller.Position()} }
 
 // Field returns a field of the pod, such as "metadata.name" or "status.podIP", or one of the
 // container's resources, such as "limits.memory". It suits only [EnvKeys].
-func Field(path string) Key { return Key{name: path, isField: true, at: element.Caller()} }
+func Field(path string) Key { return Key{name: path, isField: true, at: caller.Position()} }
 
 // ConfigMap declares a ConfigMap.
 func (ns Namespace) ConfigMap(name string, data map[string]string) ConfigMap {
@@ -88,7 +89,7 @@ func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]s
 	t.to("BinaryDataWo", "data")
 	config := secretConfig(t.object, data)
 	if len(data) == 0 {
-		t.in("data").refuse(argumentRule, "", "is empty", "Add a key, or use Secret.")
+		t.in("data").refuse(plugin.KubeArgument, "", "is empty", "Add a key, or use Secret.")
 		return Secret{create(t.object, secretv1.NewSecretV1, config)}
 	}
 	config.DataWo, config.BinaryDataWo = secretValues(data)

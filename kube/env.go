@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/podspec"
 )
 
@@ -24,7 +25,7 @@ func (b *podBuilder) env(t trail, c Container) (built []*podspec.Env) {
 	for _, name := range sortedKeys(c.EnvKeys) {
 		at := t.to("Env"+entry(len(built)), "EnvKeys"+entry(name))
 		if _, twice := c.Env[name]; twice {
-			at.refuse(argumentRule, "", "is also in Env", "Remove one of them.")
+			at.refuse(plugin.KubeArgument, "", "is also in Env", "Remove one of them.")
 		} else if source := b.valueFrom(at, c.EnvKeys[name]); source != nil {
 			built = append(built, &podspec.Env{Name: text(name), ValueFrom: source})
 		}
@@ -44,7 +45,7 @@ func (b *podBuilder) env(t trail, c Container) (built []*podspec.Env) {
 				continue
 			}
 			if add(used); !isDone[used] {
-				t.in("Env"+entry(name)).refuse(argumentRule, "", "uses $("+used+"), which leads back to it", "Break the circle, or write $$("+used+") for the text itself.")
+				t.in("Env"+entry(name)).refuse(plugin.KubeArgument, "", "uses $("+used+"), which leads back to it", "Break the circle, or write $$("+used+") for the text itself.")
 			}
 		}
 		isDone[name] = true

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
 )
@@ -18,7 +19,7 @@ import (
 func (ns Namespace) ConfigMapFromFiles(name string, paths ...string) ConfigMap {
 	f := newFileData(ns.declare("ConfigMapFromFiles", "ConfigMap", name))
 	if len(paths) == 0 {
-		f.trail.in("paths").refuse(argumentRule, "", "is empty", "Name a file.")
+		f.trail.in("paths").refuse(plugin.KubeArgument, "", "is empty", "Name a file.")
 	}
 	for i, file := range paths {
 		f.add(f.trail.in("paths"+entry(i)), os.DirFS(filepath.Dir(file)), filepath.Base(file), file)
@@ -31,7 +32,7 @@ func (ns Namespace) ConfigMapFromFiles(name string, paths ...string) ConfigMap {
 func (ns Namespace) ConfigMapFromFS(name string, fsys fs.FS, patterns ...string) ConfigMap {
 	f := newFileData(ns.declare("ConfigMapFromFS", "ConfigMap", name))
 	if isNil(fsys) {
-		f.trail.in("fsys").refuse(argumentRule, "", "is nil", "Pass an embed.FS, or the result of os.DirFS.")
+		f.trail.in("fsys").refuse(plugin.KubeArgument, "", "is nil", "Pass an embed.FS, or the result of os.DirFS.")
 		return f.create()
 	}
 	if len(patterns) == 0 {
@@ -45,7 +46,7 @@ func (ns Namespace) ConfigMapFromFS(name string, fsys fs.FS, patterns ...string)
 			return err == nil && info.IsDir()
 		})
 		if len(matches) == 0 {
-			t.refuse(argumentRule, pattern, "matches no file", `Write it as in "conf/*.yaml", from the root of the file system.`)
+			t.refuse(plugin.KubeArgument, pattern, "matches no file", `Write it as in "conf/*.yaml", from the root of the file system.`)
 		}
 		for _, file := range matches {
 			f.add(t, fsys, file, file)
@@ -70,7 +71,7 @@ func (f *fileData) add(t trail, fsys fs.FS, file, shown string) {
 	key := path.Base(file)
 	if other, taken := f.files[key]; taken {
 		if other != shown {
-			t.refuse(argumentRule, shown, "has the same base name as "+other, "Rename one, or use two ConfigMaps.")
+			t.refuse(plugin.KubeArgument, shown, "has the same base name as "+other, "Rename one, or use two ConfigMaps.")
 		}
 		return
 	}
@@ -79,7 +80,7 @@ func (f *fileData) add(t trail, fsys fs.FS, file, shown string) {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		t.refuse(argumentRule, shown, "cannot be used: "+err.Error(), "Name a file of at most 1 MiB. A relative path starts at the folder that the program runs in.")
+		t.refuse(plugin.KubeArgument, shown, "cannot be used: "+err.Error(), "Name a file of at most 1 MiB. A relative path starts at the folder that the program runs in.")
 		return
 	}
 	f.files[key] = shown

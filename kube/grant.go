@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/kubernetes/clusterrolebindingv1"
 	"github.com/kubesynth/kubesynth/kubernetes/clusterrolev1"
 	"github.com/kubesynth/kubesynth/kubernetes/rbac"
@@ -73,7 +74,7 @@ type permission struct{ group, resource, name string }
 
 type grantedVerbs struct {
 	verbs []string
-	from  origin
+	from  argument
 }
 
 // Grant lets the pods use verbs of the Kubernetes API on a target, which may lie in another
@@ -87,20 +88,20 @@ func (w Workload) Grant(on Target, verbs ...string) Access {
 	}
 	switch {
 	case len(to.resources) == 0:
-		t.refuse(handleRule, "", "has a zero handle for its target, or All with no type", zeroRemedy)
+		t.refuse(plugin.KubeHandle, "", "has a zero handle for its target, or All with no type", zeroRemedy)
 		to = target{held.namespace, []string{"pods"}, standIn}
 	case len(verbs) == 0:
-		t.refuse(argumentRule, "", "has no verb", "Add one, such as kube.Get.")
+		t.refuse(plugin.KubeArgument, "", "has no verb", "Add one, such as kube.Get.")
 		verbs = []string{Get}
 	case to.name != "" && (slices.Contains(verbs, Create) || slices.Contains(verbs, "deletecollection")):
-		t.refuse(argumentRule, to.name, "is one object, to which Kubernetes cannot limit create or deletecollection", "Grant that verb on the result of All.")
+		t.refuse(plugin.KubeArgument, to.name, "is one object, to which Kubernetes cannot limit create or deletecollection", "Grant that verb on the result of All.")
 	}
 	role := held.roleIn(t, to.namespace)
 	for _, spelt := range to.resources {
 		qualified, subresource, _ := strings.Cut(spelt, "/")
 		resource, group, _ := strings.Cut(qualified, ".")
 		key := permission{group, strings.TrimSuffix(resource+"/"+subresource, "/"), to.name}
-		granted := cmp.Or(role.permissions[key], &grantedVerbs{from: t.origin})
+		granted := cmp.Or(role.permissions[key], &grantedVerbs{from: t.argument})
 		granted.verbs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(granted.verbs, verbs))))
 		role.permissions[key] = granted
 	}
@@ -141,7 +142,7 @@ func (r *grantedRole) write() {
 	for i, p := range slices.SortedFunc(maps.Keys(r.permissions), func(a, b permission) int {
 		return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.resource, b.resource), cmp.Compare(a.name, b.name))
 	}) {
-		o.origins["Rule"+entry(i)] = r.permissions[p].from
+		o.arguments["Rule"+entry(i)] = r.permissions[p].from
 		rule := &rbac.Rule{ApiGroups: texts([]string{p.group}), Resources: texts([]string{p.resource}), Verbs: texts(r.permissions[p].verbs)}
 		if p.name != "" {
 			rule.ResourceNames = &[]*string{tf.Literal(p.name)}

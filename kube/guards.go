@@ -4,9 +4,10 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
-	"github.com/kubesynth/kubesynth/internal/core/element"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/caller"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // HoldsData guards a resource of any provider as a claim is guarded: Terraform refuses a plan that
@@ -38,9 +39,9 @@ func tellGuards(stack cdktf.TerraformStack, verb guard.Verb, address func() stri
 		stopAtNil(string(verb), "stack", "Pass the stack that has the object, or had it.")
 	}
 	app, path := bridge.Locate(stack)
-	app.Tell(snapshot.Setting{Path: path, Value: guard.Call{Verb: verb, Address: address, At: element.Caller()}})
+	app.Add(inspect.Setting{Scope: path, Value: guard.Call{Verb: verb, Address: address, At: caller.Position()}})
 }
 
 func stopAtNil(function, what, remedy string) {
-	stop(argumentRule.Finding(function, "has a nil "+what, remedy))
+	stop(plugin.KubeArgument.About(function, "has a nil "+what, remedy))
 }

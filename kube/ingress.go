@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/kubernetes/ingressv1"
 )
 
@@ -29,7 +30,7 @@ type ingress struct {
 type certificate struct {
 	secret *object
 	hosts  []string
-	from   origin
+	from   argument
 }
 
 // Ingress declares an Ingress.
@@ -40,7 +41,7 @@ func (ns Namespace) Ingress(name string, routes Routes) Ingress {
 	for _, route := range sortedKeys(routes) {
 		host, path, _ := strings.Cut(route, "/")
 		if scheme, rest, isURL := strings.Cut(route, "://"); isURL && scheme+":" == host {
-			t.in(entry(route)).refuse(argumentRule, "", "is a URL", "Leave out "+scheme+"://. For HTTPS, call TLS.")
+			t.in(entry(route)).refuse(plugin.KubeArgument, "", "is a URL", "Leave out "+scheme+"://. For HTTPS, call TLS.")
 			host, path, _ = strings.Cut(rest, "/")
 		}
 		if _, seen := ruleOf[host]; !seen {
@@ -92,13 +93,13 @@ func (i Ingress) TLS(secret Secret, hosts ...string) {
 		hosts = i.held.hosts
 	}
 	held := i.held
-	held.certificates = append(held.certificates, certificate{secret.object, slices.Clone(hosts), t.origin})
+	held.certificates = append(held.certificates, certificate{secret.object, slices.Clone(hosts), t.argument})
 	slices.SortFunc(held.certificates, func(a, b certificate) int {
 		return cmp.Or(cmp.Compare(a.secret.name, b.secret.name), slices.Compare(a.hosts, b.hosts))
 	})
 	held.spec.Tls = nil
 	for n, c := range held.certificates {
-		i.object.origins["Spec.Tls"+entry(n)] = c.from
+		i.object.arguments["Spec.Tls"+entry(n)] = c.from
 		held.spec.Tls = append(held.spec.Tls, &ingressv1.IngressV1SpecTls{SecretName: c.secret.nameReference(), Hosts: texts(c.hosts)})
 	}
 	i.object.rebuild()

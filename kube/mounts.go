@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/persistentvolumeclaimv1"
 	"github.com/kubesynth/kubesynth/podspec"
@@ -68,9 +69,9 @@ func (b *podBuilder) mounts(t trail, mounts Mounts) (built []*podspec.VolumeMoun
 	for _, at := range sortedKeys(mounts) {
 		step := t.to("VolumeMount"+entry(len(built)), "Mounts"+entry(at))
 		if !isAbsolute(at) {
-			step.refuse(argumentRule, "", "is not at an absolute path", `Start the path with "/".`)
+			step.refuse(plugin.KubeArgument, "", "is not at an absolute path", `Start the path with "/".`)
 		} else if isNil(mounts[at]) {
-			step.refuse(handleRule, "", isZero, zeroRemedy)
+			step.refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
 		} else if mount := mounts[at].mount(b, step, at); mount != nil {
 			mount.MountPath = text(at)
 			built = append(built, mount)
@@ -111,7 +112,7 @@ func (s Secret) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
 
 func (k Key) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
 	if t = k.askedAt(t); k.isField || k.source != nil && k.name == "" {
-		t.refuse(argumentRule, k.name, "is not a key of a ConfigMap or a Secret", "Mount such a key. A Field suits only EnvKeys.")
+		t.refuse(plugin.KubeArgument, k.name, "is not a key of a ConfigMap or a Secret", "Mount such a key. A Field suits only EnvKeys.")
 		return nil
 	}
 	t.to("SubPath", "")
@@ -153,7 +154,7 @@ type token string
 
 func (audience token) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
 	if audience == "" {
-		t.refuse(argumentRule, "", "is a Token with no audience", "Name one. For the Kubernetes API, use Grant or Pod.APIToken.")
+		t.refuse(plugin.KubeArgument, "", "is a Token with no audience", "Name one. For the Kubernetes API, use Grant or Pod.APIToken.")
 		return nil
 	}
 	projection := &volume.ServiceAccountTokenProjection{Audience: text(string(audience)), Path: new("token"), ExpirationSeconds: new(3600.0)}
@@ -166,7 +167,7 @@ type hostPath string
 
 func (p hostPath) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
 	if !isAbsolute(string(p)) {
-		t.refuse(argumentRule, string(p), "is not an absolute path of the node", `Start it with "/".`)
+		t.refuse(plugin.KubeArgument, string(p), "is not an absolute path of the node", `Start it with "/".`)
 		return nil
 	}
 	source := &volume.Volume{HostPath: &volume.HostPath{Path: text(string(p))}}
@@ -179,11 +180,11 @@ func (c claimTemplate) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMo
 	first, repeated := b.claims[c.name]
 	switch {
 	case t.object.kind != "StatefulSet":
-		t.refuse(argumentRule, c.name, "is a Claim, which only a StatefulSet can have", "Mount the result of Namespace.SharedClaim.")
+		t.refuse(plugin.KubeArgument, c.name, "is a Claim, which only a StatefulSet can have", "Mount the result of Namespace.SharedClaim.")
 	case c.name == "" || repeated && first.size != c.size || !repeated && b.takenNames[c.name]:
-		t.refuse(argumentRule, c.name, "is a Claim without a name of its own", "Give it a name that no other volume of the pod has.")
+		t.refuse(plugin.KubeArgument, c.name, "is a Claim without a name of its own", "Give it a name that no other volume of the pod has.")
 	default:
-		b.claims[c.name], b.takenNames[c.name] = mountedClaim{c.size, t.origin}, true
+		b.claims[c.name], b.takenNames[c.name] = mountedClaim{c.size, t.argument}, true
 		return &podspec.VolumeMount{Name: text(c.name)}
 	}
 	return nil
@@ -191,5 +192,5 @@ func (c claimTemplate) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMo
 
 type mountedClaim struct {
 	size string
-	from origin
+	from argument
 }

@@ -2,7 +2,7 @@ package kube
 
 import (
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/kubernetes/labels"
 	"github.com/kubesynth/kubesynth/kubernetes/namespacev1"
@@ -66,7 +66,7 @@ func (c *Cluster) ExistingNamespace(name string, level Level) (handle Namespace)
 	handle.object = handle.held.object
 	if level == AsIs {
 		app, path := bridge.Locate(c.stack)
-		app.Tell(snapshot.Setting{Path: path, Value: lastapply.LeftAsIs("kubernetes_labels." + c.stableID(&object{kind: levelKind, name: name}))})
+		app.Add(inspect.Setting{Scope: path, Value: lastapply.LeftAsIs("kubernetes_labels." + c.stableID(&object{kind: levelKind, name: name}))})
 	} else if handle.object.call("level").once("level", string(level)) {
 		c.enforce(name, level)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/kubernetes/networkpolicyv1"
 	"github.com/kubesynth/kubesynth/tf"
@@ -32,7 +33,7 @@ type flow struct {
 	peer     peer
 	port     int
 	protocol string
-	from     origin
+	from     argument
 }
 
 // AllowFrom lets peers connect to a named port of the pods, which from then on accept nothing but
@@ -61,7 +62,7 @@ func (w Workload) AllowTo(port int, peers ...Peer) Object[*networkpolicyv1.Netwo
 	held, t := w.call("AllowTo")
 	for _, f := range flowsWith(t, peers, port, "TCP") {
 		if f.peer.workload != nil {
-			t.refuse(argumentRule, f.peer.workload.name, "is a workload, which decides itself what it accepts", "Call its AllowFrom, which opens both ends.")
+			t.refuse(plugin.KubeArgument, f.peer.workload.name, "is a workload, which decides itself what it accepts", "Call its AllowFrom, which opens both ends.")
 		} else {
 			held.outbound = append(held.outbound, f)
 		}
@@ -84,9 +85,9 @@ func (ns Namespace) Isolate() Object[*networkpolicyv1.NetworkPolicyV1Config, *ne
 func flowsWith(t trail, peers []Peer, port int, protocol string) (flows []flow) {
 	for i, given := range peers {
 		if at := t.in("peers" + entry(i)); isNil(given) || given.peer() == (peer{}) {
-			at.refuse(handleRule, "", isZero, zeroRemedy)
+			at.refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
 		} else {
-			flows = append(flows, flow{given.peer(), port, protocol, t.origin})
+			flows = append(flows, flow{given.peer(), port, protocol, t.argument})
 		}
 	}
 	return flows
@@ -144,7 +145,7 @@ func newNetworkPolicy(ns *namespace, name string, pods *meta.LabelSelector, type
 func (p *networkPolicy) write(outbound []flow) {
 	p.spec.Ingress, p.spec.Egress = nil, nil
 	for i, f := range inOrder(p.inbound) {
-		p.object.origins["Spec.Ingress"+entry(i)] = f.from
+		p.object.arguments["Spec.Ingress"+entry(i)] = f.from
 		from := &networkpolicyv1.NetworkPolicyV1SpecIngressFrom{}
 		if from.NamespaceSelector, from.PodSelector = f.peer.selectors(p.object.namespace); f.peer.cidr != "" {
 			from.IpBlock = &networkpolicyv1.NetworkPolicyV1SpecIngressFromIpBlock{Cidr: text(string(f.peer.cidr))}
@@ -161,7 +162,7 @@ func (p *networkPolicy) write(outbound []flow) {
 		}}
 	}
 	for _, f := range inOrder(outbound) {
-		p.object.origins["Spec.Egress"+entry(len(p.spec.Egress))] = f.from
+		p.object.arguments["Spec.Egress"+entry(len(p.spec.Egress))] = f.from
 		to := &networkpolicyv1.NetworkPolicyV1SpecEgressTo{}
 		if to.NamespaceSelector, to.PodSelector = f.peer.selectors(p.object.namespace); f.peer.cidr != "" {
 			to.IpBlock = &networkpolicyv1.NetworkPolicyV1SpecEgressToIpBlock{Cidr: text(string(f.peer.cidr))}

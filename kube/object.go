@@ -10,7 +10,8 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/caller"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/tf"
@@ -54,7 +55,7 @@ func (o Object[_, _]) After(resources ...cdktf.ITerraformDependable) {
 func (o Object[Config, _]) Edit(change func(config Config)) {
 	switch t := o.object.call("Edit"); {
 	case change == nil:
-		t.refuse(argumentRule, "", "has a nil function", "Pass one, or remove the call.")
+		t.refuse(plugin.KubeArgument, "", "has a nil function", "Pass one, or remove the call.")
 	case t.changes():
 		o.object.edits = append(o.object.edits, edit{t.at, func(config any) { change(config.(Config)) }})
 		o.object.rebuild()
@@ -92,9 +93,9 @@ type object struct {
 	construct *bridge.Construct
 	reference *string
 
-	// origins are by Go path in the config.
-	origins  map[string]origin
-	settings map[string]given
+	// arguments are by Go path in the config.
+	arguments map[string]argument
+	settings  map[string]given
 	// early has the problems that were found before the resource was made.
 	early []diag.Finding
 }
@@ -118,11 +119,11 @@ type edit struct {
 
 // newObject starts an object at the program's current call, and returns the trail to its config.
 func (c *Cluster) newObject(ns *namespace, kind, name string) trail {
-	o := &object{cluster: c, namespace: ns, kind: kind, name: name, at: element.Caller(), origins: map[string]origin{}, settings: map[string]given{}}
-	t := trail{origin: origin{at: o.at}, object: o}
+	o := &object{cluster: c, namespace: ns, kind: kind, name: name, at: caller.Position(), arguments: map[string]argument{}, settings: map[string]given{}}
+	t := trail{argument: argument{at: o.at}, object: o}
 	t.to("Metadata.Name", "name")
 	if ns != nil {
-		o.origins["Metadata.Namespace"] = origin{ns.at, "name"}
+		o.arguments["Metadata.Namespace"] = argument{at: ns.at, field: "name"}
 	}
 	return t
 }
@@ -132,13 +133,13 @@ func (o *object) call(method string) trail {
 	if o == nil {
 		stopAtZero(method)
 	}
-	return trail{origin: origin{element.Caller(), method}, object: o}
+	return trail{argument: argument{at: caller.Position(), field: method}, object: o}
 }
 
 // changes reports whether the object is the app's to change.
 func (t trail) changes() bool {
 	if o := t.object; o.exists {
-		t.refuse(handleRule, "", fmt.Sprintf("cannot change the %s %q, which exists outside the app", o.kind, o.name), "Declare it here, or remove the call.")
+		t.refuse(plugin.KubeHandle, "", fmt.Sprintf("cannot change the %s %q, which exists outside the app", o.kind, o.name), "Declare it here, or remove the call.")
 	}
 	return !t.object.exists
 }
@@ -146,7 +147,7 @@ func (t trail) changes() bool {
 func (t trail) label(key, value string) {
 	o := t.object
 	if key == selectorKey(o.kind) && o.podLabels != nil {
-		t.refuse(argumentRule, key, "is the label that selects the workload's pods", "Use another key.")
+		t.refuse(plugin.KubeArgument, key, "is the label that selects the workload's pods", "Use another key.")
 	} else if t.changes() {
 		// A malformed label stays off the pods, where it would be reported again.
 		label := meta.Metadata{Labels: textMap(map[string]string{key: value})}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/podspec"
 )
 
@@ -46,7 +47,7 @@ func Exec(command ...string) Probe { return Probe{action: execAction, command: s
 func (p Probe) build(t trail, ports Ports) *podspec.Probe {
 	if p.action == noAction {
 		if p.Delay != 0 || p.Period != 0 || p.Timeout != 0 || p.Failures != 0 {
-			t.refuse(argumentRule, "", "checks nothing", "Start from HTTPGet, TCP, GRPC or Exec, and then set its fields.")
+			t.refuse(plugin.KubeArgument, "", "checks nothing", "Start from HTTPGet, TCP, GRPC or Exec, and then set its fields.")
 		}
 		return nil
 	}
@@ -63,7 +64,7 @@ func (p Probe) build(t trail, ports Ports) *podspec.Probe {
 	switch p.action {
 	case httpAction:
 		if !isAbsolute(p.path) {
-			t.refuse(argumentRule, p.path, "is not an absolute path", `Start it with "/".`)
+			t.refuse(plugin.KubeArgument, p.path, "is not an absolute path", `Start it with "/".`)
 		}
 		probe.HttpGet = &podspec.HttpGet{Port: text(p.port), Path: text(p.path)}
 	case tcpAction:
@@ -72,7 +73,7 @@ func (p Probe) build(t trail, ports Ports) *podspec.Probe {
 		probe.Grpc = []*podspec.Grpc{{Port: new(float64(ports[p.port]))}}
 	default:
 		if len(p.command) == 0 {
-			t.refuse(argumentRule, "", "has no command", "Pass one to Exec.")
+			t.refuse(plugin.KubeArgument, "", "has no command", "Pass one to Exec.")
 			return nil
 		}
 		probe.Exec = &podspec.Exec{Command: texts(p.command)}

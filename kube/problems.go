@@ -7,20 +7,12 @@ import (
 	"time"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/caller"
 	"github.com/kubesynth/kubesynth/internal/core/check"
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/tf"
 )
-
-// These rules find what never reaches a config. The rules on configs find the rest.
-var (
-	handleRule   = &check.Rule{Name: "kube-handle", Mandatory: true, Summary: "A handle is not zero, and is used in the namespace and the stack that it is from."}
-	portRule     = &check.Rule{Name: "kube-port", Mandatory: true, Summary: "A port's name is that of exactly one port of the pod."}
-	argumentRule = &check.Rule{Name: "kube-argument", Mandatory: true, Summary: "An argument can be turned into Kubernetes fields, and agrees with the other calls on its object."}
-)
-
-func init() { check.Register("Package kube", handleRule, portRule, argumentRule) }
 
 const (
 	isZero     = "is a zero handle"
@@ -32,12 +24,12 @@ const (
 
 // stopAtZero reports a method call on a zero handle, which has no stack to hold the problem until synth.
 func stopAtZero(method string) {
-	stop(handleRule.Finding(method, "is called on a zero handle", zeroRemedy))
+	stop(plugin.KubeHandle.About(method, "is called on a zero handle", zeroRemedy))
 }
 
 // stop ends the program's declarations with a problem at its current call.
 func stop(finding diag.Finding) {
-	finding.Position = element.Caller()
+	finding.Position = caller.Position()
 	panic(tf.Problems(diag.Flatten[tf.Problem]([]diag.Finding{finding})))
 }
 
@@ -47,15 +39,17 @@ func isNil(value any) bool {
 	return !held.IsValid() || held.Kind() == reflect.Pointer && held.IsNil()
 }
 
-// origin says where the program gave a value, and what it called it.
-type origin struct {
+// argument says where the program gave a value, and what it called it.
+type argument struct {
 	at    diag.Position
 	field string
+	// name is the last step of field. It may be empty.
+	name string
 }
 
 // trail follows a value from the program into an object's config.
 type trail struct {
-	origin
+	argument
 	object *object
 	// path is the Go path in the config.
 	path string
@@ -63,9 +57,9 @@ type trail struct {
 
 // to takes a step in the config and one in the program's value, and records that the two belong together.
 func (t trail) to(configStep, fieldStep string) trail {
-	t.path, t.field = joinPath(t.path, configStep), joinPath(t.field, fieldStep)
+	t.path, t.field, t.name = joinPath(t.path, configStep), joinPath(t.field, fieldStep), fieldStep
 	if configStep != "" {
-		t.object.origins[t.path] = t.origin
+		t.object.arguments[t.path] = t.argument
 	}
 	return t
 }
@@ -81,7 +75,7 @@ func joinPath(path, step string) string {
 }
 
 func (t trail) finding(rule *check.Rule, value, message, remedy string) diag.Finding {
-	finding := rule.Finding(t.field, message, remedy)
+	finding := rule.About(t.field, message, remedy)
 	finding.Position = t.at
 	if value != "" {
 		finding.Value = strconv.Quote(tokens.Elide(value))
@@ -99,7 +93,7 @@ func (t trail) once(setting, value string) bool {
 	if !repeated {
 		t.object.settings[setting] = given{t.at, value}
 	} else if first.value != value {
-		finding := t.finding(argumentRule, value, "contradicts an earlier call", "Remove one of them.")
+		finding := t.finding(plugin.KubeArgument, value, "contradicts an earlier call", "Remove one of them.")
 		finding.Related = []diag.Position{first.at}
 		t.object.report(finding)
 	}
@@ -115,12 +109,12 @@ type given struct {
 func (t trail) reaches(other *object) bool {
 	switch own := t.object; {
 	case other == nil:
-		t.refuse(handleRule, "", isZero, zeroRemedy)
+		t.refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
 	case other.namespace.name != own.namespace.name:
-		t.refuse(handleRule, other.name, "is a "+other.kind+" of the namespace "+strconv.Quote(tokens.Elide(other.namespace.name)),
+		t.refuse(plugin.KubeHandle, other.name, "is a "+other.kind+" of the namespace "+strconv.Quote(tokens.Elide(other.namespace.name)),
 			"Declare one in "+strconv.Quote(tokens.Elide(own.namespace.name))+", since Kubernetes looks for it only there.")
 	case other.cluster.stack != own.cluster.stack && !other.exists:
-		t.refuse(handleRule, other.name, "is a "+other.kind+" of another stack", "Declare it in this stack, or take a handle to it as an existing object.")
+		t.refuse(plugin.KubeHandle, other.name, "is a "+other.kind+" of another stack", "Declare it in this stack, or take a handle to it as an existing object.")
 	default:
 		return true
 	}
@@ -129,7 +123,7 @@ func (t trail) reaches(other *object) bool {
 
 func (t trail) seconds(duration time.Duration) *float64 {
 	if duration < 0 || duration%time.Second != 0 {
-		t.refuse(argumentRule, duration.String(), "is not a positive number of whole seconds", "Write it as in 5 * time.Second.")
+		t.refuse(plugin.KubeArgument, duration.String(), "is not a positive number of whole seconds", "Write it as in 5 * time.Second.")
 		return nil
 	}
 	return number(int(duration / time.Second))
@@ -144,7 +138,7 @@ func hasPort[Map ~map[string]Port, Port any](t trail, ports Map, name, what stri
 	if len(ports) > 0 {
 		remedy = "Add it to the container's Ports, or use " + strings.Join(sortedKeys(ports), " or ") + "."
 	}
-	finding := t.finding(portRule, name, "does not name "+what, remedy)
+	finding := t.finding(plugin.KubePort, name, "does not name "+what, remedy)
 	finding.Suggestion = diag.Nearest(name, sortedKeys(ports))
 	t.object.report(finding)
 	return false

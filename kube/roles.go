@@ -3,6 +3,7 @@ package kube
 import (
 	"cmp"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/kubernetes/clusterrolebindingv1"
 	"github.com/kubesynth/kubesynth/kubernetes/clusterrolev1"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
@@ -32,7 +33,7 @@ type ClusterRole struct {
 func (c *Cluster) ClusterRole(name string, rules ...Rule) ClusterRole {
 	t := c.declare("ClusterRole", "ClusterRole", name)
 	if len(rules) == 0 {
-		t.in("rules").refuse(argumentRule, "", "is empty", "Add a rule, or remove the role.")
+		t.in("rules").refuse(plugin.KubeArgument, "", "is empty", "Add a rule, or remove the role.")
 	}
 	config := &clusterrolev1.ClusterRoleV1Config{Metadata: t.object.clusterMetadata()}
 	for i, rule := range rules {
@@ -77,9 +78,9 @@ func (c *Cluster) ExistingClusterRole(name string) (handle ClusterRole) {
 func (r ClusterRole) AggregateTo(whole ClusterRole) {
 	switch t := r.object.call("AggregateTo"); {
 	case whole.object == nil:
-		t.refuse(handleRule, "", isZero, zeroRemedy)
+		t.refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
 	case !whole.object.exists && whole.object.base.(*clusterrolev1.ClusterRoleV1Config).AggregationRule == nil:
-		t.refuse(argumentRule, whole.object.name, "has rules of its own", "Declare it with AggregatedClusterRole.")
+		t.refuse(plugin.KubeArgument, whole.object.name, "has rules of its own", "Declare it with AggregatedClusterRole.")
 	default:
 		t.label(aggregationLabel(whole.object.name), "true")
 	}
@@ -92,7 +93,7 @@ func aggregationLabel(role string) string { return rbacGroup + "/" + labelValue(
 func (w Workload) Bind(role ClusterRole, in Namespace) Object[*rolebindingv1.RoleBindingV1Config, *rolebindingv1.RoleBindingV1] {
 	held, t := w.call("Bind")
 	if in.held == nil {
-		t.in("in").refuse(handleRule, "", isZero, zeroRemedy)
+		t.in("in").refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
 	}
 	bound := role.toBind(t)
 	return held.bindIn(t, cmp.Or(in.held, held.namespace), held.qualifiedName()+":"+bound.name, bound)
@@ -107,7 +108,7 @@ func (w Workload) BindClusterWide(role ClusterRole) Object[*clusterrolebindingv1
 
 func (r ClusterRole) toBind(t trail) *object {
 	if r.object == nil {
-		t.in("role").refuse(handleRule, "", isZero, zeroRemedy)
+		t.in("role").refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
 		return &object{kind: "ClusterRole", name: standIn, exists: true}
 	}
 	return r.object

@@ -33,7 +33,7 @@ type service struct {
 type servicePort struct {
 	number int
 	target port
-	from   origin
+	from   argument
 }
 
 // Expose makes a named port of the pods a port of the workload's Service, which the first call declares.
@@ -53,7 +53,7 @@ func (w Workload) Expose(port int, target string) Service {
 		to = standInPort
 	}
 	if call.once(fmt.Sprint("port ", port, to.protocol), target) {
-		s.ports = append(s.ports, servicePort{port, to, call.origin})
+		s.ports = append(s.ports, servicePort{port, to, call.argument})
 		s.writePorts()
 	}
 	handle := Service{port: port}
@@ -74,7 +74,7 @@ func (s *service) writePorts() {
 		if slices.ContainsFunc(s.ports[:i], func(earlier servicePort) bool { return earlier.target.name == name }) {
 			name = fmt.Sprintf("%s-%d", name, p.number)
 		}
-		s.origins["Spec.Port"+entry(i)] = p.from
+		s.arguments["Spec.Port"+entry(i)] = p.from
 		spec.Port = append(spec.Port, p.target.exposed(name, p.number))
 	}
 	s.rebuild()

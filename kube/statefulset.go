@@ -35,7 +35,7 @@ func (ns Namespace) StatefulSet(name string, template Template) StatefulSet {
 	}
 	for i, name := range sortedKeys(w.builder.claims) {
 		claim := w.builder.claims[name]
-		w.origins["Spec.VolumeClaimTemplate"+entry(i)] = claim.from
+		w.arguments["Spec.VolumeClaimTemplate"+entry(i)] = claim.from
 		spec.VolumeClaimTemplate = append(spec.VolumeClaimTemplate, &statefulsetv1.StatefulSetV1SpecVolumeClaimTemplate{
 			Metadata: &meta.Metadata{Name: text(name), Namespace: w.namespace.nameReference()},
 			Spec:     claimSpec(claim.size),

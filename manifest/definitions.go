@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	untyped "github.com/kubesynth/kubesynth/kubernetes/manifest"
 	"slices"
 	"strings"
 	"sync"
@@ -61,20 +62,25 @@ func (u undeployed) addChecks(resources []*mapping.Resource, added map[*mapping.
 	}
 	for _, resource := range resources {
 		if kind, defines := resource.Object.Defines(); defines {
-			check.SetOwnRule(added[resource].Config, custom.DefinitionCheck)
+			added[resource].setRule(custom.DefinitionCheck)
 			// It is read late, since the program may yet edit it.
 			rules[kind] = custom.ObjectCheck(sync.OnceValue(added[resource].definition))
 		}
 	}
 	for resource, o := range added {
 		if rule := rules[resource.Object.Type.GroupKind()]; rule != nil {
-			check.SetOwnRule(o.Config, rule)
+			o.setRule(rule)
 		}
 	}
 }
 
 func (o *Object) definition() *custom.Definition {
 	config := tree.Build(o.Config)
-	defer config.Release()
-	return custom.DefinitionOf(custom.Plain(config.Get("manifest")))
+	return custom.DefinitionOf(config.Get("manifest").Data())
+}
+
+func (o *Object) setRule(rule *check.Rule) {
+	if config, isManifest := o.Config.(*untyped.ManifestConfig); isManifest {
+		config.OwnRules = check.NewOwn(rule)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/helm"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
@@ -67,29 +68,9 @@ func (in *input) finish(resources []*mapping.Resource) error {
 	var faults []diag.Finding
 	for _, r := range resources {
 		if !in.fromGo[r.Object] {
-			r.Attributes = verbatim(r.Attributes).(map[string]any)
+			r.Attributes = tree.MapText(r.Attributes, tokens.Verbatim).(map[string]any)
 		}
 		faults = append(faults, in.standIns[r.Object.Release].Restore(r)...)
 	}
 	return asError(faults)
-}
-
-func verbatim(value any) any {
-	switch value := value.(type) {
-	case string:
-		return tokens.Verbatim(value)
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = verbatim(item)
-		}
-		return items
-	case map[string]any:
-		entries := make(map[string]any, len(value))
-		for key, entry := range value {
-			entries[tokens.Verbatim(key)] = verbatim(entry)
-		}
-		return entries
-	}
-	return value
 }

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"reflect"
-	"regexp"
 	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -28,26 +27,11 @@ func setLifecycle(config Config, from mapping.Lifecycle) {
 	reflect.ValueOf(config).Elem().FieldByName("Lifecycle").Set(reflect.ValueOf(&lifecycle))
 }
 
-// pathStep matches a quoted key or a name in a path of ignore_changes, and no index.
-var pathStep = regexp.MustCompile(`"([^"]*)"|([\pL_][\pL\pN_-]*)`)
-
-// ignoredChanges returns the steps of each path that a config ignores. "all" has none.
-func ignoredChanges(config Config) (paths [][]string) {
-	lifecycle := reflect.ValueOf(config).Elem().FieldByName("Lifecycle").Interface().(*cdktf.TerraformResourceLifecycle)
-	if lifecycle == nil {
-		return nil
+// ignoredChanges returns the entries of a config's ignore_changes.
+func ignoredChanges(config Config) (paths []string) {
+	if lifecycle := reflect.ValueOf(config).Elem().FieldByName("Lifecycle").Interface().(*cdktf.TerraformResourceLifecycle); lifecycle != nil {
+		order.EachString(tree.Normalize(lifecycle.IgnoreChanges), func(path string) { paths = append(paths, path) })
 	}
-	order.EachString(tree.Normalize(lifecycle.IgnoreChanges), func(path string) {
-		var steps []string
-		for _, match := range pathStep.FindAllStringSubmatch(path, -1) {
-			steps = append(steps, match[1]+match[2])
-		}
-		if path == "all" {
-			paths = append(paths, nil)
-		} else if steps != nil {
-			paths = append(paths, steps)
-		}
-	})
 	return paths
 }
 

@@ -9,6 +9,7 @@ package manifest
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -132,17 +133,18 @@ func (s *Set) add(resource *mapping.Resource, added map[*mapping.Resource]*Objec
 	}
 	source := resource.Object
 	o := &Object{
-		Place:      Place(source.Position),
-		APIVersion: source.Type.GroupVersion().String(),
-		Kind:       source.Type.Kind,
-		Namespace:  source.Meta.Namespace,
-		Name:       source.Key().Name,
-		ID:         resource.ID,
-		Type:       resource.Type,
-		Config:     catalog.Resources[resource.Type].NewConfig(),
-		ImportID:   resource.ImportID,
-		origin:     origin.New(resource),
-		isHook:     source.Hook().Applies(),
+		Place:       Place(source.Position),
+		APIVersion:  source.Type.GroupVersion().String(),
+		Kind:        source.Type.Kind,
+		Namespace:   source.Meta.Namespace,
+		Name:        source.Key().Name,
+		ID:          resource.ID,
+		Type:        resource.Type,
+		Config:      catalog.Resources[resource.Type].NewConfig(),
+		ImportID:    resource.ImportID,
+		FormerTypes: slices.DeleteFunc(slices.Clone(resource.Forms), func(form string) bool { return form == resource.Type }),
+		origin:      origin.New(resource),
+		isHook:      source.Hook().Applies(),
 	}
 	added[resource] = o
 	if err := tree.Decode(resource.Attributes, o.Config); err != nil {

@@ -42,13 +42,13 @@ type Object struct {
 	DependsOn []*Object
 	// ImportID is the id under which to import the object, or empty to create it.
 	ImportID string
+	// FormerTypes are the other types that its [Forms] have, under which Terraform forgets it.
+	FormerTypes []string
 
 	origin   *origin.Origin
 	isHook   bool
 	unstable []unstableField
 }
-
-func init() { origin.Of = func(loaded any) *origin.Origin { return loaded.(*Object).origin } }
 
 // Config is a pointer to any resource's config.
 type Config interface {
@@ -143,10 +143,9 @@ func (s *Set) AddTo(scope constructs.Construct) map[*Object]cdktf.TerraformResou
 			}
 		}
 		resources[o] = catalog.Resources[o.Type].New(scope, new(o.ID), withDependencies(defaults.Written(o.Config), dependencies))
-		bridge.AddFormerTypes(resources[o], o.origin.FormerTypes(o.Type))
-		bridge.Of(resources[o]).OwnRule = o.ownRule()
-		if o.origin != nil {
-			bridge.Of(resources[o]).Restate = o.origin.Restate
+		bridge.AddFormerTypes(resources[o], o.FormerTypes)
+		if construct := bridge.Of(resources[o]); o.origin != nil {
+			construct.Origin, construct.Rules = o.origin.OfConfig(), o.rules()
 		}
 		if o.ImportID != "" {
 			resources[o].ImportFrom(new(tokens.Literal(o.ImportID)), nil)

@@ -8,121 +8,74 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
-
-var unstableRule = &check.Rule{
-	Name:    "unstable-chart",
-	Summary: "A chart renders a Secret the same each time, so that no apply overwrites a password. Of any other object it only warns.",
-}
-
-func init() { check.Register("Charts", unstableRule) }
 
 // unstableField is a field of an object that differed between two renders.
 type unstableField struct {
-	name string
-	// loaded has what the config held for it, by Go path.
-	loaded map[string]leaf
-}
-
-// A leaf is a value of a config that holds no other.
-type leaf struct {
-	value any
-	// steps are Terraform's names and the keys that lead to it.
-	steps []string
+	path tree.Path
+	// loaded has the values that the config held for it, each of which holds no other.
+	loaded []*tree.Node
 }
 
 // noteUnstable must precede the program's edits.
-func (o *Object) noteUnstable(fields []document.Path) {
+func (o *Object) noteUnstable(fields []tree.Path) {
 	if len(fields) == 0 {
 		return
 	}
-	root := tree.Build(o.Config)
-	defer root.Release()
-	all := leavesOf(root)
-	for _, path := range fields {
-		field := unstableField{path.String(), map[string]leaf{}}
-		for goPath, value := range all {
-			below, isPrefix := strings.CutPrefix(o.origin.Restate(diag.Finding{Path: goPath}).Path, field.name)
-			if isPrefix && (below == "" || below[0] == '.' || below[0] == '[') {
-				field.loaded[goPath] = value
-			}
-		}
-		if len(field.loaded) == 0 {
-			field.loaded = all
-		}
-		o.unstable = append(o.unstable, field)
-	}
-}
-
-func leavesOf(config *tree.Node) map[string]leaf {
-	leaves := map[string]leaf{}
-	config.Walk(func(n *tree.Node) {
+	var leaves []*tree.Node
+	tree.Build(o.Config).Walk(func(n *tree.Node) {
 		if len(n.Items()) == 0 {
-			leaves[n.Path()] = leaf{n.JSON(tree.Encoding{Templates: true}), stepsTo(n)}
+			leaves = append(leaves, n)
 		}
 	})
-	return leaves
-}
-
-func stepsTo(n *tree.Node) []string {
-	switch parent := n.Parent(); {
-	case parent == nil:
-		return nil
-	case parent.IsMap():
-		key, _ := n.Key()
-		return append(stepsTo(parent), key)
-	case n.Field() != nil:
-		return append(stepsTo(parent), n.Field().Name)
-	default:
-		return stepsTo(parent)
+	for _, path := range fields {
+		loaded := slices.DeleteFunc(slices.Clone(leaves), func(leaf *tree.Node) bool {
+			written, _ := o.origin.Written(leaf.Path())
+			return !written.HasPrefix(path)
+		})
+		if len(loaded) == 0 {
+			loaded = leaves
+		}
+		o.unstable = append(o.unstable, unstableField{path, loaded})
 	}
 }
 
-// isIgnored reports whether ignore_changes keeps the value of the first apply.
-func (f unstableField) isIgnored(ignored [][]string) bool {
-	for _, loaded := range f.loaded {
-		covers := func(path []string) bool {
-			return len(path) <= len(loaded.steps) && slices.Equal(path, loaded.steps[:len(path)])
-		}
-		if !slices.ContainsFunc(ignored, covers) {
-			return false
-		}
-	}
-	return true
+// isIgnored reports whether ignore_changes keeps the value of the first apply. It does not compare indexes.
+func (f unstableField) isIgnored(ignoreChanges []string) bool {
+	return slices.Contains(ignoreChanges, "all") || !slices.ContainsFunc(f.loaded, func(leaf *tree.Node) bool {
+		return !slices.ContainsFunc(ignoreChanges, func(text string) bool {
+			path, _ := tree.ParsePath(strings.Trim(text, "${}"))
+			ignored, names := path.Names(), leaf.Path().Names()
+			return ignored != nil && len(ignored) <= len(names) && slices.Equal(ignored, names[:len(ignored)])
+		})
+	})
 }
 
-func (f unstableField) isEdited(leaves map[string]leaf) bool {
-	for goPath, loaded := range f.loaded {
-		if !reflect.DeepEqual(loaded, leaves[goPath]) {
-			return true
-		}
-	}
-	return false
+func (f unstableField) isEdited(config *tree.Node) bool {
+	asWritten := tree.Encoding{Templates: true}
+	return slices.ContainsFunc(f.loaded, func(leaf *tree.Node) bool {
+		return !reflect.DeepEqual(leaf.JSON(asWritten), config.Descend(leaf.Path()...).JSON(asWritten))
+	})
 }
 
-// ownRule returns the rule that the object's resource has beside those of its type, or nil.
-func (o *Object) ownRule() *check.Rule {
-	rule := check.OwnRuleOf(o.Config)
+// rules returns those that the object's resource has beside those of its type.
+func (o *Object) rules() []*check.Rule {
 	if o.unstable == nil {
-		return rule
+		return check.OwnRulesOf(o.Config)
 	}
 	ignored := ignoredChanges(o.Config)
-	return &check.Rule{Mandatory: true, Check: func(config *tree.Node, to *check.Reporter) {
-		if rule != nil {
-			rule.Check(config, to)
-		}
-		leaves := leavesOf(config)
+	return append(slices.Clip(check.OwnRulesOf(o.Config)), &check.Rule{Check: func(config *tree.Node, to *check.Reporter) {
 		for _, field := range o.unstable {
-			if field.isEdited(leaves) || field.isIgnored(ignored) {
+			if field.isEdited(config) || field.isIgnored(ignored) {
 				continue
 			}
-			finding := unstableRule.Finding("", "gets another "+field.name+" each time that the chart is rendered, so each apply would change it",
+			finding := plugin.UnstableChart.Finding("gets another "+field.path.String()+" each time that the chart is rendered, so each apply would change it",
 				"Give the chart a fixed value or a reference for it, or set it on the loaded config.")
 			if o.APIVersion != "v1" || o.Kind != "Secret" {
 				finding.Severity = diag.Warning
 			}
-			to.AddFor(unstableRule, config, finding)
+			to.Add(config, finding)
 		}
-	}}
+	}})
 }

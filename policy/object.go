@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"strconv"
-
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -20,7 +18,7 @@ func objectOf(o *model.Object) *Object {
 	return &Object{
 		Value:      Value{o.Root()},
 		APIVersion: o.Get("apiVersion").Text(), Kind: o.Kind.Name, Namespace: o.Get("metadata.namespace").Text(), Name: o.Get("metadata.name").Text(),
-		Stack: o.Stack, Construct: o.Subject,
+		Stack: o.Stack, Construct: o.Construct,
 	}
 }
 
@@ -77,17 +75,4 @@ func (v Value) Text() (text string, whole bool) {
 		return tokens.Prefix(v.held.Template()), false
 	}
 	return v.held.Text(), true
-}
-
-// shown returns the value for a finding, unless it may be secret.
-func (v Value) shown() string {
-	path := v.held.Path()
-	switch kind := v.held.Object().Kind; {
-	case (kind == model.Secret || kind.Name == "") && len(path) > 0 && path[0] != "metadata":
-		return ""
-	case v.held.Template() != "":
-		return strconv.Quote(tokens.Elide(v.held.Template()))
-	default:
-		return v.held.Source()
-	}
 }

@@ -12,18 +12,19 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
-	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
-	"github.com/kubesynth/kubesynth/internal/k8s/atsynth"
+	"github.com/kubesynth/kubesynth/internal/core/caller"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // AddRule runs a rule at synth, once, on all objects at or below scope: a stack, the app or any
-// construct. It runs after the last stack's aspects, and must not create constructs.
+// construct. It runs after the last stack's aspects, and must not create constructs. kubesynth check
+// runs it again with the values of a plan.
 // Objects for which tf.DisableRules turns the name off are left out.
 func AddRule(scope constructs.IConstruct, name string, rule func(objects []*Object, report *Report)) {
 	app, path := bridge.Locate(scope)
-	app.Tell(snapshot.Setting{Path: path, Rule: name, Value: atsynth.Policy(func(found []*model.Object) (findings []diag.Finding) {
+	app.Add(inspect.Setting{Scope: path, Rule: name, Value: plugin.Policy(func(found []*model.Object) (findings []diag.Finding) {
 		objects := make([]*Object, len(found))
 		for i, o := range found {
 			objects[i] = objectOf(o)
@@ -32,6 +33,7 @@ func AddRule(scope constructs.IConstruct, name string, rule func(objects []*Obje
 		defer func() {
 			if failure := recover(); failure != nil {
 				report.Error(Value{}, fmt.Sprintf("the rule panicked: %v", failure), "Mend the rule.")
+				report.findings[len(report.findings)-1].Position = caller.OfPanic()
 			}
 			findings = report.findings
 		}()
@@ -44,7 +46,7 @@ func AddRule(scope constructs.IConstruct, name string, rule func(objects []*Obje
 // keys to it. The namespace is "" for a cluster-wide object, or to mean any. It holds for the whole app that scope is in.
 func External(scope constructs.IConstruct, kind, namespace, name string) {
 	app, path := bridge.Locate(scope)
-	app.Tell(snapshot.Setting{Path: path, Value: apprules.External{Kind: kind, Namespace: namespace, Name: name}})
+	app.Add(inspect.Setting{Scope: path, External: &inspect.External{Kind: kind, Namespace: namespace, Name: name}})
 }
 
 // Report takes the findings of a rule given to [AddRule].
@@ -69,8 +71,8 @@ func (r *Report) Warn(at Value, message, remedy string, related ...Value) {
 func (r *Report) add(severity diag.Severity, at Value, message, remedy string, related []Value) {
 	finding := diag.Finding{Severity: severity, Rule: r.rule, Message: message, Remedy: remedy}
 	if o := at.held.Object(); o != nil {
-		finding.Subject, finding.Value = o.Subject, at.shown()
-		finding.Path, finding.Position = at.held.Locate()
+		finding.Subject = o.Subject
+		finding = at.held.Place(finding)
 	}
 	for _, other := range related {
 		if other.held.Object() != nil {

@@ -37,6 +37,6 @@ func KnownPrefix(field *string) (prefix string, whole bool) {
 
 func resolved(field any) *tree.Node {
 	n := tree.Build(field)
-	n.ResolveReferences(false, func(string, *tree.Node) {})
+	n.ResolveReferences(func(string, *tree.Node) {})
 	return n
 }

@@ -13,25 +13,26 @@ import (
 // a field whose value only Terraform knows is dropped, so a rule need not test for tokens in the
 // field that it reports.
 type Report struct {
+	rule         string
 	object       *tree.Node
 	reporter     *check.Reporter
 	keepsUnknown bool
 }
 
 // Construct returns the path of the construct that holds the block.
-func (r *Report) Construct() string { return r.reporter.Options().Construct }
+func (r *Report) Construct() string { return r.reporter.Construct }
 
 // Type returns that construct's Terraform type, such as "kubernetes_deployment_v1".
-func (r *Report) Type() string { return r.reporter.Options().Type }
+func (r *Report) Type() string { return r.reporter.Type }
 
 // Kind returns the kind of the Kubernetes object that the construct declares, such as "Deployment", or "".
-func (r *Report) Kind() string { return r.reporter.Options().Kind }
+func (r *Report) Kind() string { return r.reporter.Kind }
 
 // Path returns the Go field path of the block in its config, which for the config itself is "".
-func (r *Report) Path() string { return r.object.Path() }
+func (r *Report) Path() string { return r.object.Written().Path().InGo() }
 
 // EvenIfUnknown returns a report that keeps findings on values that only Terraform knows.
-func (r *Report) EvenIfUnknown() *Report { return &Report{r.object, r.reporter, true} }
+func (r *Report) EvenIfUnknown() *Report { return &Report{r.rule, r.object, r.reporter, true} }
 
 // Error records a problem that stops the synth.
 func (r *Report) Error(field, message, remedy string) { r.add(field, message, remedy, diag.Error) }
@@ -46,6 +47,6 @@ func (r *Report) add(path, message, remedy string, severity diag.Severity) {
 		return
 	}
 	if r.keepsUnknown || !at.IsUnknown() {
-		r.reporter.Add(at, diag.Finding{Severity: severity, Message: message, Remedy: remedy})
+		r.reporter.Add(at, diag.Finding{Rule: r.rule, Severity: severity, Message: message, Remedy: remedy})
 	}
 }

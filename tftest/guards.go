@@ -3,7 +3,7 @@ package tftest
 import (
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 )
 
 // WithGuards returns the stack with the blocks that a synth adds to guard its data and its cluster.
@@ -14,7 +14,7 @@ func (s *Stack) WithGuards() *Stack {
 	return &guarded
 }
 
-func removeGuards(document map[string]any, guards snapshot.Guards) {
+func removeGuards(document map[string]any, guards inspect.Guards) {
 	for keyword, blocks := range map[string]map[string]any{"resource": guards.Resources, "data": guards.DataSources, "locals": guards.Locals} {
 		for address := range blocks {
 			prune(document, strings.Split(keyword+"."+address, "."))

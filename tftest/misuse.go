@@ -10,8 +10,8 @@ import (
 	"github.com/agext/levenshtein"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 )
 
 // An assertion that could match nothing would make Lacks and LacksValue hold for ever.
@@ -37,7 +37,7 @@ func (b *Blocks) refuseUnknownType(address string) error {
 	names := spotOf(address).names
 	if b.holder == objectsHolder {
 		// A custom kind may have any name, so only a slip counts.
-		kinds := snapshot.Registered.Kinds()
+		kinds := inspect.Registered.Kinds()
 		for _, kind := range kinds {
 			if !slices.Contains(kinds, names[0]) && levenshtein.Distance(strings.ToLower(kind), strings.ToLower(names[0]), nil) <= 1+len(kind)/10 && b.at(names[0]) == nil {
 				return fmt.Errorf("there is no kind %s: did you mean %q?", names[0], kind)
@@ -49,7 +49,7 @@ func (b *Blocks) refuseUnknownType(address string) error {
 	if (typ == "data" || typ == "ephemeral") && len(names) > 1 {
 		typ += "." + names[1]
 	}
-	known := snapshot.Registered.Types()
+	known := inspect.Registered.Types()
 	provider, _, hasProvider := strings.Cut(typ, "_")
 	switch nearest := diag.Nearest(typ, known); {
 	case slices.Contains(known, typ) || b.at(typ) != nil:

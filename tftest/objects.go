@@ -1,11 +1,14 @@
 package tftest
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/synthesis"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // Objects returns the stack's Kubernetes objects as the provider will send them, for the same
@@ -19,11 +22,11 @@ import (
 func (s *Stack) Objects() *Blocks { return &s.objects }
 
 // takeFrom adds what the rules know about the stack. It calls jsii.
-func (s *Stack) takeFrom(inspected *element.Stack) {
+func (s *Stack) takeFrom(inspected *synthesis.Stack) {
 	s.objects.holder = objectsHolder
-	for _, object := range inspected.Objects {
+	for _, object := range inspected.Objects() {
 		if address := object.Address(); address != "" {
-			s.objects.blocks = append(s.objects.blocks, block{address, object.Body()})
+			s.objects.blocks = append(s.objects.blocks, block{address, plain(object.Sent())})
 		}
 	}
 	sortBlocks(s.objects.blocks)
@@ -64,23 +67,24 @@ func (b *Blocks) differences(at spot, shownAs string, pattern, got any) differen
 }
 
 func (b *Blocks) withReferences(data any) any {
-	switch data := data.(type) {
-	case string:
-		if literal, known := b.literals[data]; known {
-			return reference{data, literal}
+	return tree.MapLeaves(data, strings.Clone, func(leaf any) any {
+		template, isText := leaf.(string)
+		if literal, known := b.literals[template]; isText && known {
+			return reference{template, literal}
 		}
-	case []any:
-		list := make([]any, len(data))
-		for i, element := range data {
-			list[i] = b.withReferences(element)
+		return leaf
+	})
+}
+
+// plain returns an object as JSON data, in which an unknown value is its template.
+func plain(object *tree.Node) map[string]any {
+	return tree.MapLeaves(object.Data(), strings.Clone, func(leaf any) any {
+		switch leaf := leaf.(type) {
+		case tree.Unknown:
+			return cmp.Or(tokens.Elide(leaf.Template), tree.UnknownKey)
+		case int64:
+			return tree.Normalize(leaf)
 		}
-		return list
-	case map[string]any:
-		members := make(map[string]any, len(data))
-		for name, member := range data {
-			members[name] = b.withReferences(member)
-		}
-		return members
-	}
-	return data
+		return leaf
+	}).(map[string]any)
 }

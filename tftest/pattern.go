@@ -52,7 +52,7 @@ func treeOf(want any) (root *tree.Node, err error) {
 	}
 	root.Walk(func(n *tree.Node) {
 		if message, remedy := n.Fault(); message != "" {
-			err = fmt.Errorf("%s %s", strings.TrimSpace(n.Path()+" "+message+"."), remedy)
+			err = fmt.Errorf("%s %s", strings.TrimSpace(n.Path().InGo()+" "+message+"."), remedy)
 		}
 	})
 	return root, err
@@ -111,7 +111,7 @@ func (b *Blocks) refineMembers(node *tree.Node, members map[string]any) map[stri
 	for key, value := range members {
 		// An object type's JSON has nulls for the members that were left out, and a keyed struct's may have defaults.
 		child := children[key]
-		if leftOut := value == nil && node.Plan() != nil && child == nil || child.IsPreset() && child.Field() != nil; !leftOut {
+		if leftOut := value == nil && node.Schema() != nil && child == nil || child.IsPreset() && child.Field() != nil; !leftOut {
 			refined[b.text(key)] = b.refine(child, value)
 		}
 	}

@@ -2,11 +2,9 @@ package tftest
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
-	"github.com/kubesynth/kubesynth/internal/terraform/module/address"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -25,15 +23,7 @@ func findProject() (*projectContext, error) {
 		if err != nil {
 			return nil, err
 		}
-		var localModules []string
-		for _, module := range settings.Modules {
-			if address.IsLocal(module.Source) {
-				localModules = append(localModules, module.Source)
-				context["cdktfRelativeModules"] = localModules
-			}
-		}
-		context["cdktfJsonPath"] = file
-		maps.Copy(context, object(settings.Context))
+		context = settings.CLIContext(file)
 		output, _ = settings.Outdir.(string)
 	}
 	outdir, err := filepath.Abs(filepath.Join(filepath.Dir(file), cmp.Or(output, "cdktf.out")))

@@ -11,7 +11,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -29,7 +29,7 @@ type Stack struct {
 }
 
 // readStack calls jsii.
-func readStack(app cdktf.App, outdir string, settings *projectContext, manifest project.Stack, guards snapshot.Guards) (*Stack, error) {
+func readStack(app cdktf.App, outdir string, settings *projectContext, manifest project.Stack, guards inspect.Guards) (*Stack, error) {
 	s := &Stack{
 		warnings: manifest.Warnings(),
 		dir:      filepath.Join(outdir, manifest.WorkingDirectory),

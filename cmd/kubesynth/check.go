@@ -22,7 +22,11 @@ the apply would lose, fail on or leave undone. It keeps the plan, and prints the
 command that applies exactly that. Run "cdktf synth" or "go run ." first. STACK
 can be left out if the app has only one.
 
-With --plan it reads a plan of any Terraform configuration instead.
+With --plan it reads a plan of any Terraform configuration instead. STACK then
+says which of the app's stacks that plan is of.
+
+The settings of the last synth hold. If the program adds rules of its own, check
+runs the "app" of cdktf.json, so that they see the planned values.
 
 It changes neither the cluster nor the state, and prints no secret. The exit code
 is 0 without errors, 1 with errors or if planning fails, and 2 for a wrong call.`,
@@ -33,9 +37,6 @@ is 0 without errors, 1 with errors or if planning fails, and 2 for a wrong call.
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := completeSource(cmd, args, &options.Source); err != nil {
 				return err
-			}
-			if options.Source.Plan != "" && len(args) > 0 {
-				return usageErrorf("give either a stack or --plan, not both")
 			}
 			for _, variable := range options.Vars {
 				if !strings.Contains(variable, "=") {

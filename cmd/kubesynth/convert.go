@@ -44,7 +44,7 @@ object exists, and deletes nothing. Convert again with --adopt for that object.`
 				if err != nil {
 					return usageErrorf("--external: %w", err)
 				}
-				options.External = append(options.External, object)
+				options.Check.External = append(options.Check.External, object)
 			}
 			return convert.Run(paths, options, cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
@@ -62,6 +62,7 @@ object exists, and deletes nothing. Convert again with --adopt for that object.`
 	set.BoolVar(&options.Wait, "wait", false, "have apply wait for rollouts, Jobs, Pods, claims and load balancers")
 	set.BoolVar(&options.SkipValidation, "skip-validation", false, "convert an object even if it would not pass synth")
 	set.BoolVar(&options.FailOnWarnings, "fail-on-warnings", false, "fail when a rule gives a warning")
+	set.StringSliceVar(&options.Check.Disable, "disable-rules", nil, "turn off the rules of these `NAMES`, as tf.DisableRules does")
 	set.StringSliceVar(&external, "external", nil, "an object that something else makes, as `KIND/[NAMESPACE/]NAME`; may be repeated")
 	set.StringArrayVar(&options.CRDPaths, "crds", nil, "check custom resources against the definitions in this file or folder at `PATH`, without deploying them; may be repeated")
 	command.MarkFlagsMutuallyExclusive("skip-validation", "fail-on-warnings")

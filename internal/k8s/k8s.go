@@ -41,7 +41,8 @@ func Profile(source string) *profile.Profile {
 			return facts
 		},
 		// These speak of a Pod or of the API, and are untrue of a template or of the provider.
-		Misleading: []string{"Cannot be updated.", "This cannot be updated."},
-		RuleSet:    "github.com/kubesynth/kubesynth/kubernetes/rules.Kubernetes",
+		Misleading:     []string{"Cannot be updated.", "This cannot be updated."},
+		TakesAnyObject: fields.ManifestType,
+		RuleSet:        "github.com/kubesynth/kubesynth/kubernetes/rules.Kubernetes",
 	}
 }

@@ -35,10 +35,10 @@ var usesByField = sync.OnceValue(func() map[string]fieldUses {
 		}
 		var walk func(block *fields.Block, above []string)
 		walk = func(block *fields.Block, above []string) {
-			for _, planned := range block.Plan.Fields {
-				key, path := block.Plan.Subject+"."+planned.Name, append(slices.Clip(above), planned.Name)
+			for _, planned := range block.Config.Fields {
+				key, path := block.Config.Subject+"."+planned.Name, append(slices.Clip(above), planned.Name)
 				all[key] = fieldUses{planned, append(all[key].uses, use{owner, path, fields.UpdateOf(resource.Type, strings.Join(path, "."))})}
-				if child := block.Field(planned.Name).Child; child != nil && child.Plan != nil {
+				if child := block.Field(planned.Name).Child; child != nil && child.Config != nil {
 					walk(child, path)
 				}
 			}

@@ -39,3 +39,6 @@ func Prefix(template string) string {
 
 // Elide writes each token as ${...}, since its number means nothing to a reader and differs between runs.
 func Elide(template string) string { return anyToken.ReplaceAllLiteralString(template, "${...}") }
+
+// All returns the tokens in a template.
+func All(template string) []string { return anyToken.FindAllString(template, -1) }

@@ -30,6 +30,9 @@ type ManifestConfig struct {
 	// Deprecated: The provider has deprecated this field.
 	WaitFor *ManifestWaitFor `tf:"wait_for"`
 
+	// OwnRules is set by manifest.Load, so that Validate checks a custom resource against its definition.
+	impl.OwnRules
+
 	// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.
 
 	Count        any // a number, a number token or a cdktf.TerraformCount

@@ -17,7 +17,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
@@ -142,7 +142,7 @@ func (d *dryRun) compare(t *testing.T, body object, theirs outcome, ours opinion
 	if slices.ContainsFunc(check.Run(root, check.Options{}), func(f diag.Finding) bool { return f.Rule == "manifest-unknown-field" }) {
 		return "refused, and warned of an unknown field"
 	}
-	corrections.Apply(root, snapshot.Context{})
+	corrections.Apply(root, inspect.Context{})
 	declared := &model.Declaration{}
 	if ours.way == "converted" && new(sent.Objects).Add(declared, root, nil) && d.ask(t, declared.Body).Outcome == accepted {
 		return "refused, but accepted as the provider sends it"

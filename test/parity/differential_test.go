@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/tf"
@@ -168,17 +168,17 @@ func writeRandomProgram(t *testing.T, run *programRun) []*declaration {
 }
 
 // uncorrected leaves out the corrections, which are a deliberate difference and have cases of their own.
-type uncorrected struct{ snapshot.Model }
+type uncorrected struct{ inspect.Model }
 
-func (uncorrected) Correct(*tree.Node, snapshot.Context) *tree.Correction { return &tree.Correction{} }
+func (uncorrected) Correct(*tree.Node, inspect.Context) *tree.Correction { return &tree.Correction{} }
 
 func TestAgainstTheOfficialBindings(t *testing.T) {
 	testbed.NPM(t)
 	var programs [][]*declaration
-	model := snapshot.Registered
-	snapshot.Registered = uncorrected{model}
+	model := inspect.Registered
+	inspect.Registered = uncorrected{model}
 	ours := []outcome{runOurs(t, func(run *programRun) { programs = append(programs, writeRandomProgram(t, run)) })}
-	snapshot.Registered = model
+	inspect.Registered = model
 	for _, behaviour := range behaviours {
 		d := &behaviour.declaration
 		d.ID = "it"

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
@@ -46,10 +46,10 @@ func TestWhatCdktfSynthesizes(t *testing.T) {
 	assert.Equal(t, "shop/web", service.Subject)
 	assert.Equal(t, object{"name": "web-shop", "namespace": "shop"}, service.Body["metadata"])
 	assert.True(t, service.Follows(loaded.Declared[0]))
-	assert.Equal(t, []any{object{"name": "http", "port": 80.0, "protocol": "TCP", "targetPort": 80.0}, model.Unknown{Template: "${var.ports}", Spread: true}},
+	assert.Equal(t, []any{object{"name": "http", "port": 80.0, "protocol": "TCP", "targetPort": 80.0}, tree.Unknown{Template: "${var.ports}", Spread: true}},
 		service.Body["spec"].(object)["ports"])
 	root := tree.Build(config)
-	corrections.Apply(root, snapshot.Context{})
+	corrections.Apply(root, inspect.Context{})
 	require.True(t, new(sent.Objects).Add(fromGo, root, nil))
 	assert.Equal(t, fromGo.Body["spec"], service.Body["spec"])
 }

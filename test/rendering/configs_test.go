@@ -33,7 +33,7 @@ type configs map[string]map[string]object
 func (c configs) add(t *testing.T, resourceType, name string, config object) object {
 	var copied object
 	require.NoError(t, json.Unmarshal(asJSON(t, config), &copied))
-	for _, field := range fields.ResourceOf(resourceType).Root().Plan.Fields {
+	for _, field := range fields.ResourceOf(resourceType).Root().Config.Fields {
 		switch {
 		case strings.HasPrefix(field.Name, "wait_") && resourceType != fields.ManifestType:
 			copied[field.Name] = false

@@ -112,7 +112,7 @@ func (f *field) path() string {
 // inside returns the block of a subject that a field is below, or nil.
 func (f *field) inside(subject string) *field {
 	for at := f.parent; at != nil; at = at.parent {
-		if at.known.Child.Plan.Subject == subject {
+		if at.known.Child.Config.Subject == subject {
 			return at
 		}
 	}

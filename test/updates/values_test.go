@@ -20,9 +20,9 @@ type examples map[string][]any
 // sorts returns the keys of the fields that may take the same values, the most alike first.
 func (f *field) sorts() []string {
 	owner := f.parent.known.Child
-	sorts := []string{fields.Kind(owner.Plan.Subject) + "." + f.name, owner.APIType + "." + f.name}
+	sorts := []string{fields.Kind(owner.Config.Subject) + "." + f.name, owner.APIType + "." + f.name}
 	if f.children != nil {
-		return append(sorts, f.known.Child.APIType+fmt.Sprint(" ", len(f.children)), fields.Kind(f.known.Child.Plan.Subject))
+		return append(sorts, f.known.Child.APIType+fmt.Sprint(" ", len(f.children)), fields.Kind(f.known.Child.Config.Subject))
 	}
 	return append(sorts, f.name+" "+f.typ.FriendlyName())
 }

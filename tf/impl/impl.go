@@ -13,8 +13,8 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/tf"
 )
@@ -26,7 +26,6 @@ const Version1 = true
 // ToTerraform returns a config or a block in Terraform's JSON syntax.
 func ToTerraform(block any) map[string]any {
 	root := tree.Build(block)
-	defer root.Release()
 	return root.Body(tree.Encoding{})
 }
 
@@ -38,9 +37,7 @@ func ToHcl(block any) string {
 // Validate returns the errors in a config or a block as tf.Problems, or nil.
 func Validate(block any) error {
 	root := tree.Build(block)
-	defer root.Release()
-	snapshot.Registered.Correct(root, snapshot.Context{})
-	errs := diag.Only(diag.Error, check.Run(root, check.Options{Own: check.OwnRuleOf(block)}))
+	errs := diag.Only(diag.Error, inspect.Alone(root, check.OwnRulesOf(block)...).Judge(nil))
 	if root.IsAbsent() {
 		errs = append(errs, check.NilConfig(reflect.TypeOf(block).Elem().String()))
 	}
@@ -49,6 +46,9 @@ func Validate(block any) error {
 	}
 	return tf.Problems(diag.Flatten[tf.Problem](errs))
 }
+
+// OwnRules is embedded by a config that can hold any object. Package manifest sets it.
+type OwnRules = check.OwnRules
 
 // State is the Go side of a construct.
 type State struct{ construct *bridge.Construct }

@@ -4,7 +4,9 @@ package diag
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Severity says what follows from a finding.
@@ -29,7 +31,7 @@ type Position struct {
 
 // String returns the position as in "main.go:12" or "app.yaml:12 (document 2)".
 func (p Position) String() string {
-	text := p.File
+	text := Printable(p.File)
 	if p.Line > 0 {
 		text += fmt.Sprintf(":%d", p.Line)
 	}
@@ -51,6 +53,8 @@ type Finding struct {
 	Subject string
 	// Path leads to a field of the subject, in the spelling that the user wrote.
 	Path string
+	// Field is the last name in Path. It is empty where Path leads to no value.
+	Field string
 	// Value is the field's value as source text. It is empty for a sensitive, unset or composite one.
 	Value string
 	// Message continues a sentence that starts with Path and Value.
@@ -67,7 +71,7 @@ func (f Finding) String() string {
 	if f.Suggestion != "" {
 		sentence += fmt.Sprintf(" Did you mean %q?", f.Suggestion)
 	}
-	line := join(" ", join(": ", f.Position.String(), f.Subject, sentence), f.Advice())
+	line := join(" ", join(": ", f.Position.String(), Printable(f.Subject), withEscapes(sentence)), withEscapes(f.Advice()))
 	if f.Rule != "" {
 		line += " [" + f.Rule + "]"
 	}
@@ -77,7 +81,7 @@ func (f Finding) String() string {
 // Brief returns the finding in a compiler's form, as in "app.yaml:12: Pod shop/web: spec.x: message".
 // It suits a message that is whole without a value or a remedy.
 func (f Finding) Brief() string {
-	return join(": ", f.Position.String(), f.Subject, f.Path, f.Message)
+	return join(": ", f.Position.String(), Printable(f.Subject), Printable(f.Path), withEscapes(f.Message))
 }
 
 // Advice returns the remedy and the related positions.
@@ -104,4 +108,25 @@ func Only(severity Severity, findings []Finding) (selected []Finding) {
 		}
 	}
 	return selected
+}
+
+// Printable quotes a name that would break its line, or steer the terminal.
+func Printable(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
+}
+
+// withEscapes writes the characters that would steer the terminal as Go's escapes. A sentence may have several lines.
+func withEscapes(sentence string) string {
+	var text strings.Builder
+	for _, r := range sentence {
+		if unicode.IsPrint(r) || r == '\n' || r == '\t' {
+			text.WriteRune(r)
+		} else {
+			text.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return text.String()
 }

@@ -2,10 +2,12 @@ package check
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 )
 
 // Allowance accepts a rule's findings: all of them, or those at an address.
@@ -14,16 +16,25 @@ type Allowance struct{ rule, address string }
 // ParseAllowance reads RULE or RULE:ADDRESS.
 func ParseAllowance(text string) (Allowance, error) {
 	rule, address, hasAddress := strings.Cut(text, ":")
-	switch nearest := diag.Nearest(rule, check.Names()); {
-	case hasAddress && address == "":
+	if hasAddress && address == "" {
 		return Allowance{}, fmt.Errorf("%q has no address after its colon", text)
-	case check.Lookup(rule) != nil:
-		return Allowance{rule, address}, nil
-	case nearest != "":
-		return Allowance{}, fmt.Errorf("no rule is named %q; did you mean %q?", rule, nearest)
-	default:
-		return Allowance{}, fmt.Errorf("no rule is named %q; use the name in brackets in a finding", rule)
 	}
+	return Allowance{rule, address}, nil
+}
+
+// checkAllowances returns an error for one that names neither a rule of ours nor one of the program's.
+func (o *Options) checkAllowances(settings inspect.Settings) error {
+	names := append(slices.Sorted(maps.Keys(inspect.Rules())), settings.OwnRules()...)
+	for _, allowance := range o.Allow {
+		switch nearest := diag.Nearest(allowance.rule, names); {
+		case slices.Contains(names, allowance.rule):
+		case nearest != "":
+			return fmt.Errorf("--allow: no rule is named %q; did you mean %q?", allowance.rule, nearest)
+		default:
+			return fmt.Errorf("--allow: no rule is named %q; use the name in brackets in a finding", allowance.rule)
+		}
+	}
+	return nil
 }
 
 // covers takes the address of a resource or a module for all the instances in it.

@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/cli"
@@ -35,6 +37,13 @@ func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
 	if err != nil {
 		return InputError{err}
 	}
+	rules, err := stacks.RulesOf(options.Source)
+	if err == nil {
+		err = options.checkAllowances(rules.Settings)
+	}
+	if err != nil {
+		return InputError{err}
+	}
 	root, apply, err := options.prepare(ctx)
 	if failure, failed := errors.AsType[*cli.RunError](err); failed {
 		if findings := refusals(failure); findings != nil {
@@ -44,16 +53,21 @@ func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	plan, err := stacks.LoadPlan(options.Source, root)
+	planned, err := plan.Load(plan.File{Name: options.Source.Plan, Stdin: options.Source.Stdin, ForOwnRules: rules.Settings.OwnRules() != nil}, root)
 	if err != nil {
 		return InputError{err}
 	}
-	definitions.plan, definitions.root = plan, root
-	findings := slices.Concat(updates.Check(&plan.Plan), rulesOfSynth(plan), definitions.customUpdates(ctx, stderr))
+	definitions.planned, definitions.root = planned, root
+	aboutChanges := slices.Concat(updates.Check(&planned.Plan), definitions.customUpdates(ctx, stderr))
 	if options.Server {
-		if findings, err = askServers(ctx, plan, root, findings, stderr); err != nil {
+		if aboutChanges, err = askServers(ctx, planned, root, aboutChanges, stderr); err != nil {
 			return err
 		}
+	}
+	rules.Place(planned.Resources)
+	findings := inspect.Run(planned.Resources, rules.Settings)
+	for _, finding := range slices.Concat(aboutChanges, runOwnRules(ctx, rules, planned)) {
+		findings = append(findings, rules.Settings.Apply(rules.ConstructAt(finding.Subject), finding)...)
 	}
 	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Subject, b.Subject))
@@ -67,7 +81,7 @@ func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
 	if options.JSON {
 		prose, err = stderr, writeJSON(stdout, findings)
 	} else {
-		_, err = io.WriteString(stdout, table(&plan.Plan)+listing(findings, found-len(findings)))
+		_, err = io.WriteString(stdout, table(&planned.Plan)+listing(findings, found-len(findings)))
 	}
 	count := len(diag.Only(diag.Error, findings))
 	if apply != "" {

@@ -25,7 +25,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/terraform/source"
 )
@@ -131,8 +131,8 @@ type cluster struct {
 	served    map[string][]metav1.APIResource
 }
 
-func connect(plan *stacks.Plan, root *source.Module, provider string) (*cluster, error) {
-	arguments, err := plan.Provider(provider, slices.Sorted(maps.Keys(settings)))
+func connect(planned *plan.Plan, root *source.Module, provider string) (*cluster, error) {
+	arguments, err := planned.Provider(provider, slices.Sorted(maps.Keys(settings)))
 	if err != nil {
 		return nil, err
 	}

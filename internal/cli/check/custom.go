@@ -13,10 +13,13 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/secret"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/custom"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/source"
 	"github.com/kubesynth/kubesynth/manifest"
@@ -24,8 +27,8 @@ import (
 
 // A finder looks for the definitions of custom kinds.
 type finder struct {
-	plan *stacks.Plan
-	root *source.Module
+	planned *plan.Plan
+	root    *source.Module
 	// named are those of --crds.
 	named []*model.Declaration
 	// online is set if the cluster may be read: when it was just planned against, or with --server.
@@ -40,8 +43,8 @@ func (f finder) customUpdates(ctx context.Context, stderr io.Writer) (findings [
 		provider string
 		kind     model.Kind
 	}
-	definitions, secrets := map[key]*custom.Definition{}, secret.Mask(f.plan.Secrets)
-	for _, c := range f.plan.Changes {
+	definitions, secrets := map[key]*custom.Definition{}, secret.Mask(f.planned.Secrets)
+	for _, c := range f.planned.Changes {
 		if c.Action != updates.Update || !c.IsManifest() || !strings.Contains(c.After.Kind.Group, ".") {
 			continue
 		}
@@ -53,7 +56,7 @@ func (f finder) customUpdates(ctx context.Context, stderr io.Writer) (findings [
 				_, _ = fmt.Fprintf(stderr, "notice: no definition of %s was found, so its rules on changes did not run; name it with --crds\n", printable(c.After.Kind.Name))
 			}
 		}
-		for _, found := range definition.CheckUpdate(c.Before.Body, c.After.Body) {
+		for _, found := range definition.CheckUpdate(dataOf(c.Before), dataOf(c.After)) {
 			found.Subject, found.Message = c.Address, secrets.Replace(found.Message)
 			found.Remedy = "Undo that change, or have Terraform replace the object."
 			findings = append(findings, found.Finding)
@@ -64,13 +67,13 @@ func (f finder) customUpdates(ctx context.Context, stderr io.Writer) (findings [
 
 // find prefers the definition that will be in force when the object is applied. It returns nil if there is none.
 func (f finder) find(ctx context.Context, c *updates.Change) *custom.Definition {
-	var planned []*model.Declaration
-	for _, other := range f.plan.Changes {
+	var inPlan []*model.Declaration
+	for _, other := range f.planned.Changes {
 		if other.After != nil && other.Provider == c.Provider {
-			planned = append(planned, other.After.Declaration)
+			inPlan = append(inPlan, other.After.Declaration)
 		}
 	}
-	if d := definitionOf(c.After.Kind, append(planned, f.named...)); d != nil {
+	if d := definitionOf(c.After.Kind, append(inPlan, f.named...)); d != nil {
 		return d
 	}
 	if f.online {
@@ -83,9 +86,9 @@ func (f finder) find(ctx context.Context, c *updates.Change) *custom.Definition 
 
 func definitionOf(kind model.Kind, among []*model.Declaration) *custom.Definition {
 	for _, declared := range among {
-		spec, _ := declared.Body["spec"].(map[string]any)
-		if names, _ := spec["names"].(map[string]any); spec["group"] == kind.Group && names["kind"] == kind.Name {
-			return custom.DefinitionOf(declared.Body)
+		spec := model.NewObject(declared).Get("spec")
+		if spec.Get("group").Text() == kind.Group && spec.Get("names.kind").Text() == kind.Name {
+			return custom.DefinitionOf(declared.Body.Data())
 		}
 	}
 	return nil
@@ -93,7 +96,7 @@ func definitionOf(kind model.Kind, among []*model.Declaration) *custom.Definitio
 
 // fetch reads a definition from the cluster, as the provider has done to plan its object.
 func (f finder) fetch(ctx context.Context, c *updates.Change) (body map[string]any, err error) {
-	server, err := connect(f.plan, f.root, c.Provider)
+	server, err := connect(f.planned, f.root, c.Provider)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +124,7 @@ func (o *Options) newFinder() (finder, error) {
 		if err != nil { // A plan need not come from an app.
 			return nil
 		}
-		return app.Declared
+		return sent.DeclareAll(app.Resources)
 	})}
 	if len(o.CRDs) == 0 {
 		return f, nil
@@ -132,7 +135,7 @@ func (o *Options) newFinder() (finder, error) {
 		return f, fmt.Errorf("--crds: %w", err)
 	}
 	for _, loaded := range set.Objects {
-		f.named = append(f.named, origin.Of(loaded).Declaration())
+		f.named = append(f.named, sent.Declare(&inspect.Resource{}, tree.Build(loaded.Config)))
 	}
 	return f, nil
 }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/source"
@@ -34,27 +34,27 @@ type trial struct {
 }
 
 // askServers returns the findings with what each provider's cluster says of its planned objects.
-func askServers(ctx context.Context, plan *stacks.Plan, root *source.Module, findings []diag.Finding, stderr io.Writer) ([]diag.Finding, error) {
+func askServers(ctx context.Context, planned *plan.Plan, root *source.Module, findings []diag.Finding, stderr io.Writer) ([]diag.Finding, error) {
 	var trials []*trial
 	byProvider := map[string][]*trial{}
-	for _, c := range plan.Changes {
+	for _, c := range planned.Changes {
 		if c.After != nil && c.Action != updates.Keep {
 			t := &trial{Change: c}
 			trials, byProvider[c.Provider] = append(trials, t), append(byProvider[c.Provider], t)
 		}
 	}
-	j := newJudge(plan)
+	j := newJudge(planned)
 	for _, provider := range slices.Sorted(maps.Keys(byProvider)) {
 		if provider == "" {
 			return nil, errors.New("--server cannot tell which cluster is meant, since the plan lacks its configuration")
 		}
-		server, err := connect(plan, root, provider)
+		server, err := connect(planned, root, provider)
 		if err != nil {
 			return nil, fmt.Errorf("--server cannot tell which cluster the provider %s points at: %s", provider, j.mask.Replace(err.Error()))
 		}
 		host := j.mask.Replace(server.host)
 		_, _ = fmt.Fprintf(stderr, "notice: the dry run for the provider %s goes to %s\n", printable(provider), host)
-		if err := server.confirm(ctx, plan, provider); err != nil {
+		if err := server.confirm(ctx, planned, provider); err != nil {
 			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.Replace(err.Error()))
 		}
 		group, groupContext := errgroup.WithContext(ctx)
@@ -86,10 +86,10 @@ func askServers(ctx context.Context, plan *stacks.Plan, root *source.Module, fin
 
 // confirm makes sure, where a uid can tell, that this is the cluster that the plan was made for.
 // The environment may have been another then.
-func (c *cluster) confirm(ctx context.Context, plan *stacks.Plan, provider string) error {
+func (c *cluster) confirm(ctx context.Context, planned *plan.Plan, provider string) error {
 	const enough = 5 // Some may have gone since.
 	doubts := 0
-	for _, change := range plan.Changes {
+	for _, change := range planned.Changes {
 		if change.Provider != provider || change.UID == "" || change.IsPatch() || doubts == enough {
 			continue
 		}
@@ -115,9 +115,9 @@ func (j *judge) try(ctx context.Context, server *cluster, t *trial) error {
 		t.skipped = "it patches a part of an object"
 	case t.Resource.Effect == fields.Adopts && t.Creates():
 		t.skipped = "the cluster makes the object"
-	case hasUnknown(t.After.Body):
+	case t.After.Body.HoldsUnknown():
 		t.skipped = "some values are known only after the apply, or are write-only"
-	case j.created[place{t.Provider, model.Namespace, "", t.After.Namespace}]:
+	case j.created[model.Identity{Cluster: t.After.Cluster, Key: model.Key{Kind: model.Namespace, Name: t.After.Namespace}}]:
 		t.skipped = "the plan creates the namespace"
 	default:
 		w, err := writeFor(ctx, server, t.Change)
@@ -133,18 +133,15 @@ func (j *judge) try(ctx context.Context, server *cluster, t *trial) error {
 // writeFor returns a request that does to the object what the provider's will.
 func writeFor(ctx context.Context, server *cluster, c *updates.Change) (write, error) {
 	if c.Creates() {
-		return write{method: http.MethodPost, body: c.After.Body}, nil
+		return write{method: http.MethodPost, body: dataOf(c.After)}, nil
 	}
 	if c.IsManifest() {
-		var manager map[string]any
-		if blocks, _ := c.Terraform.After["field_manager"].([]any); len(blocks) > 0 {
-			manager, _ = blocks[0].(map[string]any)
-		}
-		name, _ := manager["name"].(string)
-		return write{http.MethodPatch, c.After.Body, cmp.Or(name, "Terraform"), manager["force_conflicts"] == true}, nil
+		name, _ := c.Terraform.After.Get("field_manager", "name").Text()
+		force, _ := c.Terraform.After.Get("field_manager", "force_conflicts").Bool()
+		return write{http.MethodPatch, dataOf(c.After), cmp.Or(name, "Terraform"), force}, nil
 	}
 	live, err := server.get(ctx, c.Before)
-	body, _ := edited(live, c.Before.Body, c.After.Body).(map[string]any)
+	body, _ := edited(live, dataOf(c.Before), dataOf(c.After)).(map[string]any)
 	unstructured.RemoveNestedField(body, "metadata", "resourceVersion")                             // A controller may write in between.
 	if c.After.Kind == model.Deployment && c.After.Get("spec.strategy.type").Text() == "Recreate" { // The plan keeps it, but the provider does not send it.
 		unstructured.RemoveNestedField(body, "spec", "strategy", "rollingUpdate")
@@ -183,13 +180,4 @@ func edited(live, before, after any) any {
 	return after
 }
 
-func hasUnknown(value any) bool {
-	switch value := value.(type) {
-	case []any:
-		return slices.ContainsFunc(value, hasUnknown)
-	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasUnknown)
-	}
-	_, unknown := value.(model.Unknown)
-	return unknown
-}
+func dataOf(o *model.Object) map[string]any { return o.Body.Data().(map[string]any) }

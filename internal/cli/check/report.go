@@ -29,7 +29,7 @@ func table(plan *updates.Plan) string {
 			address = c.MovedFrom + " -> " + address
 		}
 		if what := effect(c, old); what != "" && (c.After != nil || !handedOver[c]) {
-			rows = append(rows, [3]string{printable(c.Describe(c.Object())), what, printable(address)})
+			rows = append(rows, [3]string{printable(c.Object().String()), what, printable(address)})
 		}
 	}
 	if rows == nil {
@@ -72,7 +72,7 @@ func listing(findings []diag.Finding, allowed int) string {
 	var text strings.Builder
 	for _, f := range findings {
 		fmt.Fprintf(&text, "\n%s: %s [%s]\n", f.Severity, printable(f.Subject), f.Rule)
-		for line := range strings.SplitSeq(sentence(f)+"\n"+f.Remedy, "\n") {
+		for line := range strings.SplitSeq(sentence(f)+"\n"+f.Remedy+"\n"+f.Position.String(), "\n") {
 			if line != "" {
 				text.WriteString("  " + printable(line) + "\n")
 			}
@@ -98,10 +98,11 @@ func writeJSON(out io.Writer, findings []diag.Finding) error {
 		Address  string `json:"address"`
 		Field    string `json:"field,omitempty"`
 		Message  string `json:"message"`
+		Source   string `json:"source,omitempty"`
 	}
 	entries := make([]entry, len(findings))
 	for i, f := range findings {
-		entries[i] = entry{min(f.Severity, diag.Warning).String(), f.Rule, f.Subject, f.Path, strings.TrimSpace(sentence(f) + " " + f.Remedy)}
+		entries[i] = entry{min(f.Severity, diag.Warning).String(), f.Rule, f.Subject, f.Path, strings.TrimSpace(sentence(f) + " " + f.Remedy), f.Position.String()}
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/secret"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
@@ -21,41 +21,35 @@ import (
 type judge struct {
 	mask      *strings.Replacer
 	handovers map[*updates.Change]*updates.Change
-	created   map[place]bool
+	created   map[model.Identity]bool
 	// altered has each kind, by namespace and without a name, of which the plan changes or deletes an object.
 	// freed has the namespaces, without a kind, in which it deletes anything.
-	altered, freed map[place]bool
+	altered, freed map[model.Key]bool
 	// redefined has the kinds whose CRD the plan creates or changes.
 	redefined map[model.Kind]bool
 }
 
-type place struct {
-	provider        string
-	kind            model.Kind
-	namespace, name model.Name
-}
-
-func newJudge(plan *stacks.Plan) *judge {
+func newJudge(planned *plan.Plan) *judge {
 	j := &judge{
-		mask: secret.Mask(plan.Secrets), handovers: plan.Handovers(), created: map[place]bool{}, altered: map[place]bool{}, freed: map[place]bool{},
+		mask: secret.Mask(planned.Secrets), handovers: planned.Handovers(), created: map[model.Identity]bool{}, altered: map[model.Key]bool{}, freed: map[model.Key]bool{},
 		redefined: map[model.Kind]bool{},
 	}
-	for _, c := range plan.Changes {
+	for _, c := range planned.Changes {
 		o := c.Object()
 		if c.Action == updates.Create && j.handovers[c] == nil && !c.IsPatch() {
-			j.created[place{c.Provider, o.Kind, o.Namespace, o.Name}] = true
+			j.created[model.Identity{Cluster: c.Object().Cluster, Key: o.Key}] = true
 		}
 		if c.Destroys() {
-			j.freed[place{namespace: c.Before.Namespace}] = true
+			j.freed[model.Key{Namespace: c.Before.Namespace}] = true
 		}
 		switch {
 		case c.Action == updates.Keep || c.Action == updates.Forget:
 		case o.Kind == model.Definition:
 			j.redefined[model.Kind{Group: o.Get("spec.group").Text(), Name: o.Get("spec.names.kind").Text()}] = true
 		case o.Kind == model.Namespace && c.Action != updates.Create:
-			j.altered[place{kind: o.Kind, namespace: o.Name}] = true
+			j.altered[model.Key{Kind: o.Kind, Namespace: o.Name}] = true
 		case c.Action != updates.Create || o.Kind == model.LimitRange:
-			j.altered[place{kind: o.Kind, namespace: o.Namespace}] = true
+			j.altered[model.Key{Kind: o.Kind, Namespace: o.Namespace}] = true
 		}
 	}
 	return j
@@ -99,14 +93,14 @@ func (j *judge) weigh(t *trial, warnings []string, refusal error) error {
 func (j *judge) namesNewObject(c *updates.Change, said string) bool {
 	return slices.ContainsFunc(c.After.Links, func(link *model.Link) bool {
 		o := link.Target
-		return o != nil && j.created[place{c.Provider, o.Kind, o.Namespace, o.Name}] && strings.Contains(said, string(o.Name))
+		return o != nil && j.created[model.Identity{Cluster: c.Object().Cluster, Key: o.Key}] && strings.Contains(said, string(o.Name))
 	})
 }
 
 // mayMend says what else the plan does that bears on a refusal, or "".
 func (j *judge) mayMend(o *model.Object, said string) string {
 	alters := func(kind model.Kind, namespace model.Name) bool {
-		return j.altered[place{kind: kind, namespace: namespace}]
+		return j.altered[model.Key{Kind: kind, Namespace: namespace}]
 	}
 	altersAdmission := func(kinds ...string) bool {
 		return alters(model.Namespace, o.Namespace) || slices.ContainsFunc(kinds, func(name string) bool {
@@ -119,7 +113,7 @@ func (j *judge) mayMend(o *model.Object, said string) string {
 	switch {
 	case says("exceeded quota", "failed quota") && (alters(model.Quota, o.Namespace) || alters(model.LimitRange, o.Namespace)):
 		return "changes a quota or a LimitRange"
-	case says("exceeded quota") && j.freed[place{namespace: o.Namespace}], says("already allocated") && len(j.freed) > 0:
+	case says("exceeded quota") && j.freed[model.Key{Namespace: o.Namespace}], says("already allocated") && len(j.freed) > 0:
 		return "deletes objects"
 	case says("usage per", "ratio per") && alters(model.LimitRange, o.Namespace):
 		return "changes a LimitRange"

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
 	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
@@ -59,7 +59,7 @@ func checkAsSent(set *manifest.Set) []apprules.Finding {
 	var objects sent.Objects
 	for _, o := range set.Objects {
 		config := tree.Build(o.Config)
-		corrections.Apply(config, snapshot.Context{})
+		corrections.Apply(config, inspect.Context{})
 		objects.Add(&model.Declaration{Subject: o.String()}, config, nil)
 	}
 	return apprules.Check(objects.ForRules(), apprules.Options{})

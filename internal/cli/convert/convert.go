@@ -8,8 +8,8 @@ import (
 	"io"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
 	"github.com/kubesynth/kubesynth/manifest"
+	"github.com/kubesynth/kubesynth/tf"
 )
 
 // Formats are the values of [Options.Format].
@@ -23,7 +23,7 @@ type Options struct {
 	Package        string
 	SkipValidation bool
 	FailOnWarnings bool
-	External       []apprules.External
+	Check          manifest.CheckOptions
 	// CRDPaths are files and folders for [manifest.Options.CRDs].
 	CRDPaths []string
 }
@@ -39,7 +39,7 @@ func Run(paths []string, options Options, stdin io.Reader, stdout, stderr io.Wri
 		return err
 	}
 	if !options.SkipValidation {
-		if err := options.report(Check(set, options.External), stderr); err != nil {
+		if err := options.report(set.Check(options.Check), stderr); err != nil {
 			return err
 		}
 	}
@@ -52,18 +52,19 @@ func Run(paths []string, options Options, stdin io.Reader, stdout, stderr io.Wri
 	return err
 }
 
-// report prints findings, and returns an error if they stop the conversion.
-func (o Options) report(findings []diag.Finding, stderr io.Writer) error {
-	for _, finding := range findings {
-		_, _ = fmt.Fprintf(stderr, "%s: %s\n", finding.Severity, finding)
+// report prints problems, and returns an error if they stop the conversion.
+func (o Options) report(problems tf.Problems, stderr io.Writer) (err error) {
+	if o.FailOnWarnings && len(problems) > 0 {
+		err = errors.New("there are warnings, and --fail-on-warnings is set")
 	}
-	switch {
-	case diag.Only(diag.Error, findings) != nil:
-		return errors.New("fix the input, or pass --skip-validation to convert it as it is")
-	case o.FailOnWarnings && len(findings) > 0:
-		return errors.New("there are warnings, and --fail-on-warnings is set")
+	for _, problem := range problems {
+		severity := diag.Warning
+		if !problem.Warning {
+			severity, err = diag.Error, errors.New("fix the input, or pass --skip-validation to convert it as it is")
+		}
+		_, _ = fmt.Fprintf(stderr, "%s: %v\n", severity, problem)
 	}
-	return nil
+	return err
 }
 
 func (o Options) render(set *manifest.Set) ([]byte, error) {

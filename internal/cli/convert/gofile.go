@@ -106,7 +106,7 @@ func (f *goFile) resource(o *manifest.Object) string {
 	if named {
 		statement = variable + " := " + statement
 	}
-	if types := formerTypes(o); len(types) > 0 {
+	if types := o.FormerTypes; len(types) > 0 {
 		statement += fmt.Sprintf("%s(%s, \"%s\")\n", f.qualified(tfPath, "FormerTypes"), variable, strings.Join(types, `", "`))
 	}
 	if o.ImportID != "" {
@@ -139,7 +139,7 @@ func variables(set *manifest.Set) map[*manifest.Object]string {
 		for _, dependency := range o.DependsOn {
 			name(dependency)
 		}
-		if o.ImportID != "" || len(formerTypes(o)) > 0 {
+		if o.ImportID != "" || len(o.FormerTypes) > 0 {
 			name(o)
 		}
 	}

@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/defaults"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/manifest"
 )
@@ -27,8 +26,7 @@ func address(o *manifest.Object) string { return o.Type + "." + o.ID }
 
 func resourceBody(o *manifest.Object) body {
 	config := tree.Build(defaults.Written(o.Config))
-	defer config.Release()
-	correction := corrections.Apply(config, snapshot.Context{})
+	correction := corrections.Apply(config, inspect.Context{})
 	resource := correction.Body(config, tree.Encoding{})
 	if len(o.DependsOn) > 0 {
 		addresses := make([]any, len(o.DependsOn))
@@ -63,12 +61,10 @@ func importBody(o *manifest.Object) body {
 	return body{"to": address(o), "id": tokens.Literal(o.ImportID)}
 }
 
-func formerTypes(o *manifest.Object) []string { return origin.Of(o).FormerTypes(o.Type) }
-
 // removedBodies have Terraform forget each object under its other types, where it would delete it.
 func removedBodies(set *manifest.Set) (bodies []body) {
 	for _, o := range set.Objects {
-		for _, former := range formerTypes(o) {
+		for _, former := range o.FormerTypes {
 			bodies = append(bodies, body{"from": former + "." + o.ID, "lifecycle": body{"destroy": false}})
 		}
 	}

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // Graph is a picture in no format yet. Its order does not depend on that of the declarations.
@@ -43,13 +44,10 @@ type edge struct {
 	broken string
 }
 
-// New returns the graph of some declarations. A link is broken if a rule between objects says so.
-func New(declarations []*model.Declaration) *Graph {
-	app := model.New(declarations, nil)
-	broken := map[*model.Link]string{}
-	for _, finding := range apprules.CheckApp(app, apprules.Options{}) {
-		broken[finding.Breaks] = cmp.Or(broken[finding.Breaks], finding.Rule)
-	}
+// New returns the graph of some resources. A link is broken if a rule between objects says so.
+func New(resources []*inspect.Resource, settings inspect.Settings) *Graph {
+	inspect.Run(resources, settings)
+	app := plugin.App(resources)
 	b := builder{declared: map[*model.Object]*node{}, outside: map[node]*node{}, edges: map[edge]*edge{}}
 	for _, o := range app.Objects {
 		name := o.Name.String()
@@ -62,8 +60,8 @@ func New(declarations []*model.Declaration) *Graph {
 		b.declared[o] = b.add(node{place: place{o.Cluster, o.Namespace.String()}, kind: cmp.Or(o.Kind.Name, "(unknown)"), name: name, subject: o.Subject})
 	}
 	for link := range app.Links() {
-		for _, to := range b.targets(app, link, broken[link] != "") {
-			b.connect(edge{from: b.declared[link.From], to: to, verb: link.Verb}, broken[link])
+		for _, to := range b.targets(app, link, link.BrokenBy != "") {
+			b.connect(edge{from: b.declared[link.From], to: to, verb: link.Verb}, link.BrokenBy)
 		}
 	}
 	return b.graph()

@@ -15,24 +15,40 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/rules"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
 var update = flag.Bool("update", false, "rewrite the graphs that are pinned in testdata")
 
+// graphOf turns off the rules on one object, since the objects have only what links them.
+func graphOf(declarations []*model.Declaration, off ...string) *Graph {
+	for _, section := range rules.Sections() {
+		for _, rule := range section.Rules {
+			off = append(off, rule.Name)
+		}
+	}
+	var resources []*inspect.Resource
+	for _, d := range declarations {
+		resources = append(resources, d.Resource)
+	}
+	return New(resources, inspect.Settings{{Disable: off}})
+}
+
 func TestShop(t *testing.T) {
 	const path = "testdata/shop.txtar"
 	archive, err := txtar.ParseFile(path)
 	require.NoError(t, err)
 	declarations, _ := testapp.Read(t, "app.yaml", string(archive.Files[0].Data))
-	if g := New(declarations); *update {
+	if g := graphOf(declarations); *update {
 		archive.Files[1].Data, archive.Files[2].Data = g.Mermaid(), g.DOT()
 		require.NoError(t, os.WriteFile(path, txtar.Format(archive), 0o644))
 	}
 	for range 2 {
-		g := New(declarations)
+		g := graphOf(declarations)
 		assert.Equal(t, string(archive.Files[1].Data), string(g.Mermaid()))
 		assert.Equal(t, string(archive.Files[2].Data), string(g.DOT()))
 		slices.Reverse(declarations)
@@ -53,9 +69,9 @@ func awkwardGraph() (g *Graph, want []string) {
 			shown = name
 		}
 		want = append(want, "namespace "+shown, "Role", shown)
-		declarations = append(declarations, &model.Declaration{Body: map[string]any{"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "Role", "metadata": map[string]any{"name": name, "namespace": name}}})
+		declarations = append(declarations, testapp.Declare(map[string]any{"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "Role", "metadata": map[string]any{"name": name, "namespace": name}}))
 	}
-	return New(declarations), want
+	return graphOf(declarations), want
 }
 
 func TestNamesStayTextInMermaid(t *testing.T) {

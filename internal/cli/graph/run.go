@@ -20,10 +20,10 @@ func Run(source stacks.Source, format string, stdout, stderr io.Writer) error {
 	if len(app.Modules) > 0 {
 		_, _ = fmt.Fprintf(stderr, "notice: %s: the objects of modules are left out; pass --plan FILE to have them\n", visible(strings.Join(app.Modules, ", ")))
 	}
-	if len(app.Declared) == 0 {
+	g := New(app.Resources, app.Settings)
+	if len(g.boxes) == 0 {
 		_, _ = fmt.Fprintln(stderr, "notice: there is no Kubernetes object to show")
 	}
-	g := New(app.ForRules())
 	write := g.Mermaid
 	if format == "dot" {
 		write = g.DOT

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,6 +13,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
@@ -22,23 +24,12 @@ const (
 	mask        = "(masked)"
 	// refusalKey is the annotation of an object with a mask or a mark. The server's refusal quotes it.
 	refusalKey = "has masked or unknown values"
-	// lastApplied is where kubectl keeps a copy of a whole object.
-	lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 )
 
 // A document writes one object, and notes what it could not show.
 type document struct {
 	reveal                bool
-	isSecret              bool
 	hasUnknown, hasMasked bool
-}
-
-// A place is what the keys above a value say about it.
-type place struct {
-	depth  int
-	key    string
-	secret bool
-	base64 bool
 }
 
 func (w *document) write(out *bytes.Buffer, d *model.Declaration) error {
@@ -46,11 +37,12 @@ func (w *document) write(out *bytes.Buffer, d *model.Declaration) error {
 	if d.Cluster != "" {
 		source += ", provider " + d.Cluster
 	}
-	out.WriteString("---\n# Source: " + printable(source) + "\n")
-	w.isSecret = d.Body["kind"] == "Secret"
-	root := w.node(d.Body, place{})
+	out.WriteString("---\n# Source: " + diag.Printable(source) + "\n")
+	root := w.node(d.Body)
 	if w.hasUnknown || w.hasMasked {
-		root = w.node(withRefusal(d.Body), place{})
+		// No API server stores the object then, whatever its kind. Nor does it one whose annotations are unknown.
+		d.Body.Descend("metadata", "annotations").Put(tree.Scalar("this key is invalid, so that the API server refuses the object", nil).AsEntry(refusalKey))
+		root = w.node(d.Body)
 	}
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
@@ -60,84 +52,70 @@ func (w *document) write(out *bytes.Buffer, d *model.Declaration) error {
 	return encoder.Close()
 }
 
-// withRefusal returns a copy of an object that no API server stores, whatever its kind. Metadata
-// or annotations that are no map stay, since the server refuses those too.
-func withRefusal(body map[string]any) map[string]any {
-	body = maps.Clone(body)
-	holder := body
-	for _, key := range []string{"metadata", "annotations"} {
-		entries, isMap := holder[key].(map[string]any)
-		if !isMap && holder[key] != nil {
-			return body
-		}
-		copied := map[string]any{}
-		maps.Copy(copied, entries)
-		holder[key], holder = copied, copied
-	}
-	holder[refusalKey] = "this key is invalid, so that the API server refuses the object"
-	return body
-}
-
-func (w *document) enter(at place, key string) place {
-	holdsData := at.depth == 0 && w.isSecret && (key == "data" || key == "stringData")
-	return place{
-		depth: at.depth + 1, key: key,
-		secret: at.secret || holdsData || w.isSecret && key == lastApplied,
-		base64: at.base64 || holdsData && key == "data" || key == "binaryData" || key == "caBundle",
-	}
-}
-
-func (w *document) node(value any, at place) *yaml.Node {
-	switch value := value.(type) {
-	case nil:
+func (w *document) node(value *tree.Node) *yaml.Node {
+	switch {
+	case value.IsAbsent():
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
-	case map[string]any:
+	case value.HasKeys():
 		node := &yaml.Node{Kind: yaml.MappingNode}
-		for _, key := range sortedKeys(value) {
-			keyNode := textNode(key)
-			if key == model.UnknownKey {
-				keyNode, w.hasUnknown = textNode(unknownMark+")"), true
+		for _, entry := range sortedEntries(value) {
+			key, known := entry.Key()
+			if !known {
+				key, w.hasUnknown = unknownMark+")", true
 			}
-			node.Content = append(node.Content, keyNode, w.node(value[key], w.enter(at, key)))
+			node.Content = append(node.Content, textNode(key), w.node(entry))
 		}
 		return node
-	case []any:
+	case value.IsList():
 		node := &yaml.Node{Kind: yaml.SequenceNode}
-		for _, element := range value {
-			node.Content = append(node.Content, w.node(element, at))
+		for _, element := range value.Items() {
+			node.Content = append(node.Content, w.node(element))
 		}
 		return node
-	default:
-		return w.scalar(value, at)
-	}
-}
-
-func (w *document) scalar(value any, at place) *yaml.Node {
-	unknown, isUnknown := value.(model.Unknown)
-	if !w.reveal && (at.secret || unknown.Sensitive || strings.Contains(unknown.Template, "sensitive(")) {
+	case !w.reveal && value.IsSensitive():
 		w.hasMasked = true
-		return masked(at)
+		return masked(value)
 	}
-	if digits := wideInteger.FindStringSubmatch(unknown.Template); digits != nil {
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: digits[1]}
+	switch data := value.Data().(type) {
+	case tree.Unknown:
+		w.hasUnknown = true
+		return textNode(describe(data))
+	case string:
+		return textNode(data)
+	case int64:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatInt(data, 10)}
 	}
-	if w.hasUnknown = w.hasUnknown || isUnknown; isUnknown {
-		return textNode(describe(unknown))
-	}
-	switch value := value.(type) {
-	case float64:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatFloat(value, 'f', -1, 64)}
-	case bool:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatBool(value)}
-	default:
-		return textNode(text(value))
-	}
+	text, _ := value.AsText()
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: text}
 }
 
-// wideInteger is how a config holds a number that a float64 would round.
-var wideInteger = regexp.MustCompile(`^\$\{(-?[1-9]\d{15,})\}$`)
+// masked returns a stand-in in the field's format, so that a linter or a dry run reports only the object's own faults.
+func masked(value *tree.Node) *yaml.Node {
+	standIn := mask
+	if key, _ := value.Key(); key == ".dockerconfigjson" || key == ".dockercfg" {
+		standIn = `{"` + mask + `":{}}`
+	}
+	if !isBase64(value) {
+		return textNode(standIn)
+	}
+	node := textNode(base64.StdEncoding.EncodeToString([]byte(standIn)))
+	node.LineComment = mask
+	return node
+}
 
-func describe(unknown model.Unknown) string {
+func isBase64(value *tree.Node) bool {
+	if key, _ := value.Key(); key == "caBundle" { // The table lacks some kinds that have one.
+		return true
+	}
+	if value.Parent().IsMap() {
+		value = value.Parent()
+	}
+	key, _ := value.Key()
+	field, _ := fields.BlockIn(value.Parent().Schema()).APIField(key)
+	return field != nil && field.API.Shape == fields.Bytes
+}
+
+func describe(unknown tree.Unknown) string {
 	switch {
 	case unknown.Template == "":
 		return unknownMark + ")"
@@ -148,26 +126,19 @@ func describe(unknown model.Unknown) string {
 	}
 }
 
-// masked returns a stand-in in the field's format, so that a linter or a dry run reports only the object's own faults.
-func masked(at place) *yaml.Node {
-	standIn := mask
-	if at.key == ".dockerconfigjson" || at.key == ".dockercfg" {
-		standIn = `{"` + mask + `":{}}`
-	}
-	if !at.base64 {
-		return textNode(standIn)
-	}
-	node := textNode(base64.StdEncoding.EncodeToString([]byte(standIn)))
-	node.LineComment = mask
-	return node
-}
-
 // leadingKeys say what a thing is, and so come first.
 var leadingKeys = []string{"apiVersion", "kind", "metadata", "name", "namespace"}
 
-func sortedKeys(entries map[string]any) []string {
+// sortedEntries leaves out the zeros that only stand for what a manifest lacks.
+func sortedEntries(object *tree.Node) []*tree.Node {
 	rank := func(key string) uint { return uint(slices.Index(leadingKeys, key)) } //nolint:gosec // -1 is meant to rank last.
-	return slices.SortedFunc(maps.Keys(entries), func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) })
+	entries := slices.DeleteFunc(slices.Clone(object.Items()), (*tree.Node).IsImplied)
+	slices.SortStableFunc(entries, func(a, b *tree.Node) int {
+		first, _ := a.Key()
+		second, _ := b.Key()
+		return cmp.Or(cmp.Compare(rank(first), rank(second)), cmp.Compare(first, second))
+	})
+	return entries
 }
 
 var (

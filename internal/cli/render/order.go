@@ -22,19 +22,24 @@ var applyOrder = strings.Fields(`
 	APIService ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding MutatingWebhookConfiguration ValidatingWebhookConfiguration`)
 
 func inApplyOrder(objects []*model.Declaration) []*model.Declaration {
-	rank := func(d *model.Declaration) int {
-		if at := slices.Index(applyOrder, text(d.Body["kind"])); at >= 0 {
+	keys := make(map[*model.Declaration]model.Key, len(objects))
+	for _, d := range objects {
+		keys[d] = model.NewObject(d).Key
+	}
+	rank := func(key model.Key) int {
+		if at := slices.Index(applyOrder, key.Kind.Name); at >= 0 {
 			return at
 		}
 		return slices.Index(applyOrder, otherKinds)
 	}
 	slices.SortFunc(objects, func(a, b *model.Declaration) int {
+		first, second := keys[a], keys[b]
 		return cmp.Or(
 			cmp.Compare(a.Cluster, b.Cluster),
-			cmp.Compare(rank(a), rank(b)),
-			cmp.Compare(text(a.Body["kind"]), text(b.Body["kind"])),
-			cmp.Compare(text(metadata(a)["namespace"]), text(metadata(b)["namespace"])),
-			cmp.Compare(text(metadata(a)["name"]), text(metadata(b)["name"])),
+			cmp.Compare(rank(first), rank(second)),
+			cmp.Compare(first.Kind.Name, second.Kind.Name),
+			cmp.Compare(first.Namespace, second.Namespace),
+			cmp.Compare(first.Name, second.Name),
 			cmp.Compare(a.Address, b.Address),
 		)
 	})

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 )
 
 // Run writes the objects of a source to stdout, and to stderr what the YAML cannot show.
@@ -21,15 +21,15 @@ func Run(source stacks.Source, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	app.Merge()
-	objects := inApplyOrder(subset(app.Declared, hasKind))
+	declared, patches := model.Merge(sent.DeclareAll(app.Resources))
+	objects := inApplyOrder(subset(declared, hasKind))
 
 	var text bytes.Buffer
 	var unknown, masked []*model.Declaration
 	for _, d := range objects {
 		document := &document{reveal: source.Reveal}
 		if err := document.write(&text, d); err != nil {
-			return fmt.Errorf("%s: %w", printable(d.Address), err)
+			return fmt.Errorf("%s: %w", diag.Printable(d.Address), err)
 		}
 		if document.hasUnknown {
 			unknown = append(unknown, d)
@@ -52,10 +52,10 @@ func Run(source stacks.Source, stdout, stderr io.Writer) error {
 		}
 	}
 	notice(addresses(unknown), `values that only Terraform knows are marked "`+unknownMark+`)", so a server refuses the object`+forPlan)
-	notice(addresses(subset(app.Declared, func(d *model.Declaration) bool { return !hasKind(d) })), "left out, since apiVersion and kind are unknown"+forPlan)
+	notice(addresses(subset(declared, func(d *model.Declaration) bool { return !hasKind(d) })), "left out, since apiVersion and kind are unknown"+forPlan)
 	notice(addresses(subset(objects, func(d *model.Declaration) bool { return d.Repeated })), "shown once, whatever count or for_each says"+forPlan)
 	notice(app.Modules, "the objects of modules are left out"+forPlan)
-	notice(addresses(app.Patches), "left out, since it changes an object that is not certainly one of these")
+	notice(addresses(patches), "left out, since it changes an object that is not certainly one of these")
 	notice(addresses(subset(objects, hasGeneratedName)), `the server chooses the name, so use "kubectl create" in place of "kubectl apply"`)
 	notice(addresses(masked), "secret values are masked, so a server refuses the object; pass --show-secrets to see them")
 	if len(objects) > 0 && objects[0].Cluster != objects[len(objects)-1].Cluster {
@@ -72,21 +72,11 @@ func subset(all []*model.Declaration, keep func(*model.Declaration) bool) []*mod
 }
 
 func hasKind(d *model.Declaration) bool {
-	return text(d.Body["apiVersion"]) != "" && text(d.Body["kind"]) != ""
+	return model.NewObject(d).Kind.Name != "" && !d.Body.Lookup("apiVersion").IsAbsent()
 }
 
 func hasGeneratedName(d *model.Declaration) bool {
-	return metadata(d)["name"] == nil && metadata(d)["generateName"] != nil
-}
-
-func metadata(d *model.Declaration) map[string]any {
-	metadata, _ := d.Body["metadata"].(map[string]any)
-	return metadata
-}
-
-func text(value any) string {
-	text, _ := value.(string)
-	return text
+	return d.Body.Get("metadata", "name").IsAbsent() && !d.Body.Get("metadata", "generateName").IsAbsent()
 }
 
 func addresses(declarations []*model.Declaration) (all []string) {
@@ -99,17 +89,9 @@ func addresses(declarations []*model.Declaration) (all []string) {
 // some names the first few.
 func some(names []string) string {
 	const most = 3
-	listed := printable(strings.Join(names[:min(len(names), most)], ", "))
+	listed := diag.Printable(strings.Join(names[:min(len(names), most)], ", "))
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", listed, len(names)-most)
 	}
 	return listed
-}
-
-// printable keeps a name on one line.
-func printable(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(name)
-	}
-	return name
 }

@@ -161,8 +161,8 @@ func misfit(block *fields.Block, random *rand.Rand) any {
 		return []any{misfit(block, random), misfit(block, random)}
 	}
 	body := map[string]any{"dynamic": misfit(nil, random)}
-	for _, field := range block.Plan.Fields {
-		if random.IntN(len(block.Plan.Fields)) < 5 {
+	for _, field := range block.Config.Fields {
+		if random.IntN(len(block.Config.Fields)) < 5 {
 			body[field.Name] = misfit(block.Field(field.Name).Child, random)
 		}
 	}

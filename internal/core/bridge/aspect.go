@@ -6,7 +6,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/caller"
 )
 
 // Visit lets an aspect visit a construct, and gives a panic its place.
@@ -14,7 +14,7 @@ func (p *process) Visit(aspect cdktf.IAspect, construct constructs.IConstruct) *
 	return reply(func() string {
 		defer func() {
 			if failure := recover(); failure != nil {
-				panic(fmt.Errorf("%v: an aspect panicked as it visited %s: %v", element.PanicPosition(), *construct.Node().Path(), failure))
+				panic(fmt.Errorf("%v: an aspect panicked as it visited %s: %v", caller.OfPanic(), *construct.Node().Path(), failure))
 			}
 		}()
 		aspect.Visit(construct)

@@ -13,6 +13,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/placeholder"
+	"github.com/kubesynth/kubesynth/internal/core/synthesis"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
@@ -67,7 +68,11 @@ func create(e *element.Element, self cdktf.TerraformElement, scope constructs.Co
 func createUnlocked(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) []any) *Construct {
 	c := &Construct{Element: e, number: len(host.constructs)}
 	host.constructs = append(host.constructs, c)
-	e.Ask = func() *element.Member { return fromJSON[*element.Member](call("describe", c.number)) }
+	e.Ask = func() element.Description {
+		m := fromJSON[*synthesis.Member](call("describe", c.number))
+		m.Element = e
+		return m
+	}
 	e.Resend = func() { host.changed(c) }
 	err := attempt(func() {
 		if scope == nil || id == nil {

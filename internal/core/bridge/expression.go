@@ -38,7 +38,7 @@ func build(value any) *tree.Node {
 	root := tree.BuildDynamic(value)
 	for n := range root.Faults {
 		message, remedy := n.Fault()
-		panic(fmt.Errorf("the value%s in an expression %s. %s", n.Path(), message, remedy))
+		panic(fmt.Errorf("the value%s in an expression %s. %s", n.Path().InGo(), message, remedy))
 	}
 	return root
 }

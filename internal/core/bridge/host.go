@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -15,6 +16,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
+	"github.com/kubesynth/kubesynth/internal/core/synthesis"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
@@ -60,17 +62,17 @@ type process struct {
 	constructs []*Construct
 	// unsent are those whose attributes Node.js lacks. While there are any, it knows to ask.
 	unsent []*Construct
-	apps   map[string]*element.App
+	apps   map[string]*synthesis.App
 	bySelf map[cdktf.TerraformElement]*Construct
 	// staging belongs to the synth that is running.
 	staging *project.Staging
 }
 
-var host = &process{apps: map[string]*element.App{}, bySelf: map[cdktf.TerraformElement]*Construct{}}
+var host = &process{apps: map[string]*synthesis.App{}, bySelf: map[cdktf.TerraformElement]*Construct{}}
 
-func (p *process) app(id string) *element.App {
+func (p *process) app(id string) *synthesis.App {
 	if p.apps[id] == nil {
-		p.apps[id] = &element.App{}
+		p.apps[id] = &synthesis.App{}
 	}
 	return p.apps[id]
 }
@@ -119,7 +121,7 @@ func (p *process) Inspect(description *string) *string {
 	return reply(func() string {
 		turn := fromJSON[struct {
 			App    string
-			Stacks []*element.Stack
+			Stacks []*synthesis.Stack
 			Whole  bool
 		}](*description)
 		app := p.app(turn.App)
@@ -129,7 +131,13 @@ func (p *process) Inspect(description *string) *string {
 		for _, s := range turn.Stacks {
 			p.complete(s)
 		}
-		return toJSON(forCdktf(app.Inspect(turn.Stacks...)))
+		findings := app.Inspect(turn.Stacks...)
+		if turn.Whole && p.staging != nil {
+			if err := errors.Join(app.Save(p.staging.Dir), app.AnswerCheck()); err != nil {
+				panic(err)
+			}
+		}
+		return toJSON(forCdktf(findings))
 	})
 }
 
@@ -138,14 +146,14 @@ func (p *process) CheckFinished(description *string) *string {
 	return reply(func() string {
 		turn := fromJSON[struct {
 			App      string
-			Finished *element.Finished
+			Finished *synthesis.Finished
 		}](*description)
 		return toJSON(forCdktf(p.app(turn.App).CheckFinished(turn.Finished)))
 	})
 }
 
 // complete adds what Go holds to a stack that Node.js described. It has a member, by whose number Node.js finds it again.
-func (p *process) complete(s *element.Stack) {
+func (p *process) complete(s *synthesis.Stack) {
 	for _, m := range s.Members {
 		m.Element = p.constructs[m.Number].Element
 	}
@@ -192,7 +200,7 @@ func (p *process) HCL(description *string) *string {
 		for i, number := range stack.Ours {
 			ours[i] = p.constructs[number].Element
 		}
-		text, err := element.HCL(stack.Configuration, ours, stack.Outlines)
+		text, err := synthesis.HCL(stack.Configuration, ours, stack.Outlines)
 		if err != nil {
 			panic(fmt.Errorf("the stack %s cannot be written as HCL. Change these places, or synthesize it as JSON:\n%w", stack.Path, err))
 		}
@@ -207,7 +215,7 @@ func (p *process) HCL(description *string) *string {
 // StableID returns the logical id of a resource with a stable address, or nothing if it keeps that of its path.
 func (p *process) StableID(member *string) *string {
 	return reply(func() string {
-		m := fromJSON[*element.Member](*member)
+		m := fromJSON[*synthesis.Member](*member)
 		m.Element = p.constructs[m.Number].Element
 		return m.StableID()
 	})

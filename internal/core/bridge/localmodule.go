@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // placeLocalModule gives a local module a source that holds from the stack's output folder.
@@ -22,7 +24,7 @@ func (c *Construct) placeLocalModule(stack cdktf.TerraformStack, call *cdktf.Ter
 	call.SkipAssetCreationFromLocalModules = new(true)
 	dir, found := findFolder(source)
 	if !found {
-		c.Misuse("Source", fmt.Sprintf("names the folder %s, which is not under the working directory or any above it", source),
+		c.Misuse(tree.Argument("Source"), fmt.Sprintf("names the folder %s, which is not under the working directory or any above it", source),
 			"Run the app from its project, or set Source.")
 		return
 	}

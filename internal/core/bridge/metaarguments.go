@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"fmt"
 	"reflect"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -54,7 +53,7 @@ func (c *Construct) dependsOn() *[]cdktf.ITerraformDependable {
 	dependencies := make([]cdktf.ITerraformDependable, 0, len(*given))
 	for i, dependency := range *given {
 		if value := reflect.ValueOf(dependency); !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil() {
-			c.Misuse(fmt.Sprintf("DependsOn[%d]", i), "is nil", "Remove it, or create that construct first.")
+			c.Misuse(tree.Argument("DependsOn").With(i), "is nil", "Remove it, or create that construct first.")
 			continue
 		}
 		dependencies = append(dependencies, unwrap(dependency))
@@ -92,7 +91,7 @@ func (c *Construct) lifecycle() *cdktf.TerraformResourceLifecycle {
 	for i, trigger := range *given.ReplaceTriggeredBy {
 		address, ok := tree.Normalize(trigger).(string)
 		if !ok {
-			c.Misuse(fmt.Sprintf("Lifecycle.ReplaceTriggeredBy[%d]", i), "is neither a resource nor a reference", "Pass a resource, or a getter's result.")
+			c.Misuse(tree.Argument("Lifecycle.ReplaceTriggeredBy").With(i), "is neither a resource nor a reference", "Pass a resource, or a getter's result.")
 			continue
 		}
 		triggers = append(triggers, resolvable.WithoutBraces(address))

@@ -13,7 +13,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
-	"github.com/kubesynth/kubesynth/internal/core/element"
+	"github.com/kubesynth/kubesynth/internal/core/synthesis"
 )
 
 // findNode checks for the Node.js that jsii is going to start.
@@ -52,7 +52,7 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 }
 
 // Locate returns the state of a construct's app, and the construct's path.
-func Locate(construct constructs.IConstruct) (app *element.App, path string) {
+func Locate(construct constructs.IConstruct) (app *synthesis.App, path string) {
 	resolvable.Serially(func() {
 		located := fromJSON[struct{ App, Path string }](callUnlocked("locate", construct.Node(), host))
 		app, path = host.app(located.App), located.Path

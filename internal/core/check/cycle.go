@@ -17,18 +17,18 @@ var DependencyCycle = &Rule{Name: "dependency-cycle", Summary: "No resource, loc
 type Dependency struct {
 	Block *Block
 	// Path is empty where the next block is this one's provider.
-	Path string
+	Path []string
 }
 
 // Cycles returns the cycles among some blocks, each of which is in at most one of them.
 func Cycles(blocks []*Block) (cycles [][]Dependency) {
-	byAddress, paths := map[string]*Block{}, map[[2]*Block]string{}
+	byAddress, paths := map[string]*Block{}, map[[2]*Block][]string{}
 	for _, b := range blocks {
 		byAddress[b.Address] = b
 	}
 	next := map[*Block][]*Block{}
 	for _, b := range blocks {
-		b.eachDependency(func(address, path string) {
+		b.eachDependency(func(address string, path []string) {
 			edge := [2]*Block{b, byAddress[address]}
 			if _, known := paths[edge]; edge[1] != nil && !known {
 				paths[edge], next[b] = path, append(next[b], edge[1])
@@ -50,12 +50,12 @@ func Cycles(blocks []*Block) (cycles [][]Dependency) {
 }
 
 // eachDependency visits what Terraform certainly evaluates before the block.
-func (b *Block) eachDependency(visit func(address, path string)) {
+func (b *Block) eachDependency(visit func(address string, path []string)) {
 	if b.Provider != "" {
-		visit(b.Provider, "")
+		visit(b.Provider, nil)
 	}
 	for _, value := range b.Values {
-		top, _, _ := strings.Cut(value.Path, ".")
+		top := value.argument()
 		// An output of a module waits only for the inputs that it uses. A variable may name itself to validate its value.
 		if strings.HasPrefix(b.Address, "module.") && !slices.Contains([]string{"count", "for_each", "depends_on"}, top) || strings.HasPrefix(b.Address, "var.") {
 			continue

@@ -14,12 +14,12 @@ var required = &Rule{
 	Name:    "required",
 	Summary: "A config, and each field and block that its schema requires, is set.",
 	Check: func(object *tree.Node, report *Reporter) {
-		for _, field := range object.Plan().Fields {
+		for _, field := range object.Schema().Fields {
 			if !field.Required {
 				continue
 			}
 			if value := object.Get(field.Name); value.IsAbsent() && (!field.Nullable || !value.IsNull()) {
-				report.Report(object.At(field.Name), "is required", cmp.Or(remedyFor(object.Plan(), field.Name), "Set it."))
+				report.Report(object.At(field.Name), "is required", cmp.Or(remedyFor(object.Schema(), field.Name), "Set it."))
 			}
 		}
 	},
@@ -66,7 +66,7 @@ var Encodable = &Rule{
 // checkValue runs the rules that look at single values rather than objects.
 func checkValue(value *tree.Node, report *Reporter) {
 	if message, _ := value.Fault(); message != "" {
-		report.run(Encodable, value)
+		report.Run(Encodable, value)
 	}
 	checkComposed(value, report)
 	if text, key := value.Templates(); tokens.HasExpression(text) || tokens.HasExpression(key) {
@@ -76,5 +76,5 @@ func checkValue(value *tree.Node, report *Reporter) {
 
 // NilConfig is the finding about a config that is nil where it must not be.
 func NilConfig(typeName string) diag.Finding {
-	return required.Finding("", "the config is nil", "Pass a &"+typeName+"{...} with its required fields.")
+	return required.Finding("the config is nil", "Pass a &"+typeName+"{...} with its required fields.")
 }

@@ -24,7 +24,7 @@ var (
 
 // checkTemplates checks a value and its key, tokens aside. Only the finished stack shows whether a block repeats.
 func checkTemplates(value *tree.Node, report *Reporter) {
-	scope := templateScope{declared: report.options.Declared, count: true, forEach: true, isIterator: value.InIterator, sensitive: value.IsSensitive()}
+	scope := templateScope{declared: report.Declared, count: true, forEach: true, isIterator: value.InIterator, sensitive: value.IsSensitive()}
 	text, key := value.Templates()
 	for _, template := range []string{key, text} {
 		source := tokens.Replace(template, func(_ string, bare bool) string {
@@ -34,7 +34,7 @@ func checkTemplates(value *tree.Node, report *Reporter) {
 			return "${null}"
 		})
 		for _, finding := range scope.check(source) {
-			report.AddFor(Lookup(finding.Rule), value, finding)
+			report.Add(value, finding)
 		}
 	}
 }
@@ -56,7 +56,7 @@ func (s templateScope) check(template string) (findings []diag.Finding) {
 		if first := diagnostics[0]; first.Subject != nil && !s.sensitive {
 			message += fmt.Sprintf(" (line %d: %s)", first.Subject.Start.Line, strings.ToLower(first.Summary))
 		}
-		return []diag.Finding{templateSyntax.Finding("", message, useLiteral)}
+		return []diag.Finding{templateSyntax.Finding(message, useLiteral)}
 	}
 	withoutTypes(parsed)
 	for _, reference := range parsed.Variables() {
@@ -66,7 +66,7 @@ func (s templateScope) check(template string) (findings []diag.Finding) {
 		}
 	}
 	if name := unknownFunction(parsed); name != "" {
-		finding := templateFunction.Finding("", "calls a function that does not exist", useLiteral)
+		finding := templateFunction.Finding("calls a function that does not exist", useLiteral)
 		if !s.sensitive {
 			finding.Message, finding.Suggestion = fmt.Sprintf("calls %s, which is no function", name), diag.Nearest(name, Functions)
 		}
@@ -76,7 +76,7 @@ func (s templateScope) check(template string) (findings []diag.Finding) {
 }
 
 func (s templateScope) missing(names []string) diag.Finding {
-	finding := templateReference.Finding("", "refers to something that does not exist", useLiteral)
+	finding := templateReference.Finding("refers to something that does not exist", useLiteral)
 	if !s.sensitive {
 		finding.Message = fmt.Sprintf("refers to %s, which does not exist", strings.Join(names, "."))
 	}

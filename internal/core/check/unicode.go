@@ -19,10 +19,10 @@ func checkComposed(value *tree.Node, report *Reporter) {
 	const message = "is not in Unicode's composed form (NFC)%s, so Terraform would change its bytes"
 	text, key := value.Templates()
 	if !norm.NFC.IsNormalString(key) {
-		report.AddFor(ComposedText, value, ComposedText.Finding("", "has a key that "+fmt.Sprintf(message, ""), "Write the key in that form."))
+		report.Add(value, ComposedText.Finding("has a key that "+fmt.Sprintf(message, ""), "Write the key in that form."))
 	}
 	if !norm.NFC.IsNormalString(text) {
-		report.AddFor(ComposedText, value, ComposedText.Finding("", fmt.Sprintf(message, firstUncomposedLine(text)),
+		report.Add(value, ComposedText.Finding(fmt.Sprintf(message, firstUncomposedLine(text)),
 			"Write it in that form, or put it in a field that takes base64."))
 	}
 }

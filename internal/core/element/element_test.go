@@ -5,9 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
@@ -46,34 +44,4 @@ func TestAddresses(t *testing.T) {
 	ports := element.New(element.Resource, "thing", &config{}).Root().Attribute("spec").Only().Attribute("ports")
 	before, path, after := ports.ToList().Index(new(1.0)).Address()
 	assert.Equal(t, []string{"tolist(", "spec[0].ports", ").1"}, []string{before, path, after})
-}
-
-func TestInspect(t *testing.T) {
-	member := func(keyword element.Keyword, path string, c *config, overrides ...map[string]any) *element.Member {
-		return &element.Member{Element: element.New(keyword, "thing", c), Path: path, Provider: "thing", Overrides: overrides}
-	}
-	misused := member(element.Resource, "main/misused", &config{Name: new("${var.region}")})
-	misused.Root().Attribute("spec").Attribute("ports").Index(new(3.0)).Set(new(80.0))
-	var app element.App
-	app.DisableRules("main/off", []string{"required"})
-	findings := app.Inspect(&element.Stack{
-		Path:   "main",
-		Render: func() map[string]any { return map[string]any{"variable": map[string]any{"region": nil}} },
-		Members: []*element.Member{
-			member(element.Provider, "main/first", &config{Name: new("a")}),
-			member(element.Provider, "main/twin", &config{Name: new("a")}),
-			member(element.Resource, "main/off/nameless", &config{}),
-			member(element.Resource, "main/offside", &config{}),
-			member(element.Resource, "main/overridden", &config{}, map[string]any{"name": "a"}),
-			misused,
-		},
-	})
-
-	var short []string
-	for _, finding := range findings {
-		short = append(short, finding.Subject+" "+finding.Rule+" "+finding.Path)
-		assert.Contains(t, finding.Position.File, "element_test.go")
-	}
-	require.Equal(t, []string{"main/twin provider-alias Alias", "main/offside required Name", "main/misused misuse Spec.Ports[3]"}, short)
-	assert.Equal(t, diag.Only(diag.Error, findings), app.Errors())
 }

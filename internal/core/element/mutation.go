@@ -31,7 +31,7 @@ func (p *Place) set(value any) {
 	case !given.IsValid() || given.IsNil():
 		p.reset()
 	case p.typ == nil:
-		p.element.Misuse(p.goPath(), "cannot be set, since only the provider computes it", "Remove the call.")
+		p.element.Misuse(p.steps(), "cannot be set, since only the provider computes it", "Remove the call.")
 	default:
 		p.write(tree.Clone(given))
 	}
@@ -117,7 +117,7 @@ func (p *Place) write(value reflect.Value) bool {
 	case p.index >= 0 && p.index < float64(held.Len()):
 		held.Index(int(p.index)).Set(value)
 	default:
-		p.element.Misuse(p.goPath(), "does not exist, so a setter cannot change it", "Put the whole list first, and use a literal index.")
+		p.element.Misuse(p.steps(), "does not exist, so a setter cannot change it", "Put the whole list first, and use a literal index.")
 		return false
 	}
 	return true
@@ -134,7 +134,7 @@ func (p *Place) container() (reflect.Value, bool) {
 			return value, true
 		}
 		if meaning.Expression != nil || meaning.Fault != "" {
-			p.element.Misuse(p.goPath(), "is filled by an expression, so a setter cannot change a part of it", "Change the expression, or put the whole block.")
+			p.element.Misuse(p.steps(), "is filled by an expression, so a setter cannot change a part of it", "Change the expression, or put the whole block.")
 			return value, false
 		}
 	}

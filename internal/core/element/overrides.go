@@ -11,22 +11,27 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
-// build returns the tree of a member's config with its overrides merged in, as cdktf will merge
-// them. One that the Go types cannot hold makes its place unknown. private asks for Go structs that may be changed.
-func (m *Member) build(private bool) *tree.Node {
-	if m.Overrides == nil && !private {
-		return tree.Build(m.config.Interface())
+// Tree returns that of the config with some overrides merged in, as cdktf will merge them. One that
+// the Go types cannot hold makes its place unknown.
+func (e *Element) Tree(overrides []map[string]any) *tree.Node {
+	if overrides == nil {
+		return tree.Build(e.config.Interface()).SetOrigin(e.Origin)
 	}
-	scratch := &Element{config: tree.Clone(m.config)}
+	scratch := &Element{config: tree.Clone(e.config)}
 	merger := merger{}
-	for _, overrides := range m.Overrides {
-		merger.mergeInto(&Place{element: scratch, typ: m.root.typ}, overrides, nil)
+	for _, each := range overrides {
+		merger.mergeInto(&Place{element: scratch, typ: e.root.typ}, each, nil)
 	}
-	root := tree.Build(scratch.config.Interface())
+	root := tree.Build(scratch.config.Interface()).SetOrigin(e.Origin)
 	for _, path := range merger.unknown {
 		root.OverrideSteps(path)
 	}
 	return root
+}
+
+func entriesOf(data any) map[string]any {
+	entries, _ := data.(map[string]any)
+	return entries
 }
 
 type merger struct{ unknown [][]string }
@@ -42,8 +47,8 @@ func (m *merger) mergeInto(p *Place, members map[string]any, path []string) {
 			m.merge(p.Index(new(float64(index))), members[name], below)
 		case p.typ.Struct.Field(name) != nil:
 			m.merge(p.Attribute(name), members[name], below)
-		case name == "dynamic" && len(dig(members[name])) > 0:
-			for block := range dig(members[name]) {
+		case name == "dynamic" && len(entriesOf(members[name])) > 0:
+			for block := range entriesOf(members[name]) {
 				m.unknown = append(m.unknown, append(slices.Clip(below), block))
 			}
 		default:
@@ -98,7 +103,7 @@ func deepMerge(target, source any) any {
 			return list
 		}
 		merged := map[string]any{}
-		maps.Copy(merged, dig(target))
+		maps.Copy(merged, entriesOf(target))
 		for name, member := range source {
 			merged[name] = deepMerge(merged[name], member)
 		}

@@ -1,13 +1,14 @@
 package element
 
 import (
-	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -126,19 +127,25 @@ func (p *Place) elementType() *schema.Type {
 	return p.typ.Elem
 }
 
-// goPath returns the Go field path, as far as the config has one.
-func (p *Place) goPath() string {
+// steps returns the path in the config. For what only the provider computes, it is the address.
+func (p *Place) steps() tree.Path {
 	switch {
 	case p.parent == nil:
-		return ""
+		return tree.Path{}
 	case p.field != nil:
-		return schema.Join(p.parent.goPath(), p.field.GoName)
+		return append(p.parent.steps(), p.field)
 	case p.typ == nil:
-		return p.path
+		return tree.Argument(p.path)
 	case p.key != nil:
-		return fmt.Sprintf("%s[%q]", p.parent.goPath(), *p.key)
+		key, known := tokens.Text(*p.key)
+		if !known {
+			key = *p.key
+		}
+		return append(p.parent.steps(), key)
+	case p.index != math.Trunc(p.index) || math.Abs(p.index) > math.MaxInt32: // It may be a token.
+		return append(p.parent.steps(), -1)
 	default:
-		return fmt.Sprintf("%s[%v]", p.parent.goPath(), p.index)
+		return append(p.parent.steps(), int(p.index))
 	}
 }
 

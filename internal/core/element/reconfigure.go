@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
@@ -31,6 +30,3 @@ func (e *Element) Reconfigure(config any) {
 	}
 	e.misuses = reported
 }
-
-// Report records a finding of a registered rule, for the stack's next inspection.
-func (e *Element) Report(finding diag.Finding) { e.misuses = append(e.misuses, finding) }

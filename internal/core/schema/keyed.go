@@ -1,9 +1,6 @@
 package schema
 
-import (
-	"fmt"
-	"reflect"
-)
+import "reflect"
 
 // Presetter is implemented by the marker of a keyed struct that has entries which a program need not, or cannot, set.
 type Presetter interface {
@@ -25,32 +22,4 @@ func (s *Struct) Inline() *Field {
 		return nil
 	}
 	return s.inline
-}
-
-// GoPath continues a Go field path to a value of the type with keys, which are strings, and indexes.
-func (t *Type) GoPath(path string, steps ...any) string {
-	for _, step := range steps {
-		key, isKey := step.(string)
-		switch field := t.Struct.Field(key); {
-		case isKey && field != nil:
-			path, t = Join(path, field.GoName), field.Type
-			continue
-		case t.Struct != nil && t.Struct.Presets[key] != "": // No field stands for it.
-			return path
-		case t.Struct != nil && t.Struct.Rest != nil:
-			path = Join(path, t.Struct.Rest.GoName)
-		}
-		if path, t = path+fmt.Sprintf("[%#v]", step), t.Elem; t == nil {
-			t = Any
-		}
-	}
-	return path
-}
-
-// Join adds a field to a Go field path. Either may be empty, as the name of an inline field is.
-func Join(path, goName string) string {
-	if path == "" || goName == "" {
-		return path + goName
-	}
-	return path + "." + goName
 }

@@ -68,6 +68,8 @@ type Field struct {
 	Inline bool
 	// Result is the attribute that references to an inline one read.
 	Result string
+	// Twin names this field in the tree that its own is derived from, if that has fields of its own.
+	Twin []string
 }
 
 // Struct is a config, a block or an object.

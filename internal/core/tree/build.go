@@ -234,7 +234,7 @@ func (n *Node) fillMember(value reflect.Value) {
 }
 
 func (n *Node) fillObject(pointer reflect.Value) {
-	n.kind, n.source = objectKind, pointer.Interface()
+	n.kind = objectKind
 	set := make([]*schema.Field, 0, 32)
 	for _, field := range n.typ.Struct.Fields {
 		if !field.Of(pointer).IsNil() {
@@ -246,18 +246,15 @@ func (n *Node) fillObject(pointer reflect.Value) {
 		child.fill(set[i].Of(pointer))
 	}
 	if n.typ.Struct.Keyed {
-		n.becomeKeyed(pointer)
+		n.makeKeyed(pointer)
 	}
 }
 
 func (n *Node) makeChildren(count int) []*Node {
-	root := n.Root()
-	if root.arena == nil {
-		root.arena = arenas.Get().(*arena)
-	}
-	n.children = root.arena.take(count)
-	for _, child := range n.children {
-		child.typ, child.parent = elementType(n.typ), n
+	nodes := make([]Node, count)
+	n.children = make([]*Node, count)
+	for i := range nodes {
+		nodes[i].typ, nodes[i].parent, n.children[i] = elementType(n.typ), n, &nodes[i]
 	}
 	return n.children
 }

@@ -3,7 +3,6 @@ package tree
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
@@ -84,27 +83,6 @@ func (c *Correction) Apply(root, corrected *Node) (unplaced []*Node) {
 	return unplaced
 }
 
-// WriteToSource makes the edits in the Go structs of the corrected tree, which must be a copy.
-func (c *Correction) WriteToSource(root *Node) {
-	for _, e := range c.edits {
-		last := len(e.path) - 1
-		for e.path[last].name == nil {
-			last--
-		}
-		owner := root.reach(e.path[:last], false)
-		if e.action == mask || e.action == unfold || owner == nil || owner.source == nil {
-			continue
-		}
-		n := owner.At(*e.path[last].name)
-		if n.field.Inline {
-			continue
-		}
-		if value, err := decode(n.JSON(Encoding{}), n.field.Type, ""); err == nil {
-			reflect.ValueOf(owner.source).Elem().Field(n.field.Index).Set(value)
-		}
-	}
-}
-
 // WriteToJSON makes the edits in the body that the corrected tree was read from, and touches nothing
 // else of it. It serves values that were set or masked in blocks which the body has.
 func (c *Correction) WriteToJSON(root *Node, body map[string]any) {
@@ -142,12 +120,12 @@ func (e edit) apply(root *Node) bool {
 	case e.action == unfold:
 		n.unfold()
 	case e.action == mask:
-		n.masked, n.concealed = true, true
+		n.masked, n.sensitive = true, true
 	case e.action == remove:
 		n.parent.children = slices.DeleteFunc(slices.Clone(n.parent.children), func(child *Node) bool { return child == n })
 	default:
 		typ := n.typ
-		*n = Node{typ: typ, field: n.field, parent: n.parent, key: n.key, concealed: n.concealed}
+		*n = Node{typ: typ, field: n.field, parent: n.parent, key: n.key, index: n.index, sensitive: n.sensitive}
 		n.read(e.value)
 		n.typ = typ
 	}

@@ -32,6 +32,10 @@ func (n *Node) read(data any) {
 		} else {
 			n.readMap(data)
 		}
+	case Unknown:
+		n.fillUnknown(data)
+	case int64:
+		n.fillDynamic(Normalize(data))
 	case dynamicBlock:
 		n.kind, n.unknown, n.collection = spreadKind, true, &Node{typ: schema.Any, parent: n}
 		n.collection.read(data["for_each"])
@@ -123,6 +127,6 @@ func (n *Node) Expression() (template string, spread bool) {
 		template, _ = n.collection.Expression()
 		return template, true
 	default:
-		return n.template, false
+		return n.template, n.kind == spreadKind
 	}
 }

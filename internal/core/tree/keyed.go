@@ -1,10 +1,8 @@
 package tree
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
@@ -16,8 +14,8 @@ import (
 
 func (n *Node) isKeyed() bool { return n.kind == mapKind && n.typ.Kind == schema.Object }
 
-// becomeKeyed turns an object that has its fields into a map.
-func (n *Node) becomeKeyed(pointer reflect.Value) {
+// makeKeyed turns an object that has its fields into a map.
+func (n *Node) makeKeyed(pointer reflect.Value) {
 	plan := n.typ.Struct
 	n.kind = mapKind
 	for _, entry := range n.children {
@@ -58,23 +56,3 @@ func (n *Node) addRest(value reflect.Value) {
 
 // IsPreset reports whether the value is an entry that a keyed struct has without the program's setting it.
 func (n *Node) IsPreset() bool { return n != nil && n.preset }
-
-// Descend follows keys, which are strings, and indexes into a value that is dynamic to Terraform.
-// Like At, it makes an absent node for what is not set, and stops at an unknown one.
-func (n *Node) Descend(steps ...any) *Node {
-	for _, step := range steps {
-		var next *Node
-		if key, isKey := step.(string); !isKey {
-			next = n.follow("", fmt.Sprint(step), "")
-		} else if next = n.Lookup(key); next == nil && n.typ.Struct.Field(key) != nil {
-			next = n.At(key)
-		} else if next == nil {
-			next = n.follow("", "", strconv.Quote(key))
-		}
-		if next == nil {
-			break
-		}
-		n = next
-	}
-	return n
-}

@@ -47,13 +47,13 @@ func TestAKeyedStructIsAMapWithGoPaths(t *testing.T) {
 	for path, n := range map[string]*tree.Node{
 		"To": document.Lookup("to"), "Page.Number": page.Lookup("number"), "Page.Odd": page.Lookup("a,${b}"), `Page.More["z"]`: page.Lookup("z"),
 	} {
-		assert.Equal(t, path, n.Path())
+		assert.Equal(t, path, n.Path().InGo())
 		followed, err := root.Follow(path)
 		require.NoError(t, err)
 		assert.Same(t, n, followed, path)
 	}
-	assert.Equal(t, `Page.More["y"]`, page.Descend("y").Path())
-	assert.Equal(t, `Page.More["y"][0]`, root.Plan().Inline().Type.GoPath("", "page", "y", 0))
+	assert.Equal(t, `Page.More["y"]`, page.Descend("y").Path().InGo())
+	assert.Equal(t, `Page.More["y"][0]`, document.Descend("page", "y", 0).Path().InGo())
 }
 
 func TestAKeyedStructSurvivesCloneAndDecode(t *testing.T) {
@@ -77,7 +77,7 @@ func TestWhatAKeyedStructCannotHoldIsAFault(t *testing.T) {
 	} {
 		var faults []string
 		for n := range tree.Build(&mailConfig{Page: content}).Faults {
-			faults = append(faults, n.Path())
+			faults = append(faults, n.Path().InGo())
 		}
 		assert.Equal(t, []string{path}, faults)
 	}

@@ -1,10 +1,14 @@
-// Package tree turns a typed config into the one form that JSON, HCL and checks all read.
+// Package tree is the one form of a value. Its readers take a Go struct, Terraform's JSON syntax and a
+// plan. JSON, HCL and every rule read the result, or a tree that is derived from it and leads back to it.
 //
 // The methods that read a Node accept nil, which is a value that was not set. Reading into an
 // unknown value gives an unknown value, so a rule can follow a path and ask once at its end.
 package tree
 
 import (
+	"slices"
+	"strconv"
+
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -30,34 +34,36 @@ const (
 	faultKind
 )
 
-// Node is one value in a config.
+// Node is one value.
 type Node struct {
-	kind    kind
-	unknown bool
-	truth   bool
-	// concealed makes a value of dynamic type sensitive.
-	concealed bool
-	masked    bool // see Correction.Mask
-	resolved  bool // it was a reference to a literal
-	preset    bool
-	index     int32 // in the parent's list
-	typ       *schema.Type
-	field     *schema.Field // nil for the root, an element or an entry
-	parent    *Node
+	kind      kind
+	unknown   bool
+	truth     bool
+	sensitive bool
+	// open marks an object that has an entry whose key is unknown.
+	open     bool
+	masked   bool // see Correction.Mask
+	resolved bool // it was a reference to a literal
+	implied  bool
+	preset   bool
+	index    int32 // in the parent's list
+	typ      *schema.Type
+	field    *schema.Field // nil for the root, an element or an entry
+	parent   *Node
 
 	key      string // in the parent's map, as a template
 	template string // a string as written, an expression, or a repeat's iterator
-	text     string // what a known string evaluates to, or a fault's message
+	text     string // what a known string evaluates to, the digits that a number was derived from, or a fault's message
 	number   float64
 	children []*Node
 	// collection is what a repeat or a spread runs over.
 	collection *Node
-	// source is an object's Go struct, or an expression in the encoding that it came in.
+	// source is an expression in the encoding that it came in.
 	source any
-	// arena is set on a root that has children.
-	arena *arena
-	// origin is the value that a node of a view stands for.
-	origin *Node
+	// from is the value that a derived one was made of.
+	from *Node
+	// origin may be set on a root.
+	origin *Origin
 }
 
 // IsAbsent reports whether the value is certainly unset or null.
@@ -97,6 +103,19 @@ func (n *Node) Bool() (truth, known bool) {
 	return false, false
 }
 
+// AsText returns a known string, number or bool as Terraform converts it to a string.
+func (n *Node) AsText() (text string, known bool) {
+	switch {
+	case n.is(numberKind) && n.text == "":
+		return strconv.FormatFloat(n.number+0, 'f', -1, 64), true // Adding 0 takes the sign from -0.
+	case n.is(boolKind):
+		return strconv.FormatBool(n.truth), true
+	case n.is(stringKind), n.is(numberKind):
+		return n.text, true
+	}
+	return "", false
+}
+
 func (n *Node) is(wanted kind) bool { return n != nil && n.kind == wanted && !n.unknown }
 
 // IsList reports whether the value is a known list or set.
@@ -105,15 +124,27 @@ func (n *Node) IsList() bool { return n.is(listKind) }
 // IsMap reports whether the value is a known map.
 func (n *Node) IsMap() bool { return n.is(mapKind) }
 
-// Get returns a field of an object by its Terraform name. Further names go deeper.
+// HasKeys reports whether the value is a known map or object.
+func (n *Node) HasKeys() bool { return n.is(mapKind) || n.is(objectKind) }
+
+// Get returns a field of an object by its name. Further names go deeper.
 func (n *Node) Get(names ...string) *Node {
 	for _, name := range names {
 		if n == nil || n.unknown {
 			return n
 		}
-		n = n.child(name)
+		n = n.member(name)
 	}
 	return n
+}
+
+// member is child, except that an unknown key may be any field.
+func (n *Node) member(name string) *Node {
+	found := n.child(name)
+	if found == nil && n.open {
+		return &Node{kind: expressionKind, unknown: true, typ: schema.Any, field: n.typ.Struct.Field(name), parent: n, key: name}
+	}
+	return found
 }
 
 func (n *Node) child(name string) *Node {
@@ -131,7 +162,7 @@ func (n *Node) At(names ...string) *Node {
 		if n == nil || n.unknown {
 			return n
 		}
-		next := n.child(name)
+		next := n.member(name)
 		if next == nil {
 			field := n.typ.Struct.Field(name)
 			if field == nil {
@@ -168,22 +199,39 @@ func (n *Node) Len() (count int, known bool) {
 	return count, known
 }
 
-// Key returns the key of a map's entry.
+// Key returns the key of a map's entry, or the name of a field.
 func (n *Node) Key() (key string, known bool) {
+	if n.field != nil {
+		return n.field.Name, true
+	}
 	return tokens.Text(n.key)
 }
 
-// Lookup returns a map's entry. The result is unknown if an unknown key might be the one.
+// Keys returns the known keys of what a map or an object has set, in order, and whether those are all.
+func (n *Node) Keys() (keys []string, all bool) {
+	all = !n.IsUnknown()
+	for _, entry := range n.Items() {
+		if key, known := entry.Key(); !known {
+			all = false
+		} else if !entry.IsAbsent() && n.kind != listKind {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys, all
+}
+
+// Lookup returns a map's entry, or an object's field. The result is unknown if an unknown key might be the one.
 func (n *Node) Lookup(key string) *Node {
-	if n.IsUnknown() {
+	if n == nil || n.unknown {
 		return n
 	}
 	var possible *Node
-	for _, entry := range n.Items() {
+	for _, entry := range n.children {
 		switch text, known := entry.Key(); {
 		case !known:
 			possible = &Node{kind: expressionKind, unknown: true, typ: entry.typ, parent: n, key: entry.key}
-		case text == key:
+		case text == key && n.kind != listKind:
 			return entry
 		}
 	}
@@ -198,16 +246,13 @@ func (n *Node) Field() *schema.Field {
 	return n.field
 }
 
-// Plan returns the plan of a known object or keyed struct, or nil.
-func (n *Node) Plan() *schema.Struct {
+// Schema returns that of a known object or keyed struct, or nil.
+func (n *Node) Schema() *schema.Struct {
 	if n.is(objectKind) || n.is(mapKind) && n.isKeyed() {
 		return n.typ.Struct
 	}
 	return nil
 }
-
-// Source returns the pointer to the Go struct of a known object.
-func (n *Node) Source() any { return n.source }
 
 // Parent returns the value that holds this one, or nil for the root.
 func (n *Node) Parent() *Node { return n.parent }
@@ -266,3 +311,6 @@ func (n *Node) InIterator(name string) bool {
 	}
 	return false
 }
+
+// Type returns what the value may hold.
+func (n *Node) Type() *schema.Type { return n.typ }

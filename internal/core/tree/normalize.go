@@ -105,7 +105,7 @@ func (w *normalizer) reference(value reflect.Value, depth int) any {
 func (w *normalizer) generated(block any, depth int) any {
 	root := Build(block)
 	for n := range root.Faults {
-		return unencodable{"holds " + n.Path() + ", which " + n.text, n.template}
+		return unencodable{"holds " + n.Path().InGo() + ", which " + n.text, n.template}
 	}
 	return w.value(reflect.ValueOf(root.JSON(Encoding{})), depth)
 }
@@ -166,9 +166,11 @@ func (w *normalizer) marshalled(value any, depth int) any {
 	return w.value(reflect.ValueOf(data), depth)
 }
 
+// largestExact is where a float64 starts to round whole numbers.
+const largestExact = 1 << 53
+
 // exactNumber writes an integer that a float64 would round as an expression, which Terraform reads exactly.
 func exactNumber(digits string) any {
-	const largestExact = 1 << 53
 	number, _ := strconv.ParseFloat(digits, 64)
 	if (number >= largestExact || number <= -largestExact) && !bytes.ContainsAny([]byte(digits), ".eE") {
 		return "${" + digits + "}"

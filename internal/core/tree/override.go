@@ -66,12 +66,7 @@ func (n *Node) adopt(child *Node) *Node {
 	return child
 }
 
-// replace is forget for a value of which nothing that was written remains.
+// replace clears all that is known of the old value, once an override has taken its place.
 func (n *Node) replace() {
-	n.forget()
-	n.template = ""
-}
-
-func (n *Node) forget() {
-	n.kind, n.unknown, n.children, n.collection = expressionKind, true, nil, nil
+	n.kind, n.unknown, n.children, n.collection, n.template = expressionKind, true, nil, nil, ""
 }

@@ -6,116 +6,171 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
-// Path returns the Go field path from the root, such as Spec.Container[0].Image.
-func (n *Node) Path() string {
-	if n.InView() {
-		return n.viewPath()
-	}
+// Path leads to a value. Each step is a *schema.Field, a key (string) or an index (int).
+// It is printed only for a message.
+type Path []any
+
+// Path returns the steps from the root.
+func (n *Node) Path() Path {
 	if n == nil || n.parent == nil {
-		return ""
+		return nil
 	}
 	above := n.parent.Path()
 	switch parent := n.parent; {
-	case parent.kind == repeatKind || parent.kind == spreadKind:
+	case parent.kind == repeatKind || parent.kind == spreadKind || n.preset && n.field == nil:
 		return above
 	case n.field != nil:
-		return schema.Join(above, n.field.GoName)
-	case parent.typ.Kind == schema.Object:
-		return parent.typ.GoPath(above, n.key)
-	case parent.kind == mapKind || n.key != "":
-		return fmt.Sprintf("%s[%q]", above, n.key)
-	default:
-		return fmt.Sprintf("%s[%d]", above, n.index)
+		return append(above, n.field)
+	case parent.kind != mapKind && n.key == "":
+		return append(above, int(n.index))
+	case parent.typ.Struct != nil && parent.typ.Struct.Rest != nil:
+		above = append(above, parent.typ.Struct.Rest)
 	}
+	if key, known := n.Key(); known {
+		return append(above, key)
+	}
+	return append(above, tokens.Elide(n.key))
 }
 
-// IsSensitive reports whether the value, or one that contains it, must not be printed.
-func (n *Node) IsSensitive() bool {
-	for ; n != nil; n = n.parent {
-		if n.concealed || n.field != nil && n.field.Sensitive {
-			return true
+// With returns a longer path that shares no memory with p.
+func (p Path) With(steps ...any) Path { return slices.Concat(p, steps) }
+
+// Keys returns the path with each field's name in its place.
+func (p Path) Keys() (keys Path) {
+	for _, step := range p {
+		if field, isField := step.(*schema.Field); !isField {
+			keys = append(keys, step)
+		} else if field.Name != "" { // A struct's map of further entries has none.
+			keys = append(keys, field.Name)
 		}
 	}
-	return false
+	return keys
 }
 
-// Display returns a string, a number or a bool as Go source, cut to fit a message. It is empty
-// for any other value, and for a sensitive one.
-func (n *Node) Display() string {
-	const longest = 80
-	if n == nil || n.IsSensitive() {
-		return ""
-	}
-	if n.InView() {
-		return n.origin.Display()
-	}
-	switch n.kind {
-	case stringKind:
-		shown := tokens.Elide(n.template)
-		if runes := []rune(shown); len(runes) > longest {
-			return strconv.Quote(string(runes[:longest])) + "..."
+// Names returns the fields' names and the keys, without the indexes.
+func (p Path) Names() (names []string) {
+	for _, step := range p.Keys() {
+		if name, isName := step.(string); isName {
+			names = append(names, name)
 		}
-		return strconv.Quote(shown)
-	case numberKind:
-		return strconv.FormatFloat(n.number, 'f', -1, 64)
-	case boolKind:
-		return strconv.FormatBool(n.truth)
-	default:
-		return ""
 	}
+	return names
 }
 
-// pathStep matches a field, an index or a quoted key.
-var pathStep = regexp.MustCompile(`^(?:\.?(\w+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\])`)
+// HasPrefix reports whether the path leads to another's value, or into it.
+func (p Path) HasPrefix(outer Path) bool {
+	own, others := p.Keys(), outer.Keys()
+	return len(others) <= len(own) && slices.Equal(own[:len(others)], others)
+}
 
-// Follow is the reverse of Path. Like At, it makes an absent node for what is not set, and stops at an unknown one.
-func (n *Node) Follow(path string) (*Node, error) {
-	for rest := path; rest != "" && !n.unknown; {
-		step := pathStep.FindStringSubmatch(rest)
+var plainKey = regexp.MustCompile(`^[\w-]+$`)
+
+// String writes the path as YAML and Terraform do, as in spec.containers[0].resources.limits["nvidia.com/gpu"].
+func (p Path) String() string {
+	var text strings.Builder
+	for _, step := range p.Keys() {
+		if key, isKey := step.(string); isKey && plainKey.MatchString(key) {
+			text.WriteString("." + key)
+		} else {
+			fmt.Fprintf(&text, "[%#v]", step)
+		}
+	}
+	return strings.TrimPrefix(text.String(), ".")
+}
+
+// InGo writes the path as Go does, as in Spec.Container[0].Resources.Limits["cpu"].
+func (p Path) InGo() string {
+	var text strings.Builder
+	for _, step := range p {
+		if field, isField := step.(*schema.Field); !isField {
+			fmt.Fprintf(&text, "[%#v]", step)
+		} else if field.GoName != "" { // An inline field has none.
+			text.WriteString("." + field.GoName)
+		}
+	}
+	return strings.TrimPrefix(text.String(), ".")
+}
+
+// pathStep matches a name, an index or a quoted key.
+var pathStep = regexp.MustCompile(`^(?:\.?([\pL\pN_-]+)|\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\])`)
+
+// ParsePath reads a path that a user wrote, as for ignore_changes. It is valid if all of the text is one.
+func ParsePath(text string) (path Path, valid bool) {
+	for text != "" {
+		step := pathStep.FindStringSubmatch(text)
 		if step == nil {
-			return nil, fmt.Errorf(`%q is not a path such as Port[0].Name or Limits["cpu"]`, path)
+			return path, false
 		}
-		if n = n.follow(step[1], step[2], step[3]); n == nil {
-			return nil, fmt.Errorf("the block has no field %s", path[:len(path)-len(rest)+len(step[0])])
+		if index, err := strconv.Atoi(step[1] + step[2]); err == nil {
+			path = append(path, index)
+		} else {
+			key, _ := strconv.Unquote(step[3])
+			path = append(path, step[1]+key)
 		}
-		rest = rest[len(step[0]):]
+		text = text[len(step[0]):]
 	}
-	return n, nil
+	return path, true
 }
 
-func (n *Node) follow(goName, index, quotedKey string) *Node {
-	if n.unknown {
-		return n
+// Descend follows a path. Like At, it makes an absent node for what is not set, and stops at an unknown one.
+func (n *Node) Descend(path ...any) *Node {
+	for _, step := range path {
+		if n.IsUnknown() {
+			break
+		}
+		switch step := step.(type) {
+		case *schema.Field:
+			n = n.At(step.Name)
+		case string:
+			n = n.Entry(step)
+		case int:
+			if n.kind == listKind && step >= 0 && step < len(n.children) {
+				n = n.children[step]
+			} else {
+				n = &Node{typ: elementType(n.typ), parent: n, index: int32(step)} //nolint:gosec // It is only printed.
+			}
+		}
 	}
-	absent := &Node{typ: cmp.Or(n.typ.Elem, schema.Any), parent: n}
-	switch kind := n.typ.Kind; {
-	case goName != "" && n.InView():
-		return n.followInView(goName)
-	case goName != "" && kind == schema.Object:
-		if at := slices.IndexFunc(n.typ.Struct.Fields, func(field *schema.Field) bool { return field.GoName == goName }); at >= 0 {
-			return n.At(n.typ.Struct.Fields[at].Name)
-		}
-		if inline := n.typ.Struct.Inline(); inline != nil {
-			return n.At(inline.Name).follow(goName, "", "")
-		}
-		if rest := n.typ.Struct.Rest; rest != nil && rest.GoName == goName {
-			return n // Its entries are the struct's.
-		}
-	case index != "" && (kind == schema.List || kind == schema.Dynamic):
-		at, _ := strconv.ParseInt(index, 10, 32)
-		if n.kind == listKind && int(at) < len(n.children) {
-			return n.children[at]
-		}
-		absent.index = int32(at)
-		return absent
-	case quotedKey != "" && (kind == schema.Map || kind == schema.Dynamic || kind == schema.Object && n.typ.Struct.Keyed):
-		absent.key, _ = strconv.Unquote(quotedKey)
-		return cmp.Or(n.Lookup(absent.key), absent)
+	return n
+}
+
+// Entry is Lookup for reporting: it makes an absent node for what is not set. Below an unknown value
+// it makes an unknown one, which has that value's path but not its template.
+func (n *Node) Entry(key string) *Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.unknown:
+		return &Node{kind: expressionKind, unknown: true, typ: schema.Any, field: n.field, parent: n.parent, key: n.key, index: n.index, from: n.from}
 	}
-	return nil
+	if found := n.Lookup(key); found != nil {
+		return found
+	}
+	if field := n.typ.Struct.Field(key); field != nil {
+		return &Node{typ: field.Type, field: field, parent: n}
+	}
+	return &Node{typ: elementType(n.typ), parent: n, key: tokens.Literal(key)}
+}
+
+// Compare orders paths as a walk of their tree does.
+func (p Path) Compare(other Path) int {
+	return slices.CompareFunc(p.Keys(), other.Keys(), func(a, b any) int {
+		first, _ := a.(int)
+		second, _ := b.(int)
+		return cmp.Or(cmp.Compare(first, second), cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
+	})
+}
+
+// Argument returns the path of a Go field that is not in a config's tree, such as DependsOn.
+func Argument(goName string) Path { return Path{&schema.Field{Name: goName, GoName: goName}} }
+
+// Beside returns an absent node that has the path of an [Argument] of a config.
+func (n *Node) Beside(goName string) *Node {
+	return &Node{typ: schema.Any, field: Argument(goName)[0].(*schema.Field), parent: n}
 }

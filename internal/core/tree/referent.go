@@ -1,11 +1,9 @@
 package tree
 
 import (
-	"reflect"
 	"strconv"
 	"sync"
 
-	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -73,9 +71,8 @@ func LeadsToLiterals(template string) bool {
 }
 
 // ResolveReferences makes each reference to a literal known, and then shows met each node that had
-// a token, with its former template. With inSource it changes the Go structs too, which must then
-// be a copy. A tree so changed serves checks only.
-func (n *Node) ResolveReferences(inSource bool, met func(template string, n *Node)) {
+// a token, with its former template. A tree so changed serves checks only.
+func (n *Node) ResolveReferences(met func(template string, n *Node)) {
 	n.Walk(func(n *Node) {
 		template := n.template
 		if !n.unknown || n.kind != stringKind && n.kind != expressionKind || !tokens.InString(template) {
@@ -88,9 +85,7 @@ func (n *Node) ResolveReferences(inSource bool, met func(template string, n *Nod
 		}
 		if changed {
 			n.unknown, n.source, n.template, n.resolved = false, nil, "", true
-			if n.fillDynamic(value); inSource {
-				n.writeToSource()
-			}
+			n.fillDynamic(value)
 		}
 		met(template, n)
 	})
@@ -98,19 +93,6 @@ func (n *Node) ResolveReferences(inSource bool, met func(template string, n *Nod
 
 func (n *Node) isResolvedPart() bool {
 	return n.parent != nil && (n.parent.resolved || n.parent.isResolvedPart())
-}
-
-// writeToSource sets the attribute that holds the node in its block's Go struct.
-func (n *Node) writeToSource() {
-	for n.field == nil && n.parent != nil {
-		n = n.parent
-	}
-	if n.field == nil || n.field.Block || n.field.Inline || n.parent.typ.Kind != schema.Object {
-		return
-	}
-	if value, err := decode(n.JSON(Encoding{}), n.field.Type, ""); err == nil && !value.IsZero() {
-		reflect.ValueOf(n.parent.source).Elem().Field(n.field.Index).Set(value)
-	}
 }
 
 // IsAtFixedPlace reports whether no dynamic block or set decides what is at the node's path.
@@ -121,4 +103,14 @@ func (n *Node) IsAtFixedPlace() bool {
 		}
 	}
 	return true
+}
+
+// ReferentsIn returns what the tokens in a template lead to.
+func ReferentsIn(template string) (found []Referent) {
+	for _, token := range tokens.All(template) {
+		if referent := ReferentOf(token); referent != nil {
+			found = append(found, referent)
+		}
+	}
+	return found
 }

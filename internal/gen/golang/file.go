@@ -29,6 +29,8 @@ type Printer struct {
 	ImportPath string
 	// RuleSet is the import path, a dot and the name of the type that ties structs to their rules, or "".
 	RuleSet string
+	// TakesAnyObject is the type of the resource whose config can be given rules of its own, or "".
+	TakesAnyObject string
 }
 
 // PrintAll returns the files of several packages.

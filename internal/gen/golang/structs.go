@@ -115,6 +115,9 @@ func (f *file) metaArguments() {
 		f.printf("\n// VersionConstraint goes into required_providers in place of %q.\nVersionConstraint *string", f.Origin.Constraint)
 		return
 	}
+	if f.pkg.Construct.TypeName == f.TakesAnyObject {
+		f.printf("\n// OwnRules is set by manifest.Load, so that Validate checks a custom resource against its definition.\n%s", f.impl("OwnRules"))
+	}
 	f.printf("\n// The rest are Terraform's meta-arguments, as in cdktf.TerraformMetaArguments.\n")
 	f.printf("Count any // a number, a number token or a cdktf.TerraformCount")
 	f.printf("DependsOn *[]%s", f.cdktf("ITerraformDependable"))

@@ -20,6 +20,8 @@ type Profile struct {
 	Misleading []string
 	// RuleSet is the import path, a dot and the name of the type that gives the runtime each subject's rules.
 	RuleSet string
+	// TakesAnyObject is the type of the resource whose config can be given rules of its own.
+	TakesAnyObject string
 	// Folder returns a package's folder. Unset, that is the package's name.
 	Folder func(packageName string) string
 }

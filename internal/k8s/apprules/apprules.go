@@ -10,44 +10,30 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-// Options are what the user and the rules on one object have said. Each may be nil.
-type Options struct {
-	// Off reports whether a rule is turned off for a declaration.
-	Off func(d *model.Declaration, rule string) bool
-	// Faulty reports whether a declaration already has an error. Nothing that depends on it is reported.
-	Faulty   func(d *model.Declaration) bool
-	External []External
-}
-
-// Finding is a finding with the declaration that it is about.
+// Finding is a finding with the object that it is about.
 type Finding struct {
 	diag.Finding
-	Declaration *model.Declaration
+	Object *model.Object
 	// Breaks is the link that cannot work as written, or nil.
 	Breaks *model.Link
 }
 
-// Check runs the rules. The findings are in the order of their declarations.
-func Check(declarations []*model.Declaration, options Options) []Finding {
-	return CheckApp(model.New(declarations, options.Faulty), options)
-}
-
-// CheckApp is [Check] for an app that is already built, and so knows what is faulty.
-func CheckApp(app *model.App, options Options) []Finding {
-	r := newRun(app, options)
-	for _, rule := range rules {
-		r.rule = rule
-		rule.check(r)
+// Check runs the rules. The findings are in the order of their objects. Nothing is reported that depends on a faulty one.
+func Check(app *model.App, external []inspect.External) []Finding {
+	r := &run{App: app, external: indexExternal(external)}
+	for _, r.rule = range rules {
+		r.rule.check(r)
 	}
 	if len(r.findings) > 1 {
-		order := make(map[*model.Declaration]int, len(app.Objects))
+		order := make(map[*model.Object]int, len(app.Objects))
 		for i, o := range app.Objects {
-			order[o.Declaration] = i
+			order[o] = i
 		}
-		slices.SortStableFunc(r.findings, func(a, b Finding) int { return cmp.Compare(order[a.Declaration], order[b.Declaration]) })
+		slices.SortStableFunc(r.findings, func(a, b Finding) int { return cmp.Compare(order[a.Object], order[b.Object]) })
 	}
 	return r.findings
 }
@@ -68,10 +54,10 @@ var rules = []*rule{
 	applyOrder, definitionOrder, endlessWait,
 }
 
-func init() {
-	registered := make([]*check.Rule, len(rules))
-	for i, rule := range rules {
-		registered[i] = &check.Rule{Name: rule.name, Summary: rule.summary, Severity: rule.severity}
+// Rules lists the rules.
+func Rules() (listed []*check.Rule) {
+	for _, rule := range rules {
+		listed = append(listed, &check.Rule{Name: rule.name, Summary: rule.summary, Severity: rule.severity})
 	}
-	check.Register("Between objects", registered...)
+	return listed
 }

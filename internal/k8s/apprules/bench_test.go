@@ -85,11 +85,11 @@ func BenchmarkCheck(b *testing.B) {
 					more, _ := testapp.Read(b, "app", strings.ReplaceAll(text, "NAME", fmt.Sprint("store-", i)))
 					declarations = append(declarations, more...)
 				}
-				findings := Check(declarations, Options{})
+				findings := Check(model.New(declarations), nil)
 				require.Equal(b, app.findings, len(findings) > 0, lines(findings[:min(3, len(findings))]))
 				b.ReportAllocs()
 				for b.Loop() {
-					Check(declarations, Options{})
+					Check(model.New(declarations), nil)
 				}
 				b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(declarations)), "µs/object")
 			})

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
@@ -21,19 +22,14 @@ var update = flag.Bool("update", false, "rewrite the findings that are pinned in
 
 func checkYAML(t testing.TB, text string) []Finding {
 	all, facts := testapp.Read(t, "app", text)
-	options := Options{
-		Off:    func(d *model.Declaration, rule string) bool { return slices.Contains(facts[d].Off, rule) },
-		Faulty: func(d *model.Declaration) bool { return facts[d].Faulty },
-	}
+	var external []inspect.External
 	declarations := slices.DeleteFunc(all, func(d *model.Declaration) bool {
-		if facts[d].External {
-			kind, name, _ := strings.Cut(d.Subject, " ")
-			namespace, _ := d.Body["metadata"].(map[string]any)["namespace"].(string)
-			options.External = append(options.External, External{kind, namespace, name})
+		if o := model.NewObject(d); facts[d].External {
+			external = append(external, inspect.External{Kind: o.Kind.Name, Namespace: string(o.Namespace), Name: string(o.Name)})
 		}
 		return facts[d].External
 	})
-	return Check(declarations, options)
+	return Check(model.New(declarations), external)
 }
 
 func lines(findings []Finding) string {
@@ -84,13 +80,15 @@ func TestCases(t *testing.T) {
 
 func TestFindingsNameTheirDeclaration(t *testing.T) {
 	declarations, _ := testapp.Read(t, "app", "{kind: Secret, metadata: {name: a}}\n---\n{kind: Secret, metadata: {name: a}}")
-	findings := Check(declarations, Options{})
+	findings := Check(model.New(declarations), nil)
 	require.Len(t, findings, 1)
-	assert.Same(t, declarations[1], findings[0].Declaration)
+	assert.Same(t, declarations[1], findings[0].Object.Declaration)
 }
 
 func TestParseExternal(t *testing.T) {
-	for text, want := range map[string]External{"Secret/shop/db": {"Secret", "shop", "db"}, "storageclass/fast": {"storageclass", "", "fast"}} {
+	for text, want := range map[string]inspect.External{
+		"Secret/shop/db": {Kind: "Secret", Namespace: "shop", Name: "db"}, "storageclass/fast": {Kind: "storageclass", Name: "fast"},
+	} {
 		got, err := ParseExternal(text)
 		require.NoError(t, err)
 		assert.Equal(t, want, got)

@@ -32,7 +32,7 @@ func collection(body object) string {
 
 func bodyOf(t *testing.T, yaml string) object {
 	declarations, _ := testapp.Read(t, "app", yaml)
-	return declarations[0].Body
+	return declarations[0].Body.Data().(map[string]any)
 }
 
 func TestAgainstTheAPIServer(t *testing.T) {
@@ -117,9 +117,9 @@ func TestAgainstTheAPIServer(t *testing.T) {
 				pod := bodyOf(t, fmt.Sprintf("{kind: Pod, metadata: {name: web, namespace: limits-%d}, spec: %s}", i, randomPodSpec(random)))
 				var declarations []*model.Declaration
 				for _, body := range append(slices.Clip(objects), pod) {
-					declarations = append(declarations, &model.Declaration{Body: body})
+					declarations = append(declarations, testapp.Declare(body))
 				}
-				findings := Check(declarations, Options{})
+				findings := Check(model.New(declarations), nil)
 				passes := !slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == diag.Error })
 				status, answer := cluster.Post(t, collection(pod)+"?dryRun=All", pod)
 				require.Equal(t, status == http.StatusCreated, passes, "%v\n%v\n%s\n%s", objects, pod, answer, lines(findings))

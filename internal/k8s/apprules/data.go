@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
@@ -26,7 +27,7 @@ var missingKey = &rule{
 				if key.Text() == "" || link.Optional() != model.No {
 					continue
 				}
-				if link.Verb == model.Reads && source.Kind == model.ConfigMap && source.Get("binaryData").Key(key.Text()).IsSet() {
+				if link.Verb == model.Reads && source.Kind == model.ConfigMap && source.Get("binaryData").Key(key.Text()).IsKnown() {
 					r.at(key).see(source.Get("binaryData").Key(key.Text())).breaks(link).refuse(
 						fmt.Sprintf("is binary data in %s, which a variable cannot read, so the container cannot start", source), "Mount it as a file, or make it text.")
 				}
@@ -56,7 +57,7 @@ var missingSubPath = &rule{
 				if link.Target == nil || !link.Sure || len(link.Keys()) > 0 || link.Optional() != model.No {
 					continue
 				}
-				if volume := link.WholeVolume(); volume.IsSet() {
+				if volume := link.WholeVolume(); volume.IsKnown() {
 					if sources == nil {
 						sources = map[string]*model.Link{}
 					}
@@ -118,8 +119,10 @@ func (r *run) lacks(source *model.Object, key string) bool {
 	}
 	// Generators are told by an annotation which keys to add.
 	annotated := false
-	source.Get("metadata.annotations").Strings(func(keys []string, text string) {
-		annotated = annotated || len(keys) > 0 && strings.Contains(keys[0], "generat") && strings.Contains(text, key)
+	source.Get("metadata.annotations").Walk(func(n *tree.Node) {
+		annotation, _ := n.Key()
+		text, _ := n.Text()
+		annotated = annotated || n.IsKnown() && strings.Contains(annotation, "generat") && strings.Contains(text, key)
 	})
 	scope := source.Scope(source.Kind)
 	return !annotated && !source.Ignores("data") && !r.isExternal(scope, source.Name) && !r.isMadeElsewhere(scope, source.Name)
@@ -164,7 +167,7 @@ var claimVolume = &rule{
 					r.at(here).see(there).breaks(link).warn(fmt.Sprintf("%s %s, so the claim is never bound", how, link.Target), "Make the two agree.")
 				}
 				// A claim without a class gets the cluster's default, which may be the volume's.
-				if class := wanted.Get("storageClassName"); class.IsSet() && offered.Get("storageClassName").Is(class.Text()) == model.No {
+				if class := wanted.Get("storageClassName"); class.IsKnown() && offered.Get("storageClassName").Is(class.Text()) == model.No {
 					differs(class, offered.Get("storageClassName"), "is not the class of")
 				}
 				size, capacity := amountOf(wanted.Get("resources.requests.storage")), amountOf(offered.Get("capacity.storage"))
@@ -172,7 +175,7 @@ var claimVolume = &rule{
 					differs(size.at, capacity.at, "is more than the capacity of")
 				}
 				for mode := range wanted.Get("accessModes").Items() {
-					if mode.IsSet() && offered.Get("accessModes").Contains(mode.Text()) == model.No {
+					if mode.IsKnown() && offered.Get("accessModes").Contains(mode.Text()) == model.No {
 						differs(mode, offered.Get("accessModes"), "is not an access mode of")
 					}
 				}

@@ -5,36 +5,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
-
-// External is an object that something other than the app makes, or fills in. The case of Kind
-// does not matter. An empty Namespace stands for any, or none.
-type External struct{ Kind, Namespace, Name string }
 
 // asExternal ends a remedy.
 const asExternal = " in policy.External or --external."
 
 // ParseExternal reads KIND/NAME or KIND/NAMESPACE/NAME.
-func ParseExternal(text string) (External, error) {
+func ParseExternal(text string) (inspect.External, error) {
 	switch parts := strings.Split(text, "/"); {
 	case slices.Contains(parts, ""):
 	case len(parts) == 2:
-		return External{Kind: parts[0], Name: parts[1]}, nil
+		return inspect.External{Kind: parts[0], Name: parts[1]}, nil
 	case len(parts) == 3:
-		return External{parts[0], parts[1], parts[2]}, nil
+		return inspect.External{Kind: parts[0], Namespace: parts[1], Name: parts[2]}, nil
 	}
-	return External{}, fmt.Errorf("%q is not KIND/NAME or KIND/NAMESPACE/NAME, as in Secret/shop/db-password", text)
+	return inspect.External{}, fmt.Errorf("%q is not KIND/NAME or KIND/NAMESPACE/NAME, as in Secret/shop/db-password", text)
 }
 
 // indexExternal has each object under its name and under none, and each workload also as one of Workloads.
-func indexExternal(objects []External) map[External]bool {
-	index := map[External]bool{}
+func indexExternal(objects []inspect.External) map[inspect.External]bool {
+	index := map[inspect.External]bool{}
 	for _, e := range objects {
 		kind := strings.ToLower(e.Kind)
-		index[External{kind, e.Namespace, e.Name}], index[External{kind, e.Namespace, ""}] = true, true
+		index[inspect.External{Kind: kind, Namespace: e.Namespace, Name: e.Name}], index[inspect.External{Kind: kind, Namespace: e.Namespace, Name: ""}] = true, true
 		if model.MakesPods(kind) {
-			index[External{model.Workloads.Name, e.Namespace, ""}] = true
+			index[inspect.External{Kind: model.Workloads.Name, Namespace: e.Namespace}] = true
 		}
 	}
 	return index
@@ -46,7 +44,7 @@ func (r *run) isExternal(scope model.Scope, name model.Name) bool {
 		return false
 	}
 	kind := strings.ToLower(scope.Kind.Name)
-	return r.external[External{kind, string(scope.Namespace), string(name)}] || r.external[External{kind, "", string(name)}]
+	return r.external[inspect.External{Kind: kind, Namespace: string(scope.Namespace), Name: string(name)}] || r.external[inspect.External{Kind: kind, Namespace: "", Name: string(name)}]
 }
 
 // isMadeElsewhere reports whether a custom resource or a Job seems to make or fill a Secret or a
@@ -74,8 +72,8 @@ func (r *run) namesMadeIn(scope model.Scope) map[string]bool {
 		if isTopic(o.Kind.Name) {
 			names[string(o.Name)] = true
 		}
-		o.Root().Key("spec").Strings(func(keys []string, text string) {
-			if slices.ContainsFunc(keys, isTopic) {
+		o.Get("spec").Walk(func(n *tree.Node) {
+			if text, isText := n.Text(); isText && slices.ContainsFunc(n.Path().Names(), isTopic) {
 				names[text] = true
 			}
 		})
@@ -114,14 +112,15 @@ func isDigit(c rune) bool { return '0' <= c && c <= '9' }
 
 // eachWord visits the words of a container's command, arguments and plain variables.
 func eachWord(container model.Value, inWord func(rune) bool, visit func(string)) {
-	words := func(_ []string, text string) {
+	words := func(n *tree.Node) {
+		text, _ := n.Text()
 		for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return !inWord(c) }) {
 			visit(word)
 		}
 	}
-	container.Get("command").Strings(words)
-	container.Get("args").Strings(words)
+	container.Get("command").Walk(words)
+	container.Get("args").Walk(words)
 	for variable := range container.Get("env").Items() {
-		variable.Get("value").Strings(words)
+		variable.Get("value").Walk(words)
 	}
 }

@@ -137,7 +137,7 @@ func claimsOf(o *model.Object) (specs []model.Value) {
 	}
 	if o.MakesPods() {
 		for volume := range o.Pod("spec.volumes").Items() {
-			if spec := volume.Get("ephemeral.volumeClaimTemplate.spec"); spec.IsSet() {
+			if spec := volume.Get("ephemeral.volumeClaimTemplate.spec"); spec.IsKnown() {
 				specs = append(specs, spec)
 			}
 		}

@@ -28,7 +28,7 @@ var missingObject = &rule{
 				continue
 			}
 			report := r.at(link.At).breaks(link)
-			message := fmt.Sprintf("names %s, which the app does not declare", model.Describe(link.Scope.Kind, link.Scope.Namespace, link.Name))
+			message := fmt.Sprintf("names %s, which the app does not declare", model.Key{Kind: link.Scope.Kind, Namespace: link.Scope.Namespace, Name: link.Name})
 			switch {
 			case meant == nil:
 				report.suggest(suggestion).warn(message, correctName+orExternal)

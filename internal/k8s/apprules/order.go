@@ -20,7 +20,7 @@ var applyOrder = &rule{
 				continue
 			}
 			otherwise := needsFirst(link)
-			if otherwise == "" || from.Follows(target.Declaration) || slices.Contains(builtIn[target.Kind], string(target.Name)) {
+			if otherwise == "" || from.Follows(target.Resource) || slices.Contains(builtIn[target.Kind], string(target.Name)) {
 				continue
 			}
 			report := r.at(link.At).see(nameField(target))
@@ -55,7 +55,7 @@ func needsFirst(link *model.Link) string {
 }
 
 func precedes(first, second *model.Object) bool {
-	return second.Follows != nil && second.Follows(first.Declaration)
+	return second.Follows != nil && second.Follows(first.Resource)
 }
 
 var endlessWait = &rule{

@@ -113,7 +113,7 @@ func (s *standard) host() {
 		}
 		if s.minor >= 34 {
 			for _, handler := range append(probesOf(container), container.Get("lifecycle.postStart"), container.Get("lifecycle.preStop")) {
-				if handler.IsSet() {
+				if handler.IsKnown() {
 					s.allow(handler.Get("httpGet.host"), remove, "")
 					s.allow(handler.Get("tcpSocket.host"), remove, "")
 				}
@@ -128,7 +128,7 @@ func (s *standard) volumes() {
 	for volume := range s.spec.Get("volumes").Items() {
 		sources, _ := volume.Keys()
 		for _, source := range sources {
-			if (source == "hostPath" || s.restricted && source != "name" && !slices.Contains(restrictedVolumes, source)) && volume.Key(source).IsSet() {
+			if (source == "hostPath" || s.restricted && source != "name" && !slices.Contains(restrictedVolumes, source)) && volume.Key(source).IsKnown() {
 				s.refuse(volume.Key(source), "Use a claim or an empty directory.")
 			}
 		}
@@ -170,7 +170,7 @@ func (s *standard) profiles() {
 	contexts := s.contexts()
 	for i, context := range contexts {
 		s.allow(context.Get("appArmorProfile.type"), confine, "", "RuntimeDefault", "Localhost")
-		if options := context.Get("seLinuxOptions"); options.IsSet() {
+		if options := context.Get("seLinuxOptions"); options.IsKnown() {
 			s.allow(options.Get("type"), remove, seLinuxTypes...)
 			s.allow(options.Get("user"), remove, "")
 			s.allow(options.Get("role"), remove, "")
@@ -215,7 +215,7 @@ var safeSysctls = map[string]int{
 func (s *standard) sysctls() {
 	for sysctl := range s.spec.Get("securityContext.sysctls").Items() {
 		name := sysctl.Get("name")
-		if since, safe := safeSysctls[name.Text()]; name.IsSet() && (!safe || s.minor < since) {
+		if since, safe := safeSysctls[name.Text()]; name.IsKnown() && (!safe || s.minor < since) {
 			s.refuse(name, remove)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/pod-security-admission/policy"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
 type object = map[string]any
@@ -127,7 +128,7 @@ func TestPodSecurityAgreesWithKubernetes(t *testing.T) {
 		verdict := policy.AggregateCheckResults(evaluator.EvaluatePod(wanted.Enforce, &typed.ObjectMeta, &typed.Spec))
 
 		namespace := object{"apiVersion": "v1", "kind": "Namespace", "metadata": object{"name": "shop", "labels": convert[any](t, labels)}}
-		findings := Check([]*model.Declaration{{Body: namespace}, {Body: pod}}, Options{})
+		findings := Check(model.New([]*model.Declaration{testapp.Declare(namespace), testapp.Declare(pod)}), nil)
 		require.Equal(t, verdict.Allowed, len(findings) == 0, "%v\n%v\n%s\n%s", labels, pod, verdict.ForbiddenDetail(), lines(findings))
 		if verdict.Allowed {
 			admitted++

@@ -4,17 +4,17 @@ import (
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // A run is one check of an app.
 type run struct {
 	*model.App
-	options  Options
 	rule     *rule
 	findings []Finding
 
-	external  map[External]bool
+	external  map[inspect.External]bool
 	spellings memo[spellingKey, spellings]
 	made      memo[model.Scope, map[string]bool]
 	selected  memo[selectors, map[*model.Object]*model.Object]
@@ -22,10 +22,6 @@ type run struct {
 	limits    memo[model.Scope, *limits]
 	unserved  memo[model.Scope, map[port]*model.Object]
 	ports     memo[*model.Selection, *podPorts]
-}
-
-func newRun(app *model.App, options Options) *run {
-	return &run{App: app, options: options, external: indexExternal(options.External)}
 }
 
 // A memo keeps what many objects ask for, so that time stays linear.
@@ -95,14 +91,10 @@ func isIdle(o *model.Object) bool {
 
 func (p report) add(severity diag.Severity, message, remedy string) {
 	r, o := p.run, p.value.Object()
-	if !o.Settled || r.options.Off != nil && r.options.Off(o.Declaration, r.rule.name) {
+	if !o.Settled {
 		return
 	}
-	finding := diag.Finding{
-		Severity: severity, Rule: r.rule.name, Subject: o.Subject, Value: p.value.Source(),
-		Message: message, Suggestion: p.suggestion, Remedy: remedy,
-	}
-	finding.Path, finding.Position = p.value.Locate()
+	finding := p.value.Place(diag.Finding{Severity: severity, Rule: r.rule.name, Subject: o.Subject, Message: message, Suggestion: p.suggestion, Remedy: remedy})
 	for _, other := range p.others {
 		if !other.Object().Settled {
 			return
@@ -111,7 +103,7 @@ func (p report) add(severity diag.Severity, message, remedy string) {
 			finding.Related = append(finding.Related, at)
 		}
 	}
-	r.findings = append(r.findings, Finding{finding, o.Declaration, p.link})
+	r.findings = append(r.findings, Finding{finding, o, p.link})
 }
 
 func nameField(o *model.Object) model.Value { return o.Get("metadata.name") }

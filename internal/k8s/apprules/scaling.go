@@ -46,10 +46,10 @@ var autoscalerFixedReplicas = &rule{
 		reported := map[*model.Object]bool{}
 		for _, link := range r.scalings() {
 			target := link.Target
-			if !slices.Contains(scalable, target.Kind) || reported[target] || target.Ignores("spec.replicas") {
+			if !slices.Contains(scalable, target.Kind) || reported[target] || target.Ignores("spec", "replicas") {
 				continue
 			}
-			if replicas := target.Get("spec.replicas"); replicas.IsSet() {
+			if replicas := target.Get("spec.replicas"); replicas.IsKnown() {
 				reported[target] = true
 				r.at(replicas).see(link.At).refuse(
 					fmt.Sprintf("is set beside %s, so each apply undoes its scaling", link.From), "Leave it out, and set the autoscaler's minimum.")
@@ -79,11 +79,11 @@ var autoscalerRequests = &rule{
 			for metric := range autoscaler.Get("spec.metrics").Items() {
 				measures = true
 				source, containers := metric.Get("resource"), link.Target.RunningContainers()
-				if metric.Get("containerResource").IsSet() {
+				if metric.Get("containerResource").IsKnown() {
 					source = metric.Get("containerResource")
 					containers = r.measured(link, source.Get("container"), containers)
 				}
-				if source.Get("target.type").Is("Utilization") == model.Yes && source.Get("name").IsSet() {
+				if source.Get("target.type").Is("Utilization") == model.Yes && source.Get("name").IsKnown() {
 					r.needRequest(link, source.Get("name"), source.Get("name").Text(), containers)
 				}
 			}
@@ -99,7 +99,7 @@ func (r *run) measured(link *model.Link, name model.Value, containers []model.Va
 	var names []string
 	for _, container := range containers {
 		switch match := container.Get("name").Is(name.Text()); {
-		case match == model.Maybe || !name.IsSet():
+		case match == model.Maybe || !name.IsKnown():
 			return nil
 		case match == model.Yes:
 			return []model.Value{container}
@@ -198,7 +198,7 @@ func (r *run) leastReplicas(workloads []*model.Object) replicas {
 			break
 		}
 		at := workload.Get("spec.replicas")
-		known := !workload.Ignores("spec.replicas")
+		known := !workload.Ignores("spec", "replicas")
 		for _, user := range workload.Users {
 			if user.Verb == model.Scales {
 				at, known = user.From.Get("spec.minReplicas"), user.From.Settled

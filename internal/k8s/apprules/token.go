@@ -2,7 +2,6 @@ package apprules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
@@ -27,7 +26,7 @@ var accountToken = &rule{
 					fmt.Sprintf("is the provider's default, which mounts a token even where %s turns that off", account), remedy)
 			case account == nil && link != nil && link.Name.Known() && link.Name != "default" && !r.MayHideIn(link.Scope):
 				report.add(diag.Error, fmt.Sprintf("is the provider's default, which mounts a token even if %s, which the app does not declare, turns that off",
-					model.Describe(model.ServiceAccount, o.Namespace, link.Name)), remedy)
+					model.Key{Kind: model.ServiceAccount, Namespace: o.Namespace, Name: link.Name}), remedy)
 			}
 		}
 	},
@@ -43,16 +42,10 @@ func accountOf(app *model.App, o *model.Object) (*model.Object, *model.Link) {
 }
 
 // DeniedTokens returns the workloads that leave their token to an account which turns it off.
-func DeniedTokens(declarations []*model.Declaration) (denied []*model.Declaration) {
-	// Most apps have no such pair, and are spared the model.
-	if !slices.ContainsFunc(declarations, func(d *model.Declaration) bool { return d.LeavesTokenToAccount }) ||
-		!slices.ContainsFunc(declarations, func(d *model.Declaration) bool { return d.Body[automount] == false }) {
-		return nil
-	}
-	app := model.New(declarations, nil)
+func DeniedTokens(app *model.App) (denied []*model.Object) {
 	for _, o := range app.All(model.Workloads) {
 		if account, _ := accountOf(app, o); o.LeavesTokenToAccount && account != nil && account.Get(automount).Is("false") == model.Yes {
-			denied = append(denied, o.Declaration)
+			denied = append(denied, o)
 		}
 	}
 	return denied

@@ -37,6 +37,6 @@ func TestEveryDataSourceIsAKnownType(t *testing.T) {
 func TestTheTableOfFieldsAgreesWithTheConfigs(t *testing.T) {
 	assert.Len(t, fields.Resources, len(catalog.Resources))
 	for name, entry := range catalog.Resources {
-		assert.Equal(t, outline(schema.Of(entry.Config)), outline(fields.ResourceOf(name).Root().Plan), name)
+		assert.Equal(t, outline(schema.Of(entry.Config)), outline(fields.ResourceOf(name).Root().Config), name)
 	}
 }

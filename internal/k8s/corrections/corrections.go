@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/schema"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
@@ -68,7 +68,7 @@ var table = []row{
 }
 
 // Apply corrects the tree of a config or a block.
-func Apply(config *tree.Node, known snapshot.Context) *tree.Correction {
+func Apply(config *tree.Node, known inspect.Context) *tree.Correction {
 	e := &editor{known: known}
 	e.visit(config)
 	return &e.Correction
@@ -76,8 +76,7 @@ func Apply(config *tree.Node, known snapshot.Context) *tree.Correction {
 
 // Loaded gives the arguments of a resource that comes from YAML the values that keep its meaning, and returns them.
 func Loaded(resourceType string, arguments map[string]any) map[string]any {
-	config := tree.FromJSON(arguments, fields.ResourceOf(resourceType).Root().Plan)
-	defer config.Release()
+	config := tree.FromJSON(arguments, fields.ResourceOf(resourceType).Root().Config)
 	e := &editor{loading: true}
 	e.visit(config)
 	e.WriteToJSON(config, arguments) // Nothing is ignored, since a loaded object has these values from its start.
@@ -91,7 +90,7 @@ func (e *editor) visit(n *node) {
 			e.visit(child)
 		}
 	}
-	if plan := n.Plan(); plan != nil {
+	if plan := n.Schema(); plan != nil {
 		for _, row := range rowsOf(plan) {
 			if row.atLoad || !e.loading {
 				row.correct(n, e)
@@ -120,7 +119,7 @@ func rowsOf(plan *schema.Struct) []row {
 // An editor's own Set and Remove are for edits that leave a deployed object as it is.
 type editor struct {
 	tree.Correction
-	known   snapshot.Context
+	known   inspect.Context
 	loading bool
 }
 
@@ -131,10 +130,10 @@ func (e *editor) mend(block *node, name string, value any) {
 	if at == block { // This version of the provider lacks the field.
 		return
 	}
-	switch fields.UpdateOf(block.Root().Plan().Subject, terraformPath(at, false)).Set {
+	switch fields.UpdateOf(block.Root().Schema().Subject, strings.Join(at.Path().Names(), ".")).Set {
 	case fields.Replaces, fields.Refused, fields.Ignored:
 		if at.IsAtFixedPlace() && !at.InDynamicBlock() {
-			e.Ignored = append(e.Ignored, terraformPath(at, true))
+			e.Ignored = append(e.Ignored, ignorePath(at.Path()))
 		}
 	default:
 	}
@@ -159,22 +158,16 @@ func (e *editor) nullTo(block *node, name string, value any) {
 
 func inline(value any) string { return tree.BuildDynamic(value).Inline() }
 
-// terraformPath spells the way to a field as the table of updates does or, with indexes, as ignore_changes does.
-func terraformPath(n *node, indexes bool) string {
-	parent, field := n.Parent(), n.Field()
-	switch {
-	case parent == nil:
-		return ""
-	case field == nil && indexes:
-		return fmt.Sprintf("%s[%d]", terraformPath(parent, true), slices.Index(parent.Items(), n))
-	case field == nil:
-		return terraformPath(parent, false)
+// ignorePath spells a path as ignore_changes does, to which one block is a list.
+func ignorePath(path tree.Path) string {
+	var steps tree.Path
+	for _, step := range path {
+		steps = append(steps, step)
+		if field, isField := step.(*schema.Field); isField && field.Type.Kind == schema.Object {
+			steps = append(steps, 0)
+		}
 	}
-	path := strings.TrimPrefix(terraformPath(parent, indexes)+"."+field.Name, ".")
-	if indexes && field.Type.Kind == schema.Object {
-		path += "[0]"
-	}
-	return path
+	return steps.String()
 }
 
 // fill writes the value that the table of fields has for one that is left out.
@@ -183,7 +176,7 @@ func fill(name string) correction {
 }
 
 func fillOf(block *node, name string) any {
-	return tree.Normalize(fields.BlockOf(block.Plan().Subject).Field(name).Fill)
+	return tree.Normalize(fields.BlockOf(block.Schema().Subject).Field(name).Fill)
 }
 
 // blocksIn returns the known blocks of some lists, with the content of each dynamic one. all is false if there may be others.
@@ -221,7 +214,7 @@ func isEmpty(n *node) bool {
 	if n.IsList() || n.IsMap() {
 		return len(n.Items()) == 0
 	}
-	return n.IsAbsent() || n.Plan() != nil && !slices.ContainsFunc(n.Items(), func(value *node) bool {
-		return !isEmpty(value) || value.Plan() != nil
+	return n.IsAbsent() || n.Schema() != nil && !slices.ContainsFunc(n.Items(), func(value *node) bool {
+		return !isEmpty(value) || value.Schema() != nil
 	})
 }

@@ -1,7 +1,6 @@
 package corrections
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -52,9 +51,6 @@ func maskSecret(config *node, e *editor) {
 	}
 }
 
-// isInteger matches how a number that a float64 would round is written.
-var isInteger = regexp.MustCompile(`^\$\{-?\d+\}$`)
-
 // maskObject hides the attribute object, in which the provider repeats the manifest without its marks.
 // Only Terraform knows which expressions are sensitive. So the attribute gets a null that is
 // computed from all of them, and is therefore sensitive exactly if one of them is.
@@ -69,7 +65,7 @@ func maskObject(config *node, e *editor) {
 	}
 	var sources []string
 	for _, template := range templates {
-		if isInteger.MatchString(template) || e.known.IsLiteral != nil && e.known.IsLiteral(template) {
+		if _, isNumber := tree.WideInteger(template); isNumber || e.known.IsLiteral != nil && e.known.IsLiteral(template) {
 			continue
 		}
 		if source := inline(template); !slices.Contains(sources, source) {

@@ -60,11 +60,11 @@ type NoToken struct{}
 
 // LeavesTokenToAccount reports whether a typed config has a pod that does not say whether it gets a token.
 func LeavesTokenToAccount(config *tree.Node) bool {
-	for n := config.Get("spec").Content(); n.Plan() != nil; {
+	for n := config.Get("spec").Content(); n.Schema() != nil; {
 		switch {
-		case n.Plan().Subject == podSpec:
+		case n.Schema().Subject == podSpec:
 			return n.Get(automount).IsAbsent()
-		case n.Plan().Field("job_template") != nil:
+		case n.Schema().Field("job_template") != nil:
 			n = n.Get("job_template").Content().Get("spec").Content()
 		default:
 			n = n.Get("template").Content().Get("spec").Content()

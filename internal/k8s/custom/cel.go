@@ -11,7 +11,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // unevaluated matches the library's messages about a rule that gave an error, not false.
@@ -46,7 +46,7 @@ func closed(value any) any {
 		return nil
 	}
 	if isOpen(value) {
-		return model.Unknown{}
+		return tree.Unknown{}
 	}
 	return value
 }

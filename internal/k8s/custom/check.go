@@ -13,8 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // Check returns what the provider and the API server would say to the creation of an object. It does not change the object.
@@ -22,11 +23,11 @@ func (v *Version) Check(object map[string]any) []Finding {
 	var found findings
 	c, err := v.compile()
 	if err != nil {
-		found.add(definitionRule, nil, "has a schema that cannot be compiled: "+err.Error(), "")
+		found.add(plugin.CustomDefinition, nil, "has a schema that cannot be compiled: "+err.Error(), "")
 		return found
 	}
 	if v.Deprecation != "" {
-		found.add(deprecatedRule, document.Path{"apiVersion"}, "is deprecated: "+oneLine(v.Deprecation), "")
+		found.add(plugin.CustomDeprecated, document.Path{"apiVersion"}, "is deprecated: "+oneLine(v.Deprecation), "")
 	}
 	found.checkSendable(c.root, object, nil, false)
 	object = found.admit(c, object)
@@ -39,8 +40,8 @@ func (v *Version) Check(object map[string]any) []Finding {
 	before := len(found)
 	found.checkValues(c.root, object, nil)
 	// As on the server, rules do not see an object that lacks what they may take for granted.
-	if !slices.ContainsFunc(found[before:], func(f Finding) bool { return f.Message == wrongType || valueAt(object, f.At...) == nil }) {
-		found = append(found, c.evaluate(celRule, object, nil)...)
+	if !slices.ContainsFunc(found[before:], func(f Finding) bool { return f.isMistyped || valueAt(object, f.At...) == nil }) {
+		found = append(found, c.evaluate(plugin.CustomCEL, object, nil)...)
 	}
 	return found.sorted()
 }
@@ -57,8 +58,8 @@ func (v *Version) CheckUpdate(before, after map[string]any) []Finding {
 		delete(before, "status")
 		delete(after, "status")
 	}
-	anyway := c.evaluate(updateRule, after, nil)
-	return slices.DeleteFunc(c.evaluate(updateRule, after, before), func(f Finding) bool {
+	anyway := c.evaluate(plugin.CustomUpdate, after, nil)
+	return slices.DeleteFunc(c.evaluate(plugin.CustomUpdate, after, before), func(f Finding) bool {
 		return slices.ContainsFunc(anyway, func(other Finding) bool { return other.Path == f.Path && other.Message == f.Message })
 	}).sorted()
 }
@@ -70,9 +71,9 @@ func (f *findings) admit(c *compiled, written map[string]any) map[string]any {
 		at := resolve(written, pruned)
 		parent, key := at[:len(at)-1], at[len(at)-1]
 		switch n := c.root.at(parent...); {
-		case key == model.UnknownKey:
+		case key == tree.UnknownKey:
 			if entries, ok := valueAt(object, parent...).(map[string]any); ok {
-				entries[model.UnknownKey] = model.Unknown{}
+				entries[tree.UnknownKey] = tree.Unknown{}
 			}
 		case n == nil:
 			f.addStray(at, nil)
@@ -91,9 +92,9 @@ func (f *findings) checkListKeys(c *compiled, object map[string]any) {
 			continue
 		}
 		if list := c.root.at(at[:len(at)-1]...); list != nil && len(list.XListMapKeys) > 0 {
-			f.add(valueRule, at, "has the same "+strings.Join(list.XListMapKeys, " and ")+" as an earlier item", "Give each its own, or remove one.")
+			f.add(plugin.CustomValue, at, "has the same "+strings.Join(list.XListMapKeys, " and ")+" as an earlier item", "Give each its own, or remove one.")
 		} else {
-			f.add(valueRule, at, "repeats an earlier item", "Remove it.")
+			f.add(plugin.CustomValue, at, "repeats an earlier item", "Remove it.")
 		}
 	}
 }
@@ -105,12 +106,12 @@ func (f *findings) checkReplicas(v *Version, object map[string]any) {
 	at := resolve(object, v.Subresources.Scale.SpecReplicasPath)
 	if value := valueAt(object, at...); value != nil && !isUnknown(value) {
 		if replicas, whole := value.(int64); !whole || replicas < 0 || replicas > math.MaxInt32 {
-			f.add(valueRule, at, "is not a number of replicas", "Give a whole number from 0 to 2147483647.")
+			f.add(plugin.CustomValue, at, "is not a number of replicas", "Give a whole number from 0 to 2147483647.")
 		}
 	}
 }
 
 func (f *findings) addStray(at document.Path, declared []string) {
 	key, _ := at[len(at)-1].(string)
-	f.add(fieldRule, at, "is not a field here", "Check its spelling and its level, and the definition's version.").Suggestion = diag.Nearest(key, declared)
+	f.add(plugin.CustomField, at, "is not a field here", "Check its spelling and its level, and the definition's version.").Suggestion = diag.Nearest(key, declared)
 }

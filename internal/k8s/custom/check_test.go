@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/custom"
 )
 
@@ -64,7 +64,7 @@ func TestCheck(t *testing.T) {
 		} else if assert.Len(t, found, 1, "%s: %s", spec, lines(found)) {
 			assert.Contains(t, lines(found), want, spec)
 			assert.NotContains(t, lines(found), "SECRET", spec)
-			assert.Equal(t, check.Lookup(found[0].Rule).Name == "custom-conversion", found[0].Severity == diag.Warning, spec)
+			assert.Equal(t, inspect.Rules()[found[0].Rule].Name == "custom-conversion", found[0].Severity == diag.Warning, spec)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // asSent returns a copy of a value as the provider sends it: without nulls, with whole numbers as
@@ -30,7 +31,7 @@ func (f *findings) asSent(n *node, value any, at document.Path) any {
 		return items
 	case float64:
 		if _, whole := narrowed(value).(int64); !whole && n != nil && n.XIntOrString {
-			f.add(conversionRule, at, "is neither a whole number nor text, so kubectl would refuse it; Terraform converts it", "Put it in quotes.")
+			f.add(plugin.CustomConversion, at, "is neither a whole number nor text, so kubectl would refuse it; Terraform converts it", "Put it in quotes.")
 			return strconv.FormatFloat(value, 'g', 10, 64)
 		}
 		return narrowed(value)
@@ -61,7 +62,7 @@ func (f *findings) fromText(n *node, text string, at document.Path) any {
 	if converted == nil {
 		return text
 	}
-	f.add(conversionRule, at, "is text in place of "+typeNames[n.Type]+", so kubectl would refuse it; Terraform converts it", "Remove the quotes.")
+	f.add(plugin.CustomConversion, at, "is text in place of "+typeNames[n.Type]+", so kubectl would refuse it; Terraform converts it", "Remove the quotes.")
 	return converted
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // Definition is a CustomResourceDefinition, with the API server's defaults.
@@ -60,7 +61,7 @@ func Definitions(objects []*object.Object) (definitions []*Definition, faults []
 
 func decode(manifest map[string]any) (_ *Definition, found findings) {
 	if manifest["apiVersion"] != apiextensionsv1.SchemeGroupVersion.String() {
-		found.add(definitionRule, document.Path{"apiVersion"}, "is not apiextensions.k8s.io/v1, the only version that clusters have served since Kubernetes 1.22",
+		found.add(plugin.CustomDefinition, document.Path{"apiVersion"}, "is not apiextensions.k8s.io/v1, the only version that clusters have served since Kubernetes 1.22",
 			"Use a newer release of the definition.")
 		return nil, found
 	}
@@ -73,11 +74,11 @@ func decode(manifest map[string]any) (_ *Definition, found findings) {
 		strays, err = strictjson.UnmarshalStrict(text, &d.CustomResourceDefinition, strictjson.DisallowUnknownFields)
 	}
 	if err != nil {
-		found.add(definitionRule, nil, "has a value of the wrong type: "+strings.TrimPrefix(err.Error(), "json: "), "")
+		found.add(plugin.CustomDefinition, nil, "has a value of the wrong type: "+strings.TrimPrefix(err.Error(), "json: "), "")
 	}
 	for _, stray := range strays {
 		if named, ok := errors.AsType[strictjson.FieldError](stray); ok {
-			found.add(definitionRule, resolve(manifest, named.FieldPath()), "is not a field of a definition or its schema", "Check its spelling and its level.")
+			found.add(plugin.CustomDefinition, resolve(manifest, named.FieldPath()), "is not a field of a definition or its schema", "Check its spelling and its level.")
 		}
 	}
 	if found != nil {
@@ -95,7 +96,7 @@ func decode(manifest map[string]any) (_ *Definition, found findings) {
 func (d *Definition) validate(manifest map[string]any) (found findings) {
 	var internal apiextensions.CustomResourceDefinition
 	if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(d.DeepCopy(), &internal, nil); err != nil {
-		found.add(definitionRule, nil, "cannot be read: "+err.Error(), "")
+		found.add(plugin.CustomDefinition, nil, "cannot be read: "+err.Error(), "")
 		return found
 	}
 	internal.Namespace = "" // The server clears it.
@@ -103,7 +104,7 @@ func (d *Definition) validate(manifest map[string]any) (found findings) {
 		if strings.HasPrefix(err.Field, "status.") || err.Field == "spec.version" { // These repeat a fault in spec.versions.
 			continue
 		}
-		finding := found.add(definitionRule, resolve(manifest, hoisted.Replace(err.Field)), describe(err), "")
+		finding := found.add(plugin.CustomDefinition, resolve(manifest, hoisted.Replace(err.Field)), describe(err), "")
 		if isStructuralFault(err) {
 			finding.Remedy = "The schema must be structural: each field has a type, and anyOf, allOf, oneOf and not only restrict values."
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/custom"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // parse reads YAML in which "?" is an unknown value, "?..." any number of items, and the key "?" any further keys.
@@ -28,7 +28,7 @@ func withUnknowns(value any) any {
 		}
 		if _, open := value["?"]; open {
 			delete(value, "?")
-			value[model.UnknownKey] = model.Unknown{}
+			value[tree.UnknownKey] = tree.Unknown{}
 		}
 	case []any:
 		for i, item := range value {
@@ -36,7 +36,7 @@ func withUnknowns(value any) any {
 		}
 	case string:
 		if value == "?" || value == "?..." {
-			return model.Unknown{Spread: value != "?"}
+			return tree.Unknown{Spread: value != "?"}
 		}
 	}
 	return value

@@ -10,20 +10,21 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // DefinitionCheck is the rule for the config of a kubernetes_manifest that holds a definition.
-var DefinitionCheck = &check.Rule{Mandatory: true, Check: func(config *tree.Node, to *check.Reporter) {
-	_, found := readKnown(Plain(config.Get("manifest")))
+var DefinitionCheck = &check.Rule{Check: func(config *tree.Node, to *check.Reporter) {
+	_, found := readKnown(config.Get("manifest").Data())
 	report(found, config.Get("manifest"), to)
 }}
 
 // ObjectCheck returns the rule for the config of a kubernetes_manifest that holds a custom
 // resource. It asks for the definition only when it runs, and finds nothing if that is nil.
 func ObjectCheck(definition func() *Definition) *check.Rule {
-	return &check.Rule{Mandatory: true, Check: func(config *tree.Node, to *check.Reporter) {
+	return &check.Rule{Check: func(config *tree.Node, to *check.Reporter) {
 		manifest := config.Get("manifest")
-		if object, known := Plain(manifest).(map[string]any); known {
+		if object, known := manifest.Data().(map[string]any); known {
 			report(definition().Check(object), manifest, to)
 		}
 	}}
@@ -54,7 +55,7 @@ func (d *Definition) Check(object map[string]any) []Finding {
 		remedy = "It serves none."
 	}
 	var found findings
-	found.add(versionRule, document.Path{"apiVersion"}, "is not a version that "+d.Name+" serves", remedy)
+	found.add(plugin.CustomVersion, document.Path{"apiVersion"}, "is not a version that "+d.Name+" serves", remedy)
 	return found
 }
 

@@ -8,8 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 var metadataFields = []string{"annotations", "finalizers", "generateName", "labels", "name", "namespace", "ownerReferences"}
@@ -21,7 +22,7 @@ func (f *findings) checkMetadata(c *compiled, object map[string]any, namespaced 
 	var errs field.ErrorList
 	switch {
 	case err != nil:
-		f.add(metadataRule, document.Path{"metadata"}, "has a value of the wrong type", "Names, labels and annotations are text.")
+		f.add(plugin.CustomMetadata, document.Path{"metadata"}, "has a value of the wrong type", "Names, labels and annotations are text.")
 	case found:
 		errs = validation.ValidateObjectMeta(meta, namespaced, validation.NameIsDNSSubdomain, field.NewPath("metadata"))
 	}
@@ -45,7 +46,7 @@ func (f *findings) addMetadataError(object map[string]any, err *field.Error) {
 	if entries, isMap := valueAt(object, at...).(map[string]any); isMap { // The library names only the map.
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			if bad, isText := err.BadValue.(string); isText && bad != "" && (key == bad || entries[key] == bad) {
-				f.add(metadataRule, at.With(key), describe(err), "")
+				f.add(plugin.CustomMetadata, at.With(key), describe(err), "")
 				return
 			}
 		}
@@ -54,11 +55,11 @@ func (f *findings) addMetadataError(object map[string]any, err *field.Error) {
 	case holds(valueAt(object, at...), isUnknown):
 	case slices.Contains(at, "ownerReferences") && holds(valueAt(object, at[:slices.Index(at, "ownerReferences")+1]...), isUnknown):
 	case err.Field == "metadata.namespace" && err.Type == field.ErrorTypeRequired:
-		f.add(metadataRule, at, "is required, since the kind is namespaced", `Set it, as to "default".`)
+		f.add(plugin.CustomMetadata, at, "is required, since the kind is namespaced", `Set it, as to "default".`)
 	case err.Field == "metadata.namespace" && err.Type == field.ErrorTypeForbidden:
-		f.add(metadataRule, at, "cannot be set, since the kind is cluster-wide", "Remove it.")
+		f.add(plugin.CustomMetadata, at, "cannot be set, since the kind is cluster-wide", "Remove it.")
 	default:
-		f.add(metadataRule, at, describe(err), "")
+		f.add(plugin.CustomMetadata, at, describe(err), "")
 	}
 }
 
@@ -69,7 +70,7 @@ func withoutUnknowns(value any) any {
 		maps.DeleteFunc(entries, func(_ string, entry any) bool { return isUnknown(entry) })
 		return entries
 	}
-	if _, unknown := value.(model.Unknown); unknown {
+	if _, unknown := value.(tree.Unknown); unknown {
 		return nil
 	}
 	return value

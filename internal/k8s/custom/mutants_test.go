@@ -16,8 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/custom"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
@@ -54,7 +54,7 @@ func TestMutantsAgainstTheAPIServer(t *testing.T) {
 			tally["taken by the server, "+verdict]++
 			assert.Contains(t, []string{passed, unsendable}, verdict, "%s\n%s", text, lines(found))
 			if verdict == passed {
-				pick(m, placesIn(mutant, nil)).set(model.Unknown{})
+				pick(m, placesIn(mutant, nil)).set(tree.Unknown{})
 				assert.Empty(t, lines(kind.check(mutant)), "%v", mutant)
 			}
 		} else if tally["refused by the server, "+verdict]++; verdict == passed {

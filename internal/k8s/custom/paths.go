@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // resolve turns a path as the library writes it into steps. That form does not quote keys, so
@@ -53,12 +53,12 @@ func nextStep(value any, written string) (step any, rest string) {
 func valueAt(value any, path ...any) any {
 	for _, step := range path {
 		switch held := value.(type) {
-		case model.Unknown:
+		case tree.Unknown:
 			return held
 		case map[string]any:
 			key, _ := step.(string)
 			if value = held[key]; value == nil {
-				value = held[model.UnknownKey]
+				value = held[tree.UnknownKey]
 			}
 		case []any:
 			index, isIndex := step.(int)
@@ -95,17 +95,17 @@ func members(value any) []any {
 }
 
 func isUnknown(value any) bool {
-	_, unknown := value.(model.Unknown)
+	_, unknown := value.(tree.Unknown)
 	return unknown
 }
 
 // isOpen reports whether a map may have more keys, or a list more or fewer items, than it shows.
 func isOpen(value any) bool {
 	if entries, isMap := value.(map[string]any); isMap {
-		return entries[model.UnknownKey] != nil
+		return entries[tree.UnknownKey] != nil
 	}
 	return slices.ContainsFunc(members(value), func(item any) bool {
-		unknown, _ := item.(model.Unknown)
+		unknown, _ := item.(tree.Unknown)
 		return unknown.Spread
 	})
 }

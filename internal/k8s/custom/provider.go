@@ -9,15 +9,17 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // The provider turns a schema into a Terraform type, which cannot hold all that the schema allows.
 // An object with fields has just those, a map's entries have one type, and the rest is dynamic.
 
-// failsApply starts each message about a fault that ComputedFields may cure.
-const failsApply = "fails the apply"
+func (f *findings) addEcho(at document.Path, cause, remedy string) {
+	f.add(plugin.CustomProvider, at, "fails the apply, since "+cause, remedy).isEcho = true
+}
 
 // isDynamic reports whether the provider takes a value's type from the value. The node may be nil.
 func (n *node) isDynamic() bool {
@@ -37,14 +39,14 @@ func (f *findings) checkSendable(n *node, value any, at document.Path, inMap boo
 		}
 	case string:
 		if number, err := strconv.Atoi(value); err == nil && n != nil && n.XIntOrString && strconv.Itoa(number) != value {
-			f.add(providerRule, at, failsApply+", since the provider sends it as a number", "Write it without a plus sign or leading zeros.")
+			f.addEcho(at, "the provider sends it as a number", "Write it without a plus sign or leading zeros.")
 		}
 	case int64:
 		f.checkSendableNumber(n, float64(value), at, true)
 	case float64:
 		f.checkSendableNumber(n, value, at, false)
 	case nil:
-		f.add(providerRule, at, failsApply+", since the provider sends no null", "Remove it.")
+		f.addEcho(at, "the provider sends no null", "Remove it.")
 	}
 }
 
@@ -52,27 +54,27 @@ func (f *findings) checkSendableNumber(n *node, number float64, at document.Path
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 10, 64), 64)
 	switch {
 	case n != nil && n.XIntOrString && rounded != number:
-		f.add(providerRule, at, "would be garbled, since the provider rounds it to ten digits", "Put it in quotes.")
+		f.add(plugin.CustomProvider, at, "would be garbled, since the provider rounds it to ten digits", "Put it in quotes.")
 	case !fits && math.Abs(number) >= 1<<63 && (n.isDynamic() || n.Type == "number"):
-		f.add(providerRule, at, failsApply+", since the provider sends no whole number beyond 64 bits", "Use a smaller one.")
+		f.addEcho(at, "the provider sends no whole number beyond 64 bits", "Use a smaller one.")
 	}
 }
 
 func (f *findings) checkSendableEntries(n *node, entries map[string]any, at document.Path, inMap bool) {
 	if inMap && len(entries) == 0 {
-		f.add(providerRule, at, "would be lost, since the provider drops an empty object in a map's entry", "Set one of its fields, or remove it.")
+		f.add(plugin.CustomProvider, at, "would be lost, since the provider drops an empty object in a map's entry", "Set one of its fields, or remove it.")
 	}
 	if n.isMap() && !holds(entries, isUnknown) && !haveOneType(n.element, entries) {
-		f.add(providerRule, at, "fails the plan, since the provider needs the free-form parts of all its entries to have one shape",
+		f.add(plugin.CustomProvider, at, "fails the plan, since the provider needs the free-form parts of all its entries to have one shape",
 			"Give each entry the same fields and lengths, or apply the object with kubectl.")
 	}
 	for key, entry := range entries {
 		switch typeMeta := key == "apiVersion" || key == "kind" || key == "metadata"; {
-		case key == model.UnknownKey || typeMeta && len(at) == 0:
+		case key == tree.UnknownKey || typeMeta && len(at) == 0:
 		case n.isDynamic() || n.isMap() || n.fields[key] != nil && entry != nil:
 			f.checkSendable(n.at(key), entry, append(at, key), inMap || n.isMap())
 		case n.fields[key] == nil && (n.XPreserveUnknownFields || n.AdditionalProperties != nil || n.XEmbeddedResource && typeMeta):
-			f.add(providerRule, at.With(key), "fails the plan, since beside a schema's declared fields the provider takes no others",
+			f.add(plugin.CustomProvider, at.With(key), "fails the plan, since beside a schema's declared fields the provider takes no others",
 				"Declare it in the definition, or apply the object with kubectl.").Suggestion = diag.Nearest(key, slices.Sorted(maps.Keys(n.fields)))
 		}
 	}
@@ -85,7 +87,7 @@ func (f *findings) checkEmbeddedMetadata(resource map[string]any, at document.Pa
 	metadata, _ := resource["metadata"].(map[string]any)
 	for key, entry := range metadata {
 		if slices.Contains([]string{"", "[]", "map[]"}, fmt.Sprint(entry)) {
-			f.add(providerRule, at.With("metadata", key), failsApply+", since the API server leaves it out of its answer", "Remove it, which means the same.")
+			f.addEcho(at.With("metadata", key), "the API server leaves it out of its answer", "Remove it, which means the same.")
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // checkValues holds a value and all in it to the OpenAPI part of their schemas.
@@ -22,14 +23,14 @@ func (f *findings) checkValues(n *node, value any, at document.Path) {
 	before := len(*f)
 	for _, err := range n.own.Validate(value).Errors {
 		if failure, ok := errors.AsType[*openapierrors.Validation](err); !ok {
-			f.add(valueRule, at, "is out of range for its format, "+n.openAPI.Format, "")
+			f.add(plugin.CustomValue, at, "is out of range for its format, "+n.openAPI.Format, "")
 		} else if isCertain(failure, value) {
 			f.addFailure(n, failure, value, at)
 		}
 	}
 	if len(*f) == before && n.alternatives != nil && !dependsOnUnknown(alternativesOf(n.openAPI), value) {
 		if errs := n.alternatives.Validate(value).Errors; len(errs) > 0 {
-			f.add(valueRule, at, "does not fit the alternatives that its schema gives", adviseOnAlternatives(n.openAPI, errs))
+			f.add(plugin.CustomValue, at, "does not fit the alternatives that its schema gives", adviseOnAlternatives(n.openAPI, errs))
 		}
 	}
 	switch value := value.(type) {
@@ -85,7 +86,7 @@ func (f *findings) addFailure(n *node, failure *openapierrors.Validation, value 
 	text, isText := value.(string)
 	switch code := failure.Code(); {
 	case code == openapierrors.RequiredFailCode:
-		f.add(valueRule, at.With(strings.TrimPrefix(failure.Name, ".")), "is required", "Set it.")
+		f.add(plugin.CustomValue, at.With(strings.TrimPrefix(failure.Name, ".")), "is required", "Set it.")
 	case code == openapierrors.EnumFailCode:
 		var allowed, texts []string
 		for _, choice := range failure.Values {
@@ -95,15 +96,15 @@ func (f *findings) addFailure(n *node, failure *openapierrors.Validation, value 
 			}
 			allowed = append(allowed, string(encoded))
 		}
-		f.add(valueRule, at, "is not an allowed value", "Use one of "+strings.Join(allowed, ", ")+".").Suggestion = diag.Nearest(text, texts)
+		f.add(plugin.CustomValue, at, "is not an allowed value", "Use one of "+strings.Join(allowed, ", ")+".").Suggestion = diag.Nearest(text, texts)
 	case code != openapierrors.InvalidTypeCode:
-		f.add(valueRule, at, demand(failure), "")
+		f.add(plugin.CustomValue, at, demand(failure), "")
 	case isText && n.openAPI.Type.Contains("string"):
-		f.add(valueRule, at, "is not in the format "+n.openAPI.Format, "")
+		f.add(plugin.CustomValue, at, "is not in the format "+n.openAPI.Format, "")
 	case n.XIntOrString:
-		f.add(valueRule, at, wrongType, "Give a whole number or text.")
+		f.add(plugin.CustomValue, at, wrongType, "Give a whole number or text.").isMistyped = true
 	default:
-		f.add(valueRule, at, wrongType, "Give "+typeNames[n.Type]+".")
+		f.add(plugin.CustomValue, at, wrongType, "Give "+typeNames[n.Type]+".").isMistyped = true
 	}
 }
 

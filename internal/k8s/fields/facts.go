@@ -10,14 +10,18 @@ import (
 // Facts returns a field's enum and default, given its block's subject and its
 // Terraform name. It serves data sources and other versions of the provider too.
 func Facts(subject, field string) profile.Facts {
+	return profile.Facts{Default: defaults[Kind(subject)][field], Enum: EnumOf(subject, field).Values}
+}
+
+// EnumOf returns the closed set of such a field, which has no values if there is none.
+func EnumOf(subject, field string) Enum {
 	kind := Kind(subject)
-	facts := profile.Facts{Default: defaults[kind][field]}
-	for _, enum := range Enums {
+	for _, enum := range slices.Backward(Enums) {
 		if has(enum.Kinds, kind) && has(enum.Fields, field) {
-			facts.Enum = enum.Values
+			return enum
 		}
 	}
-	return facts
+	return Enum{}
 }
 
 // has reports whether a name is among some that spaces separate.

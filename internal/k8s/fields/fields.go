@@ -19,8 +19,10 @@ import (
 // Block is a Terraform block together with the API struct that it stands for. Either may be missing.
 // Blocks are shared, and must not be changed.
 type Block struct {
-	// Plan has the block's subject and Terraform fields, without Go types. It is nil where the provider lacks the struct.
-	Plan *schema.Struct
+	// Config has the block's subject and Terraform fields, without Go types. It is nil where the provider lacks the struct.
+	Config *schema.Struct
+	// Body has the struct's fields in the API's spelling. Its subject is the APIType, and its marker this block.
+	Body *schema.Type
 	// APIType names the struct as [TypeName] does. It is empty for a block such as timeouts.
 	APIType string
 	// Fields holds Terraform's fields by name, then the API fields that the provider lacks.
@@ -59,6 +61,8 @@ type Field struct {
 	Computed bool
 	// API is zero for what only Terraform has.
 	API APIField
+	// Body is the field in its block's Body, or nil.
+	Body *schema.Field
 	// Inline marks a level that only Terraform has: in the API, the fields of Child are this block's own.
 	Inline bool
 	// Child describes an object, or each object of a list.
@@ -125,3 +129,11 @@ const (
 var shapeNames = [...]string{"opaque", "object", "string", "bool", "int32", "int64", "int-or-string", "quantity", "octal", "bytes"}
 
 func (s Shape) String() string { return shapeNames[s] }
+
+// Bits returns the size of an integer shape.
+func (s Shape) Bits() int {
+	if s == Int64 {
+		return 64
+	}
+	return 32
+}

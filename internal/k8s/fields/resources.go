@@ -1,8 +1,8 @@
 package fields
 
 import (
-	"slices"
 	"strings"
+	"sync"
 )
 
 // ManifestType is the resource that takes any object.
@@ -38,20 +38,22 @@ func (r *Resource) Root() *Block { return BlockOf(r.Type) }
 func (r *Resource) Namespaced() bool { return !ClusterWide(Group(r.APIVersion), r.Kind) }
 
 // ResourceOf returns the resource of a Terraform type, or nil.
-func ResourceOf(terraformType string) *Resource {
-	return findResource(func(r *Resource) bool { return r.Type == terraformType })
-}
+func ResourceOf(terraformType string) *Resource { return byType()[terraformType] }
+
+var byType = sync.OnceValue(func() map[string]*Resource {
+	index := make(map[string]*Resource, len(Resources))
+	for _, resource := range Resources {
+		index[resource.Type] = resource
+	}
+	return index
+})
 
 // ResourceFor returns the resource for the objects of a kind, or nil. Of two it prefers the one with a version.
 func ResourceFor(apiVersion, kind string) *Resource {
-	return findResource(func(r *Resource) bool {
-		return r.Kind == kind && r.APIVersion == apiVersion && kind != "" && r.Effect != Patches
-	})
-}
-
-func findResource(matches func(*Resource) bool) *Resource {
-	if at := slices.IndexFunc(Resources, matches); at >= 0 {
-		return Resources[at]
+	for _, r := range Resources {
+		if r.Kind == kind && r.APIVersion == apiVersion && kind != "" && r.Effect != Patches {
+			return r
+		}
 	}
 	return nil
 }

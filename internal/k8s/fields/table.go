@@ -39,15 +39,23 @@ func BlockOf(subject string) *Block {
 	return block
 }
 
-// first returns the first block whose id has a prefix, or nil.
+// first returns the first block whose id has a prefix, or nil. It prefers one that the API has.
 func first(prefix string) *Block {
 	at := search(prefix)
+	for next := at + 1; next < len(table) && strings.HasPrefix(table[next].id, prefix) && !hasAPIType(table[at].id); next++ {
+		at = next
+	}
 	if at == len(table) || !strings.HasPrefix(table[at].id, prefix) {
 		return nil
 	}
 	loading.Lock()
 	defer loading.Unlock()
 	return load(site{id: table[at].id})
+}
+
+func hasAPIType(id string) bool {
+	pair, _, _ := strings.Cut(id, "#")
+	return !strings.HasSuffix(pair, "/")
 }
 
 func search(id string) int {
@@ -62,13 +70,13 @@ func load(at site) *Block {
 	pair, _, _ := strings.Cut(at.id, "#")
 	subject, apiType, _ := strings.Cut(pair, "/")
 	block := &Block{APIType: apiType, byName: map[string]*Field{}, byAPI: map[string]*Field{}}
-	var planned []*schema.Field
+	var arguments []*schema.Field
 	for row := range strings.Lines(strings.TrimSpace(table[search(at.id)].rows)) {
 		field := parseField(strings.Fields(row), subject, at.place)
 		block.Fields = append(block.Fields, field)
 		block.NeverBlank = block.NeverBlank || field.Computed || field.Default != nil
 		if field.Terraform != nil {
-			block.byName[field.Terraform.Name], planned = field, append(planned, field.Terraform)
+			block.byName[field.Terraform.Name], arguments = field, append(arguments, field.Terraform)
 		}
 		if field.API.Name != "" {
 			block.byAPI[field.API.Name], field.Exception = field, ExceptionOf(apiType, field.API.Name)
@@ -80,8 +88,9 @@ func load(at site) *Block {
 		}
 	}
 	if subject != "" {
-		block.Plan = schema.Declare(subject, planned)
+		block.Config = schema.Declare(subject, arguments)
 	}
+	block.declareBody()
 	loaded[at] = block
 	return block
 }
@@ -135,7 +144,7 @@ func parseType(text string, child *Block) *schema.Type {
 		return &schema.Type{Kind: schema.Map, Elem: parseType(element, child)}
 	}
 	if text == "object" {
-		return &schema.Type{Kind: schema.Object, Struct: child.Plan}
+		return &schema.Type{Kind: schema.Object, Struct: child.Config}
 	}
 	return leafTypes[text]
 }

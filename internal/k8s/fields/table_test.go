@@ -35,7 +35,7 @@ func TestHandWrittenTablesNameRealFields(t *testing.T) {
 		walk(resource.Root(), func(block *Block, field *Field) {
 			known[block.APIType+" "+field.API.Name] = field
 			if field.Terraform != nil {
-				known[Kind(block.Plan.Subject)+"."+field.Terraform.Name] = field
+				known[Kind(block.Config.Subject)+"."+field.Terraform.Name] = field
 				assert.Equal(t, field.Facts.Default == "", field.Default == nil, "the default %s", field.Facts.Default)
 			}
 		})
@@ -82,7 +82,7 @@ func TestEveryArgumentIsReached(t *testing.T) {
 			if block.APIType == "" || field.Terraform == nil || field.Inline {
 				return
 			}
-			name, leaf := block.Plan.Subject+"."+field.Terraform.Name, field.Terraform.Type
+			name, leaf := block.Config.Subject+"."+field.Terraform.Name, field.Terraform.Type
 			if field.API.Name == "" {
 				assert.True(t, terraformOnly.MatchString(name), name)
 				return

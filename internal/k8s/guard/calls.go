@@ -24,7 +24,8 @@ var (
 		Summary: "No guard is lifted for an object that is still declared, or for a whole stack. `tf.FailOnWarnings` leaves this one a warning."}
 )
 
-func init() { check.Register("Guards", addressRule, shapeRule, nearMissRule, liftedRule) }
+// Rules lists the rules about guards.
+var Rules = []*check.Rule{addressRule, shapeRule, nearMissRule, liftedRule}
 
 // Verb is the function of package kube that a program has called.
 type Verb string
@@ -80,20 +81,20 @@ func (s *stack) judge(verb Verb, text string) (finding diag.Finding, found bool)
 	_, isGuarded := s.holders[given.resource]
 	switch nearType := nearestType(typeOf(given.resource)); {
 	case !ok:
-		finding = addressRule.Finding("", "is not the address of a resource in this stack", "Copy it from the guard's message. It has the form TYPE.NAME.")
+		finding = addressRule.Finding("is not the address of a resource in this stack", "Copy it from the guard's message. It has the form TYPE.NAME.")
 		finding.Suggestion = s.addressNamed(text, guarded)
 	case body == nil && nearType != "":
-		finding = addressRule.Finding("", "has a type that the provider lacks", "Copy the address from the guard's message.")
+		finding = addressRule.Finding("has a type that the provider lacks", "Copy the address from the guard's message.")
 		finding.Suggestion = nearType + strings.TrimPrefix(text, typeOf(given.resource))
 	case verb == Forget && given.key != "":
-		finding = addressRule.Finding("", "is one instance, and Terraform forgets only whole resources", "Move it to an address of its own with a moved block, and forget that.")
+		finding = addressRule.Finding("is one instance, and Terraform forgets only whole resources", "Move it to an address of its own with a moved block, and forget that.")
 	case verb == Forget && body != nil:
-		finding = addressRule.Finding("", "is still declared", "Take the object out of the program, or remove this call.")
+		finding = addressRule.Finding("is still declared", "Take the object out of the program, or remove this call.")
 	case body == nil && diag.Nearest(given.resource, guarded) != "":
-		finding = nearMissRule.Finding("", "is not declared in this stack", "If it is the address of an object that has left the program, all is well.")
+		finding = nearMissRule.Finding("is not declared in this stack", "If it is the address of an object that has left the program, all is well.")
 		finding.Suggestion = diag.Nearest(given.resource, guarded)
 	case isGuarded:
-		finding = liftedRule.Finding("", "may lose its data for as long as this call stays", "Remove the call once every environment has deployed it.")
+		finding = liftedRule.Finding("may lose its data for as long as this call stays", "Remove the call once every environment has deployed it.")
 	default:
 		return finding, false
 	}
@@ -139,7 +140,7 @@ func readEnvironment(stacks []*stack) {
 	}
 	for _, s := range named(AcceptVariable, stacks) {
 		s.accepting = true
-		finding := liftedRule.Finding(AcceptVariable, "lets this stack be deployed to any cluster", "Unset it after one deploy.")
+		finding := liftedRule.About(AcceptVariable, "lets this stack be deployed to any cluster", "Unset it after one deploy.")
 		finding.Subject = s.path
 		s.findings = append(s.findings, finding)
 	}
@@ -159,7 +160,7 @@ func named(variable string, stacks []*stack) (found []*stack) {
 		if found = append(found, matching...); len(matching) > 0 {
 			continue
 		}
-		finding := addressRule.Finding(variable, "does not name a stack", "Use "+strings.Join(ids, " or ")+", with commas between several.")
+		finding := addressRule.About(variable, "does not name a stack", "Use "+strings.Join(ids, " or ")+", with commas between several.")
 		finding.Subject, finding.Value, finding.Suggestion = stacks[0].path, strconv.Quote(name), diag.Nearest(name, ids)
 		stacks[0].findings = append(stacks[0].findings, finding)
 	}

@@ -62,7 +62,7 @@ func landmarks(objects []*model.Object) []*model.Object {
 		switch {
 		case o.Repeated, o.Kind == model.Job, o.Kind == model.Pod, o.Kind.Name == "CertificateSigningRequest": // These may end by themselves.
 		case isManifest(o):
-			if _, known := o.Key(); known && o.Kind != model.Secret {
+			if o.Known() && o.Kind != model.Secret {
 				manifests = append(manifests, o)
 			}
 		case o.Kind == model.Namespace:

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
@@ -91,7 +91,7 @@ func (s *stack) protect(resource string) {
 	if blocks, isList := lifecycle.([]any); isList {
 		lifecycle, path = synthesized.Element(blocks, "0"), []any{"lifecycle", 0, "prevent_destroy"}
 	}
-	s.guards.Edits = append(s.guards.Edits, snapshot.Edit{Address: resource, Path: path, Value: true, Written: synthesized.Dig(lifecycle, "prevent_destroy")})
+	s.guards.Edits = append(s.guards.Edits, inspect.Edit{Address: resource, Path: path, Value: true, Written: synthesized.Dig(lifecycle, "prevent_destroy")})
 }
 
 // instances returns a watch's for_each. It repeats the holder's own count or for_each, which unlike

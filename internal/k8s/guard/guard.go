@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
@@ -17,7 +17,7 @@ import (
 )
 
 // Outline has all that this package reads of a resource.
-var Outline = snapshot.Outline{
+var Outline = inspect.Outline{
 	Keep: []string{
 		"count", "for_each", "provider", "dynamic", "lifecycle",
 		"metadata.name", "metadata.generate_name", "metadata.namespace", "metadata.annotations",
@@ -47,17 +47,17 @@ type stack struct {
 	// holders has each resource that is guarded for its data. The object is nil for one of another provider.
 	holders map[string]*model.Object
 
-	guards   snapshot.Guards
+	guards   inspect.Guards
 	findings []diag.Finding
 }
 
 // For returns the guards of each stack by its path, and what is wrong with the calls about them. A finding's Subject is a stack's path.
-func For(outlined []*snapshot.Outlined, settings []snapshot.Setting) (guards map[string]snapshot.Guards, findings []diag.Finding) {
+func For(outlined []*inspect.Outlined, settings inspect.Settings) (guards map[string]inspect.Guards, findings []diag.Finding) {
 	stacks, fault := read(outlined, settings)
 	if fault != nil {
 		return nil, []diag.Finding{*fault}
 	}
-	guards = map[string]snapshot.Guards{}
+	guards = map[string]inspect.Guards{}
 	readEnvironment(stacks)
 	findHolders(stacks)
 	for _, s := range stacks {
@@ -65,19 +65,19 @@ func For(outlined []*snapshot.Outlined, settings []snapshot.Setting) (guards map
 		if s.hasProvider || s.calls != nil {
 			s.guardData()
 			s.guardCluster()
-			lastapply.Add(&s.Stack, slices.DeleteFunc(slices.Clone(settings), func(other snapshot.Setting) bool { return other.Path != s.path }), &s.guards)
+			lastapply.Add(&s.Stack, slices.DeleteFunc(slices.Clone(settings), func(other inspect.Setting) bool { return other.Scope != s.path }), &s.guards)
 		}
 		guards[s.path], findings = s.guards, append(findings, s.findings...)
 	}
 	return guards, findings
 }
 
-func read(outlined []*snapshot.Outlined, settings []snapshot.Setting) ([]*stack, *diag.Finding) {
+func read(outlined []*inspect.Outlined, settings inspect.Settings) ([]*stack, *diag.Finding) {
 	stacks, byID := make([]*stack, len(outlined)), map[string]*stack{}
 	for i, given := range outlined {
 		s := &stack{path: given.Path, hasProvider: slices.Contains(given.Providers, "kubernetes")}
 		if err := json.Unmarshal(given.JSON, s); err != nil {
-			finding := shapeRule.Finding("", "cannot be guarded, since a block has an unusual form: "+err.Error(), "Mend the override that wrote it.")
+			finding := shapeRule.Finding("cannot be guarded, since a block has an unusual form: "+err.Error(), "Mend the override that wrote it.")
 			finding.Subject = s.path
 			return nil, &finding
 		}
@@ -90,17 +90,16 @@ func read(outlined []*snapshot.Outlined, settings []snapshot.Setting) ([]*stack,
 			return others
 		}
 		for _, setting := range settings {
-			if call, ok := setting.Value.(Call); ok && setting.Path == s.path {
+			if call, ok := setting.Value.(Call); ok && setting.Scope == s.path {
 				s.calls = append(s.calls, call)
 			}
 		}
-		s.guards = snapshot.Guards{Resources: map[string]any{}, DataSources: map[string]any{}, Locals: map[string]any{}, Lists: map[string][]any{}}
+		s.guards = inspect.Guards{Resources: map[string]any{}, DataSources: map[string]any{}, Locals: map[string]any{}, Lists: map[string][]any{}}
 		stacks[i], byID[s.ID] = s, s
 	}
 	for _, s := range stacks {
-		var objects sent.Objects
-		s.Declare(&objects)
-		s.objects = model.New(objects.Declared, nil).Objects
+		objects, _ := model.Merge(sent.DeclareAll(s.Resources("")))
+		s.objects = model.New(objects).Objects
 	}
 	return stacks, nil
 }

@@ -62,7 +62,7 @@ func KeptByHelm(policy string) bool { return strings.EqualFold(strings.TrimSpace
 
 func mountsClaim(o *model.Object) bool {
 	return slices.ContainsFunc(o.Links, func(link *model.Link) bool {
-		return link.Scope.Kind == model.Claim && link.Holder.IsSet()
+		return link.Scope.Kind == model.Claim && link.Holder.IsKnown()
 	})
 }
 

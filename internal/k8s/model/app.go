@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"github.com/kubesynth/kubesynth/internal/base/secret"
 	"iter"
 	"slices"
 	"strings"
@@ -22,31 +23,29 @@ type App struct {
 // Object is one Kubernetes object.
 type Object struct {
 	*Declaration
-	// Kind is zero if it is unknown.
-	Kind Kind
-	// Name is empty for an object with a generated name, and Namespace for a cluster-wide one.
-	Namespace, Name Name
+	Key
 	// Settled is set if there is exactly one such object, and it has no error. Rules judge no other.
 	Settled bool
 	// Links lead from the object, and Users to it. Users has no link by selector.
 	Links, Users []*Link
 }
 
-// New returns the app of some declarations. faulty tells which already have an error, and may be nil.
-func New(declarations []*Declaration, faulty func(*Declaration) bool) *App {
+// NewObject returns the object of a declaration, without links.
+func NewObject(d *Declaration) *Object {
+	metadata := d.Body.Lookup("metadata")
+	o := &Object{Declaration: d, Settled: !d.Repeated && !d.Faulty}
+	o.Key = Key{kindOf(d.Body.Lookup("apiVersion"), d.Body.Lookup("kind")), nameOf(metadata.Lookup("namespace")), nameOf(metadata.Lookup("name"))}
+	if o.Kind.clusterWide() {
+		o.Namespace = ""
+	}
+	return o
+}
+
+// New returns the app of some declarations.
+func New(declarations []*Declaration) *App {
 	app := &App{kinds: map[Kind][]*Object{}, groups: map[Scope]*Group{}, grouped: map[Kind]bool{}}
 	for _, d := range declarations {
-		metadata := d.Body["metadata"]
-		o := &Object{
-			Declaration: d,
-			Kind:        kindOf(d.Body["apiVersion"], d.Body["kind"]),
-			Namespace:   nameOf(child(metadata, "namespace")),
-			Name:        nameOf(child(metadata, "name")),
-			Settled:     !d.Repeated && (faulty == nil || !faulty(d)),
-		}
-		if o.Kind.clusterWide() {
-			o.Namespace = ""
-		}
+		o := NewObject(d)
 		app.Objects = append(app.Objects, o)
 		app.kinds[o.Kind] = append(app.kinds[o.Kind], o)
 		if o.MakesPods() {
@@ -78,21 +77,18 @@ func (a *App) Links() iter.Seq[*Link] {
 }
 
 // String names the object for people, as in "Deployment shop/web".
-func (o *Object) String() string {
-	name := cmp.Or(o.Name, nameOf(child(o.Body["metadata"], "generateName")))
-	return Describe(o.Kind, o.Namespace, name)
-}
+func (o *Object) String() string { return o.Shown().String() }
 
-// Describe names an object that need not be declared, as [Object.String] does.
-func Describe(kind Kind, namespace, name Name) string {
-	if namespace == "" {
-		return kind.Name + " " + name.String()
+// Shown returns the key as a message may have it: with the prefix of a generated name, and without a sensitive one.
+func (o *Object) Shown() Key {
+	if o.Get("metadata.name").IsSensitive() && o.Name.Known() || o.Get("metadata.namespace").IsSensitive() && o.Namespace.Known() {
+		return Key{Kind: o.Kind, Name: secret.Hidden}
 	}
-	return kind.Name + " " + namespace.String() + "/" + name.String()
+	return Key{o.Kind, o.Namespace, cmp.Or(o.Name, nameOf(o.Get("metadata.generateName").Node))}
 }
 
 // Root returns the whole body.
-func (o *Object) Root() Value { return Value{object: o, raw: o.Body} }
+func (o *Object) Root() Value { return Value{o.Body, o} }
 
 // Get follows fields from the body, as in "spec.replicas".
 func (o *Object) Get(fields string) Value { return o.Root().Get(fields) }
@@ -127,8 +123,12 @@ func (o *Object) RunningContainers() []Value {
 }
 
 // Ignores reports whether Terraform leaves alone later changes to a field, or to a part of it.
-func (o *Object) Ignores(field string) bool {
-	return slices.ContainsFunc(o.Ignored, func(ignored string) bool {
-		return ignored == "" || strings.HasPrefix(field+".", ignored+".") || strings.HasPrefix(ignored, field+".")
+func (o *Object) Ignores(names ...string) bool {
+	return slices.ContainsFunc(o.Ignored, func(ignored []string) bool {
+		shared := min(len(ignored), len(names))
+		return slices.Equal(ignored[:shared], names[:shared])
 	})
 }
+
+// Identity returns what tells the object from every other.
+func (o *Object) Identity() Identity { return Identity{o.Cluster, o.Key} }

@@ -1,13 +1,5 @@
 package model
 
-import "testing"
-
-// Watch calls visit with each value that is reached during a test, and the fields or the key of the last step.
-func Watch(t *testing.T, visit func(v Value, step string)) {
-	onStep = func(v Value) { visit(v, v.name) }
-	t.Cleanup(func() { onStep = nil })
-}
-
 // Reference is a row of the table.
 type Reference struct {
 	Path, Key string

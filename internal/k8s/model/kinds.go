@@ -3,6 +3,7 @@ package model
 import (
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
@@ -93,9 +94,10 @@ func (k Kind) IsCustom() bool {
 }
 
 // kindOf returns the zero Kind if either part is unknown.
-func kindOf(apiVersion, kind any) Kind {
-	if !nameOf(apiVersion).Known() || text(kind) == "" {
-		return Kind{}
+func kindOf(apiVersion, kind *tree.Node) Kind {
+	version, _ := apiVersion.Text()
+	if name, _ := kind.Text(); name != "" && !apiVersion.IsUnknown() {
+		return Kind{fields.Group(version), name}
 	}
-	return Kind{fields.Group(text(apiVersion)), text(kind)}
+	return Kind{}
 }

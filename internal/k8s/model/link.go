@@ -48,6 +48,8 @@ type Link struct {
 
 	// Selector is nil for a link by name.
 	Selector *Selector
+	// BrokenBy names a rule that has found that the link cannot work as written.
+	BrokenBy string
 }
 
 // Selected returns what a link by selector picks.
@@ -66,7 +68,7 @@ func (l *Link) Keys() (keys []Value) {
 	if l.Scope.Kind != ConfigMap && l.Scope.Kind != Secret {
 		return nil
 	}
-	if l.Verb == Reads && child(l.Holder.raw, "key") != nil {
+	if l.Verb == Reads && !l.Holder.Get("key").IsAbsent() {
 		keys = append(keys, l.Holder.Get("key"))
 	}
 	if l.Verb == Mounts {
@@ -82,8 +84,8 @@ func (l *Link) WholeVolume() Value {
 	if l.Verb != Mounts || l.Scope.Kind != ConfigMap && l.Scope.Kind != Secret {
 		return Value{}
 	}
-	if volume := l.Holder.parent; volume.parent.name == "volumes" {
-		return volume.Get("name")
+	if list, _ := l.Holder.Parent().Parent().Key(); list == "volumes" {
+		return Value{l.Holder.Parent(), l.From}.Get("name")
 	}
 	return Value{}
 }
@@ -127,13 +129,17 @@ func (a *App) link(o *Object) {
 }
 
 func (a *App) walk(b *branch, holder Value) {
-	fields, _ := holder.raw.(map[string]any)
+	if !holder.HasKeys() {
+		return
+	}
 	for _, next := range b.next {
-		raw := fields[next.field]
-		if raw == nil {
+		value := Value{holder.Lookup(next.field), holder.object}
+		if value.IsAbsent() {
 			continue
 		}
-		value := holder.step(raw, next.field, oneKey)
+		if _, known := value.Node.Key(); !known { // It only may be the field.
+			continue
+		}
 		if !next.list {
 			a.visit(next, holder, value)
 			continue
@@ -160,7 +166,7 @@ func (a *App) follow(row *reference, holder, at Value) {
 	if row.kindOf != nil {
 		kind = row.kindOf(holder)
 	}
-	name := nameOf(at.raw)
+	name := nameOf(at.Node)
 	if kind.Name == "" || row.form == byName && name == "" {
 		return
 	}

@@ -12,23 +12,23 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
 
 func TestValuesKnowTheirPathAndWhetherTheyAreKnown(t *testing.T) {
 	body := map[string]any{"spec": map[string]any{
-		"ports": []any{map[string]any{"port": 80.0}}, "unknown": model.Unknown{}, "open": map[string]any{model.UnknownKey: model.Unknown{}, "a": "b"},
+		"ports": []any{map[string]any{"port": 80.0}}, "unknown": tree.Unknown{}, "open": map[string]any{tree.UnknownKey: tree.Unknown{}, "a": "b"},
 	}}
-	spec := model.New([]*model.Declaration{{Body: body}}, nil).Objects[0].Get("spec")
+	spec := model.NewObject(testapp.Declare(body)).Get("spec")
 
 	port := slices.Collect(spec.Get("ports").Items())[0].Get("port")
-	assert.Equal(t, []any{"spec", "ports", 0, "port"}, port.Path())
+	assert.Equal(t, tree.Path{"spec", "ports", 0, "port"}, port.Path())
 	assert.Equal(t, model.Yes, port.Is("80"))
 
 	absent := spec.Get("no.such").Key("a.b/c")
-	written, _ := absent.Locate()
-	assert.Equal(t, `spec.no.such["a.b/c"]`, written)
+	assert.Equal(t, `Manifest["spec"]["no"]["such"]["a.b/c"]`, absent.Where())
 	assert.True(t, absent.IsAbsent())
 
 	assert.Equal(t, model.Maybe, spec.Get("unknown.below").Is(""))
@@ -44,7 +44,7 @@ func TestOneVariableLinksTwoObjectsButNotForSure(t *testing.T) {
 {kind: ServiceAccount, metadata: {name: web, namespace: "${var.namespace}"}}
 ---
 {kind: Pod, metadata: {name: web, namespace: "${var.namespace}"}, spec: {serviceAccountName: web}}`)
-	account := model.New(declarations, nil).Objects[0]
+	account := model.New(declarations).Objects[0]
 	require.Len(t, account.Users, 1)
 	assert.False(t, account.Users[0].Sure)
 }
@@ -81,7 +81,7 @@ func TestSelectorsAgreeWithKubernetes(t *testing.T) {
 				key := letter()
 				set[key] = letter()
 				if written[key] = set[key]; hides && random.IntN(6) == 0 {
-					written[key] = model.Unknown{}
+					written[key] = tree.Unknown{}
 				}
 			}
 			pod := declare(model.Pod, "metadata.labels", written)
@@ -90,7 +90,7 @@ func TestSelectorsAgreeWithKubernetes(t *testing.T) {
 			}
 			declarations = append(declarations, pod)
 		}
-		app := model.New(declarations, nil)
+		app := model.New(declarations)
 		selection := app.Selected(app.Objects[0].Links[0])
 		for _, o := range selection.Objects {
 			got = append(got, o.Subject)

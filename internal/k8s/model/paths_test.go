@@ -1,10 +1,10 @@
 package model_test
 
 import (
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -15,12 +15,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/tools/txtar"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/testbed/testapp"
 )
@@ -66,27 +65,6 @@ func typeAt(t reflect.Type, path []any) reflect.Type {
 	return t
 }
 
-// holdToAPI fails the test for each path that is read and that the object's type lacks. It returns the steps that were taken.
-func holdToAPI(t *testing.T) map[string]bool {
-	taken, failed := map[string]bool{}, map[string]bool{}
-	model.Watch(t, func(v model.Value, step string) {
-		o := v.Object()
-		kind, builtIn := testapp.Kinds()[o.Kind.Name]
-		if o.Body["apiVersion"] == "autoscaling/v1" {
-			kind.Type = reflect.TypeFor[autoscalingv1.HorizontalPodAutoscaler]()
-		} else if o.Kind.Name == "CustomResourceDefinition" {
-			kind.Type = reflect.TypeFor[apiextensionsv1.CustomResourceDefinition]()
-		}
-		if !builtIn || step == "apiVersion" && len(v.Path()) == 1 || typeAt(kind.Type, v.Path()) != nil {
-			taken[step] = true
-		} else if problem := fmt.Sprint(o.Kind.Name, " has no ", v.Path()); !failed[problem] {
-			failed[problem] = true
-			t.Error(problem)
-		}
-	})
-	return taken
-}
-
 // declare returns an object that has a value at a path of the table, and nothing else.
 func declare(kind model.Kind, path string, value any) *model.Declaration {
 	for _, step := range slices.Backward(strings.Split(path, ".")) {
@@ -98,11 +76,10 @@ func declare(kind model.Kind, path string, value any) *model.Declaration {
 	}
 	body := value.(map[string]any)
 	body["apiVersion"], body["kind"] = testapp.Kinds()[kind.Name].Version, kind.Name
-	return &model.Declaration{Body: body}
+	return testapp.Declare(body)
 }
 
 func TestEveryReferenceIsAFieldOfTheAPI(t *testing.T) {
-	holdToAPI(t)
 	for kind, rows := range model.References() {
 		require.Contains(t, testapp.Kinds(), kind.Name)
 		for _, row := range rows {
@@ -117,14 +94,11 @@ func TestEveryReferenceIsAFieldOfTheAPI(t *testing.T) {
 			if row.Key != "" {
 				allowed, value = []reflect.Type{reflect.TypeFor[map[string]string]()}, map[string]any{row.Key: "x"}
 			} else if row.Selects {
-				allowed, value = []reflect.Type{reflect.TypeFor[map[string]string](), reflect.TypeFor[metav1.LabelSelector]()}, model.Unknown{}
+				allowed, value = []reflect.Type{reflect.TypeFor[map[string]string](), reflect.TypeFor[metav1.LabelSelector]()}, tree.Unknown{}
 			}
 			assert.Contains(t, allowed, typeAt(testapp.Kinds()[kind.Name].Type, path), "%s %s", kind.Name, row.Path)
 
-			// This reads the fields beside the name too.
-			declarations := []*model.Declaration{declare(kind, row.Path, value)}
-			assert.Equal(t, kind, model.New(declarations, nil).Objects[0].Kind)
-			apprules.Check(declarations, apprules.Options{})
+			assert.Equal(t, kind, model.New([]*model.Declaration{declare(kind, row.Path, value)}).Objects[0].Kind)
 		}
 	}
 }
@@ -167,22 +141,32 @@ func TestTheTableHasEveryFieldThatLooksLikeAReference(t *testing.T) {
 
 // A misspelt field would read as absent, and its rule would pass in silence.
 func TestEveryPathInARuleIsAFieldOfTheAPI(t *testing.T) {
-	taken := holdToAPI(t)
-	archives, err := filepath.Glob("../apprules/testdata/*.txtar")
-	require.NoError(t, err)
-	for _, path := range archives {
-		archive, err := txtar.ParseFile(path)
-		require.NoError(t, err)
-		for _, file := range archive.Files {
-			if file.Name != "findings" {
-				declarations, _ := testapp.Read(t, file.Name, string(file.Data))
-				apprules.Check(declarations, apprules.Options{})
+	structs := map[reflect.Type]bool{}
+	var add func(reflect.Type)
+	add = func(at reflect.Type) {
+		if at.Kind() == reflect.Slice || at.Kind() == reflect.Map {
+			add(indirect(at.Elem()))
+		} else if at.Kind() == reflect.Struct && !structs[at] {
+			structs[at] = true
+			for _, field := range fieldsOf(at) {
+				add(field)
 			}
 		}
 	}
+	for _, kind := range testapp.Kinds() {
+		add(kind.Type)
+	}
+	add(reflect.TypeFor[autoscalingv1.HorizontalPodAutoscaler]())
+	add(reflect.TypeFor[apiextensionsv1.CustomResourceDefinition]())
+	exists := func(fields string) bool {
+		path, _ := tree.ParsePath(fields)
+		return slices.ContainsFunc(slices.Collect(maps.Keys(structs)), func(at reflect.Type) bool { return typeAt(at, path) != nil })
+	}
+	require.False(t, exists("spec.replica"))
 
 	sources, err := filepath.Glob("../apprules/*.go")
 	require.NoError(t, err)
+	sources = append(sources, "references.go", "link.go", "app.go", "patches.go")
 	files := token.NewFileSet()
 	for _, source := range slices.DeleteFunc(sources, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 		file, err := parser.ParseFile(files, source, nil, 0)
@@ -196,8 +180,7 @@ func TestEveryPathInARuleIsAFieldOfTheAPI(t *testing.T) {
 			literal, isLiteral := call.Args[0].(*ast.BasicLit)
 			if isMethod && isLiteral && (method.Sel.Name == "Get" || method.Sel.Name == "Pod") {
 				fields, _ := strconv.Unquote(literal.Value)
-				assert.True(t, taken[fields] || method.Sel.Name == "Pod" && taken["spec.template."+fields],
-					"%s: no case reads %s", files.Position(call.Pos()), fields)
+				assert.True(t, exists(fields), "%s: no struct of the API has %s", files.Position(call.Pos()), fields)
 			}
 		}
 	}

@@ -220,7 +220,7 @@ func (r reference) loosely() reference {
 
 // in names the field beside the name that gives the namespace.
 func (r reference) in(field string) reference {
-	r.namespace = func(holder Value) Name { return nameOf(holder.Key(field).raw) }
+	r.namespace = func(holder Value) Name { return nameOf(holder.Key(field).Node) }
 	return r
 }
 
@@ -255,7 +255,7 @@ func kindInGroup(holder Value) Kind {
 }
 
 func kindInVersion(holder Value) Kind {
-	return kindOf(holder.Get("apiVersion").raw, holder.Get("kind").raw)
+	return kindOf(holder.Get("apiVersion").Node, holder.Get("kind").Node)
 }
 
 func roleKind(roleRef Value) Kind { return Kind{rbac, roleRef.Get("kind").Text()} }

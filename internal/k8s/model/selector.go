@@ -44,7 +44,7 @@ func (s *Selector) requireLabels(kind Kind, labels Value) {
 	s.Partial = s.Partial || !all
 	for _, key := range keys {
 		value := labels.Key(key)
-		s.require(kind, Requirement{key, "In", []Name{nameOf(value.raw)}, value})
+		s.require(kind, Requirement{key, "In", []Name{nameOf(value.Node)}, value})
 	}
 }
 
@@ -52,7 +52,7 @@ func (s *Selector) requireExpressions(kind Kind, expressions Value) {
 	for expression := range expressions.Items() {
 		r := Requirement{Key: expression.Get("key").Text(), Operator: expression.Get("operator").Text(), At: expression}
 		for value := range expression.Get("values").Items() {
-			r.Values = append(r.Values, nameOf(value.raw))
+			r.Values = append(r.Values, nameOf(value.Node))
 		}
 		if r.Key == "" || r.Operator == "" {
 			s.Partial = true
@@ -72,12 +72,10 @@ type labelSet struct {
 
 func labelsOf(o *Object, kind Kind) *labelSet {
 	labels := o.Labels(kind)
-	entries, _ := labels.raw.(map[string]any)
-	set := &labelSet{o, make(map[string]Name, len(entries)), labels.IsUnknown() || entries[UnknownKey] != nil}
-	for key, value := range entries {
-		if key != UnknownKey && value != nil {
-			set.values[key] = nameOf(value)
-		}
+	keys, all := labels.Keys()
+	set := &labelSet{o, make(map[string]Name, len(keys)), !all}
+	for _, key := range keys {
+		set.values[key] = nameOf(labels.Lookup(key))
 	}
 	if kind == Namespace {
 		set.values["kubernetes.io/metadata.name"] = o.Name

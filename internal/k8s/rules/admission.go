@@ -2,36 +2,28 @@ package rules
 
 import (
 	"encoding/asn1"
+	"encoding/base64"
 	"encoding/pem"
 	"math"
 	"strings"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-const (
-	signingRequest  = "certificate_signing_request.spec"
-	admissionPolicy = "validating_admission_policy.spec"
-	policyRules     = admissionPolicy + ".match_constraints.resource_rules " + admissionPolicy + ".match_constraints.exclude_resource_rules"
-)
-
-var admissionRules = []rule{
+var admissionRules = []*rule{
 	refuse("match-conditions", "Match conditions have qualified names that differ, and expressions. There are at most 64.",
-		inManifest(fields.Webhooks, unique("matchConditions", "name"), maxItems("matchConditions", 64)),
-		on(admissionPolicy, unique("match_conditions", "name"), maxItems("match_conditions", 64)),
-		on("admissionregistration.MatchCondition "+admissionPolicy+".match_conditions", required("name", qualifiedName), required("expression", notBlank))),
+		on("admissionregistration.MutatingWebhook admissionregistration.ValidatingWebhook", unique("matchConditions", "name"), maxItems("matchConditions", 64)),
+		on("admissionregistration.ValidatingAdmissionPolicySpec", unique("matchConditions", "name"), maxItems("matchConditions", 64)),
+		on("admissionregistration.MatchCondition", required("name", qualifiedName), required("expression", notBlank))),
 	refuse("admission-policy", "An admission policy matches some resources, and has validations or audit annotations, each with its expression.",
-		on("validating_admission_policy.metadata", required("name", dnsName), checkField("labels", validLabels)),
-		on(admissionPolicy, required("match_constraints"), atLeastOne("validations audit_annotations"), unique("audit_annotations", "key")),
-		on(admissionPolicy+".match_constraints", required("resource_rules")),
-		on(admissionPolicy+".validations", required("expression", notBlank), optional("message", oneLine)),
-		inManifest(admissionPolicy+".audit_annotations", required("key", labelValue), required("value_expression", notBlank)),
-		inManifest(admissionPolicy+".variables", required("name", celName), required("expression", notBlank)),
-		inManifest(admissionPolicy+".param_kind", required("api_version", paramVersion), required("kind", anyCase(dnsLabel)))),
+		on("admissionregistration.ValidatingAdmissionPolicySpec", required("matchConstraints"), atLeastOne("validations auditAnnotations"), unique("auditAnnotations", "key")),
+		on("admissionregistration.MatchResources", required("resourceRules")),
+		on("admissionregistration.Validation", required("expression", notBlank), optional("message", oneLine)),
+		on("admissionregistration.AuditAnnotation", required("key", labelValue), required("valueExpression", notBlank)),
+		on("admissionregistration.Variable", required("name", celName), required("expression", notBlank)),
+		on("admissionregistration.ParamKind", required("apiVersion", paramVersion), required("kind", anyCase(dnsLabel)))),
 	refuse("signing-request", "A signing request holds a request in PEM, has a signer and known usages, and lasts at least 600 seconds.",
-		on(signingRequest, required("request", pemRequest).unless(isBetaRequest), required("signer_name", signerName).unless(isBetaRequest),
-			required("usages").unless(isBetaRequest), oneOf("usages", keyUsages...)),
-		inManifest(signingRequest, checkField("usages", noRepeats), inRange("expiration_seconds", numbers(600, math.MaxInt32)))),
+		on("certificates.CertificateSigningRequestSpec", required("request", pemRequest), required("signerName", signerName), required("usages")).where(isCurrentRequest),
+		on("certificates.CertificateSigningRequestSpec", oneOf("usages", keyUsages...)),
+		on("certificates.CertificateSigningRequestSpec", checkField("usages", noRepeats), inRange("expirationSeconds", numbers(600, math.MaxInt32)))),
 }
 
 var (
@@ -48,7 +40,8 @@ var (
 		return fullName.accepts(domain) && dnsName.accepts(path)
 	}, "is not a signer's name", `Use a domain and a name, such as "example.com/signer".`}
 	pemRequest = format{func(text string) bool {
-		block, _ := pem.Decode([]byte(text))
+		decoded, _ := base64.StdEncoding.DecodeString(text)
+		block, _ := pem.Decode(decoded)
 		if block == nil || block.Type != "CERTIFICATE REQUEST" {
 			return false
 		}
@@ -65,6 +58,6 @@ var (
 		"timestamping,ocsp signing,microsoft sgc,netscape sgc", ",")
 )
 
-func isBetaRequest(spec *node) bool {
-	return spec.Plan().Subject == "kubernetes_certificate_signing_request.spec"
+func isCurrentRequest(spec *node) bool {
+	return spec.Written().Schema() == nil || spec.Written().Schema().Subject != "kubernetes_certificate_signing_request.spec"
 }

@@ -6,40 +6,38 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-var clusterRules = []rule{
+var clusterRules = []*rule{
 	refuse("webhook", "A webhook has a qualified name of its own, its side effects, a review version, a timeout in range, and a URL or a Service.",
-		on("mutating_webhook_configuration validating_webhook_configuration", unique("webhook", "name")),
-		on(fields.Webhooks, required("name", webhookName), present("side_effects"),
-			required("admission_review_versions"), valid("admission_review_versions", reviewVersion),
-			checkField("admission_review_versions", noRepeats), checkField("admission_review_versions", knownReviewVersion),
-			inRange("timeout_seconds", numbers(1, 30))),
-		on(fields.Below(fields.Webhooks, "client_config"), exactlyOne("service url"), valid("url", webhookURL)),
-		on(fields.Below(fields.Webhooks, "client_config.service"), required("name namespace"), inRange("port", portNumbers), optional("path", webhookPath)),
-		on(fields.Below(fields.Webhooks, "rule")+" "+policyRules, required("api_groups api_versions operations resources"), valid("api_versions resources", notEmpty),
-			checkField("api_groups api_versions operations", wildcardAlone), checkField("resources", resourcesApart))),
+		on("admissionregistration.MutatingWebhookConfiguration admissionregistration.ValidatingWebhookConfiguration", unique("webhooks", "name")),
+		on("admissionregistration.MutatingWebhook admissionregistration.ValidatingWebhook", required("name", webhookName), present("sideEffects"),
+			required("admissionReviewVersions"), valid("admissionReviewVersions", reviewVersion),
+			checkField("admissionReviewVersions", noRepeats), checkField("admissionReviewVersions", knownReviewVersion),
+			inRange("timeoutSeconds", numbers(1, 30))),
+		on("admissionregistration.WebhookClientConfig", exactlyOne("service url"), valid("url", webhookURL)),
+		on("admissionregistration.ServiceReference", required("name namespace"), inRange("port", portNumbers), optional("path", webhookPath)),
+		on("admissionregistration.RuleWithOperations admissionregistration.NamedRuleWithOperations", required("apiGroups apiVersions operations resources"), valid("apiVersions resources", notEmpty),
+			checkField("apiGroups apiVersions operations", wildcardAlone), checkField("resources", resourcesApart))),
 	refuse("api-service", "An APIService is named `VERSION.GROUP`, has priorities and a port in range, and one way to trust its Service.",
-		on("api_service", checkBlock(apiServiceName)),
-		on("api_service.spec", inRange("group_priority_minimum", numbers(1, 20000)), inRange("version_priority", numbers(1, 1000)),
+		on("APIService", checkBlock(apiServiceName)),
+		on("APIServiceSpec", inRange("groupPriorityMinimum", numbers(1, 20000)), inRange("versionPriority", numbers(1, 1000)),
 			optional("group", dnsName), optional("version", reviewVersion), checkBlock(trustSuitsService)),
-		on("api_service.spec.service", required("name namespace"), inRange("port", portNumbers))),
+		on("APIServiceBackend", required("name namespace"), inRange("port", portNumbers))),
 	refuse("priority-class", "A PriorityClass's value is at most one billion, and its name does not start with `system-`.",
-		on("priority_class", checkBlock(userPriority))),
+		on("scheduling.PriorityClass", checkBlock(userPriority))),
 	refuse("runtime-class", "A RuntimeClass's handler is a DNS label, and its overhead and node selector are well formed.",
-		on("runtime_class", valid("handler", dnsLabel)),
-		inManifest("node.Scheduling", checkField("nodeSelector", validLabels), unique("tolerations", "key", "operator", "value", "effect")),
-		inManifest("node.Overhead", validKeys("podFixed", containerResource), checkEach("podFixed", resourceAmount))),
+		on("node.RuntimeClass", valid("handler", dnsLabel)),
+		on("node.Scheduling", checkField("nodeSelector", validLabels), unique("tolerations", "key", "operator", "value", "effect")),
+		on("node.Overhead", validKeys("podFixed", containerResource), checkEach("podFixed", resourceAmount))),
 	refuse("patch", "A resource that patches another object says what to change, and has a field manager that is not blank.",
-		on("annotations", checkBlock(patchesAnnotations)),
-		on("env", exactlyOne("container init_container"), valid("container init_container", notBlank), valid("kind", envOwnerKind)),
-		on("node_taint.taint", required("key", qualifiedName), valid("value", labelValue)),
-		on("annotations labels node_taint", valid("field_manager", notBlank))),
+		quirk("annotations", checkBlock(patchesAnnotations)),
+		quirk("env", exactlyOne("container init_container"), valid("container init_container", notBlank), valid("kind", envOwnerKind)),
+		on("core.Taint", required("key", qualifiedName), valid("value", labelValue)),
+		quirk("annotations labels node_taint", valid("field_manager", notBlank))),
 	refuse("provider-config", "The provider has one way to name kubeconfig files, and valid patterns for the labels and annotations that it ignores.",
-		on("provider", checkBlock(oneKubeconfig)).from(providerValidator),
-		on("provider", valid("ignore_annotations ignore_labels", pattern))),
+		validator("provider", checkBlock(oneKubeconfig)),
+		validator("provider", valid("ignore_annotations ignore_labels", pattern))),
 }
 
 var (
@@ -103,16 +101,16 @@ func apiServiceName(service *node, r reporter) {
 
 func trustSuitsService(spec *node, r reporter) {
 	if lacks(spec.Get("service")) {
-		r.forbid(spec.Get("ca_bundle"), "needs a Service", "Name one, or remove it.")
-		r.forbid(spec.Get("insecure_skip_tls_verify"), "needs a Service", "Name one, or remove it.")
+		r.forbid(spec.Get("caBundle"), "needs a Service", "Name one, or remove it.")
+		r.forbid(spec.Get("insecureSkipTLSVerify"), "needs a Service", "Name one, or remove it.")
 	} else {
-		r.atMostOne(spec, "ca_bundle", "insecure_skip_tls_verify")
+		r.atMostOne(spec, "caBundle", "insecureSkipTLSVerify")
 	}
 }
 
 func userPriority(class *node, r reporter) {
 	if name := class.Get("metadata", "name"); isNot(name, "system-cluster-critical", "system-node-critical") {
-		r.inRange(class.Get("value"), int32s(math.MinInt32, 1e9))
+		r.inRange(class.Get("value"), numbers(math.MinInt32, 1e9))
 		r.valid(name, notSystemName)
 	}
 }

@@ -7,45 +7,49 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-const container = "podspec.Container"
+const container = "core.Container"
 
-var containerRules = []rule{
+var containerRules = []*rule{
 	refuse("container-name", "Containers and init containers have DNS labels for names, and no two the same.",
 		on(container, required("name", dnsLabel)),
-		on(podSpec, unique("container init_container", "name"), checkBlock(initNamesDiffer))),
+		on(podSpec, unique("containers initContainers", "name"), checkBlock(initNamesDiffer))),
 	refuse("container-image", "A container has an image. In a Pod, it has no space around it.",
 		on(container, demand("image", "is required", `Name an image, such as "busybox:1.36".`)),
-		on("pod", checkEach("spec.container spec.init_container", imageTrimmed))),
+		on("core.Pod", checkEach("spec.containers spec.initContainers", imageTrimmed))),
 	refuse("container-port", "Container ports are from 1 to 65535, and their names are valid and differ.",
-		on("podspec.Port", inRange("container_port host_port", portNumbers), valid("name", portName)),
-		on(container, unique("port", "name"))),
+		validator("podspec.Port", inRange("container_port host_port", portNumbers), valid("name", portName)),
+		on("core.ContainerPort", inRange("containerPort hostPort", portNumbers), valid("name", portName)),
+		on(container, unique("ports", "name"))),
 	refuse("init-container", "An init container has probes or lifecycle hooks only if it is a sidecar.",
-		on(podSpec, checkEach("init_container", onlySidecarHasProbes)),
-		inManifest(podSpec, checkEach("init_container", sidecarRestartsAlways))),
+		on(podSpec, checkEach("initContainers", onlySidecarHasProbes)),
+		on(podSpec, checkEach("initContainers", sidecarRestartsAlways))),
 	refuse("handler", "A probe or a lifecycle hook has exactly one action, with its command or its port.",
-		on("podspec.Probe podspec.LifecycleHandler", exactlyOne("exec http_get tcp_socket grpc sleep")),
-		on("podspec.Exec", required("command")),
-		on("podspec.HttpGet", present("port")),
-		on("podspec.HttpGet podspec.TcpSocket", valid("port", portOrName)).from(providerToo),
-		on("podspec.Grpc", inRange("port", portNumbers)).from(providerToo),
-		on("podspec.HttpHeader", required("name", headerName))),
+		on("core.Probe core.LifecycleHandler", exactlyOne("exec httpGet tcpSocket grpc sleep")),
+		on("core.ExecAction", required("command")),
+		on("core.HTTPGetAction", present("port")),
+		validator("podspec.HttpGet podspec.TcpSocket", valid("port", portOrName)),
+		on("core.HTTPGetAction core.TCPSocketAction", valid("port", portOrName)),
+		validator("podspec.Grpc", inRange("port", portNumbers)),
+		on("core.GRPCAction", inRange("port", portNumbers)),
+		on("core.HTTPHeader", required("name", headerName))),
 	refuse("probe-timing", "A probe's times and thresholds are positive, and a liveness or startup probe succeeds after one success.",
-		on("podspec.Probe", inRange("initial_delay_seconds", notNegative), inRange("period_seconds timeout_seconds success_threshold failure_threshold", positive)),
-		on(container, checkEach("liveness_probe.success_threshold startup_probe.success_threshold", succeedsAtOnce)),
-		inManifest("podspec.Probe", inRange("terminationGracePeriodSeconds", numbers(1, math.MaxInt64))),
-		inManifest(container, forbid("readiness_probe.terminationGracePeriodSeconds", "cannot be set in a readiness probe", "Remove it."))),
+		validator("podspec.Probe", inRange("period_seconds timeout_seconds success_threshold failure_threshold", positive)),
+		on("core.Probe", inRange("initialDelaySeconds", notNegative), inRange("periodSeconds timeoutSeconds successThreshold failureThreshold", positive)),
+		on(container, checkEach("livenessProbe.successThreshold startupProbe.successThreshold", succeedsAtOnce)),
+		on("core.Probe", inRange("terminationGracePeriodSeconds", numbers(1, math.MaxInt64))),
+		on(container, forbid("readinessProbe.terminationGracePeriodSeconds", "cannot be set in a readiness probe", "Remove it."))),
 	warn("probe-port", "A probe or a hook that gives its port by name uses the name of one of its container's ports.",
-		on("podspec.HttpGet podspec.TcpSocket", checkField("port", portDeclared))),
+		on("core.HTTPGetAction core.TCPSocketAction", checkField("port", portDeclared))),
 	refuse("mount-volume", "A mount or a device names a volume of its pod, or a claim template of its StatefulSet.",
-		on("podspec.VolumeMount podspec.VolumeDevice", required("name"), checkBlock(volumeDeclared))),
+		on("core.VolumeMount core.VolumeDevice", required("name"), checkBlock(volumeDeclared))),
 	refuse("mount-path", "Mount paths are set and differ. A sub-path stays inside the volume, and is either fixed or an expression.",
-		on("podspec.VolumeMount", required("mount_path"), optional("sub_path sub_path_expr", innerPath), atMostOne("sub_path sub_path_expr")),
-		on(container, unique("volume_mount", "mount_path"))),
+		on("core.VolumeMount", required("mountPath"), optional("subPath subPathExpr", innerPath), atMostOne("subPath subPathExpr")),
+		on(container, unique("volumeMounts", "mountPath"))),
 	refuse("mount-propagation", "Only a privileged container has a `Bidirectional` mount.",
 		on(container, checkBlock(bidirectionalIsPrivileged))),
 	refuse("volume-device", "A block device comes from a claim, and shares neither its volume nor its path with another device or a mount.",
-		on("podspec.VolumeDevice", required("device_path", noBacksteps), checkBlock(deviceIsClaim), checkBlock(deviceNotMounted)),
-		on(container, unique("volume_device", "name"), unique("volume_device", "device_path"))),
+		on("core.VolumeDevice", required("devicePath", noBacksteps), checkBlock(deviceIsClaim), checkBlock(deviceNotMounted)),
+		on(container, unique("volumeDevices", "name"), unique("volumeDevices", "devicePath"))),
 }
 
 var (
@@ -54,35 +58,35 @@ var (
 )
 
 func initNamesDiffer(pod *node, r reporter) {
-	for _, initial := range pod.Get("init_container").Items() {
-		r.differs(initial, pod.Get("container").Items(), "name")
+	for _, initial := range pod.Get("initContainers").Items() {
+		r.differs(initial, pod.Get("containers").Items(), "name")
 	}
 }
 
 func imageTrimmed(container *node, r reporter) { r.valid(container.Get("image"), trimmed) }
 
 func onlySidecarHasProbes(initial *node, r reporter) {
-	if !lacks(initial.Get("restart_policy")) {
+	if !lacks(initial.Get("restartPolicy")) {
 		return
 	}
-	for _, field := range []string{"lifecycle", "liveness_probe", "readiness_probe", "startup_probe"} {
+	for _, field := range []string{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
 		r.forbid(initial.Get(field), "cannot be set on an init container that runs to completion",
-			`Remove it, or set RestartPolicy to "Always" to make the container a sidecar.`)
+			`Remove it, or set {restartPolicy} to "Always" to make the container a sidecar.`)
 	}
 }
 
 func sidecarRestartsAlways(initial *node, r reporter) {
-	r.oneOf(initial.Get("restart_policy"), "Always")
+	r.oneOf(initial.Get("restartPolicy"), "Always")
 }
 
 func portDeclared(port *node, r reporter) {
 	name, _ := port.Text()
 	owner := port.Owner().Owner().Owner()
-	if kindOf(owner) == "podspec.Lifecycle" {
+	if kindOf(owner) == "core.Lifecycle" {
 		owner = owner.Owner()
 	}
-	if found, certain := find(owner.Get("port"), name, "name"); owner != nil && found == nil && certain && portName.accepts(name) {
-		r.suggest(port, "is not the name of one of the container's ports, so it can never be reached", "Give a port that name, or use the number.", namesIn(owner.Get("port")))
+	if found, certain := find(owner.Get("ports"), name, "name"); owner != nil && found == nil && certain && portName.accepts(name) {
+		r.suggest(port, "is not the name of one of the container's ports, so it can never be reached", "Give a port that name, or use the number.", namesIn(owner.Get("ports")))
 	}
 }
 
@@ -96,9 +100,9 @@ func namesIn(list *node) (names []string) {
 }
 
 func bidirectionalIsPrivileged(container *node, r reporter) {
-	for _, mount := range container.Get("volume_mount").Items() {
-		if propagation := mount.Get("mount_propagation"); is(propagation, "Bidirectional") && lacks(container.Get("security_context", "privileged")) {
-			r.report(propagation, "needs a privileged container", `Set SecurityContext.Privileged, or use "HostToContainer".`)
+	for _, mount := range container.Get("volumeMounts").Items() {
+		if propagation := mount.Get("mountPropagation"); is(propagation, "Bidirectional") && lacks(container.Get("securityContext", "privileged")) {
+			r.report(propagation, "needs a privileged container", `Set {securityContext.privileged}, or use "HostToContainer".`)
 		}
 	}
 }
@@ -117,36 +121,36 @@ func volumeOf(mount *node) (volume *node, certain bool) {
 	if !known || name == "" || pod == nil {
 		return nil, false
 	}
-	claim, claimsCertain := find(pod.Owner().Owner().Get("volume_claim_template"), name, "metadata", "name")
+	claim, claimsCertain := find(pod.Owner().Owner().Get("volumeClaimTemplates"), name, "metadata", "name")
 	if claim != nil {
 		return claim, true
 	}
-	volume, certain = find(pod.Get("volume"), name, "name")
+	volume, certain = find(pod.Get("volumes"), name, "name")
 	// A pod spec or a template that is validated alone may yet go into a StatefulSet.
 	root := kindOf(mount.Root())
-	return volume, certain && claimsCertain && root != podSpec && root != "stateful_set.spec.template"
+	return volume, certain && claimsCertain && root != podSpec && root != "core.PodTemplateSpec"
 }
 
 func volumeDeclared(mount *node, r reporter) {
 	if volume, certain := volumeOf(mount); volume != nil || !certain {
 		return
 	}
-	r.suggest(mount.Get("name"), "is not a volume of the pod", "Declare it in the pod's Volume list.", namesIn(mount.Owner().Owner().Get("volume")))
+	r.suggest(mount.Get("name"), "is not a volume of the pod", "Declare it in the pod's {volumes} list.", namesIn(mount.Owner().Owner().Get("volumes")))
 }
 
 func deviceIsClaim(device *node, r reporter) {
 	volume, certain := volumeOf(device)
-	if certain && kindOf(volume) == "volume.Volume" && lacks(volume.Get("persistent_volume_claim")) && lacks(volume.Get("ephemeral")) {
-		r.report(device.Get("name"), "is not a claim, so it cannot be a block device", "Give the volume a PersistentVolumeClaim or Ephemeral source, or mount it.")
+	if certain && kindOf(volume) == "core.Volume" && lacks(volume.Get("persistentVolumeClaim")) && lacks(volume.Get("ephemeral")) {
+		r.report(device.Get("name"), "is not a claim, so it cannot be a block device", "Give the volume a {persistentVolumeClaim} or {ephemeral} source, or mount it.")
 	}
 }
 
 func deviceNotMounted(device *node, r reporter) {
-	mounts := device.Owner().Get("volume_mount").Items()
+	mounts := device.Owner().Get("volumeMounts").Items()
 	r.differs(device, mounts, "name")
 	for _, mount := range mounts {
-		if path := device.Get("device_path"); has(path) && same(path, mount.Get("mount_path"), "") {
-			r.report(path, "is already used by "+mount.Path(), "Give the device a path of its own.")
+		if path := device.Get("devicePath"); has(path) && same(path, mount.Get("mountPath"), "") {
+			r.report(path, "is already used by "+mount.Where(), "Give the device a path of its own.")
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
 	"github.com/kubesynth/kubesynth/internal/testbed"
@@ -15,7 +15,7 @@ import (
 
 func (c ruleCase) asSynthesized() map[string]any {
 	root := tree.Build(c.config)
-	return corrections.Apply(root, snapshot.Context{}).Body(root, tree.Encoding{})
+	return corrections.Apply(root, inspect.Context{}).Body(root, tree.Encoding{})
 }
 
 func TestOnlyAConfigWithATrapIsCorrected(t *testing.T) {

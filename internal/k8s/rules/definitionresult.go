@@ -53,7 +53,7 @@ func definitionEchoes(entries *node, report func(value *node, problem, remedy st
 	}
 }
 
-func inSchema(value *node) bool { return slices.Contains(stepsTo(value), "openAPIV3Schema") }
+func inSchema(value *node) bool { return slices.Contains(value.Path().Names(), "openAPIV3Schema") }
 
 func isZeroScalar(value *node) bool {
 	text, isText := value.Text()

@@ -16,7 +16,7 @@ var editCosts = map[fields.Outcome]string{
 
 // costOfEditing returns the sentence that a remedy needs if a deployed object cannot simply take an edit of a field, or "".
 func costOfEditing(at *node) string {
-	root := at.Root().Plan()
+	root := at.Root().Schema()
 	if root == nil {
 		return ""
 	}
@@ -36,7 +36,7 @@ func costOfEditing(at *node) string {
 		outcome, edit = update.Set, "setting"
 	}
 	// A block may be mended by any of its fields.
-	if resource == nil || resource.Kind == "" || at.Plan() != nil || editCosts[outcome] == "" {
+	if resource == nil || resource.Kind == "" || at.Schema() != nil || editCosts[outcome] == "" {
 		return ""
 	}
 	return fmt.Sprintf(editCosts[outcome], resource.Kind, edit)

@@ -7,26 +7,23 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-// patchedEnv is the env block of kubernetes_env, which has the shape of a container's.
-const patchedEnv = "env.env.value_from"
-
-var envRules = []rule{
+var envRules = []*rule{
 	refuse("env-name", "An environment variable's name or prefix is printable ASCII without `=`.",
-		on("podspec.Env env.env", required("name", envName)),
-		on("podspec.EnvFrom", optional("prefix", envName))),
+		on("core.EnvVar", required("name", envName)),
+		on("core.EnvFromSource", optional("prefix", envName))),
 	refuse("env-source", "An environment variable has a value or exactly one source, and a source names its object and key.",
-		on("podspec.Env env.env", atMostOne("value value_from")),
-		on("podspec.ValueFrom "+patchedEnv, exactlyOne("config_map_key_ref field_ref resource_field_ref secret_key_ref fileKeyRef")),
-		on("podspec.ConfigMapKeyRef podspec.SecretKeyRef "+patchedEnv+".config_map_key_ref "+patchedEnv+".secret_key_ref",
+		on("core.EnvVar", atMostOne("value valueFrom")),
+		on("core.EnvVarSource", exactlyOne("configMapKeyRef fieldRef resourceFieldRef secretKeyRef fileKeyRef")),
+		on("core.ConfigMapKeySelector core.SecretKeySelector",
 			required("name", dnsName), required("key", dataKey)),
-		on("podspec.EnvFrom", exactlyOne("config_map_ref secret_ref")),
-		on("podspec.ConfigMapRef podspec.SecretRef", required("name", prefixOf(dnsName)))),
+		on("core.EnvFromSource", exactlyOne("configMapRef secretRef")),
+		on("core.ConfigMapEnvSource core.SecretEnvSource", required("name", prefixOf(dnsName)))),
 	refuse("field-ref", "A field reference names a pod field that the downward API offers in that place.",
-		on("podspec.FieldRef "+patchedEnv+".field_ref", checkBlock(envFieldRef)),
-		on("volume.FieldRef", checkBlock(volumeFieldRef))),
+		on("core.ObjectFieldSelector", checkBlock(fieldRef))),
 	refuse("resource-field-ref", "A resource reference names a request or a limit, with a divisor that suits it.",
-		on("podspec.ResourceFieldRef volume.ResourceFieldRef "+patchedEnv+".resource_field_ref", valid("divisor", quantity), checkBlock(resourceFieldRef)),
-		on("volume.ResourceFieldRef", required("container_name"))),
+		validator("podspec.ResourceFieldRef volume.ResourceFieldRef env.env.value_from.resource_field_ref", valid("divisor", quantity)),
+		on("core.ResourceFieldSelector", valid("divisor", quantity), checkBlock(resourceFieldRef)),
+		on("core.ResourceFieldSelector", required("containerName")).under("core.DownwardAPIVolumeFile")),
 }
 
 var (
@@ -48,16 +45,19 @@ var (
 	byteDivisors = []string{"1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"}
 )
 
-func envFieldRef(ref *node, r reporter) { fieldRef(ref, r, envFieldPaths, "spec.host") }
-
-func volumeFieldRef(ref *node, r reporter) { fieldRef(ref, r, volumeFieldPaths) }
-
-// fieldRef accepts the offered paths, and old spellings that are not worth suggesting.
-func fieldRef(ref *node, r reporter, offered []string, legacy ...string) {
-	if version := ref.Get("api_version"); has(version) {
+func fieldRef(ref *node, r reporter) {
+	// Old spellings are accepted, but not worth suggesting.
+	offered, legacy := envFieldPaths, []string{"spec.host"}
+	switch kindOf(ref.Owner()) {
+	case "core.DownwardAPIVolumeFile":
+		offered, legacy = volumeFieldPaths, nil
+	case "": // Alone, it may be meant for either place.
+		legacy = append(legacy, volumeFieldPaths...)
+	}
+	if version := ref.Get("apiVersion"); has(version) {
 		r.oneOf(version, "v1")
 	}
-	value := ref.At("field_path")
+	value := ref.At("fieldPath")
 	r.required(value)
 	if path, _ := value.Text(); path != "" && !slices.Contains(legacy, path) && !isMetadataEntry(path) {
 		r.oneOf(value, offered...)

@@ -10,6 +10,8 @@ import (
 
 // Declaration is one requirement, with its rule and its kinds of block.
 type Declaration struct {
+	// InBody is set if the kinds are API types.
+	InBody                   bool
 	Rule                     string
 	Kinds, Paths, ItemFields []string
 	PerItem                  bool
@@ -19,7 +21,7 @@ type Declaration struct {
 
 // Names returns the names of the rules.
 func Names() (names []string) {
-	for _, rule := range registered {
+	for _, rule := range all() {
 		names = append(names, rule.Name)
 	}
 	return names
@@ -27,20 +29,23 @@ func Names() (names []string) {
 
 // Declarations returns every requirement.
 func Declarations() (declarations []Declaration) {
-	for _, rule := range registered {
+	for _, rule := range all() {
 		for _, clause := range rule.clauses {
-			requirements := clause.requirements
-			if clause.picks != nil {
-				requirements = []requirement{{calls: clause.eachPicked}}
-			}
-			for _, q := range requirements {
+			for _, q := range clause.requirements {
 				_, function, _ := strings.Cut(runtime.FuncForPC(reflect.ValueOf(q.calls).Pointer()).Name(), "k8s/rules.")
-				declarations = append(declarations, Declaration{rule.Name, clause.kinds, q.paths, q.itemFields, q.perItem, q.takes, function})
+				declarations = append(declarations, Declaration{clause.judge == apiServer, rule.Name, clause.kinds, q.paths, q.itemFields, q.perItem, q.takes, function})
 			}
 		}
 	}
 	return declarations
 }
 
-// LoweredType returns the type that rules see in a manifest of a kind.
-func LoweredType(apiVersion, kind string) *schema.Type { return lowerer.Type(apiVersion, kind) }
+func all() (listed []*rule) {
+	for _, s := range sections {
+		listed = append(listed, s.rules...)
+	}
+	return listed
+}
+
+// ServerEnums has the API types and fields that the rule on enums names.
+var ServerEnums = serverEnums

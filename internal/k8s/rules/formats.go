@@ -124,7 +124,7 @@ var (
 	base64Text = format{func(text string) bool {
 		_, err := base64.StdEncoding.DecodeString(text)
 		return err == nil
-	}, "is not base64", "Encode it, for example with cdktf.Fn_Base64encode, or put plain text in Data."}
+	}, "is not base64", "Encode it, for example with cdktf.Fn_Base64encode, or put plain text in the field for text."}
 )
 
 // quantityThat accepts what is no quantity at all, so that one fault gives one problem.
@@ -152,40 +152,12 @@ func integerText(least, most int64) format {
 var countText = integerText(0, math.MaxInt32)
 
 // bounds is a range of numbers.
-type bounds struct {
-	least, most     float64
-	cut, zero, need bool
-}
+type bounds struct{ least, most float64 }
+
+func numbers(least, most float64) bounds { return bounds{least, most} }
 
 var (
 	portNumbers = numbers(1, math.MaxUint16)
-	notNegative = int32s(0, math.MaxInt32)
-	positive    = int32s(1, math.MaxInt32)
+	notNegative = numbers(0, math.MaxInt32)
+	positive    = numbers(1, math.MaxInt32)
 )
-
-// numbers bounds numbers as they are written.
-func numbers(least, most float64) bounds { return bounds{least: least, most: most} }
-
-// int32s bounds numbers that the provider cuts to 32 bits before anything judges them. One that
-// is cut to zero or to a number in range may apply, and is left to the warning about such cuts.
-func int32s(least, most float64) bounds { return bounds{least: least, most: most, cut: true} }
-
-// orZero is for a number whose 0 means that it is not set.
-func (b bounds) orZero() bounds {
-	b.zero = true
-	return b
-}
-
-// needed is for a number that has no default, so that the API server also refuses the 0 of a cut.
-func (b bounds) needed() bounds {
-	b.need = true
-	return b
-}
-
-func (b bounds) refuse(number float64) bool {
-	outside := func(number float64) bool { return number < b.least || number > b.most }
-	if cut := cutTo32Bits(number); b.cut && cut != number && (cut == 0 && !b.need || !outside(cut)) {
-		return false
-	}
-	return outside(number) && (number != 0 || !b.zero)
-}

@@ -8,64 +8,79 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-var generalRules = []rule{
+var generalRules = []*rule{
 	refuse("enum", "A field with a closed set of values holds one of them.", enumClauses()...),
 	refuse("whole-number", "A number has no fraction.",
-		on(everyKind, checkBlock(wholeNumbers)).from(providerValidator)),
+		validator(everyKind, checkBlock(wholeNumbers))),
 }
 
 const quotaScopes = "Terminating NotTerminating BestEffort NotBestEffort PriorityClass CrossNamespacePodAffinity VolumeAttributesClass"
 
-// serverEnums are the closed sets that only a manifest can break. One replaces the table's for the
-// same kinds and fields, and without values says that the API server takes any.
-var serverEnums = []struct{ kinds, fields, values string }{
-	{"podspec.Port", "protocol", "TCP UDP SCTP"},
-	{"podspec.Container", "restart_policy", ""},
-	{"volume.EmptyDir", "medium", ""},
-	{"resource_quota.spec", "scopes", quotaScopes},
-	{"resource_quota.spec.scope_selector.match_expression", "scope_name", quotaScopes},
-	{podSpec, "preemptionPolicy", "Never PreemptLowerPriority"},
-	{podSecurity, "supplementalGroupsPolicy", "Merge Strict"},
-	{podSecurity, "seLinuxChangePolicy", "Recursive MountOption"},
-	{containerSecurity, "procMount", "Default Unmasked"},
-	{"core.AppArmorProfile", "type", "Localhost RuntimeDefault Unconfined"},
-	{"core.ContainerResizePolicy", "resourceName", "cpu memory"},
-	{"core.ContainerResizePolicy", "restartPolicy", "NotRequired RestartContainer"},
-	{"core.ImageVolumeSource", "pullPolicy", "Always IfNotPresent Never"},
-	{"podspec.VolumeMount", "recursiveReadOnly", "Disabled IfPossible Enabled"},
-	{jobSpec, "podReplacementPolicy", "Failed TerminatingOrFailed"},
-	{serviceSpec, "trafficDistribution", "PreferClose PreferSameZone PreferSameNode"},
-	{"pod_disruption_budget.spec", "unhealthyPodEvictionPolicy", "IfHealthyBudget AlwaysAllow"},
-	{"csi_driver.spec", "fsGroupPolicy", "None File ReadWriteOnceWithFSType"},
-	{policyRules, "operations", "* CREATE UPDATE DELETE CONNECT"},
-	{policyRules, "scope", "* Cluster Namespaced"},
-	{admissionPolicy + ".validations", "reason", "Unauthorized Forbidden Invalid RequestEntityTooLarge"},
+// serverEnums are the closed sets of the API server, by type and field, where the table of fields has none or a
+// narrower one. Without values, the server takes any.
+var serverEnums = map[string]string{
+	"core.ContainerPort.protocol":                               "TCP UDP SCTP",
+	"core.Container.restartPolicy":                              "",
+	"core.EmptyDirVolumeSource.medium":                          "",
+	"core.ResourceQuotaSpec.scopes":                             quotaScopes,
+	"core.ScopedResourceSelectorRequirement.scopeName":          quotaScopes,
+	"core.PodSpec.preemptionPolicy":                             "Never PreemptLowerPriority",
+	"core.PodSecurityContext.supplementalGroupsPolicy":          "Merge Strict",
+	"core.PodSecurityContext.seLinuxChangePolicy":               "Recursive MountOption",
+	"core.SecurityContext.procMount":                            "Default Unmasked",
+	"core.AppArmorProfile.type":                                 "Localhost RuntimeDefault Unconfined",
+	"core.ContainerResizePolicy.resourceName":                   "cpu memory",
+	"core.ContainerResizePolicy.restartPolicy":                  "NotRequired RestartContainer",
+	"core.ImageVolumeSource.pullPolicy":                         "Always IfNotPresent Never",
+	"core.VolumeMount.recursiveReadOnly":                        "Disabled IfPossible Enabled",
+	"batch.JobSpec.podReplacementPolicy":                        "Failed TerminatingOrFailed",
+	"core.ServiceSpec.trafficDistribution":                      "PreferClose PreferSameZone PreferSameNode",
+	"policy.PodDisruptionBudgetSpec.unhealthyPodEvictionPolicy": "IfHealthyBudget AlwaysAllow",
+	"storage.CSIDriverSpec.fsGroupPolicy":                       "None File ReadWriteOnceWithFSType",
+	"admissionregistration.NamedRuleWithOperations.operations":  "* CREATE UPDATE DELETE CONNECT",
+	"admissionregistration.NamedRuleWithOperations.scope":       "* Cluster Namespaced",
+	"admissionregistration.Validation.reason":                   "Unauthorized Forbidden Invalid RequestEntityTooLarge",
 }
 
+// sharedEnums has the kinds whose enums hold for an API type wherever it is.
+var sharedEnums = map[string]string{"core.Toleration": "podspec.Toleration", "meta.LabelSelectorRequirement": "meta.LabelSelectorRequirement"}
+
 func enumClauses() (clauses []clause) {
-	replaced := map[[2]string]bool{}
-	for _, enum := range serverEnums {
-		if replaced[[2]string{enum.kinds, enum.fields}] = true; enum.values != "" {
-			clauses = append(clauses, inManifest(enum.kinds, oneOf(enum.fields, strings.Fields(enum.values)...)))
-		}
-	}
 	for _, enum := range fields.Enums {
-		c := on(enum.Kinds, checkEach(enum.Fields, func(value *node, r reporter) {
-			if has(value) || !enum.AllowsEmpty {
-				r.oneOf(value, enum.Values...)
-			}
-		}).taking(schema.String))
-		switch own := replaced[[2]string{enum.Kinds, enum.Fields}]; {
-		case own && enum.ByProvider:
-			c.origin = providerValidator
-		case own:
-			c.origin = providerStricter
-		case enum.ByProvider:
-			c.origin = providerToo
+		if enum.ByProvider {
+			clauses = append(clauses, validator(enum.Kinds, among(enum.Fields, enum)))
+		} else if enum.Kinds == "volume.EmptyDir" { // The provider's set is the narrower.
+			clauses = append(clauses, quirk(enum.Kinds, among(enum.Fields, enum)))
 		}
-		clauses = append(clauses, c)
 	}
-	return clauses
+	return append(clauses, clause{judge: apiServer, kinds: []string{everyKind}, derive: enumsOfServer})
+}
+
+func enumsOfServer(block *fields.Block) (requirements []requirement) {
+	if shared := sharedEnums[block.APIType]; shared != "" {
+		block = fields.BlockOf(shared)
+	}
+	for _, field := range block.Fields {
+		enum := fields.Enum{}
+		if values, differs := serverEnums[block.APIType+"."+field.API.Name]; differs {
+			enum.Values = strings.Fields(values)
+		} else if field.Terraform != nil && field.Body != nil {
+			enum = fields.EnumOf(block.Config.Subject, field.Terraform.Name)
+			enum.AllowsEmpty = enum.AllowsEmpty || field.API.Name == "reclaimPolicy"
+		}
+		if len(enum.Values) > 0 {
+			requirements = append(requirements, among(field.API.Name, enum))
+		}
+	}
+	return requirements
+}
+
+func among(paths string, enum fields.Enum) requirement {
+	return checkEach(paths, func(value *node, r reporter) {
+		if has(value) || !enum.AllowsEmpty {
+			r.oneOf(value, enum.Values...)
+		}
+	}).taking(schema.String)
 }
 
 // emptyWillDo says what an empty block means, for the required blocks that may be empty.

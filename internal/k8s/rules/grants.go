@@ -8,9 +8,9 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
-var grantRules = []rule{
+var grantRules = []*rule{
 	warn("role-grants-nothing", "A role's rule for built-in API groups names groups, resources and verbs that exist. Other groups may have any.",
-		on("rbac.Rule rbac.ClusterRule", checkEach("api_groups", groupExists), checkBlock(grantExists))),
+		on("rbac.PolicyRule", checkEach("apiGroups", groupExists), checkBlock(grantExists))),
 }
 
 // builtInResources has the resources that a rule can name in each group, now or in an earlier version.
@@ -56,8 +56,8 @@ func groupExists(group *node, r reporter) {
 }
 
 func grantExists(rule *node, r reporter) {
-	groups := rule.Get("api_groups")
-	if has(rule.Get("non_resource_urls")) && lacks(groups) {
+	groups := rule.Get("apiGroups")
+	if has(rule.Get("nonResourceURLs")) && lacks(groups) {
 		verbsAmong(rule.Get("verbs"), urlVerbs, r)
 		return
 	}

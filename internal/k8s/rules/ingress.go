@@ -4,37 +4,31 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-const (
-	ingressPath     = "ingress.spec.rule.http.path"
-	ingressBackends = "ingress.spec.default_backend " + ingressPath + ".backend"
-)
-
-var ingressRules = []rule{
+var ingressRules = []*rule{
 	refuse("ingress-rules", "An Ingress has a default backend or rules, and no empty rule after the first.",
-		on("ingress.spec", atLeastOne("default_backend backend rule")),
+		on("extensions.IngressSpec networking.IngressSpec", atLeastOne("defaultBackend backend rules")),
 		quirk("ingress.spec", checkBlock(rulesFilled)),
-		on("ingress.spec.rule.http", required("path"))),
+		on("extensions.HTTPIngressRuleValue networking.HTTPIngressRuleValue", required("paths"))),
 	refuse("ingress-host", "An Ingress's hosts are DNS names, with at most a leading `*.`, and its TLS secrets have valid names.",
-		on("ingress.spec.rule", optional("host", ruleHost)),
-		on("ingress.spec.tls", valid("hosts", wildcardHost), optional("secret_name", dnsName))),
+		on("extensions.IngressRule networking.IngressRule", optional("host", ruleHost)),
+		on("extensions.IngressTLS networking.IngressTLS", valid("hosts", wildcardHost), optional("secretName", dnsName))),
 	refuse("ingress-path", "A path is absolute. An `Exact` or `Prefix` path is set, and has no empty, `.` or `..` element.",
-		on(ingressPath, optional("path", absolutePath), checkBlock(pathSuitsType)),
-		inManifest(ingressPath, demand("path_type", isRequired, `Use "Prefix", "Exact" or "ImplementationSpecific".`))),
+		on("extensions.HTTPIngressPath networking.HTTPIngressPath", optional("path", absolutePath), checkBlock(pathSuitsType)),
+		on("extensions.HTTPIngressPath networking.HTTPIngressPath", demand("pathType", isRequired, `Use "Prefix", "Exact" or "ImplementationSpecific".`))),
 	refuse("ingress-backend", "Each path has a backend: a Service with one port, by name or number, or else a resource.",
-		on(ingressPath, required("backend")),
-		on(ingressBackends+" ingress.spec.backend", exactlyOne("service service_name resource"), optional("service_name", serviceName), optional("service_port", portOrName)),
-		on(fields.Below(ingressBackends, "service"), required("name", serviceName)),
-		on(fields.Below(ingressBackends, "service.port"), exactlyOne("name number"), optional("name", portName), inRange("number", int32s(1, 65535).orZero().needed())),
-		on(fields.Below(ingressBackends, "resource"), optional("api_group", dnsName), required("kind name", pathSegment)),
-		inTyped(fields.Below(ingressBackends, "resource"), required("api_group"))),
+		quirk("ingress.spec.default_backend.resource ingress.spec.rule.http.path.backend.resource", required("api_group")),
+		on("extensions.HTTPIngressPath networking.HTTPIngressPath", required("backend")),
+		on("networking.IngressBackend extensions.IngressBackend", exactlyOne("service serviceName resource"), optional("serviceName", serviceName), optional("servicePort", portOrName)),
+		on("networking.IngressServiceBackend", required("name", serviceName)),
+		on("networking.ServiceBackendPort", exactlyOne("name number"), optional("name", portName), inRange("number", numbers(1, 65535))),
+		on("core.TypedLocalObjectReference", optional("apiGroup", dnsName), required("kind name", pathSegment)).under("networking.IngressBackend")),
 	refuse("ingress-class", "An Ingress's class is a valid name that agrees with its annotation. An IngressClass has a controller and complete parameters.",
-		on("ingress", optional("spec.ingress_class_name", dnsName), checkBlock(classAgrees)),
-		on("ingress_class.spec", required("controller", controllerName)),
-		on("ingress_class.spec.parameters", optional("api_group", dnsName), required("kind name", pathSegment), checkBlock(namespaceSuitsScope))),
+		on("extensions.Ingress networking.Ingress", optional("spec.ingressClassName", dnsName), checkBlock(classAgrees)),
+		on("networking.IngressClassSpec", required("controller", controllerName)),
+		on("networking.IngressClassParametersReference", optional("apiGroup", dnsName), required("kind name", pathSegment), checkBlock(namespaceSuitsScope))),
 }
 
 var (
@@ -62,21 +56,21 @@ func rulesFilled(spec *node, r reporter) {
 	}
 	for i, rule := range rules {
 		if i > 0 && blank(rule) {
-			r.report(rule, "is empty, which crashes the provider", "Remove it, or set Host or Http.")
+			r.report(rule, "is empty, which crashes the provider", "Remove it, or set {host} or {http}.")
 		}
 	}
 }
 
 func classAgrees(ingress *node, r reporter) {
-	class := ingress.Get("spec", "ingress_class_name")
+	class := ingress.Get("spec", "ingressClassName")
 	annotation := ingress.Get("metadata", "annotations").Lookup("kubernetes.io/ingress.class")
 	if has(class) && annotation.IsKnown() && !same(class, annotation, "") {
-		r.report(annotation, "differs from Spec.IngressClassName", "Remove the annotation.")
+		r.report(annotation, "differs from {spec.ingressClassName}", "Remove the annotation.")
 	}
 }
 
 func pathSuitsType(path *node, r reporter) {
-	if is(path.Get("path_type"), "Exact", "Prefix") {
+	if is(path.Get("pathType"), "Exact", "Prefix") {
 		r.required(path.At("path"), cleanURLPath)
 	}
 }
@@ -85,6 +79,6 @@ func namespaceSuitsScope(parameters *node, r reporter) {
 	if scope := parameters.Get("scope"); is(scope, "Namespace") {
 		r.required(parameters.At("namespace"), dnsLabel)
 	} else if is(scope, "", "Cluster") {
-		r.forbid(parameters.Get("namespace"), `needs the Scope "Namespace"`, "Set that scope, or remove it.")
+		r.forbid(parameters.Get("namespace"), `needs the {scope} "Namespace"`, "Set that scope, or remove it.")
 	}
 }

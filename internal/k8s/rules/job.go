@@ -13,37 +13,39 @@ import (
 	"github.com/robfig/cron/v3"
 )
 
-const jobSpec = "jobspec.JobSpec"
+const jobSpec = "batch.JobSpec"
 
-var jobRules = []rule{
+var jobRules = []*rule{
 	refuse("cron-schedule", "A schedule is five cron fields or a descriptor such as `@daily`, without a time zone.",
-		on("cron_job.spec", checkEach("schedule", schedule))),
+		on("batch.CronJobSpec", checkEach("schedule", schedule))),
 	refuse("cron-time-zone", "A CronJob's time zone is in the IANA database.",
-		on("cron_job.spec", optional("timezone", timeZone))),
+		on("batch.CronJobSpec", optional("timeZone", timeZone))),
 	refuse("job-name", "A CronJob's name has at most 52 characters. A Job's fits in a label and, with an index, in a host name.",
-		on("cron_job", checkField("metadata", cronJobNameFits)),
-		on("job", checkBlock(jobNameFits))),
+		on("batch.CronJob", checkField("metadata", cronJobNameFits)),
+		on("batch.Job", checkBlock(jobNameFits))),
 	refuse("job-counts", "A job's counts, limits and deadlines are in range.",
-		on("cron_job.spec", inRange("failed_jobs_history_limit successful_jobs_history_limit", notNegative)),
-		on(jobSpec, inRange("backoff_limit backoff_limit_per_index max_failed_indexes parallelism", notNegative), valid("ttl_seconds_after_finished", countText)),
-		inTyped(jobSpec, inRange("completions", positive), inRange("active_deadline_seconds", numbers(1, math.MaxInt64))),
-		inManifest(jobSpec, inRange("completions active_deadline_seconds", numbers(0, math.MaxInt64))),
-		inManifest("cron_job.spec", inRange("starting_deadline_seconds", numbers(0, math.MaxInt64))),
+		validator("jobspec.JobSpec", valid("ttl_seconds_after_finished", countText)),
+		on("batch.CronJobSpec", inRange("failedJobsHistoryLimit successfulJobsHistoryLimit", notNegative)),
+		on(jobSpec, inRange("backoffLimit backoffLimitPerIndex maxFailedIndexes parallelism", notNegative), valid("ttlSecondsAfterFinished", countText)),
+		quirk("jobspec.JobSpec", inRange("completions", positive), inRange("active_deadline_seconds", numbers(1, math.MaxInt64))),
+		on(jobSpec, inRange("completions activeDeadlineSeconds", numbers(0, math.MaxInt64))),
+		on("batch.CronJobSpec", inRange("startingDeadlineSeconds", numbers(0, math.MaxInt64))),
 		on(jobSpec, checkBlock(indexedLimits))),
 	refuse("job-restart-policy", "A job's pods restart `OnFailure` or `Never`, and only `Never` under a pod failure policy.",
 		on(jobSpec, checkBlock(jobRestartPolicy)),
-		inManifest(jobSpec, checkField("template.spec", restartPolicySet))),
+		on(jobSpec, checkField("template.spec", restartPolicySet))),
 	refuse("job-selector", "A Job has a selector only with `ManualSelector`, and it then matches the template. A CronJob has neither.",
-		on("cron_job.spec.job_template", forbid("spec.selector spec.manual_selector", "cannot be set in a CronJob", "Remove it: each job gets a selector of its own.")),
-		on("job", checkField("spec", jobSelector))),
+		on("batch.JobTemplateSpec", forbid("spec.selector spec.manualSelector", "cannot be set in a CronJob", "Remove it: each job gets a selector of its own.")),
+		on("batch.Job", checkField("spec", jobSelector))),
 	refuse("pod-failure-policy", "A pod failure policy has at most 20 rules, each with an action and either one container's exit codes or pod conditions.",
-		on("jobspec.PodFailurePolicy", maxItems("rule", 20)),
-		on("jobspec.PodFailurePolicyRule", present("action"), exactlyOne("on_exit_codes on_pod_condition"), maxItems("on_pod_condition", 20)),
+		on("batch.PodFailurePolicy", maxItems("rules", 20)),
+		on("batch.PodFailurePolicyRule", present("action"), exactlyOne("onExitCodes onPodConditions"), maxItems("onPodConditions", 20)),
 		on(jobSpec, checkBlock(failIndexIsIndexed)),
-		on("jobspec.OnExitCodes", present("operator"), required("values"), maxItems("values", 255), checkBlock(exitCodesAscend), checkBlock(exitContainerExists)),
+		on("batch.PodFailurePolicyOnExitCodesRequirement", present("operator"), required("values"), maxItems("values", 255), checkBlock(exitCodesAscend), checkBlock(exitContainerExists)),
+		validator("jobspec.OnExitCodes", checkEach("values", exitCodeNotZero)),
 		quirk("jobspec.OnExitCodes",
 			demand("container_name", "is required, since the provider crashes when it reads the job back without it", "Name a container, or declare the job as a kubernetes_manifest.")),
-		on("jobspec.OnPodCondition", required("type", qualifiedName))),
+		on("batch.PodFailurePolicyOnPodConditionsPattern", required("type", qualifiedName))),
 }
 
 const cronNameReason = "Kubernetes adds 11 characters to name each job"
@@ -57,7 +59,7 @@ var (
 func schedule(value *node, r reporter) {
 	text, _ := value.Text()
 	if strings.Contains(text, "TZ") {
-		r.report(value, "names a time zone", "Put the zone in Timezone.")
+		r.report(value, "names a time zone", "Put the zone in {timeZone}.")
 	} else if _, err := cron.ParseStandard(text); err != nil {
 		r.report(value, "is not a cron schedule: "+err.Error(), `Give minute, hour, day of month, month and day of week, as in "*/5 * * * *".`)
 	}
@@ -86,17 +88,17 @@ var (
 func cronJobNameFits(metadata *node, r reporter) {
 	r.valid(metadata.Get("name"), cronJobName)
 	if lacks(metadata.Get("name")) {
-		r.valid(metadata.Get("generate_name"), cronJobPrefix)
+		r.valid(metadata.Get("generateName"), cronJobPrefix)
 	}
 }
 
 func jobNameFits(job *node, r reporter) {
 	value, spec := job.Get("metadata", "name"), job.Get("spec")
-	if lacks(spec.Get("manual_selector")) {
+	if lacks(spec.Get("manualSelector")) {
 		r.valid(value, jobName)
 	}
-	completions, known := numberOr(spec.Get("completions"), defaultCompletions)
-	if !is(spec.Get("completion_mode"), "Indexed") || !known || completions < 1 {
+	completions, known := numberOr(spec.Get("completions"), 1)
+	if !is(spec.Get("completionMode"), "Indexed") || !known || completions < 1 {
 		return
 	}
 	if name, _ := value.Text(); dnsName.accepts(name) && !dnsLabel.accepts(fmt.Sprintf("%s-%.0f", name, completions-1)) {
@@ -105,40 +107,40 @@ func jobNameFits(job *node, r reporter) {
 }
 
 func jobRestartPolicy(spec *node, r reporter) {
-	if policy := spec.Get("template", "spec", "restart_policy"); is(policy, "Always") {
+	if policy := spec.Get("template", "spec", "restartPolicy"); is(policy, "Always") {
 		r.report(policy, "would keep a job from finishing", `Use "Never" or "OnFailure".`)
-	} else if is(policy, "OnFailure") && has(spec.Get("pod_failure_policy")) {
-		r.report(policy, "cannot be combined with PodFailurePolicy", `Use "Never".`)
+	} else if is(policy, "OnFailure") && has(spec.Get("podFailurePolicy")) {
+		r.report(policy, "cannot be combined with {podFailurePolicy}", `Use "Never".`)
 	}
 }
 
 func restartPolicySet(pod *node, r reporter) {
-	r.demand(pod.At("restart_policy"), `is required in a job, since the default is "Always"`, `Use "Never" or "OnFailure".`)
+	r.demand(pod.At("restartPolicy"), `is required in a job, since the default is "Always"`, `Use "Never" or "OnFailure".`)
 }
 
 func failIndexIsIndexed(spec *node, r reporter) {
-	for _, rule := range spec.Get("pod_failure_policy", "rule").Items() {
-		if action := rule.Get("action"); is(action, "FailIndex") && isNot(spec.Get("completion_mode"), "Indexed") {
-			r.report(action, "needs an indexed job", `Set CompletionMode to "Indexed", or choose another action.`)
-		} else if is(action, "FailIndex") && r.manifest && spec.Get("backoff_limit_per_index").IsAbsent() {
-			r.report(action, "needs BackoffLimitPerIndex", "Set that, or choose another action.")
+	for _, rule := range spec.Get("podFailurePolicy", "rules").Items() {
+		if action := rule.Get("action"); is(action, "FailIndex") && isNot(spec.Get("completionMode"), "Indexed") {
+			r.report(action, "needs an indexed job", `Set {completionMode} to "Indexed", or choose another action.`)
+		} else if is(action, "FailIndex") && spec.Get("backoffLimitPerIndex").IsAbsent() {
+			r.report(action, "needs {backoffLimitPerIndex}", "Set that, or choose another action.")
 		}
 	}
 }
 
 func indexedLimits(spec *node, r reporter) {
-	if !is(spec.Get("completion_mode"), "Indexed") {
+	if !is(spec.Get("completionMode"), "Indexed") {
 		return
 	}
-	counts := int32s(0, 100_000)
-	completions, known := numberOr(spec.Get("completions"), defaultCompletions)
-	if completions > 100_000 && (!r.manifest || spec.Get("backoff_limit_per_index").IsKnown()) {
-		counts = int32s(0, 10_000)
+	counts := numbers(0, 100_000)
+	completions, known := numberOr(spec.Get("completions"), 1)
+	if completions > 100_000 && spec.Get("backoffLimitPerIndex").IsKnown() {
+		counts = numbers(0, 10_000)
 	}
 	r.inRange(spec.Get("parallelism"), counts)
-	r.inRange(spec.Get("max_failed_indexes"), counts)
-	if failed, _ := numberOr(spec.Get("max_failed_indexes"), 0); known && failed > 0 && failed > completions {
-		r.report(spec.Get("max_failed_indexes"), "is above Completions", "Lower it, or raise Completions.")
+	r.inRange(spec.Get("maxFailedIndexes"), counts)
+	if failed, _ := numberOr(spec.Get("maxFailedIndexes"), 0); known && failed > 0 && failed > completions {
+		r.report(spec.Get("maxFailedIndexes"), "is above {completions}", "Lower it, or raise {completions}.")
 	}
 }
 
@@ -148,8 +150,8 @@ var (
 )
 
 func jobSelector(spec *node, r reporter) {
-	if manual := spec.Get("manual_selector"); has(manual) {
-		r.demand(spec.At("selector"), "is required with ManualSelector", "Select the template's labels.")
+	if manual := spec.Get("manualSelector"); has(manual) {
+		r.demand(spec.At("selector"), "is required with {manualSelector}", "Select the template's labels.")
 		selectsTemplate(spec, r)
 	} else if lacks(manual) {
 		generatedSelector(spec, r)
@@ -167,13 +169,13 @@ func generatedSelector(spec *node, r reporter) {
 			r.report(entry, "is a label that Kubernetes sets itself", "Remove it.")
 		}
 	}
-	const problem, remedy = "needs ManualSelector", "Remove Selector, which Kubernetes generates, or set ManualSelector."
-	for _, entry := range spec.Get("selector", "match_labels").Items() {
+	const problem, remedy = "needs {manualSelector}", "Remove {selector}, which Kubernetes generates, or set {manualSelector}."
+	for _, entry := range spec.Get("selector", "matchLabels").Items() {
 		if key, known := entry.Key(); known && entry.IsKnown() && (!slices.Contains(jobNameLabels, key) || contradicts(key, entry)) {
 			r.report(entry, problem, remedy)
 		}
 	}
-	for _, expression := range spec.Get("selector", "match_expressions").Items() {
+	for _, expression := range spec.Get("selector", "matchExpressions").Items() {
 		key, known := expression.Get("key").Text()
 		if known && !slices.Contains(jobNameLabels, key) && !slices.Contains(jobUIDLabels, key) &&
 			(excludes(expression, nil) || excludes(expression, spec.Get("template", "metadata", "labels").Lookup(key))) {
@@ -189,7 +191,7 @@ func exitCodesAscend(requirement *node, r reporter) {
 		switch {
 		case !known:
 			continue
-		case code == 0 && (!r.manifest || is(requirement.Get("operator"), "In")):
+		case code == 0 && is(requirement.Get("operator"), "In"):
 			r.report(value, "is not a failure", "Remove it.")
 		case code <= previous:
 			r.report(value, "is out of order", "List each exit code once, in ascending order.")
@@ -199,9 +201,15 @@ func exitCodesAscend(requirement *node, r reporter) {
 }
 
 func exitContainerExists(requirement *node, r reporter) {
-	value := requirement.Get("container_name")
+	value := requirement.Get("containerName")
 	pod := requirement.Owner().Owner().Owner().Get("template", "spec")
-	if name, known := value.Text(); (name != "" || known && r.manifest) && pod != nil && lacksContainer(pod, name) {
+	if name, known := value.Text(); known && pod != nil && lacksContainer(pod, name) {
 		r.report(value, "is not a container of the job's pod", "Name one of its containers.")
+	}
+}
+
+func exitCodeNotZero(code *node, r reporter) {
+	if lacks(code) {
+		r.report(code, "is not a failure", "Remove it.")
 	}
 }

@@ -8,47 +8,46 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-// These are for what a typed job lacks, or has filled in by the provider.
-var jobPolicyRules = []rule{
+var jobPolicyRules = []*rule{
 	refuse("indexed-job", "An Indexed job has completions, and only such a job has limits per index.",
-		inManifest(jobSpec, checkBlock(indexFields))),
+		on(jobSpec, checkBlock(indexFields))),
 	refuse("success-policy", "A success policy is for an Indexed job, and has 1 to 20 rules with indexes and counts within its completions.",
-		inManifest("batch.SuccessPolicy", required("rules"), maxItems("rules", 20)),
-		inManifest(jobSpec, checkBlock(successRules))),
+		on("batch.SuccessPolicy", required("rules"), maxItems("rules", 20)),
+		on(jobSpec, checkBlock(successRules))),
 	refuse("job-management", "A job with a pod failure policy replaces only failed pods, and its manager's name is a domain and a path.",
-		inManifest(jobSpec, checkBlock(replacesFailed), valid("managedBy", managerName))),
+		on(jobSpec, checkBlock(replacesFailed), valid("managedBy", managerName))),
 }
 
 var managerName = format{func(name string) bool { return len(name) <= 63 && syntax.IsDomainAndPath(name) },
 	"is not a controller's name", `Use a domain and a path of at most 63 characters, such as "example.com/queue".`}
 
 func indexFields(spec *node, r reporter) {
-	mode, perIndex := spec.Get("completion_mode"), spec.Get("backoff_limit_per_index")
-	for _, value := range []*node{perIndex, spec.Get("max_failed_indexes")} {
+	mode, perIndex := spec.Get("completionMode"), spec.Get("backoffLimitPerIndex")
+	for _, value := range []*node{perIndex, spec.Get("maxFailedIndexes")} {
 		if value.IsKnown() && is(mode, "", "NonIndexed") {
-			r.report(value, `needs CompletionMode "Indexed"`, "Set that mode, or remove it.")
+			r.report(value, `needs {completionMode} "Indexed"`, "Set that mode, or remove it.")
 		}
 	}
 	if !is(mode, "Indexed") {
 		return
 	}
 	// A Job with neither count gets one completion. A CronJob's template gets no default.
-	if spec.Get("completions").IsAbsent() && (spec.Get("parallelism").IsKnown() || kindOf(spec.Owner()) != "job") {
+	if spec.Get("completions").IsAbsent() && (spec.Get("parallelism").IsKnown() || kindOf(spec.Owner()) != "batch.Job") {
 		r.report(spec.At("completions"), "is required in an Indexed job", "Set it to the number of indexes.")
 	}
-	if limit := spec.At("max_failed_indexes"); limit.IsKnown() && perIndex.IsAbsent() {
-		r.report(limit, "needs BackoffLimitPerIndex", "Set that, or remove it.")
+	if limit := spec.At("maxFailedIndexes"); limit.IsKnown() && perIndex.IsAbsent() {
+		r.report(limit, "needs {backoffLimitPerIndex}", "Set that, or remove it.")
 	} else if completions, _ := spec.Get("completions").Number(); limit.IsAbsent() && perIndex.IsKnown() && completions > 100_000 {
 		r.report(limit, "is required with more than 100000 completions", "Set it to at most 10000.")
 	}
 }
 
 func successRules(spec *node, r reporter) {
-	if isNot(spec.Get("completion_mode"), "Indexed") {
-		r.forbid(spec.Get("successPolicy"), `needs CompletionMode "Indexed"`, "Set that mode, or remove it.")
+	if isNot(spec.Get("completionMode"), "Indexed") {
+		r.forbid(spec.Get("successPolicy"), `needs {completionMode} "Indexed"`, "Set that mode, or remove it.")
 		return
 	}
-	completions, known := numberOr(spec.Get("completions"), defaultCompletions)
+	completions, known := numberOr(spec.Get("completions"), 1)
 	if !known {
 		completions = math.MaxInt32
 	}
@@ -62,7 +61,7 @@ func successRules(spec *node, r reporter) {
 			if listed, valid := countIndexes(text, int(completions)); valid {
 				most = float64(listed)
 			} else {
-				r.report(indexes, "is not a list of indexes below Completions", `List indexes and ranges in ascending order, as in "0,2-4".`)
+				r.report(indexes, "is not a list of indexes below {completions}", `List indexes and ranges in ascending order, as in "0,2-4".`)
 			}
 		}
 		r.inRange(count, numbers(0, most))
@@ -90,7 +89,7 @@ func countIndexes(text string, completions int) (count int, valid bool) {
 }
 
 func replacesFailed(spec *node, r reporter) {
-	if policy := spec.Get("podReplacementPolicy"); is(policy, "TerminatingOrFailed") && has(spec.Get("pod_failure_policy")) {
-		r.report(policy, "cannot be combined with PodFailurePolicy", `Use "Failed", or leave it unset.`)
+	if policy := spec.Get("podReplacementPolicy"); is(policy, "TerminatingOrFailed") && has(spec.Get("podFailurePolicy")) {
+		r.report(policy, "cannot be combined with {podFailurePolicy}", `Use "Failed", or leave it unset.`)
 	}
 }

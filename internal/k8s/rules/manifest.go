@@ -1,11 +1,14 @@
 package rules
 
 import (
-	"slices"
+	"fmt"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/rules/lowered"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
+	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 var (
@@ -13,52 +16,104 @@ var (
 	misspelt     = refuse("manifest-field", "A manifest of a built-in kind has no field that is a misspelling of one in the API, which the provider would refuse or drop.")
 	unknownField = warn("manifest-unknown-field", "A manifest of a built-in kind has only fields that Kubernetes 1.34 has. Turn this off for a newer cluster's.")
 
-	manifestRules = []rule{
+	manifestRules = []*rule{
 		refuse("manifest-object", "A manifest has an `apiVersion`, a `kind` and `metadata`, and no `status`. A built-in kind has a namespace unless it is cluster-wide.",
 			quirk("manifest", checkField("manifest", wholeObject))),
 		refuse("manifest-string-data", "A Secret's manifest has `stringData` only if `ComputedFields` lists it, since the API server never returns it.",
 			quirk("manifest", checkBlock(stringDataComputed))),
 		fieldType, misspelt, unknownField,
 	}
-
-	// manifestBody is the way from a kubernetes_manifest to all other rules, and finds nothing under its own name.
-	manifestBody = &check.Rule{Mandatory: true, Check: lowerManifest}
-	lowerer      = &lowered.Lowerer{Rules: loweredRules{}}
 )
 
-type loweredRules struct{}
+// checkDecoded finds what in a manifest does not fit its kind, or would not come back as it is written.
+func checkDecoded(config, body *node, to *check.Reporter) {
+	body.Walk(func(object *node) {
+		block := fields.BlockIn(object.Schema())
+		if _, allKnown := object.Keys(); block == nil || !allKnown {
+			return
+		}
+		for _, written := range object.From().Items() {
+			key, _ := written.Key()
+			if field, _ := block.APIField(key); field != nil {
+				checkType(object.Get(key), field, to)
+				checkEcho(config, written, field, to)
+			} else if !written.IsAbsent() && block.APIType != fields.OtherKind && (object != body || key != "status") {
+				to.Add(written, stray(key, block))
+			}
+		}
+	})
+}
 
-func (loweredRules) RulesFor(subject string) []*check.Rule { return rulesFor(subject, true) }
+func stray(key string, block *fields.Block) diag.Finding {
+	finding := misspelt.Finding("is not a field here", "Spell it as the API does.")
+	var names []string
+	for _, field := range block.Body.Struct.Fields {
+		names = append(names, field.Name)
+	}
+	if finding.Suggestion = diag.Nearest(key, names); block.Field(key) != nil && block.Field(key).API.Name != "" {
+		finding.Suggestion = block.Field(key).API.Name
+	}
+	if finding.Suggestion == "" {
+		return unknownField.Finding("is not a field in Kubernetes 1.34", "Check its spelling and its level. Unless the cluster has it, the provider refuses or drops it.")
+	}
+	return finding
+}
 
-func lowerManifest(config *node, to *check.Reporter) {
-	object := lowerer.Lower(config.Get("manifest"))
-	if object.View == nil {
+// checkType finds a value that was written out, and is unknown in the body since it cannot be converted.
+func checkType(value *node, field *fields.Field, to *check.Reporter) {
+	if value.IsList() && field.API.List || value.IsMap() && field.API.Map {
+		for _, item := range value.Items() {
+			checkType(item, &fields.Field{API: fields.APIField{Shape: field.API.Shape}}, to)
+		}
+	}
+	if !value.IsUnknown() || !value.From().IsKnown() {
 		return
 	}
-	for _, misfit := range object.Misfits {
-		to.AddFor(&fieldType.Rule, misfit.Value, fieldType.Finding("", "has the wrong type", "Give "+misfit.Want+"."))
+	want := "text"
+	switch shape := field.API.Shape; {
+	case field.API.List:
+		want = "a list"
+	case field.API.Map:
+		want = "a map"
+	case shape == fields.Object:
+		want = "an object"
+	case shape == fields.Bool:
+		want = "true or false"
+	case shape == fields.Int32 || shape == fields.Int64 || shape == fields.Octal:
+		want = fmt.Sprintf("a whole number of at most %d bits", shape.Bits())
+	case shape == fields.Bytes:
+		want = "text in base64"
 	}
-	for _, stray := range object.Strays {
-		if stray.Meant == "" {
-			to.AddFor(&unknownField.Rule, stray.Entry, unknownField.Finding("", "is not a field in Kubernetes 1.34",
-				"Check its spelling and its level. Unless the cluster has it, the provider refuses or drops it."))
+	to.Add(value, fieldType.Finding("has the wrong type", "Give "+want+"."))
+}
+
+// checkEcho finds a value that the API server gives back in another form, or not at all.
+func checkEcho(config, written *node, field *fields.Field, to *check.Reporter) {
+	report := func(value *node, problem, remedy string) {
+		// An empty name or namespace has its own finding, and computed_fields cannot name one entry of a map.
+		if path := inManifest(written); !path.HasPrefix(tree.Path{"metadata", "name"}) && !path.HasPrefix(tree.Path{"metadata", "namespace"}) && !MayBeComputed(config, path) {
+			to.Add(value, echoed.Finding(problem, remedy))
+		}
+	}
+	values := []*node{written}
+	if field.API.Map && written.IsMap() {
+		values = written.Items()
+	}
+	if sent.IsOmitted(written, field.API) {
+		report(written, leftOut, removeIt)
+	}
+	for _, value := range values {
+		if value.IsNull() && value != written {
+			report(value, leftOut, removeIt)
+		}
+		if field.API.Shape != fields.Quantity {
 			continue
 		}
-		finding := misspelt.Finding("", "is not a field here", "Spell it as the API does.")
-		finding.Suggestion = stray.Meant
-		to.AddFor(&misspelt.Rule, stray.Entry, finding)
-	}
-	for _, echo := range object.Echoes {
-		finding := echoed.Finding("", leftOut, removeIt)
-		if echo.As != "" {
-			finding = echoed.Finding("", "fails the apply, since the API server answers with another spelling", `Write it as "`+echo.As+`".`)
-		}
-		// An empty name or namespace has its own finding.
-		if steps := stepsTo(echo.Field); !MayBeComputed(config, steps...) && !slices.Contains([]string{"metadata.name", "metadata.namespace"}, computedPath(steps)) {
-			to.AddFor(&echoed.Rule, echo.Value, finding)
+		text, _ := value.AsText()
+		if amount, ok := syntax.ParseQuantity(text); ok && amount.String() != text {
+			report(value, "fails the apply, since the API server answers with another spelling", `Write it as "`+amount.String()+`".`)
 		}
 	}
-	to.Inspect(object.View)
 }
 
 func wholeObject(body *node, r reporter) {
@@ -87,8 +142,8 @@ func wholeObject(body *node, r reporter) {
 }
 
 func stringDataComputed(config *node, r reporter) {
-	if body := config.Get("manifest"); isKind(body, "v1", "Secret") && !MayBeComputed(config, "stringData") {
+	if body := config.Get("manifest"); isKind(body, "v1", "Secret") && !MayBeComputed(config, tree.Path{"stringData"}) {
 		r.forbid(body.Lookup("stringData"), "fails the apply, since the API server does not return it",
-			`Use the package secretv1, or put base64 in "data", or add "stringData" to ComputedFields.`)
+			`Use the package secretv1, or put base64 in "data", or add "stringData" to {computed_fields}.`)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
 	untyped "github.com/kubesynth/kubesynth/kubernetes/manifest"
@@ -86,11 +87,11 @@ func TestAPolicyReadsAManifestAsTypedBlocks(t *testing.T) {
 			at, err := object.Follow(path)
 			require.NoError(t, err)
 			if !at.IsUnknown() {
-				places = append(places, at.Path())
+				places = append(places, at.Where())
 			}
 		}
 	}}
-	assert.Empty(t, check.Run(tree.Build(config), check.Options{Extra: []*check.Rule{policy}}))
+	assert.Empty(t, judge(tree.Build(config), inspect.Setting{Value: policy}))
 
 	const container = `Manifest["spec"]["template"]["spec"]["containers"][0]`
 	assert.Equal(t, []string{`Manifest["spec"]["strategy"]["type"]`, container + `["ports"][0]["containerPort"]`, container + `["resources"]["limits"]["cpu"]`}, places)

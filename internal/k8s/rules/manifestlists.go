@@ -8,7 +8,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-var manifestListRules = []rule{
+var manifestListRules = []*rule{
 	refuse("manifest-list-key", "No two items of a keyed list in a manifest, such as `env`, have one key. kubectl only warns, but server-side apply refuses it.",
 		quirk("manifest", checkField("manifest", distinctListKeys))),
 }

@@ -2,8 +2,9 @@ package rules
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // The provider fails an apply unless the API server's answer equals the manifest, apart from fields
@@ -13,7 +14,7 @@ var (
 		"a `false`, `0`, `\"\"`, `[]`, `{}` or null that it omits, a field that it sets, or a quantity such as `0.5` that it writes as `500m`.",
 		quirk("manifest", checkBlock(untabledEchoes)))
 
-	manifestResultRules = []rule{
+	manifestResultRules = []*rule{
 		echoed,
 		refuse("manifest-additions", "Where the API server adds to a list or a map that a manifest sets, `ComputedFields` names it.",
 			quirk("manifest", checkBlock(additionsComputed))),
@@ -40,7 +41,7 @@ var untabledKinds = map[string]string{
 func untabledEchoes(config *node, r reporter) {
 	body := config.Get("manifest")
 	for _, key := range []string{"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"} {
-		if value := body.Lookup("metadata").Lookup(key); value.IsKnown() && !MayBeComputed(config, stepsTo(value)...) {
+		if value := body.Lookup("metadata").Lookup(key); value.IsKnown() && !MayBeComputed(config, inManifest(value)) {
 			r.report(value, "fails the apply, since only the API server sets it", "Remove it.")
 		}
 	}
@@ -49,19 +50,19 @@ func untabledEchoes(config *node, r reporter) {
 	eachValue(body, func(value *node) {
 		truth, isBool := value.Bool()
 		switch {
-		case value.IsNull() && value.Parent().IsList() && !MayBeComputed(config, stepsTo(value.Parent())...):
+		case value.IsNull() && value.Parent().IsList() && !MayBeComputed(config, inManifest(value.Parent())):
 			r.report(value, "fails the apply, since the provider sends no null", "Remove it.")
-		case untabled && (isBool && !truth || value.IsList() && len(value.Items()) == 0) && !MayBeComputed(config, stepsTo(value)...):
+		case untabled && (isBool && !truth || value.IsList() && len(value.Items()) == 0) && !MayBeComputed(config, inManifest(value)):
 			r.report(value, leftOut, removeIt)
 		}
 	})
 	if isKind(body, definitionVersion, definitionKind) {
 		definitionEchoes(body.Lookup("spec"), func(value *node, problem, remedy string) {
-			steps := stepsTo(value)
+			steps := inManifest(value)
 			if inSchema(value) {
-				steps = []string{"spec", "versions"} // Anything computed below that keeps its type, and so its keys.
+				steps = tree.Path{"spec", "versions"} // Anything computed below that keeps its type, and so its keys.
 			}
-			if !MayBeComputed(config, steps...) {
+			if !MayBeComputed(config, steps) {
 				r.report(value, problem, remedy)
 			}
 		})
@@ -80,9 +81,9 @@ func additionsComputed(config *node, r reporter) {
 	body := config.Get("manifest")
 	spec := body.Lookup("spec")
 	grows := func(value *node, what string) {
-		if steps := stepsTo(value); len(value.Items()) > 0 && !MayBeComputed(config, steps...) {
+		if steps := inManifest(value); len(value.Items()) > 0 && !MayBeComputed(config, steps) {
 			r.report(value, "fails the apply, since the API server adds "+what,
-				`Set ComputedFields to "metadata.annotations", "metadata.labels" and "`+computedPath(steps)+`".`)
+				`Set {computed_fields} to "metadata.annotations", "metadata.labels" and "`+steps.String()+`".`)
 		}
 	}
 	switch {
@@ -140,43 +141,21 @@ func tokenVolume(body *node, r reporter) {
 	}
 }
 
-// stepsTo returns the keys and indexes that lead from a manifest to a value in it.
-func stepsTo(value *node) (steps []string) {
-	for ; value != nil && (value.Parent().IsList() || value.Parent().IsMap()); value = value.Parent() {
-		step, _ := value.Key()
-		if value.Parent().IsList() {
-			step = strconv.Itoa(slices.Index(value.Parent().Items(), value))
-		}
-		steps = append(steps, step)
-	}
-	slices.Reverse(steps)
-	return steps
-}
-
-// computedPath spells steps as ComputedFields takes them.
-func computedPath(steps []string) (path string) {
-	for _, step := range steps {
-		if _, err := strconv.Atoi(step); err == nil {
-			path += "[" + step + "]"
-		} else {
-			path += "." + step
-		}
-	}
-	return strings.TrimPrefix(path, ".")
+// inManifest returns the path from a manifest to a value in it.
+func inManifest(value *node) tree.Path {
+	path := value.Path().Keys()
+	return path[min(1, len(path)):]
 }
 
 // MayBeComputed reports whether ComputedFields, or its default, may name a field or one that holds it.
-func MayBeComputed(config *node, steps ...string) bool {
-	covers := func(path string) bool {
-		named := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`.[]" `, r) })
-		return len(named) <= len(steps) && slices.Equal(named, steps[:len(named)])
-	}
+func MayBeComputed(config *node, path tree.Path) bool {
 	computed := config.Get("computed_fields")
 	if computed.IsAbsent() {
-		return covers("metadata.annotations") || covers("metadata.labels")
+		return path.HasPrefix(tree.Path{"metadata", "annotations"}) || path.HasPrefix(tree.Path{"metadata", "labels"})
 	}
-	return computed.IsUnknown() || slices.ContainsFunc(computed.Items(), func(path *node) bool {
-		text, known := path.Text()
-		return !known || covers(text)
+	return computed.IsUnknown() || slices.ContainsFunc(computed.Items(), func(item *node) bool {
+		text, known := item.Text()
+		named, _ := tree.ParsePath(text)
+		return !known || path.HasPrefix(named)
 	})
 }

@@ -1,85 +1,107 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/rules/lowered"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 const (
 	objectMetadata = "meta.Metadata meta.ClusterMetadata"
 	anyMetadata    = objectMetadata + " jobspec.PodMetadata volume.ClaimMetadata"
-	// podTemplates have a pod's metadata and spec.
-	podTemplates = "jobspec.PodTemplate deployment.spec.template stateful_set.spec.template daemon_set.spec.template replication_controller.spec.template"
 
 	annotationLimit = 256 << 10
 )
 
-var metadataRules = []rule{
+var metadataRules = []*rule{
 	refuse("name-required", "An object has a name or a prefix to generate one from; a cluster-wide one has not both, and a Pod has a name.",
-		inTyped(objectMetadata, checkBlock(objectNamed)),
-		inManifest(objectMetadata, checkBlock(manifestNamed)),
-		on("meta.ClusterMetadata", checkBlock(nameOrPrefix)).from(providerValidator),
+		quirk(objectMetadata+" validating_admission_policy.metadata", checkBlock(objectNamed)),
+		quirk("manifest", checkField("manifest", manifestNamed)),
+		validator("meta.ClusterMetadata", checkBlock(nameOrPrefix)),
 		quirk("pod", checkBlock(podNamed)),
-		on("jobspec.PodMetadata", checkBlock(podNameConflict)).from(providerValidator)),
+		validator("jobspec.PodMetadata", checkBlock(podNameConflict))),
 	refuse("name", "A name has the form that its kind of object requires.",
-		on(objectMetadata+" jobspec.PodMetadata", checkBlock(objectName)).from(providerValidator),
-		inManifest(objectMetadata, checkBlock(manifestName)),
-		on("default_service_account", oneOf("metadata.name", "default"))),
+		validator(objectMetadata+" jobspec.PodMetadata", checkBlock(typedName)),
+		on("meta.ObjectMeta", checkBlock(objectName)),
+		quirk("default_service_account", oneOf("metadata.name", "default"))),
 	refuse("namespace", "A namespace is a DNS label.",
-		on("meta.Metadata", checkBlock(objectNamespace))),
+		quirk("meta.Metadata", checkBlock(typedNamespace)),
+		on("meta.ObjectMeta", checkBlock(objectNamespace))),
 	refuse("labels", "Label keys are qualified names, and values are label values, in metadata and in selectors.",
-		on(anyMetadata+" data.nodes.metadata", checkField("labels", validLabels)).from(providerToo),
-		on("labels", checkField("labels", validLabels)),
-		on("meta.LabelSelector", checkField("match_labels", validLabels)),
-		on("podspec.PodSpec", checkField("node_selector", validLabels)),
-		on("service.spec", checkField("selector", validLabels))),
+		validator(anyMetadata+" data.nodes.metadata", checkField("labels", validLabels)),
+		on("meta.ObjectMeta", checkField("labels", validLabels)),
+		on("Patch", checkField("labels", validLabels)),
+		on("meta.LabelSelector", checkField("matchLabels", validLabels)),
+		on(podSpec, checkField("nodeSelector", validLabels)),
+		on(serviceSpec, checkField("selector", validLabels))),
 	refuse("annotations", "Annotation keys are qualified names, and an object's annotations take at most 256 KiB.",
-		on(anyMetadata, validKeys("annotations", anyCase(qualifiedName))).from(providerToo),
-		on(anyMetadata, checkField("annotations", annotationSize)),
-		on("annotations", validKeys("annotations template_annotations", anyCase(qualifiedName)))),
+		validator(anyMetadata, validKeys("annotations", anyCase(qualifiedName))),
+		on("meta.ObjectMeta", validKeys("annotations", anyCase(qualifiedName))),
+		on("meta.ObjectMeta", checkField("annotations", annotationSize)),
+		on("Patch", validKeys("annotations templateAnnotations", anyCase(qualifiedName)))),
 	refuse("selector-expression", "A label selector's expression has a key and an operator, and values only for `In` and `NotIn`.",
 		on("meta.LabelSelectorRequirement", required("key", qualifiedName), present("operator"),
 			checkBlock(valuesSuitOperator), valid("values", labelValue))),
 	refuse("finalizers", "A finalizer is one of Kubernetes' own or has a domain, and `orphan` does not go with `foregroundDeletion`.",
-		inManifest(objectMetadata, checkBlock(objectFinalizers)),
-		inManifest("core.NamespaceSpec", valid("finalizers", finalizer))),
+		on("meta.ObjectMeta", checkBlock(objectFinalizers)),
+		on("core.NamespaceSpec", valid("finalizers", finalizer))),
 	refuse("owner-references", "An owner reference has an API version, a kind, a name and a UID, and at most one is the controller.",
-		inManifest(objectMetadata, checkBlock(owners))),
+		on("meta.ObjectMeta", checkBlock(owners))),
 }
 
-// isObjectMetadata holds for the metadata of a resource itself, as opposed to a template's.
+// isObjectMetadata holds for the metadata of a whole object in a body, as opposed to a template's.
 func isObjectMetadata(metadata *node) bool {
-	owner := metadata.Owner()
-	return owner != nil && owner == metadata.Root() && !strings.Contains(kindOf(owner), ".") &&
-		kindOf(owner) != "default_service_account"
+	return metadata.Parent() == metadata.Root() && metadata.Parent().Lookup("kind") != nil && kindOf(metadata.Parent()) != "Patch"
+}
+
+// apiTypeOf returns the API type of a known block in a body or in a config, or "".
+func apiTypeOf(block *node) string {
+	if block.Schema() != nil && fields.BlockIn(block.Schema()) == nil {
+		return cmp.Or(fields.BlockOf(block.Schema().Subject), &fields.Block{APIType: "?"}).APIType
+	}
+	return kindOf(block)
+}
+
+// isResourceMetadata is isObjectMetadata for a config.
+func isResourceMetadata(metadata *node) bool {
+	owner := kindOf(metadata.Parent())
+	return owner != "" && !strings.Contains(owner, ".") && owner != "default_service_account"
 }
 
 func objectNamed(metadata *node, r reporter) {
-	if isObjectMetadata(metadata) {
+	if isResourceMetadata(metadata) {
 		r.atLeastOne(metadata, "name", "generate_name")
 	}
 }
 
-func manifestNamed(metadata *node, r reporter) {
-	if isObjectMetadata(metadata) {
-		r.demand(metadata.At("name"), isRequired, "Set it: a kubernetes_manifest cannot generate a name.")
+// typedNamespace finds an empty one, which takes the place of the provider's default.
+func typedNamespace(metadata *node, r reporter) {
+	if isResourceMetadata(metadata) {
+		r.valid(metadata.Get("namespace"), dnsLabel)
+	}
+}
+
+func manifestNamed(manifest *node, r reporter) {
+	// A generated kind requires its name.
+	if name := manifest.Descend("metadata", "name"); manifest.Lookup("metadata").IsMap() && lacks(name) && (name.Field() == nil || name.IsKnown()) {
+		r.report(name, isRequired, "Set it: a kubernetes_manifest cannot generate a name.")
 	}
 }
 
 // freelyNamed are the kinds in which only the provider, or a rule of their own, wants a DNS name.
-var freelyNamed = []string{lowered.OtherKind, "pod_disruption_budget", "certificate_signing_request", "api_service"}
+var freelyNamed = []string{fields.OtherKind, "policy.PodDisruptionBudget", "certificates.CertificateSigningRequest", "APIService"}
 
-func manifestName(metadata *node, r reporter) {
+func objectName(metadata *node, r reporter) {
 	if isObjectMetadata(metadata) {
 		name, _ := nameFormats(metadata)
 		if kind := kindOf(metadata.Owner()); slices.Contains(freelyNamed, kind) {
 			name = pathSegment
 		}
 		r.optional(metadata.Get("name"), name)
-		r.optional(metadata.Get("generate_name"), prefixOf(name))
+		r.optional(metadata.Get("generateName"), prefixOf(name))
 	}
 }
 
@@ -89,8 +111,8 @@ var finalizer = format{func(name string) bool {
 
 // plainFinalizers are the kinds whose finalizers need no domain.
 var plainFinalizers = []string{
-	lowered.OtherKind, "api_service", "mutating_webhook_configuration", "validating_webhook_configuration", "validating_admission_policy",
-	"runtime_class", "ingress_class", "pod_disruption_budget",
+	fields.OtherKind, "APIService", "admissionregistration.MutatingWebhookConfiguration", "admissionregistration.ValidatingWebhookConfiguration",
+	"admissionregistration.ValidatingAdmissionPolicy", "node.RuntimeClass", "networking.IngressClass", "policy.PodDisruptionBudget",
 }
 
 func objectFinalizers(metadata *node, r reporter) {
@@ -139,7 +161,7 @@ func nameOrPrefix(metadata *node, r reporter) {
 
 func podNamed(pod *node, r reporter) {
 	if has(pod.Get("metadata", "generate_name")) {
-		r.demand(pod.At("metadata", "name"), "is required, since the provider cannot find a Pod whose name was generated", "Set it in place of GenerateName.")
+		r.demand(pod.At("metadata", "name"), "is required, since the provider cannot find a Pod whose name was generated", "Set it in place of {generate_name}.")
 	}
 }
 
@@ -156,7 +178,7 @@ func validLabels(labels *node, r reporter) {
 
 var labelPrefix, servicePrefix = prefixOf(dnsLabel), prefixOf(serviceName)
 
-func objectName(metadata *node, r reporter) {
+func typedName(metadata *node, r reporter) {
 	name, prefix := nameFormats(metadata)
 	r.valid(metadata.Get("name"), name)
 	r.valid(metadata.Get("generate_name"), prefix)
@@ -164,13 +186,13 @@ func objectName(metadata *node, r reporter) {
 
 func nameFormats(metadata *node) (name, prefix format) {
 	name, prefix = dnsName, labelPrefix
-	switch kindOf(metadata.Owner()) {
-	case "namespace", "stateful_set":
+	switch apiTypeOf(metadata.Owner()) {
+	case "core.Namespace", "apps.StatefulSet":
 		name = dnsLabel
-	case "service":
+	case "core.Service":
 		name, prefix = serviceName, servicePrefix
 	// Metadata that is validated alone may be meant for RBAC, whose names are the freest.
-	case "", "role", "role_binding", "cluster_role", "cluster_role_binding":
+	case "", "rbac.Role", "rbac.RoleBinding", "rbac.ClusterRole", "rbac.ClusterRoleBinding":
 		name, prefix = pathSegment, pathSegment
 	}
 	return name, prefix
@@ -184,7 +206,7 @@ func podNameConflict(metadata *node, r reporter) {
 	own := metadata.Root().Get("metadata")
 	conflict := func(value, other *node) {
 		if value.IsKnown() && other.IsKnown() {
-			r.report(value, "cannot be set together with "+other.Path(), "Remove it: the job names its own pods.")
+			r.report(value, "cannot be set together with "+other.Where(), "Remove it: the job names its own pods.")
 		}
 	}
 	conflict(metadata.Get("name"), own.Get("generate_name"))
@@ -192,7 +214,7 @@ func podNameConflict(metadata *node, r reporter) {
 }
 
 func annotationSize(annotations *node, r reporter) {
-	if owner := kindOf(annotations.Owner().Owner()); owner == "cron_job.spec.job_template" || owner == "stateful_set.spec.volume_claim_template" {
+	if owner := kindOf(annotations.Owner().Owner()); owner == "batch.JobTemplateSpec" || owner == "core.PersistentVolumeClaim" && kindOf(annotations.Root()) == "apps.StatefulSet" {
 		return // The API server does not measure these.
 	}
 	size := 0
@@ -220,10 +242,10 @@ func selectsTemplate(spec *node, r reporter) {
 	if spec.Get("template").IsAbsent() {
 		return
 	}
-	matchLabels(spec.Get("selector", "match_labels"), podLabels, r)
-	for _, expression := range spec.Get("selector", "match_expressions").Items() {
+	matchLabels(spec.Get("selector", "matchLabels"), podLabels, r)
+	for _, expression := range spec.Get("selector", "matchExpressions").Items() {
 		if key, known := expression.Get("key").Text(); known && excludes(expression, podLabels.Lookup(key)) {
-			r.report(expression, "does not match the pod template's labels", "Change the expression, or Template.Metadata.Labels.")
+			r.report(expression, "does not match the pod template's labels", "Change the expression, or {template.metadata.labels}.")
 		}
 	}
 }
@@ -236,7 +258,7 @@ func matchLabels(wanted, podLabels *node, r reporter) {
 		}
 		label := podLabels.Lookup(key)
 		if label == nil && entry.IsKnown() || label.IsKnown() && entry.IsKnown() && !same(label, entry, "") {
-			r.report(entry, "is not among the pod template's labels", "Put the same key and value in Template.Metadata.Labels.")
+			r.report(entry, "is not among the pod template's labels", "Put the same key and value in {template.metadata.labels}.")
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -28,6 +29,25 @@ import (
 // passes if at least one of the blocks that it is used on has it.
 func TestEveryNameInARuleIsInTheSchemas(t *testing.T) {
 	assert.Empty(t, wrongNames(parseRules(t, ""), rules.Declarations()))
+}
+
+func TestEveryFieldInASentenceOrAnEnumIsInTheSchemas(t *testing.T) {
+	for key := range rules.ServerEnums {
+		at := strings.LastIndex(key, ".")
+		assert.NotEmpty(t, schemas().byKind[key[:at]].field(key[at+1:]), key)
+	}
+	inBraces := regexp.MustCompile(`\{([a-z][\w.]*)\}`)
+	for _, file := range parseRules(t, "").files {
+		for n := range ast.Preorder(file) {
+			if literal, is := n.(*ast.BasicLit); is {
+				for _, match := range inBraces.FindAllStringSubmatch(literal.Value, -1) {
+					for name := range strings.SplitSeq(match[1], ".") {
+						assert.True(t, schemas().fields[name], "%s in %s", name, literal.Value)
+					}
+				}
+			}
+		}
+	}
 }
 
 func TestAWrongNameInADeclarationIsFound(t *testing.T) {
@@ -52,7 +72,7 @@ func TestAWrongNameInAFunctionIsFound(t *testing.T) {
 		`for _, name := range []string{"os", "oss"} { pod.Get(name) }`:  `"oss"`,
 		`r.atLeastOne(pod, "os", "name")`:                               `"name"`,
 		`switch kindOf(pod.Owner()) { case "pod", "pods": }`:            `"pods"`,
-		`_ = pod.Plan().Subject == "kubernetes_pod_v3"`:                 `"kubernetes_pod_v3"`,
+		`_ = pod.Schema().Subject == "kubernetes_pod_v3"`:               `"kubernetes_pod_v3"`,
 		`r.valid(pod.Get("active_deadline_seconds"), dnsName)`:          "wrong type",
 		`pod.Get(os.Getenv(variable))`:                                  "cannot tell",
 		`}; func stray(pod *node) { pod.Get("os")`:                      "cannot tell",
@@ -72,7 +92,7 @@ func wrongNames(source source, declarations []rules.Declaration) (wrong []string
 		fail := func(format string, args ...any) { wrong = append(wrong, d.Rule+": "+fmt.Sprintf(format, args...)) }
 		blocks := spots{}
 		for _, kind := range d.Kinds {
-			if schemas().byKind[kind] == nil {
+			if schemas().byKind[kind] == nil || kind != "*" && d.InBody != schemas().apiTypes[kind] {
 				fail("no block is a %s", kind)
 			}
 			maps.Copy(blocks, schemas().byKind[kind])
@@ -103,8 +123,7 @@ func wrongNames(source source, declarations []rules.Declaration) (wrong []string
 		}
 		flow.call(nil, d.Calls, []value{{spots: passed}})
 	}
-	flow.call(nil, "lowerManifest", []value{{spots: schemas().byKind["manifest"]}})
-	flow.call(nil, "hasRetiredSource", []value{{spots: schemas().byKind["volume.PersistentSource"]}})
+	flow.call(nil, "checkDecoded", []value{{spots: schemas().byKind["manifest"]}})
 	flow.call(nil, "unjudged", []value{{spots: schemas().byKind["*"]}})
 	return append(wrong, flow.faults()...)
 }
@@ -178,16 +197,16 @@ func (s spots) hold(kind schema.Kind) bool {
 }
 
 type schemaIndex struct {
-	roots                   spots
-	byKind                  map[string]spots
-	owners                  map[*schema.Struct][]*schema.Type
-	kinds, subjects, fields map[string]bool
+	roots                             spots
+	byKind                            map[string]spots
+	owners                            map[*schema.Struct][]*schema.Type
+	kinds, apiTypes, subjects, fields map[string]bool
 }
 
 var schemas = sync.OnceValue(func() *schemaIndex {
 	index := &schemaIndex{
 		roots: spots{}, byKind: map[string]spots{"*": {}}, owners: map[*schema.Struct][]*schema.Type{},
-		kinds: map[string]bool{"": true}, subjects: map[string]bool{}, fields: map[string]bool{},
+		kinds: map[string]bool{"": true}, apiTypes: map[string]bool{}, subjects: map[string]bool{}, fields: map[string]bool{},
 	}
 	configs := []reflect.Type{reflect.TypeFor[provider.KubernetesProviderConfig]()}
 	for _, entry := range catalog.Resources {
@@ -202,10 +221,11 @@ var schemas = sync.OnceValue(func() *schemaIndex {
 		index.add(root)
 	}
 	for _, resource := range append([]*fields.Resource{{APIVersion: "apps/v1", Kind: "ReplicaSet"}}, fields.Resources...) {
-		root := rules.LoweredType(resource.APIVersion, resource.Kind)
+		root := fields.RootFor(resource.APIVersion, resource.Kind).Body
 		index.roots[spot{typ: root}] = true
 		index.add(root)
 	}
+	index.add(fields.BlockOf("volume.PersistentSource").Body)
 	return index
 })
 
@@ -218,6 +238,7 @@ func (index *schemaIndex) add(block *schema.Type) {
 		index.byKind[kind] = spots{}
 	}
 	index.byKind["*"][at], index.byKind[kind][at] = true, true
+	index.apiTypes[kind] = index.apiTypes[kind] || fields.BlockIn(block.Struct) != nil
 	index.kinds[kind], index.subjects[block.Struct.Subject] = true, true
 	for _, field := range block.Struct.Fields {
 		index.fields[field.Name] = true
@@ -250,7 +271,7 @@ func parseRules(t *testing.T, extra string) source {
 	}
 	for _, name := range names {
 		// What the requirements read is in their declarations.
-		if !strings.HasSuffix(name, "_test.go") && name != "requirements.go" {
+		if !strings.HasSuffix(name, "_test.go") && name != "requirements.go" && name != "reporter.go" {
 			add(name, read(t, name))
 		}
 	}

@@ -3,46 +3,45 @@ package rules
 import (
 	"strconv"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
 const policyPeers = "network_policy.spec.ingress.from network_policy.spec.egress.to"
 
-var networkPolicyRules = []rule{
+var networkPolicyRules = []*rule{
 	refuse("network-policy-types", "A NetworkPolicy has one or two policy types.",
-		inTyped("network_policy.spec", required("policy_types")),
-		on("network_policy.spec", maxItems("policy_types", 2))),
+		quirk("network_policy.spec", required("policy_types")),
+		on("networking.NetworkPolicySpec", maxItems("policyTypes", 2))),
 	refuse("network-policy-port", "A policy's port is a number or a name, and a range runs upwards from a number.",
-		on("network_policy.spec.ingress.ports network_policy.spec.egress.ports",
-			optional("port", portOrName), inRange("end_port", portNumbers.orZero()), checkBlock(portRange)),
-		inManifest("network_policy.spec.ingress.ports network_policy.spec.egress.ports", valid("protocol", notEmpty), inRange("end_port", portNumbers))),
+		on("networking.NetworkPolicyPort",
+			optional("port", portOrName), inRange("endPort", portNumbers), checkBlock(portRange)),
+		on("networking.NetworkPolicyPort", valid("protocol", notEmpty), inRange("endPort", portNumbers))),
 	refuse("network-policy-peer", "A peer is either selectors or an IP block, whose exceptions lie strictly inside it.",
-		on(policyPeers, atLeastOne("ip_block namespace_selector pod_selector"), atMostOne("ip_block namespace_selector"), atMostOne("ip_block pod_selector")),
-		on(fields.Below(policyPeers, "ip_block"), required("cidr", looseCIDR), valid("except", looseCIDR), checkEach("except", exceptionInside))),
+		on("networking.NetworkPolicyPeer", atLeastOne("ipBlock namespaceSelector podSelector"), atMostOne("ipBlock namespaceSelector"), atMostOne("ipBlock podSelector")),
+		on("networking.IPBlock", required("cidr", looseCIDR), valid("except", looseCIDR), checkEach("except", exceptionInside))),
 }
 
 func rulesHaveType(spec *node, r reporter) {
-	types := spec.Get("policy_types")
+	types := spec.Get("policyTypes")
 	if count, _ := distinct(types); count != 1 {
 		return
 	}
 	if contains(types, "Egress") {
-		r.forbid(spec.Get("ingress"), `has no effect without the policy type "Ingress"`, "Add that to PolicyTypes, or remove the rules.")
+		r.forbid(spec.Get("ingress"), `has no effect without the policy type "Ingress"`, "Add that to {policyTypes}, or remove the rules.")
 	} else if contains(types, "Ingress") {
-		r.forbid(spec.Get("egress"), `has no effect without the policy type "Egress"`, "Add that to PolicyTypes, or remove the rules.")
+		r.forbid(spec.Get("egress"), `has no effect without the policy type "Egress"`, "Add that to {policyTypes}, or remove the rules.")
 	}
 }
 
 func portRange(ports *node, r reporter) {
 	text, known := textOr(ports.Get("port"), "")
 	start, err := strconv.Atoi(text)
-	switch end, _ := ports.Get("end_port").Number(); {
+	switch end, _ := ports.Get("endPort").Number(); {
 	case !known || end == 0:
 	case err != nil:
-		r.report(ports.Get("end_port"), "needs a number in Port", "Set Port to the first port of the range.")
+		r.report(ports.Get("endPort"), "needs a number in {port}", "Set {port} to the first port of the range.")
 	case end < float64(start):
-		r.report(ports.Get("end_port"), "is below Port", "Set it to the last port of the range.")
+		r.report(ports.Get("endPort"), "is below {port}", "Set it to the last port of the range.")
 	}
 }
 
@@ -55,6 +54,6 @@ func exceptionInside(exception *node, r reporter) {
 		return
 	}
 	if !outer.Contains(inner.Addr()) || inner.Bits() <= outer.Bits() {
-		r.report(exception, "is not strictly inside Cidr", "Use a smaller range within it.")
+		r.report(exception, "is not strictly inside {cidr}", "Use a smaller range within it.")
 	}
 }

@@ -9,38 +9,39 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-const podSpec = "podspec.PodSpec"
+const podSpec = "core.PodSpec"
 
-var podRules = []rule{
+var podRules = []*rule{
 	refuse("pod-containers", "A pod has at least one container.",
-		on(podSpec, demand("container", "is required", "Add at least one container.")),
-		on(podTemplates, demand("spec", "is required", "Add a pod spec with at least one container."))),
+		on(podSpec, demand("containers", "is required", "Add at least one container.")),
+		on("core.PodTemplateSpec", demand("spec", "is required", "Add a pod spec with at least one container."))),
 	refuse("pod-references", "The names of a pod's host, subdomain, node, service account, classes, pull secrets and readiness gates are well formed.",
-		on(podSpec, optional("hostname subdomain", dnsLabel), optional("node_name service_account_name priority_class_name runtime_class_name", dnsName)),
-		inManifest(podSpec, checkBlock(oldAccountName)),
-		inTyped("podspec.ImagePullSecret", required("name")),
-		on("podspec.ReadinessGate", required("condition_type", qualifiedName))),
+		on(podSpec, optional("hostname subdomain", dnsLabel), optional("nodeName serviceAccountName priorityClassName runtimeClassName", dnsName)),
+		on(podSpec, checkBlock(oldAccountName)),
+		quirk("podspec.ImagePullSecret", required("name")),
+		on("core.PodReadinessGate", required("conditionType", qualifiedName))),
 	refuse("pod-deadlines", "A pod's active deadline is positive, and its grace period is not negative.",
-		on(podSpec, inRange("active_deadline_seconds", numbers(1, math.MaxInt32))),
-		inTyped(podSpec, inRange("termination_grace_period_seconds", numbers(0, math.MaxInt64)))),
+		validator("podspec.PodSpec", inRange("active_deadline_seconds", numbers(1, math.MaxInt32))),
+		on(podSpec, inRange("activeDeadlineSeconds", numbers(1, math.MaxInt32))),
+		quirk("podspec.PodSpec", inRange("termination_grace_period_seconds", numbers(0, math.MaxInt64)))),
 	refuse("pod-target-state", "A Pod's list of states to wait for is not empty.",
 		quirk("pod", checkField("target_state", notEmptyList))),
 	refuse("pod-dns", "DNS policy `None` comes with a nameserver. There are at most 3 nameservers and 32 search domains, all well formed.",
 		on(podSpec, checkBlock(nameserverWithoutPolicy)),
-		inTyped("podspec.DnsConfig", valid("nameservers", ipAddress), valid("searches", dnsName)),
-		inManifest("podspec.DnsConfig", valid("nameservers", looseIPAddress), valid("searches", searchDomain)),
-		on("podspec.DnsConfig", maxItems("nameservers", 3), maxItems("searches", 32), checkField("searches", searchLength)),
-		on("podspec.DnsOption", required("name"))),
+		quirk("podspec.DnsConfig", valid("nameservers", ipAddress), valid("searches", dnsName)),
+		on("core.PodDNSConfig", valid("nameservers", looseIPAddress), valid("searches", searchDomain)),
+		on("core.PodDNSConfig", maxItems("nameservers", 3), maxItems("searches", 32), checkField("searches", searchLength)),
+		on("core.PodDNSConfigOption", required("name"))),
 	refuse("host-alias", "A host alias has an IP address and DNS names.",
-		inTyped("podspec.HostAlias", valid("ip", ipAddress)),
-		inManifest("podspec.HostAlias", valid("ip", looseIPAddress)),
-		on("podspec.HostAlias", valid("hostnames", dnsName))),
+		quirk("podspec.HostAlias", valid("ip", ipAddress)),
+		on("core.HostAlias", valid("ip", looseIPAddress)),
+		on("core.HostAlias", valid("hostnames", dnsName))),
 	refuse("host-ports", "No two containers take one host port, and on the host's network a host port equals its container port.",
 		on(podSpec, checkBlock(hostPortsDiffer), checkBlock(hostPortsMatch))),
 	refuse("process-namespace", "A pod does not both share its process namespace and use the host's.",
-		on(podSpec, atMostOne("host_pid share_process_namespace"))),
+		on(podSpec, atMostOne("hostPID shareProcessNamespace"))),
 	refuse("pod-annotations", "The annotations that Kubernetes reads from a pod, for AppArmor, seccomp, tolerations and deletion cost, are well formed and agree with its spec.",
-		on("pod "+podTemplates, checkBlock(podAnnotations))),
+		on("core.Pod core.PodTemplateSpec", checkBlock(podAnnotations))),
 }
 
 var searchDomain = format{func(name string) bool {
@@ -48,14 +49,14 @@ var searchDomain = format{func(name string) bool {
 }, dnsName.problem, dnsName.remedy}
 
 func oldAccountName(pod *node, r reporter) {
-	if lacks(pod.Get("service_account_name")) {
+	if lacks(pod.Get("serviceAccountName")) {
 		r.optional(pod.Get("serviceAccount"), dnsName)
 	}
 }
 
 func nameserverWithoutPolicy(pod *node, r reporter) {
-	if is(pod.Get("dns_policy"), "None") {
-		r.demand(pod.At("dns_config", "nameservers"), `is required with DnsPolicy "None"`, "List a nameserver, or choose another policy.")
+	if is(pod.Get("dnsPolicy"), "None") {
+		r.demand(pod.At("dnsConfig", "nameservers"), `is required with {dnsPolicy} "None"`, "List a nameserver, or choose another policy.")
 	}
 }
 
@@ -73,34 +74,34 @@ func searchLength(searches *node, r reporter) {
 
 func hostPortsDiffer(pod *node, r reporter) {
 	// Only a Pod, not a template, has its host ports filled in from its container ports.
-	field := "host_port"
-	if has(pod.Get("host_network")) && kindOf(pod.Owner()) == "pod" {
-		field = "container_port"
+	field := "hostPort"
+	if has(pod.Get("hostNetwork")) && kindOf(pod.Owner()) == "core.Pod" {
+		field = "containerPort"
 	}
-	containers := pod.Get("container").Items()
+	containers := pod.Get("containers").Items()
 	for i, container := range containers {
-		ports := container.Get("port").Items()
+		ports := container.Get("ports").Items()
 		for j, port := range ports {
-			r.differs(port, ports[:j], field, "protocol", "host_ip")
+			r.differs(port, ports[:j], field, "protocol", "hostIP")
 			for _, earlier := range containers[:i] {
-				r.differs(port, earlier.Get("port").Items(), field, "protocol", "host_ip")
+				r.differs(port, earlier.Get("ports").Items(), field, "protocol", "hostIP")
 			}
 		}
 	}
 	// Init containers run one at a time, so each is judged alone.
-	for _, initial := range pod.Get("init_container").Items() {
-		r.unique(initial.Get("port"), "host_port", "protocol", "host_ip")
+	for _, initial := range pod.Get("initContainers").Items() {
+		r.unique(initial.Get("ports"), "hostPort", "protocol", "hostIP")
 	}
 }
 
 func hostPortsMatch(pod *node, r reporter) {
-	if !has(pod.Get("host_network")) {
+	if !has(pod.Get("hostNetwork")) {
 		return
 	}
-	for _, container := range pod.Get("container").Items() {
-		for _, port := range container.Get("port").Items() {
-			if host, inner := port.Get("host_port"), port.Get("container_port"); has(host) && has(inner) && !same(host, inner, "") {
-				r.report(host, "differs from ContainerPort, although the pod has HostNetwork", "Make them equal, or leave HostPort unset.")
+	for _, container := range pod.Get("containers").Items() {
+		for _, port := range container.Get("ports").Items() {
+			if host, inner := port.Get("hostPort"), port.Get("containerPort"); has(host) && has(inner) && !same(host, inner, "") {
+				r.report(host, "differs from {containerPort}, although the pod has {hostNetwork}", "Make them equal, or leave {hostPort} unset.")
 			}
 		}
 	}
@@ -134,8 +135,8 @@ func podAnnotations(pod *node, r reporter) {
 		case key == "seccomp.security.alpha.kubernetes.io/pod" || strings.HasPrefix(key, "container.seccomp.security.alpha.kubernetes.io/"):
 			r.valid(entry, seccompProfile)
 			seccompAgrees(entry, pod.Get("spec"), r)
-		case key == "kubernetes.io/config.mirror" && entry.IsKnown() && lacks(pod.Get("spec", "node_name")):
-			r.report(entry, "marks a mirror pod, which needs NodeName", "Remove it: only a kubelet makes such pods.")
+		case key == "kubernetes.io/config.mirror" && entry.IsKnown() && lacks(pod.Get("spec", "nodeName")):
+			r.report(entry, "marks a mirror pod, which needs {nodeName}", "Remove it: only a kubelet makes such pods.")
 		case key == "scheduler.alpha.kubernetes.io/tolerations":
 			r.optional(entry, tolerationList)
 		case key == "controller.kubernetes.io/pod-deletion-cost":
@@ -146,7 +147,7 @@ func podAnnotations(pod *node, r reporter) {
 
 // lacksContainer reports whether a pod spec certainly has no container or init container of a name.
 func lacksContainer(pod *node, name string) bool {
-	for _, list := range []string{"container", "init_container"} {
+	for _, list := range []string{"containers", "initContainers"} {
 		if container, certain := find(pod.Get(list), name, "name"); container != nil || !certain {
 			return false
 		}

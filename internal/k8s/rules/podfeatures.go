@@ -7,54 +7,54 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-// These are for the fields of a pod that the provider's typed resources lack.
-var podFeatureRules = []rule{
+// These are for the fields of a pod that only a kubernetes_manifest can have.
+var podFeatureRules = []*rule{
 	refuse("user-namespace", "A pod with `hostUsers` false shares no namespace with the host and has no block device. Only such a pod unmasks `/proc`.",
-		inManifest(podSpec, checkBlock(userNamespace))),
+		on(podSpec, checkBlock(userNamespace))),
 	refuse("ephemeral-containers", "A pod has no ephemeral containers, which can only be added to one that runs.",
-		inManifest(podSpec, forbid("ephemeralContainers", "cannot be set when a pod is created", "Remove it, and use kubectl debug on the running pod."))),
+		on(podSpec, forbid("ephemeralContainers", "cannot be set when a pod is created", "Remove it, and use kubectl debug on the running pod."))),
 	refuse("scheduling-gates", "Scheduling gates have qualified names that differ, and a Pod with gates has no node.",
-		inManifest(podSpec, unique("schedulingGates", "name")),
-		inManifest("core.PodSchedulingGate", required("name", qualifiedName)),
-		inManifest("pod", checkField("spec", gatedPodHasNoNode))),
+		on(podSpec, unique("schedulingGates", "name")),
+		on("core.PodSchedulingGate", required("name", qualifiedName)),
+		on("core.Pod", checkField("spec", gatedPodHasNoNode))),
 	refuse("resource-claims", "A pod's resource claims have names that differ and one source each, and a container uses only those.",
-		inManifest(podSpec, unique("resourceClaims", "name"), checkBlock(claimsDeclared)),
-		inManifest("core.PodResourceClaim", required("name", dnsLabel), exactlyOne("resourceClaimName resourceClaimTemplateName"),
+		on(podSpec, unique("resourceClaims", "name"), checkBlock(claimsDeclared)),
+		on("core.PodResourceClaim", required("name", dnsLabel), exactlyOne("resourceClaimName resourceClaimTemplateName"),
 			optional("resourceClaimName resourceClaimTemplateName", dnsName)),
-		inManifest(resources, unique("claims", "name", "request")),
-		inManifest("core.ResourceClaim", required("name"), optional("request", dnsLabel))),
+		on("core.ResourceRequirements", unique("claims", "name", "request")),
+		on("core.ResourceClaim", required("name"), optional("request", dnsLabel))),
 	refuse("pod-resources", "A pod's own resources are CPU, memory and huge pages, and cover those of its containers. Its overhead is well formed.",
-		inManifest(podSpec, validKeys("resources.limits resources.requests", podResource), checkBlock(podResourcesCover),
+		on(podSpec, validKeys("resources.limits resources.requests", podResource), checkBlock(podResourcesCover),
 			forbid("resources.claims", "cannot be set for a whole pod", "Move it to a container."),
 			validKeys("overhead", containerResource), checkEach("overhead", resourceAmount))),
 	refuse("resize-policy", "A container has one resize policy for each resource, and none that restarts it in a pod that never restarts.",
-		inManifest(container, unique("resizePolicy", "resourceName")),
-		inManifest("core.ContainerResizePolicy", present("resourceName"), present("restartPolicy"), checkBlock(resizeSuitsPod))),
+		on(container, unique("resizePolicy", "resourceName")),
+		on("core.ContainerResizePolicy", present("resourceName"), present("restartPolicy"), checkBlock(resizeSuitsPod))),
 	refuse("sleep-hook", "A hook sleeps for no longer than the pod's grace period.",
-		inManifest("core.SleepAction", checkField("seconds", sleepFitsGrace))),
+		on("core.SleepAction", checkField("seconds", sleepFitsGrace))),
 	refuse("recursive-read-only", "A recursively read-only mount is read-only, and has no propagation.",
-		inManifest("podspec.VolumeMount", checkBlock(recursiveIsReadOnly))),
+		on("core.VolumeMount", checkBlock(recursiveIsReadOnly))),
 }
 
 var podResource = format{func(name string) bool { return name == "cpu" || name == "memory" || strings.HasPrefix(name, hugePages) },
 	"is not a resource of a whole pod", `Use "cpu", "memory" or "hugepages-SIZE".`}
 
 func containersOf(pod *node) []*node {
-	return slices.Concat(pod.Get("container").Items(), pod.Get("init_container").Items())
+	return slices.Concat(pod.Get("containers").Items(), pod.Get("initContainers").Items())
 }
 
 func userNamespace(pod *node, r reporter) {
 	const problem, remedy = "cannot be set when hostUsers is false", "Remove one of them."
 	users := pod.Get("hostUsers")
 	own := users.IsKnown() && lacks(users)
-	for _, field := range []string{"host_network", "host_pid", "host_ipc"} {
+	for _, field := range []string{"hostNetwork", "hostPID", "hostIPC"} {
 		if own {
 			r.forbid(pod.Get(field), problem, remedy)
 		}
 	}
 	for _, container := range containersOf(pod) {
-		if mount := container.Get("security_context", "procMount"); own {
-			r.forbid(container.Get("volume_device"), problem, remedy)
+		if mount := container.Get("securityContext", "procMount"); own {
+			r.forbid(container.Get("volumeDevices"), problem, remedy)
 		} else if is(mount, "Unmasked") && !users.IsUnknown() {
 			r.report(mount, "needs a user namespace", "Set the pod's hostUsers to false.")
 		}
@@ -63,7 +63,7 @@ func userNamespace(pod *node, r reporter) {
 
 func gatedPodHasNoNode(pod *node, r reporter) {
 	if has(pod.Get("schedulingGates")) {
-		r.forbid(pod.Get("node_name"), "cannot be set while the pod has scheduling gates", "Remove one of them.")
+		r.forbid(pod.Get("nodeName"), "cannot be set while the pod has scheduling gates", "Remove one of them.")
 	}
 }
 
@@ -90,10 +90,10 @@ func podResourcesCover(pod *node, r reporter) {
 		name, _ := entry.Key()
 		limit, known := quantityOf(entry)
 		// A Pod that gives no request gets that of its containers.
-		if known && kindOf(pod.Owner()) == "pod" && pod.Get("resources", "requests").Lookup(name) == nil && limit.Cmp(leastRequest(pod, name)) < 0 {
+		if known && kindOf(pod.Owner()) == "core.Pod" && pod.Get("resources", "requests").Lookup(name) == nil && limit.Cmp(leastRequest(pod, name)) < 0 {
 			r.report(entry, "is below what the pod's containers request together", "Raise it, or lower their requests.")
 		}
-		for _, container := range pod.Get("container").Items() {
+		for _, container := range pod.Get("containers").Items() {
 			own := container.Get("resources", "limits").Lookup(name)
 			if amount, limited := quantityOf(own); known && limited && amount.Cmp(limit) > 0 {
 				r.report(own, "is above the pod's limit of "+entry.Display(), "Lower it, or raise the pod's.")
@@ -105,9 +105,9 @@ func podResourcesCover(pod *node, r reporter) {
 // leastRequest adds up the known requests of the containers that run at one time.
 func leastRequest(pod *node, name string) syntax.Quantity {
 	var running, peak syntax.Quantity
-	for _, container := range slices.Concat(pod.Get("init_container").Items(), pod.Get("container").Items()) {
+	for _, container := range slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items()) {
 		entry := container.Get("resources", "requests").Lookup(name)
-		if entry == nil && kindOf(pod.Owner()) == "pod" {
+		if entry == nil && kindOf(pod.Owner()) == "core.Pod" {
 			entry = container.Get("resources", "limits").Lookup(name)
 		}
 		amount, _ := quantityOf(entry)
@@ -115,7 +115,7 @@ func leastRequest(pod *node, name string) syntax.Quantity {
 		if amount.Cmp(peak) > 0 {
 			peak = amount
 		}
-		if is(container.Get("restart_policy"), "Always") || slices.Contains(pod.Get("container").Items(), container) {
+		if is(container.Get("restartPolicy"), "Always") || slices.Contains(pod.Get("containers").Items(), container) {
 			running = amount
 		}
 	}
@@ -123,7 +123,7 @@ func leastRequest(pod *node, name string) syntax.Quantity {
 }
 
 func resizeSuitsPod(policy *node, r reporter) {
-	if restart := policy.Get("restartPolicy"); is(restart, "RestartContainer") && is(policy.Owner().Owner().Get("restart_policy"), "Never") {
+	if restart := policy.Get("restartPolicy"); is(restart, "RestartContainer") && is(policy.Owner().Owner().Get("restartPolicy"), "Never") {
 		r.report(restart, `cannot be used in a pod whose restart policy is "Never"`, `Use "NotRequired".`)
 	}
 }
@@ -132,10 +132,10 @@ func sleepFitsGrace(seconds *node, r reporter) {
 	pod := seconds.Owner().Owner().Owner().Owner().Owner()
 	length, _ := seconds.Number()
 	// A Pod's negative grace period becomes 1.
-	if grace, known := numberOr(pod.Get("termination_grace_period_seconds"), 30); length < 0 {
+	if grace, known := numberOr(pod.Get("terminationGracePeriodSeconds"), 30); length < 0 {
 		r.report(seconds, "is negative", "Use zero or more.")
-	} else if known && length > grace && (length > 1 || grace >= 0 || kindOf(pod.Owner()) != "pod") {
-		r.report(seconds, "is longer than the pod's grace period, which is 30 unless set", "Lower it, or raise TerminationGracePeriodSeconds.")
+	} else if known && length > grace && (length > 1 || grace >= 0 || kindOf(pod.Owner()) != "core.Pod") {
+		r.report(seconds, "is longer than the pod's grace period, which is 30 unless set", "Lower it, or raise {terminationGracePeriodSeconds}.")
 	}
 }
 
@@ -144,8 +144,8 @@ func recursiveIsReadOnly(mount *node, r reporter) {
 	if !is(recursive, "Enabled", "IfPossible") {
 		return
 	}
-	r.demand(mount.At("read_only"), "must be true with recursiveReadOnly", "Set it to true, or remove that.")
-	if isNot(mount.Get("mount_propagation"), "", "None") {
-		r.report(recursive, "cannot be combined with MountPropagation", "Remove one of them.")
+	r.demand(mount.At("readOnly"), "must be true with recursiveReadOnly", "Set it to true, or remove that.")
+	if isNot(mount.Get("mountPropagation"), "", "None") {
+		r.report(recursive, "cannot be combined with {mountPropagation}", "Remove one of them.")
 	}
 }

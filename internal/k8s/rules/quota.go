@@ -7,18 +7,18 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-var quotaRules = []rule{
+var quotaRules = []*rule{
 	refuse("resource-quota", "A quota limits known resources by quantities that are not negative, under scopes that do not exclude each other.",
-		on("resource_quota.spec", validKeys("hard", quotaResource), valid("hard", quantity), valid("hard", notNegativeQuantity), checkField("scopes", scopesAgree),
+		on("core.ResourceQuotaSpec", validKeys("hard", quotaResource), valid("hard", quantity), valid("hard", notNegativeQuantity), checkField("scopes", scopesAgree),
 			checkEach("hard", countIsWhole), checkBlock(scopesSuitResources)),
-		on("resource_quota.spec.scope_selector.match_expression", checkBlock(valuesSuitOperator), checkBlock(operatorSuitsScope))),
+		on("core.ScopedResourceSelectorRequirement", checkBlock(valuesSuitOperator), checkBlock(operatorSuitsScope))),
 	refuse("limit-range", "A limit has a type of its own and ordered quantities: minimum, default request, default, maximum. A Pod limit has no defaults.",
-		on("limit_range.spec", unique("limit", "type")),
-		on("limit_range.spec.limit", required("type", limitType), valid(strings.Join(limitFields, " "), quantity), checkBlock(limitsAscend), checkEach("max_limit_request_ratio", ratioInRange),
-			checkEach("default_request", exactDefault), checkBlock(limitSuitsType))),
+		on("core.LimitRangeSpec", unique("limits", "type")),
+		on("core.LimitRangeItem", required("type", limitType), valid(strings.Join(limitFields, " "), quantity), checkBlock(limitsAscend), checkEach("maxLimitRequestRatio", ratioInRange),
+			checkEach("defaultRequest", exactDefault), checkBlock(limitSuitsType))),
 }
 
-var limitFields = []string{"min", "default_request", "default", "max", "max_limit_request_ratio"}
+var limitFields = []string{"min", "defaultRequest", "default", "max", "maxLimitRequestRatio"}
 
 var (
 	countedObjects = strings.Fields("pods services services.nodeports services.loadbalancers replicationcontrollers resourcequotas " +
@@ -60,13 +60,13 @@ var (
 )
 
 func scopesSuitResources(spec *node, r reporter) {
-	scopes, expressions := slices.Clone(spec.Get("scopes").Items()), spec.Get("scope_selector", "match_expression")
+	scopes, expressions := slices.Clone(spec.Get("scopes").Items()), spec.Get("scopeSelector", "matchExpressions")
 	for _, expression := range expressions.Items() {
-		scope := expression.Get("scope_name")
+		scope := expression.Get("scopeName")
 		scopes = append(scopes, scope)
 		if name, known := scope.Text(); known {
-			if opposite, _ := find(expressions, "Not"+name, "scope_name"); opposite != nil {
-				r.report(scope, "excludes "+opposite.Path(), "Keep one of them.")
+			if opposite, _ := find(expressions, "Not"+name, "scopeName"); opposite != nil {
+				r.report(scope, "excludes "+opposite.Where(), "Keep one of them.")
 			}
 		}
 	}
@@ -91,7 +91,7 @@ func ratioInRange(entry *node, r reporter) {
 	case ratio.Cmp(syntax.Count(1)) < 0:
 		r.report(entry, "is below 1", "Use 1 or more: a limit is never below its request.")
 	case hasLeast && hasMost && least.Sign() > 0 && least.Cmp(most) <= 0 && ratio.Thousandths() > 1000.001*most.Thousandths()/least.Thousandths():
-		r.report(entry, "is above Max divided by Min", "Lower it, or widen the range.")
+		r.report(entry, "is above {max} divided by {min}", "Lower it, or widen the range.")
 	}
 }
 
@@ -100,12 +100,12 @@ func exactDefault(entry *node, r reporter) {
 	request, known := quantityOf(entry)
 	limit, limited := quantityOf(entry.Owner().Get("default").Lookup(name))
 	if known && limited && request.Cmp(limit) < 0 && (isExtended(name) || strings.HasPrefix(name, hugePages)) {
-		r.report(entry, "needs an equal default limit, since this resource cannot be overcommitted", "Set the same amount in Default.")
+		r.report(entry, "needs an equal default limit, since this resource cannot be overcommitted", "Set the same amount in {default}.")
 	}
 }
 
 func limitsAscend(limit *node, r reporter) {
-	order := []string{"min", "default_request", "default", "max"}
+	order := []string{"min", "defaultRequest", "default", "max"}
 	for i, field := range order {
 		for _, entry := range limit.Get(field).Items() {
 			name, _ := entry.Key()
@@ -113,7 +113,7 @@ func limitsAscend(limit *node, r reporter) {
 			for _, later := range order[i+1:] {
 				bound := limit.Get(later).Lookup(name)
 				if upper, bounded := quantityOf(bound); known && bounded && lower.Cmp(upper) > 0 {
-					r.report(entry, "is above "+bound.Path(), "Keep the order Min, DefaultRequest, Default, Max.")
+					r.report(entry, "is above "+bound.Where(), "Keep the order {min}, {defaultRequest}, {default}, {max}.")
 				}
 			}
 		}
@@ -121,7 +121,7 @@ func limitsAscend(limit *node, r reporter) {
 }
 
 func operatorSuitsScope(expression *node, r reporter) {
-	if isNot(expression.Get("scope_name"), "PriorityClass", "VolumeAttributesClass") {
+	if isNot(expression.Get("scopeName"), "PriorityClass", "VolumeAttributesClass") {
 		r.oneOf(expression.Get("operator"), "Exists")
 	}
 }
@@ -133,13 +133,13 @@ func limitSuitsType(limit *node, r reporter) {
 		}
 	}
 	if is(limit.Get("type"), "Pod") {
-		for _, field := range []string{"default", "default_request"} {
-			r.forbid(limit.Get(field), `cannot be set for the Type "Pod"`, `Move it to a limit of the type "Container".`)
+		for _, field := range []string{"default", "defaultRequest"} {
+			r.forbid(limit.Get(field), `cannot be set for the {type} "Pod"`, `Move it to a limit of the type "Container".`)
 		}
 	}
 	if is(limit.Get("type"), "PersistentVolumeClaim") {
 		if limit.Get("min").Lookup("storage") == nil && limit.Get("max").Lookup("storage") == nil {
-			r.report(limit, `has no minimum or maximum for "storage"`, "Put that key in Min or Max.")
+			r.report(limit, `has no minimum or maximum for "storage"`, "Put that key in {min} or {max}.")
 		}
 	}
 }

@@ -1,26 +1,26 @@
 package rules
 
-var rbacRules = []rule{
+var rbacRules = []*rule{
 	refuse("role-rule", "A role's rule has verbs, and either API groups with resources, or non-resource URLs.",
-		on("rbac.Rule rbac.ClusterRule", required("verbs"), checkBlock(resourcesOrURLs)),
+		on("rbac.PolicyRule", required("verbs"), checkBlock(resourcesOrURLs)),
 		quirk("rbac.ClusterRule", checkBlock(groupsUnsetBesideURLs)),
-		inManifest("rbac.Rule", forbid("nonResourceURLs", "cannot be set in a Role", "Move the rule to a ClusterRole."))),
+		on("rbac.PolicyRule", forbid("nonResourceURLs", "cannot be set in a Role", "Move the rule to a ClusterRole.")).under("rbac.Role")),
 	refuse("aggregation-rule", "An aggregation rule has a selector.",
-		on("cluster_role.aggregation_rule", required("cluster_role_selectors"))),
+		on("rbac.AggregationRule", required("clusterRoleSelectors"))),
 	refuse("role-ref", "A binding names a role, and a ClusterRoleBinding a ClusterRole.",
 		on("rbac.RoleRef", required("name", pathSegment)),
-		on("cluster_role_binding", checkField("role_ref.kind", bindsClusterRole))),
+		on("rbac.ClusterRoleBinding", checkField("roleRef.kind", bindsClusterRole))),
 	refuse("role-subject", "A subject has a name and its kind's API group. A service account in a ClusterRoleBinding has a namespace.",
 		on("rbac.Subject", required("name"), checkBlock(subjectSuitsKind))),
 }
 
 func resourcesOrURLs(rule *node, r reporter) {
-	if urls := rule.Get("non_resource_urls"); lacks(urls) {
-		r.demand(rule.At("api_groups"), "is required", `List the resources' groups; the core group is "".`)
+	if urls := rule.Get("nonResourceURLs"); lacks(urls) {
+		r.demand(rule.At("apiGroups"), "is required", `List the resources' groups; the core group is "".`)
 		r.required(rule.At("resources"))
 	} else if has(urls) {
-		for _, field := range []string{"api_groups", "resources", "resource_names"} {
-			r.forbid(rule.Get(field), "cannot be set together with NonResourceUrls", "Write two rules.")
+		for _, field := range []string{"apiGroups", "resources", "resourceNames"} {
+			r.forbid(rule.Get(field), "cannot be set together with {nonResourceURLs}", "Write two rules.")
 		}
 	}
 }
@@ -38,15 +38,12 @@ func bindsClusterRole(kind *node, r reporter) {
 }
 
 func subjectSuitsKind(subject *node, r reporter) {
-	switch kind, group := subject.Get("kind"), subject.Get("api_group"); {
+	switch kind, group := subject.Get("kind"), subject.Get("apiGroup"); {
 	case is(kind, "ServiceAccount"):
 		r.optional(subject.Get("name"), dnsName)
 		r.forbid(group, "must be empty for a ServiceAccount", "Remove it.")
-		if kindOf(subject.Owner()) == "cluster_role_binding" {
-			r.valid(subject.Get("namespace"), notEmpty)
-			if r.manifest {
-				r.required(subject.At("namespace"))
-			}
+		if kindOf(subject.Owner()) == "rbac.ClusterRoleBinding" {
+			r.required(subject.At("namespace"))
 		}
 	case is(kind, "User", "Group") && has(group):
 		r.oneOf(group, "rbac.authorization.k8s.io")

@@ -6,14 +6,13 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // A checkFunc looks at one known value, and allocates nothing until it has something to report.
 type checkFunc func(n *node, r reporter)
 
 // A requirement is one thing that must hold of a block, whatever else the block says. A "paths"
-// argument holds Terraform names, with spaces between paths and dots between the steps of one.
+// argument holds names, with spaces between paths and dots between the steps of one.
 type requirement struct {
 	run checkFunc
 	// The rest is what the test of names compares with the schemas.
@@ -26,16 +25,6 @@ type requirement struct {
 
 func (q requirement) taking(kinds ...schema.Kind) requirement {
 	q.takes = kinds
-	return q
-}
-
-func (q requirement) unless(exempt func(block *node) bool) requirement {
-	run := q.run
-	q.run = func(block *node, r reporter) {
-		if !exempt(block) {
-			run(block, r)
-		}
-	}
 	return q
 }
 
@@ -119,12 +108,12 @@ func forbid(paths, problem, remedy string) requirement {
 
 // valid wants strings to have a format, even if they are "".
 func valid(paths string, f format) requirement {
-	return checkEach(paths, func(value *node, r reporter) { r.valid(value, f) }).taking(schema.String)
+	return checkEach(paths, func(value *node, r reporter) { r.valid(value, f) }).taking(schema.String, schema.Number)
 }
 
 // optional wants strings to have a format, unless they are "".
 func optional(paths string, formats ...format) requirement {
-	return checkEach(paths, func(value *node, r reporter) { r.optional(value, formats...) }).taking(schema.String)
+	return checkEach(paths, func(value *node, r reporter) { r.optional(value, formats...) }).taking(schema.String, schema.Number)
 }
 
 // validKeys wants the keys of maps to have a format.
@@ -177,23 +166,4 @@ func exactlyOne(among string) requirement {
 		r.atLeastOne(block, names...)
 		r.atMostOne(block, names...)
 	}}
-}
-
-func isConditional(field *fields.Field) bool { return field.OnlyIf != "" }
-
-// conditionMet is for a field that the provider sends only if another has some value.
-func conditionMet(value *node, r reporter) {
-	facts, block := factsOf(value), value.Owner()
-	truth, isBool := value.Bool()
-	if isBool && facts.Default == truth || !isBool && !has(value) {
-		return
-	}
-	switch condition := block.Plan().Field(facts.OnlyIf); {
-	case condition == nil:
-	case facts.Is == "" && lacks(block.Get(condition.Name)):
-		r.report(value, fmt.Sprintf("%s when it creates the object without a %s", dropped, condition.GoName),
-			"Declare the object as a kubernetes_manifest. An update does send it, so for a deployed object you may turn this rule off.")
-	case facts.Is != "" && isNot(block.Get(condition.Name), facts.Is):
-		r.report(value, fmt.Sprintf("%s unless %s is %q", dropped, condition.GoName, facts.Is), "Set that, or remove this field.")
-	}
 }

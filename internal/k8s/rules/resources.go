@@ -7,20 +7,17 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-const (
-	resources = "podspec.Resources"
-	hugePages = "hugepages-"
-)
+const hugePages = "hugepages-"
 
-var resourceRules = []rule{
+var resourceRules = []*rule{
 	refuse("resource-name", "A container asks for `cpu`, `memory`, `ephemeral-storage`, huge pages, or a resource with a domain prefix.",
-		on(resources, validKeys("limits requests", containerResource))),
+		on("core.ResourceRequirements", validKeys("limits requests", containerResource))),
 	refuse("resource-quantity", "A request or a limit is a quantity that is not negative: whole for an extended resource, and whole pages for huge pages.",
-		on(resources, checkEach("limits requests", resourceAmount))),
+		on("core.ResourceRequirements", checkEach("limits requests", resourceAmount))),
 	refuse("request-limit", "A request does not exceed its limit. For huge pages and extended resources, it equals it.",
-		on(resources, checkEach("requests", requestFitsLimit))),
+		on("core.ResourceRequirements", checkEach("requests", requestFitsLimit))),
 	refuse("huge-pages", "A container with huge pages also asks for CPU or memory.",
-		on(resources, checkEach("limits requests", hugePagesAccompanied))),
+		on("core.ResourceRequirements", checkEach("limits requests", hugePagesAccompanied))),
 }
 
 var (
@@ -66,7 +63,7 @@ func requestFitsLimit(entry *node, r reporter) {
 	exact := isExtended(name) || strings.HasPrefix(name, hugePages)
 	switch {
 	case exact && (limitEntry.IsAbsent() || limited && request.Cmp(limit) != 0):
-		r.report(entry, "needs an equal limit, since this resource cannot be overcommitted", "Set the same amount in Limits.")
+		r.report(entry, "needs an equal limit, since this resource cannot be overcommitted", "Set the same amount in {limits}.")
 	case limited && request.Cmp(limit) > 0:
 		r.report(entry, "is above its limit of "+limitEntry.Display(), "Lower the request, or raise the limit.")
 	}

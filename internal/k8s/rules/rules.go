@@ -1,50 +1,65 @@
-// Package rules declares what the Kubernetes provider and the API server refuse, and where the
-// provider silently sends something other than what a config says.
+// Package rules declares what the API server and the Kubernetes provider refuse in one object, and
+// where the provider silently sends something other than what a config says.
 //
-// Rules follow provider 3.1 and Kubernetes 1.34. They judge the object that the provider sends,
-// with its defaults filled in and its dropped fields left out. A rule reports only what is
-// certain: whatever depends on an unknown value passes.
+// Rules follow provider 3.1 and Kubernetes 1.34. What the API server demands is judged on the object
+// that the provider sends, in the API's spelling, whatever form the user wrote it in. Only the provider's
+// own demands and quirks read the config. A rule reports only what is certain: whatever depends on an
+// unknown value passes.
 //
-// They also judge a kubernetes_manifest of a built-in kind, which package lowered gives the shape of
-// the typed resource. There a field that the provider lacks has its name in the API, such as "hostUsers".
-//
-// A rule is declared with the kinds of block that it is for, and what must hold of each: either a
+// A rule is declared with the types of block that it is for, and what must hold of each: either a
 // requirement from requirements.go, or a plain function that reads the block with values.go and
-// reports through reporter.go. A test follows every kind and field name in both through the schemas.
+// reports through reporter.go. A test follows every type and field name in both through the schemas.
 package rules
 
 import (
+	"github.com/kubesynth/kubesynth/internal/core/check"
 	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-func init() {
-	register("Every resource", generalRules)
-	register("Manifests", manifestRules, manifestResultRules, manifestListRules, untypedKindRules)
-	register("Metadata and selectors", metadataRules, wellKnownRules)
-	register("Pods", podRules, podFeatureRules)
-	register("Scheduling", schedulingRules)
-	register("Security contexts", securityRules)
-	register("Containers", containerRules)
-	register("Environment and resources", envRules, resourceRules)
-	register("Volumes", volumeRules)
-	register("Jobs and CronJobs", jobRules, jobPolicyRules)
-	register("Deployments, StatefulSets, DaemonSets and ReplicationControllers", workloadRules)
-	register("Services and endpoints", serviceRules, endpointRules)
-	register("Ingresses and NetworkPolicies", ingressRules, networkPolicyRules)
-	register("ConfigMaps and Secrets", configRules)
-	register("Claims, PersistentVolumes and StorageClasses", storageRules)
-	register("RBAC", rbacRules, grantRules)
-	register("Autoscalers and disruption budgets", scalingRules)
-	register("Quotas, webhooks and other resources", quotaRules, clusterRules, admissionRules)
-	register("The provider's silent traps", trapRules, settlingRules)
+type section struct {
+	title string
+	rules []*rule
 }
 
-// rule is an entry of the registry, with what it checks in each kind of block.
+var sections = []section{
+	{"Every resource", generalRules},
+	{"Manifests", slices.Concat(manifestRules, manifestResultRules, manifestListRules, untypedKindRules)},
+	{"Metadata and selectors", slices.Concat(metadataRules, wellKnownRules)},
+	{"Pods", slices.Concat(podRules, podFeatureRules)},
+	{"Scheduling", schedulingRules},
+	{"Security contexts", securityRules},
+	{"Containers", containerRules},
+	{"Environment and resources", slices.Concat(envRules, resourceRules)},
+	{"Volumes", volumeRules},
+	{"Jobs and CronJobs", slices.Concat(jobRules, jobPolicyRules)},
+	{"Deployments, StatefulSets, DaemonSets and ReplicationControllers", workloadRules},
+	{"Services and endpoints", slices.Concat(serviceRules, endpointRules)},
+	{"Ingresses and NetworkPolicies", slices.Concat(ingressRules, networkPolicyRules)},
+	{"ConfigMaps and Secrets", configRules},
+	{"Claims, PersistentVolumes and StorageClasses", storageRules},
+	{"RBAC", slices.Concat(rbacRules, grantRules)},
+	{"Autoscalers and disruption budgets", scalingRules},
+	{"Quotas, webhooks and other resources", slices.Concat(quotaRules, clusterRules, admissionRules)},
+	{"The provider's silent traps", slices.Concat(trapRules, settlingRules)},
+}
+
+// Sections returns the rules by topic.
+func Sections() []check.Section {
+	listed := make([]check.Section, len(sections))
+	for i, s := range sections {
+		listed[i].Title = s.title
+		for _, rule := range s.rules {
+			listed[i].Rules = append(listed[i].Rules, &rule.Rule)
+		}
+	}
+	return listed
+}
+
+// rule is a name, and what it checks in each type of block.
 type rule struct {
 	check.Rule
 	clauses []clause
@@ -52,96 +67,85 @@ type rule struct {
 	applies bool
 }
 
-var registered []rule
-
-func register(title string, lists ...[]rule) {
-	var entries []*check.Rule
-	for _, rule := range slices.Concat(lists...) {
-		registered, entries = append(registered, rule), append(entries, &rule.Rule)
-	}
-	check.Register(title, entries...)
-}
-
 // refuse declares a rule whose findings are errors.
-func refuse(name, summary string, clauses ...clause) rule {
-	return rule{check.Rule{Name: name, Summary: summary}, clauses, false}
+func refuse(name, summary string, clauses ...clause) *rule {
+	return &rule{check.Rule{Name: name, Summary: summary}, clauses, false}
 }
 
 // warn declares a rule whose findings are warnings.
-func warn(name, summary string, clauses ...clause) rule {
-	return rule{check.Rule{Name: name, Summary: summary, Severity: diag.Warning}, clauses, true}
+func warn(name, summary string, clauses ...clause) *rule {
+	return &rule{check.Rule{Name: name, Summary: summary, Severity: diag.Warning}, clauses, true}
 }
 
 // trap declares a rule whose findings are errors, though the config applies.
-func trap(name, summary string, clauses ...clause) rule {
-	return rule{check.Rule{Name: name, Summary: summary}, clauses, true}
+func trap(name, summary string, clauses ...clause) *rule {
+	return &rule{check.Rule{Name: name, Summary: summary}, clauses, true}
 }
 
-// clause is what a rule requires of some kinds of block, as fields.Kind names them.
+// judge says who makes a clause's demands.
+type judge uint8
+
+const (
+	apiServer judge = iota
+	providerValidator
+	providerQuirk
+)
+
+// clause is what a rule requires of some types of block.
 type clause struct {
+	judge        judge
 	kinds        []string
 	requirements []requirement
-	origin       origin
-	// picks, if set, chooses fields from the table, and each is checked by eachPicked.
-	picks      func(*fields.Field) bool
-	eachPicked checkFunc
+	// derive, if set, returns the requirements for a block of the table of fields.
+	derive func(*fields.Block) []requirement
+	// only, if set, picks the blocks that the clause is for.
+	only func(block *node) bool
 }
 
 const everyKind = "*"
 
-// on applies requirements to every block of some kinds. Spaces separate the kinds.
-func on(kinds string, requirements ...requirement) clause {
-	return clause{kinds: strings.Fields(kinds), requirements: requirements}
+// on is what the API server demands of each struct of some API types, such as "core.Container". Spaces separate the types.
+func on(apiTypes string, requirements ...requirement) clause {
+	return clause{judge: apiServer, kinds: strings.Fields(apiTypes), requirements: requirements}
 }
 
-// For returns the rules for the blocks of one subject.
-func For(subject string) []*check.Rule {
-	found := rulesFor(subject, false)
-	if subject == fields.ManifestType {
-		found = append(found, manifestBody)
-	}
-	return found
+// validator is what the provider demands of a config's blocks, even of those that it never sends.
+// The kinds are as fields.Kind names them, and fields have their names in Terraform.
+func validator(kinds string, requirements ...requirement) clause {
+	return clause{judge: providerValidator, kinds: strings.Fields(kinds), requirements: requirements}
 }
 
-func rulesFor(subject string, manifest bool) []*check.Rule {
-	var found []*check.Rule
-	kind := fields.Kind(subject)
-	for _, rule := range registered {
-		var clauses []clause
-		for _, c := range rule.clauses {
-			if !c.origin.appliesTo(manifest) || !slices.Contains(c.kinds, kind) && !slices.Contains(c.kinds, everyKind) {
-				continue
-			}
-			if c.picks != nil {
-				c.requirements = c.picked(subject)
-			}
-			if len(c.requirements) > 0 {
-				clauses = append(clauses, c)
-			}
-		}
-		if len(clauses) == 0 {
-			continue
-		}
-		rule.Check = func(block *node, to *check.Reporter) {
-			for i := range clauses {
-				clause := &clauses[i]
-				for i := range clause.requirements {
-					clause.requirements[i].run(block, reporter{to, clause.origin, manifest, rule.applies})
-				}
-			}
-		}
-		found = append(found, &rule.Rule)
-	}
-	return found
+// quirk is validator for what the provider drops, fills in, fails on or crashes on as it sends a block.
+func quirk(kinds string, requirements ...requirement) clause {
+	return clause{judge: providerQuirk, kinds: strings.Fields(kinds), requirements: requirements}
 }
 
-func (c clause) picked(subject string) (requirements []requirement) {
-	if block := fields.BlockOf(subject); block != nil {
+// quirkWhere is quirk for each field, of any block, that has some fact in the table of fields.
+func quirkWhere(picks func(*fields.Field) bool, check checkFunc) clause {
+	c := quirk(everyKind, requirement{calls: check})
+	c.derive = func(block *fields.Block) (requirements []requirement) {
 		for _, field := range block.Fields {
-			if field.Terraform != nil && c.picks(field) {
-				requirements = append(requirements, checkField(field.Terraform.Name, c.eachPicked))
+			if field.Terraform != nil && picks(field) {
+				requirements = append(requirements, checkField(field.Terraform.Name, check))
 			}
 		}
+		return requirements
 	}
-	return requirements
+	return c
+}
+
+// where narrows a clause to the blocks that pass a test.
+func (c clause) where(test func(block *node) bool) clause {
+	c.only = test
+	return c
+}
+
+// in narrows a clause to the blocks in a field of one name.
+func (c clause) in(field string) clause {
+	return c.where(func(block *node) bool { return block.Path().Last() == field })
+}
+
+// under narrows a clause to the blocks that one of some types holds.
+func (c clause) under(apiTypes ...string) clause {
+	return c.where(func(block *node) bool { return slices.Contains(apiTypes, kindOf(block.Owner())) })
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/rules"
 )
@@ -21,7 +21,12 @@ func problemsOf(config any, unknown ...string) []diag.Finding {
 	for _, path := range unknown {
 		root.Override(path)
 	}
-	return check.Run(root, check.Options{})
+	return judge(root)
+}
+
+// judge runs the rules on a config as it is, without corrections.
+func judge(config *tree.Node, settings ...inspect.Setting) []diag.Finding {
+	return (&inspect.Resource{Config: inspect.Fixed(config)}).Judge(settings)
 }
 
 func TestEachCaseBreaksItsRuleAndNoOther(t *testing.T) {
@@ -43,7 +48,7 @@ func TestEachCaseBreaksItsRuleAndNoOther(t *testing.T) {
 			assert.Equal(t, c.rule, problem.Rule, "%s: %v", c.source, problem)
 			assert.True(t, strings.HasSuffix(problem.Remedy, "."), "%s has no remedy: %v", c.source, problem)
 		}
-		assert.Empty(t, besideCut(check.Run(tree.Build(c.config), check.Options{Disabled: []string{c.rule}})), "%s with its rule turned off", c.source)
+		assert.Empty(t, besideCut(judge(tree.Build(c.config), inspect.Setting{Disable: []string{c.rule}})), "%s with its rule turned off", c.source)
 	}
 }
 
@@ -106,10 +111,11 @@ func TestABlockOfAValidConfigIsValidAlone(t *testing.T) {
 	for _, c := range loadCases(t) {
 		root := tree.Build(c.config)
 		root.Walk(func(n *tree.Node) {
-			if n.Plan() == nil {
+			if n.Schema() == nil {
 				return
 			}
-			problems := problemsOf(n.Source())
+			block, _ := tree.As[any](n)
+			problems := problemsOf(block)
 			if c.verdict == passes && !unjudgedInPlace[c.rule] {
 				assert.Empty(t, problems, "%s: %s", c.source, n.Path())
 			}

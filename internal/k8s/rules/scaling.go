@@ -7,41 +7,40 @@ import (
 )
 
 const (
-	autoscalerSpec  = "horizontal_pod_autoscaler.spec"
-	metric          = autoscalerSpec + ".metric"
-	resourceMetrics = metric + ".resource " + metric + ".container_resource"
+	autoscalerSpec = "horizontal_pod_autoscaler.spec"
+	metric         = autoscalerSpec + ".metric"
 )
 
-var scalingRules = []rule{
+var scalingRules = []*rule{
 	refuse("autoscaler-replicas", "An autoscaler's maximum is at least 1, and not below its minimum.",
-		on(autoscalerSpec, inRange("max_replicas", positive.needed()), checkBlock(replicaBounds)),
-		inManifest(autoscalerSpec, inRange("min_replicas target_cpu_utilization_percentage", positive))),
+		on("autoscaling.HorizontalPodAutoscalerSpec", inRange("maxReplicas", positive), checkBlock(replicaBounds)),
+		on("autoscaling.HorizontalPodAutoscalerSpec", inRange("minReplicas targetCPUUtilizationPercentage", positive))),
 	refuse("autoscaler-target", "An autoscaler names the kind, name and API version of what it scales or measures.",
-		on(autoscalerSpec+".scale_target_ref "+metric+".object.described_object", required("kind name", pathSegment), optional("api_version", groupVersion)),
-		on(autoscalerSpec+".scale_target_ref", checkBlock(targetHasGroup))),
+		on("autoscaling.CrossVersionObjectReference", required("kind name", pathSegment), optional("apiVersion", groupVersion)),
+		on("autoscaling.CrossVersionObjectReference", checkBlock(targetHasGroup)).in("scaleTargetRef")),
 	refuse("autoscaler-metric", "A metric has the one source that its type names, and a positive target of a type that the source takes.",
-		on(metric, atMostOne("container_resource external object pods resource"), checkBlock(sourceSuitsType)),
-		on(fields.MetricSources, required("target")),
-		on(metric+".resource", required("name")),
-		on(metric+".container_resource", required("name", containerResource), required("container", dnsLabel)),
-		inTyped(resourceMetrics, checkField("target.type", resourceTargetType)),
-		inTyped(metric+".pods", checkField("target.type", podsTargetType)),
-		inTyped(metric+".external "+metric+".object", checkField("target.type", objectTargetType)),
-		inManifest(fields.Below(resourceMetrics, "target"), exactlyOne("average_utilization average_value")),
-		inManifest(metric+".pods.target", required("average_value")),
-		inManifest(metric+".external.target", exactlyOne("value average_value")),
-		inManifest(metric+".object.target", atLeastOne("value average_value")),
-		inManifest(fields.Below(fields.MetricSources, "target"),
-			inRange("average_utilization", positive), valid("value average_value", quantity), valid("value average_value", positiveQuantity)),
-		on(fields.Below(metric, "external.metric object.metric pods.metric"), required("name", pathSegment)),
-		inTyped(fields.Below(fields.MetricSources, "target"), checkBlock(targetSuitsType))),
+		on("autoscaling.MetricSpec", atMostOne("containerResource external object pods resource"), checkBlock(sourceSuitsType)),
+		on("autoscaling.ContainerResourceMetricSource autoscaling.ExternalMetricSource autoscaling.ObjectMetricSource autoscaling.PodsMetricSource autoscaling.ResourceMetricSource", required("target")),
+		on("autoscaling.ResourceMetricSource", required("name")),
+		on("autoscaling.ContainerResourceMetricSource", required("name", containerResource), required("container", dnsLabel)),
+		quirk(fields.Below(metric, "resource container_resource"), checkField("target.type", resourceTargetType)),
+		quirk(metric+".pods", checkField("target.type", podsTargetType)),
+		quirk(metric+".external "+metric+".object", checkField("target.type", objectTargetType)),
+		on("autoscaling.MetricTarget", exactlyOne("averageUtilization averageValue")).under("autoscaling.ResourceMetricSource", "autoscaling.ContainerResourceMetricSource"),
+		on("autoscaling.MetricTarget", required("averageValue")).under("autoscaling.PodsMetricSource"),
+		on("autoscaling.MetricTarget", exactlyOne("value averageValue")).under("autoscaling.ExternalMetricSource"),
+		on("autoscaling.MetricTarget", atLeastOne("value averageValue")).under("autoscaling.ObjectMetricSource"),
+		on("autoscaling.MetricTarget",
+			inRange("averageUtilization", positive), valid("value averageValue", quantity), valid("value averageValue", positiveQuantity)),
+		on("autoscaling.MetricIdentifier", required("name", pathSegment)),
+		quirk(fields.Below(fields.MetricSources, "target"), checkBlock(targetSuitsType))),
 	refuse("autoscaler-behavior", "Scaling rules set `SelectPolicy`, which the provider otherwise sends empty, and have windows, periods and values in range.",
-		on(fields.ScalingRules, inRange("stabilization_window_seconds", int32s(0, 3600))),
-		inManifest(fields.ScalingRules, checkField("policy", notEmptyList)),
+		on("autoscaling.HPAScalingRules", inRange("stabilizationWindowSeconds", numbers(0, 3600))),
+		on("autoscaling.HPAScalingRules", checkField("policies", notEmptyList)),
 		quirk(fields.ScalingRules, checkBlock(selectPolicySet)),
-		on(fields.Below(fields.ScalingRules, "policy"), inRange("value", positive.needed()), inRange("period_seconds", int32s(1, 1800).needed()))),
+		on("autoscaling.HPAScalingPolicy", inRange("value", positive), inRange("periodSeconds", numbers(1, 1800)))),
 	refuse("disruption-budget", "A disruption budget sets a minimum or a maximum, not both, as a count or a percentage.",
-		on("pod_disruption_budget.spec", atMostOne("max_unavailable min_available"), optional("max_unavailable min_available", countOrPercent))),
+		on("policy.PodDisruptionBudgetSpec", atMostOne("maxUnavailable minAvailable"), optional("maxUnavailable minAvailable", countOrPercent))),
 }
 
 var (
@@ -50,30 +49,30 @@ var (
 )
 
 func replicaBounds(spec *node, r reporter) {
-	least, _ := numberOr(spec.Get("min_replicas"), 1)
-	if most, _ := numberOr(spec.Get("max_replicas"), 0); most >= 1 && most < least {
-		r.report(spec.Get("max_replicas"), "is below MinReplicas", "Raise it, or lower the minimum.")
+	least, _ := numberOr(spec.Get("minReplicas"), 1)
+	if most, _ := numberOr(spec.Get("maxReplicas"), 0); most >= 1 && most < least {
+		r.report(spec.Get("maxReplicas"), "is below {minReplicas}", "Raise it, or lower the minimum.")
 	}
 }
 
 func isAutoscalerV1(spec *node) bool {
-	return spec.Plan().Subject == "kubernetes_horizontal_pod_autoscaler_v1.spec"
+	return spec.Schema().Subject == "kubernetes_horizontal_pod_autoscaler_v1.spec"
 }
 
 func targetHasGroup(target *node, r reporter) {
 	if isNot(target.Get("kind"), "ReplicationController") {
-		r.required(target.At("api_version"), groupedVersion)
+		r.required(target.At("apiVersion"), groupedVersion)
 	}
 }
 
 var metricSources = map[string]string{
-	"ContainerResource": "container_resource", "External": "external", "Object": "object", "Pods": "pods", "Resource": "resource",
+	"ContainerResource": "containerResource", "External": "external", "Object": "object", "Pods": "pods", "Resource": "resource",
 }
 
 func sourceSuitsType(metric *node, r reporter) {
 	metricType, _ := metric.Get("type").Text()
 	if field, found := metricSources[metricType]; found && lacks(metric.Get(field)) {
-		r.demand(metric.At(field), `is required with the Type "`+metricType+`"`, "Set it, or change the type.")
+		r.demand(metric.At(field), `is required with the {type} "`+metricType+`"`, "Set it, or change the type.")
 	}
 }
 
@@ -92,7 +91,7 @@ func targetSuitsType(target *node, r reporter) {
 	switch name, _ := target.Get("type").Text(); name {
 	case "Utilization":
 		r.required(target.At("average_utilization"))
-		r.inRange(target.Get("average_utilization"), positive.orZero().needed())
+		r.inRange(target.Get("average_utilization"), positive)
 	case "Value":
 		r.required(target.At("value"), quantity, positiveQuantity)
 	case "AverageValue":

@@ -6,48 +6,43 @@ import (
 	"unicode"
 )
 
-const (
-	podSecurity       = "podspec.PodSecurityContext"
-	containerSecurity = "podspec.SecurityContext"
-)
-
-var securityRules = []rule{
+var securityRules = []*rule{
 	refuse("user-id", "User and group IDs are whole numbers from 0 to 2147483647.",
-		on(podSecurity+" "+containerSecurity, optional("run_as_user run_as_group fs_group", countText), inRange("supplemental_groups", numbers(0, math.MaxInt32)))),
+		on("core.PodSecurityContext core.SecurityContext", optional("runAsUser runAsGroup fsGroup", countText), inRange("supplementalGroups", numbers(0, math.MaxInt32)))),
 	refuse("privilege-escalation", "A container that is privileged, or adds `CAP_SYS_ADMIN`, does not forbid privilege escalation.",
-		on(containerSecurity, checkBlock(escalationAgrees))),
+		on("core.SecurityContext", checkBlock(escalationAgrees))),
 	refuse("capability", "A capability's name is not empty, which would crash the provider.",
 		quirk("podspec.Capabilities", valid("add drop", notEmpty))),
 	refuse("seccomp-profile", "A `Localhost` seccomp profile has a path inside the kubelet's profile directory.",
-		on("podspec.SeccompProfile", checkBlock(localProfilePath)),
-		inManifest("podspec.SeccompProfile", checkBlock(profileSuitsType))),
+		on("core.SeccompProfile", checkBlock(localProfilePath)),
+		on("core.SeccompProfile", checkBlock(profileSuitsType))),
 	refuse("app-armor-profile", "An AppArmor profile has a type, and a name only with the type `Localhost`.",
-		inManifest("core.AppArmorProfile", present("type"), checkBlock(appArmorSuitsType))),
+		on("core.AppArmorProfile", present("type"), checkBlock(appArmorSuitsType))),
 	refuse("sysctl", "Sysctl names are well formed and differ, and none belongs to a namespace that the pod shares with the host.",
 		on(podSpec, checkBlock(sysctlsSpareHost)),
-		on(podSecurity, unique("sysctl", "name")),
-		on("podspec.Sysctl", required("name", sysctlName))),
+		on("core.PodSecurityContext", unique("sysctls", "name")),
+		on("core.Sysctl", required("name", sysctlName))),
 	refuse("windows-options", "Windows options set all three strings, since the provider sends unset ones as empty; a host process uses the host's network.",
 		quirk("podspec.WindowsOptions",
 			demand("gmsa_credential_spec gmsa_credential_spec_name run_as_username",
 				`is required, since the provider sends "" otherwise and the API server refuses that`, "Set it, or declare the workload as a kubernetes_manifest.")),
-		on("podspec.WindowsOptions", optional("gmsa_credential_spec_name", dnsName), optional("gmsa_credential_spec", atMostLong(64<<10, "the limit is 64 KiB")),
-			optional("run_as_username", windowsUser)),
+		on("core.WindowsSecurityContextOptions", optional("gmsaCredentialSpecName", dnsName), optional("gmsaCredentialSpec", atMostLong(64<<10, "the limit is 64 KiB")),
+			optional("runAsUserName", windowsUser)),
 		on(podSpec, checkBlock(hostProcessOnHostNetwork)),
-		inManifest("podspec.WindowsOptions", valid("gmsa_credential_spec", notEmpty)),
-		inManifest(podSpec, checkBlock(hostProcessesAgree))),
+		on("core.WindowsSecurityContextOptions", valid("gmsaCredentialSpec", notEmpty)),
+		on(podSpec, checkBlock(hostProcessesAgree))),
 	refuse("pod-os", "A Linux pod has no Windows options. A Windows pod has no field that is for Linux only, and in a typed resource cannot name its OS, since the provider always sends a field that is for Linux only.",
 		on(podSpec, checkBlock(linuxPodOptions)),
-		inManifest(podSpec, checkBlock(optionsSuitOS)),
-		quirk(podSpec, checkField("os.name", notWindows))),
+		on(podSpec, checkBlock(optionsSuitOS)),
+		quirk("podspec.PodSpec", checkField("os.name", notWindows))),
 }
 
 var (
 	isSysctl   = matches(`^[a-z0-9]([-_a-z0-9]*[a-z0-9])?([./][a-z0-9]([-_a-z0-9]*[a-z0-9])?)*$`)
 	sysctlName = format{func(name string) bool { return len(name) <= 253 && isSysctl(name) },
 		"is not a sysctl name", `Use lowercase words between "." or "/", such as "net.core.somaxconn".`}
-	noNetworkSysctl = sysctlOutside("HostNetwork", `net[./]`)
-	noIPCSysctl     = sysctlOutside("HostIpc", `kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$|fs[./]mqueue[./]`)
+	noNetworkSysctl = sysctlOutside("{hostNetwork}", `net[./]`)
+	noIPCSysctl     = sysctlOutside("{hostIPC}", `kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$|fs[./]mqueue[./]`)
 
 	// A domain is a NetBIOS name or a DNS name.
 	isWindowsDomain = matches(`^([^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}|[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)*)$`)
@@ -71,13 +66,13 @@ func sysctlOutside(hostField, pattern string) format {
 }
 
 func sysctlsSpareHost(pod *node, r reporter) {
-	sysctls := pod.Get("security_context", "sysctl").Items()
-	if has(pod.Get("host_network")) {
+	sysctls := pod.Get("securityContext", "sysctls").Items()
+	if has(pod.Get("hostNetwork")) {
 		for _, sysctl := range sysctls {
 			r.valid(sysctl.Get("name"), noNetworkSysctl)
 		}
 	}
-	if has(pod.Get("host_ipc")) {
+	if has(pod.Get("hostIPC")) {
 		for _, sysctl := range sysctls {
 			r.valid(sysctl.Get("name"), noIPCSysctl)
 		}
@@ -85,10 +80,10 @@ func sysctlsSpareHost(pod *node, r reporter) {
 }
 
 func escalationAgrees(context *node, r reporter) {
-	if allowed, known := context.Get("allow_privilege_escalation").Bool(); !known || allowed {
+	if allowed, known := context.Get("allowPrivilegeEscalation").Bool(); !known || allowed {
 		return
 	}
-	const problem, remedy = "cannot be combined with AllowPrivilegeEscalation false", "Remove it, or allow privilege escalation."
+	const problem, remedy = "cannot be combined with {allowPrivilegeEscalation} false", "Remove it, or allow privilege escalation."
 	r.forbid(context.Get("privileged"), problem, remedy)
 	for _, capability := range context.Get("capabilities", "add").Items() {
 		if is(capability, "CAP_SYS_ADMIN") {
@@ -99,31 +94,31 @@ func escalationAgrees(context *node, r reporter) {
 
 func localProfilePath(profile *node, r reporter) {
 	if is(profile.Get("type"), "Localhost") {
-		r.optional(profile.Get("localhost_profile"), innerPath)
+		r.optional(profile.Get("localhostProfile"), innerPath)
 	}
 }
 
 func hostProcessOnHostNetwork(pod *node, r reporter) {
-	if has(pod.Get("security_context", "windows_options", "host_process")) {
-		r.demand(pod.At("host_network"), "is required for a host process", "Set it to true.")
+	if has(pod.Get("securityContext", "windowsOptions", "hostProcess")) {
+		r.demand(pod.At("hostNetwork"), "is required for a host process", "Set it to true.")
 	}
 }
 
 func linuxPodOptions(pod *node, r reporter) {
 	if is(pod.Get("os", "name"), "linux") {
-		r.forbid(pod.Get("security_context", "windows_options"), "cannot be set in a Linux pod", "Remove it, or remove Os.")
+		r.forbid(pod.Get("securityContext", "windowsOptions"), "cannot be set in a Linux pod", "Remove it, or remove {os}.")
 	}
 }
 
 func notWindows(name *node, r reporter) {
 	if is(name, "windows") {
 		r.report(name, "is refused, since the provider always sends shareProcessNamespace, which is for Linux only",
-			`Remove Os and select nodes by the label "kubernetes.io/os", or declare the workload as a kubernetes_manifest.`)
+			`Remove {os} and select nodes by the label "kubernetes.io/os", or declare the workload as a kubernetes_manifest.`)
 	}
 }
 
 func profileSuitsType(profile *node, r reporter) {
-	localOnly(profile.Get("type"), profile.At("localhost_profile"), r)
+	localOnly(profile.Get("type"), profile.At("localhostProfile"), r)
 }
 
 func appArmorSuitsType(profile *node, r reporter) {
@@ -140,10 +135,10 @@ func localOnly(profileType, name *node, r reporter) {
 }
 
 func hostProcessesAgree(pod *node, r reporter) {
-	inherited := pod.Get("security_context", "windows_options", "host_process")
+	inherited := pod.Get("securityContext", "windowsOptions", "hostProcess")
 	var host, other *node
 	for _, container := range containersOf(pod) {
-		own := container.Get("security_context", "windowsOptions", "host_process")
+		own := container.Get("securityContext", "windowsOptions", "hostProcess")
 		if has(own) && inherited.IsKnown() && lacks(inherited) || own.IsKnown() && lacks(own) && has(inherited) {
 			r.report(own, "differs from the pod's", "Remove one of them.")
 		}
@@ -156,35 +151,35 @@ func hostProcessesAgree(pod *node, r reporter) {
 	if host != nil && other != nil {
 		r.report(host, "needs every container to be a host process", "Set it in the pod's security context.")
 	} else if host != nil {
-		r.demand(pod.At("host_network"), "is required for a host process", "Set it to true.")
+		r.demand(pod.At("hostNetwork"), "is required for a host process", "Set it to true.")
 	}
 }
 
 func optionsSuitOS(pod *node, r reporter) {
 	if is(pod.Get("os", "name"), "linux") {
 		for _, container := range containersOf(pod) {
-			r.forbid(container.Get("security_context", "windowsOptions"), "cannot be set in a Linux pod", "Remove it, or remove Os.")
+			r.forbid(container.Get("securityContext", "windowsOptions"), "cannot be set in a Linux pod", "Remove it, or remove {os}.")
 		}
 	}
 	if !is(pod.Get("os", "name"), "windows") {
 		return
 	}
-	linuxOnly := []*node{pod.Get("hostUsers"), pod.Get("share_process_namespace"), pod.Get("resources")}
-	for _, shared := range []*node{pod.Get("host_pid"), pod.Get("host_ipc")} {
+	linuxOnly := []*node{pod.Get("hostUsers"), pod.Get("shareProcessNamespace"), pod.Get("resources")}
+	for _, shared := range []*node{pod.Get("hostPID"), pod.Get("hostIPC")} {
 		if has(shared) {
 			linuxOnly = append(linuxOnly, shared)
 		}
 	}
 	for _, holder := range append(containersOf(pod), pod) {
-		for _, option := range holder.Get("security_context").Items() {
-			if name := option.Field().Name; name != "windows_options" && name != "windowsOptions" && name != "run_as_non_root" && (has(option) || !option.IsList()) {
+		for _, option := range holder.Get("securityContext").Items() {
+			if name, _ := option.Key(); option.Field() != nil && name != "windowsOptions" && name != "runAsNonRoot" && (has(option) || !option.IsList()) {
 				linuxOnly = append(linuxOnly, option)
 			}
 		}
 	}
 	for _, option := range linuxOnly {
 		if option.IsKnown() {
-			r.report(option, "cannot be set in a Windows pod", "Remove it, or remove Os.")
+			r.report(option, "cannot be set in a Windows pod", "Remove it, or remove {os}.")
 		}
 	}
 }

@@ -8,27 +8,28 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-const serviceSpec = "service.spec"
+const serviceSpec = "core.ServiceSpec"
 
-var serviceRules = []rule{
+var serviceRules = []*rule{
 	refuse("service-ports", "A Service has ports unless it is headless or an ExternalName. They are in range, differ, and have names if there are several.",
-		on(serviceSpec, checkBlock(servicePorts), unique("port", "port", "protocol"), unique("port", "node_port", "protocol")),
-		on("service.spec.port", inRange("port", portNumbers), inRange("node_port", numbers(0, 65535)), optional("name", dnsLabel),
-			optional("target_port", targetPort), optional("app_protocol", qualifiedName))),
+		on(serviceSpec, checkBlock(servicePorts), unique("ports", "port", "protocol"), unique("ports", "nodePort", "protocol")),
+		on("core.ServicePort", inRange("port", portNumbers), inRange("nodePort", numbers(0, 65535)), optional("name", dnsLabel),
+			optional("targetPort", targetPort), optional("appProtocol", qualifiedName))),
 	refuse("node-port-range", "A node port is in the default range, 30000 to 32767. Turn this off for a cluster with another `--service-node-port-range`.",
 		on(serviceSpec, checkBlock(nodePortsInRange))),
 	refuse("service-type", "A Service sets only the fields that its type takes.",
-		on(serviceSpec, checkBlock(fieldsSuitServiceType), inRange("health_check_node_port", portNumbers)),
-		inManifest(serviceSpec, checkBlock(balancerOnly))),
+		validator("service.spec", inRange("health_check_node_port", portNumbers)),
+		on(serviceSpec, checkBlock(fieldsSuitServiceType), inRange("healthCheckNodePort", portNumbers)),
+		on(serviceSpec, checkBlock(balancerOnly))),
 	refuse("service-addresses", "A Service's addresses and ranges are well formed, and its cluster IPs, IP families and family policy agree.",
-		inTyped(serviceSpec, valid("cluster_ip cluster_ips", clusterIP), valid("external_ips load_balancer_ip", ipAddress), valid("load_balancer_source_ranges", cidr)),
-		inManifest(serviceSpec, valid("cluster_ip cluster_ips", looseClusterIP), valid("external_ips", looseIPAddress), valid("load_balancer_source_ranges", sourceRange)),
-		on(serviceSpec, valid("external_ips", routableIP), maxItems("cluster_ips ip_families", 2), checkField("ip_families", noRepeats),
-			checkBlock(clusterIPsAgree), checkField("cluster_ips ip_families", singleStack))),
+		quirk("service.spec", valid("cluster_ip cluster_ips", clusterIP), valid("external_ips load_balancer_ip", ipAddress), valid("load_balancer_source_ranges", cidr)),
+		on(serviceSpec, valid("clusterIP clusterIPs", looseClusterIP), valid("externalIPs", looseIPAddress), valid("loadBalancerSourceRanges", sourceRange)),
+		on(serviceSpec, valid("externalIPs", routableIP), maxItems("clusterIPs ipFamilies", 2), checkField("ipFamilies", noRepeats),
+			checkBlock(clusterIPsAgree), checkField("clusterIPs ipFamilies", singleStack))),
 	refuse("session-affinity", "A client's session has a timeout, from 1 second to a day.",
-		inTyped("service.spec.session_affinity_config.client_ip", inRange("timeout_seconds", sessionSeconds)),
-		inManifest(serviceSpec, checkBlock(sessionTimeout)),
-		quirk(serviceSpec, checkBlock(sessionTimeoutSet))),
+		quirk("service.spec.session_affinity_config.client_ip", inRange("timeout_seconds", sessionSeconds)),
+		on(serviceSpec, checkBlock(sessionTimeout)),
+		quirk("service.spec", checkBlock(sessionTimeoutSet))),
 }
 
 var (
@@ -46,26 +47,26 @@ var (
 )
 
 func sessionTimeout(spec *node, r reporter) {
-	if is(spec.Get("session_affinity"), "ClientIP") {
-		r.inRange(spec.Get("session_affinity_config", "client_ip", "timeout_seconds"), sessionSeconds)
+	if is(spec.Get("sessionAffinity"), "ClientIP") {
+		r.inRange(spec.Get("sessionAffinityConfig", "clientIP", "timeoutSeconds"), sessionSeconds)
 	}
 }
 
 func balancerOnly(spec *node, r reporter) {
-	for _, value := range []*node{spec.Get("allocate_load_balancer_node_ports"), spec.Get("load_balancer_class")} {
+	for _, value := range []*node{spec.Get("allocateLoadBalancerNodePorts"), spec.Get("loadBalancerClass")} {
 		if value.IsKnown() && isNot(spec.Get("type"), "LoadBalancer") {
-			r.report(value, `needs the Type "LoadBalancer"`, "Use that type, or remove it.")
+			r.report(value, `needs the {type} "LoadBalancer"`, "Use that type, or remove it.")
 		}
 	}
 }
 
 func servicePorts(spec *node, r reporter) {
-	if isNot(spec.Get("type"), "ExternalName") && isNot(spec.Get("cluster_ip"), "None") {
-		r.demand(spec.At("port"), "is required", `Add a port, or set ClusterIp to "None".`)
+	if isNot(spec.Get("type"), "ExternalName") && isNot(spec.Get("clusterIP"), "None") {
+		r.demand(spec.At("ports"), "is required", `Add a port, or set {clusterIP} to "None".`)
 	}
-	if count, _ := spec.Get("port").Len(); count > 1 {
-		eachPortNamed(spec.Get("port").Items(), r)
-		r.unique(spec.Get("port"), "name")
+	if count, _ := spec.Get("ports").Len(); count > 1 {
+		eachPortNamed(spec.Get("ports").Items(), r)
+		r.unique(spec.Get("ports"), "name")
 	}
 }
 
@@ -76,44 +77,44 @@ func eachPortNamed(ports []*node, r reporter) {
 }
 
 func nodePortsInRange(spec *node, r reporter) {
-	nodePorts := int32s(30000, 32767).orZero()
+	nodePorts := numbers(30000, 32767)
 	if is(spec.Get("type"), "NodePort", "LoadBalancer") {
-		for _, port := range spec.Get("port").Items() {
-			r.inRange(port.Get("node_port"), nodePorts)
+		for _, port := range spec.Get("ports").Items() {
+			r.inRange(port.Get("nodePort"), nodePorts)
 		}
 	}
-	if is(spec.Get("type"), "LoadBalancer") && is(spec.Get("external_traffic_policy"), "Local") {
-		r.inRange(spec.Get("health_check_node_port"), nodePorts)
+	if is(spec.Get("type"), "LoadBalancer") && is(spec.Get("externalTrafficPolicy"), "Local") {
+		r.inRange(spec.Get("healthCheckNodePort"), nodePorts)
 	}
 }
 
 func fieldsSuitServiceType(spec *node, r reporter) {
-	serviceType, trafficPolicy := spec.Get("type"), spec.Get("external_traffic_policy")
+	serviceType, trafficPolicy := spec.Get("type"), spec.Get("externalTrafficPolicy")
 	isClusterIP := is(serviceType, "", "ClusterIP")
 	if isClusterIP {
-		for _, port := range spec.Get("port").Items() {
-			r.forbid(port.Get("node_port"), `needs the Type "NodePort" or "LoadBalancer"`, "Use one of those, or remove it.")
+		for _, port := range spec.Get("ports").Items() {
+			r.forbid(port.Get("nodePort"), `needs the {type} "NodePort" or "LoadBalancer"`, "Use one of those, or remove it.")
 		}
 	}
 	if is(serviceType, "LoadBalancer") {
-		r.optional(spec.Get("load_balancer_class"), qualifiedName)
+		r.optional(spec.Get("loadBalancerClass"), qualifiedName)
 	} else if isNot(serviceType, "LoadBalancer") {
-		r.forbid(spec.Get("load_balancer_source_ranges"), `needs the Type "LoadBalancer"`, "Use that type, or remove it.")
+		r.forbid(spec.Get("loadBalancerSourceRanges"), `needs the {type} "LoadBalancer"`, "Use that type, or remove it.")
 	}
-	if is(serviceType, "NodePort", "LoadBalancer") && is(spec.Get("cluster_ip"), "None") {
-		r.report(spec.Get("cluster_ip"), `needs the Type "ClusterIP"`, "Remove it, or declare a second, headless Service.")
+	if is(serviceType, "NodePort", "LoadBalancer") && is(spec.Get("clusterIP"), "None") {
+		r.report(spec.Get("clusterIP"), `needs the {type} "ClusterIP"`, "Remove it, or declare a second, headless Service.")
 	}
 	if is(serviceType, "ExternalName") {
-		r.required(spec.At("external_name"), externalName)
-		for _, field := range []string{"cluster_ip", "cluster_ips", "ip_families", "ip_family_policy"} {
+		r.required(spec.At("externalName"), externalName)
+		for _, field := range []string{"clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"} {
 			r.forbid(spec.Get(field), "cannot be set in an ExternalName Service", "Remove it.")
 		}
 	}
-	if is(serviceType, "ExternalName") || isClusterIP && lacks(spec.Get("external_ips")) {
-		r.forbid(trafficPolicy, "is only for a Service that is reachable from outside", `Remove it, or use the Type "NodePort" or "LoadBalancer".`)
+	if is(serviceType, "ExternalName") || isClusterIP && lacks(spec.Get("externalIPs")) {
+		r.forbid(trafficPolicy, "is only for a Service that is reachable from outside", `Remove it, or use the {type} "NodePort" or "LoadBalancer".`)
 	}
 	if isNot(serviceType, "LoadBalancer") || isNot(trafficPolicy, "Local") {
-		r.forbid(spec.Get("health_check_node_port"), `needs the Type "LoadBalancer" and ExternalTrafficPolicy "Local"`, "Set those, or remove it.")
+		r.forbid(spec.Get("healthCheckNodePort"), `needs the {type} "LoadBalancer" and {externalTrafficPolicy} "Local"`, "Set those, or remove it.")
 	}
 }
 
@@ -133,8 +134,8 @@ func noRepeats(list *node, r reporter) {
 }
 
 func singleStack(list *node, r reporter) {
-	if count, _ := list.Len(); count == 2 && is(list.Owner().Get("ip_family_policy"), "", "SingleStack") {
-		r.report(list, "has two items in a single-stack Service", `Keep one, or set IpFamilyPolicy to "PreferDualStack" or "RequireDualStack".`)
+	if count, _ := list.Len(); count == 2 && is(list.Owner().Get("ipFamilyPolicy"), "", "SingleStack") {
+		r.report(list, "has two items in a single-stack Service", `Keep one, or set {ipFamilyPolicy} to "PreferDualStack" or "RequireDualStack".`)
 	}
 }
 
@@ -152,14 +153,14 @@ func familyOf(address *node) string {
 }
 
 func clusterIPsAgree(spec *node, r reporter) {
-	primary, addresses := spec.Get("cluster_ip"), spec.Get("cluster_ips").Items()
+	primary, addresses := spec.Get("clusterIP"), spec.Get("clusterIPs").Items()
 	if len(addresses) > 0 && addresses[0].IsKnown() && !primary.IsUnknown() && !same(primary, addresses[0], "") {
-		r.report(addresses[0], "differs from ClusterIp", "Set ClusterIp to the first of ClusterIps.")
+		r.report(addresses[0], "differs from {clusterIP}", "Set {clusterIP} to the first of {clusterIPs}.")
 	}
-	if len(addresses) == 2 && (contains(spec.Get("cluster_ips"), "None") || familyOf(addresses[0]) != "" && familyOf(addresses[0]) == familyOf(addresses[1])) {
+	if len(addresses) == 2 && (contains(spec.Get("clusterIPs"), "None") || familyOf(addresses[0]) != "" && familyOf(addresses[0]) == familyOf(addresses[1])) {
 		r.report(addresses[1], "cannot go with the first address", "List one address, or one of each IP family.")
 	}
-	for i, family := range spec.Get("ip_families").Items() {
+	for i, family := range spec.Get("ipFamilies").Items() {
 		address := primary
 		if i > 0 {
 			if i >= len(addresses) {
@@ -168,7 +169,7 @@ func clusterIPsAgree(spec *node, r reporter) {
 			address = addresses[i]
 		}
 		if name, known := family.Text(); known && familyOf(address) != "" && familyOf(address) != name {
-			r.report(family, "is not the family of "+address.Path(), "List the families in the order of the addresses.")
+			r.report(family, "is not the family of "+address.Where(), "List the families in the order of the addresses.")
 		}
 	}
 }

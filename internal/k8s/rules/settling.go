@@ -8,11 +8,11 @@ import (
 
 // Each of these configs applies, but the provider reads back something else. So each later apply
 // changes the object, and replaces a Pod or a Job.
-var settlingRules = []rule{
+var settlingRules = []*rule{
 	trap("never-settles", "The provider reads an object back as it is written, so that the next plan is empty.",
 		quirk("volume.Projected", checkField("sources", noneEmpty)),
 		quirk("volume.Projection", checkEach("config_map", optionalNotRead)),
-		quirk(serviceSpec, checkBlock(affinityConfigUsed)),
+		quirk("service.spec", checkBlock(affinityConfigUsed)),
 		quirk("pod", checkEach("spec.toleration", tolerationHidden))),
 }
 
@@ -33,7 +33,7 @@ func optionalNotRead(source *node, r reporter) {
 
 func affinityConfigUsed(spec *node, r reporter) {
 	if config := spec.Get("session_affinity_config"); config.IsKnown() && isNot(spec.Get("session_affinity"), "ClientIP") {
-		r.report(config, `is dropped by the server without the SessionAffinity "ClientIP"`+unsettled, "Set that, or remove this.")
+		r.report(config, `is dropped by the server without the {session_affinity} "ClientIP"`+unsettled, "Set that, or remove this.")
 	}
 }
 

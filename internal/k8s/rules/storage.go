@@ -2,36 +2,31 @@ package rules
 
 import "path"
 
-const (
-	claimSpec  = "volume.ClaimSpec"
-	volumeSpec = "persistent_volume.spec"
-)
-
-var storageRules = []rule{
+var storageRules = []*rule{
 	refuse("access-modes", "A claim or a volume has an access mode, and `ReadWriteOncePod` stands alone.",
-		on(claimSpec+" "+volumeSpec, required("access_modes"), checkField("access_modes", oncePodAlone))),
+		on("core.PersistentVolumeClaimSpec core.PersistentVolumeSpec", required("accessModes"), checkField("accessModes", oncePodAlone))),
 	refuse("storage-size", "A claim requests a positive amount of `storage`, and that is all of a volume's capacity.",
-		on("volume.ClaimResources", valid("limits requests", quantity), checkBlock(requestsStorage)),
-		on(volumeSpec, valid("capacity", quantity), checkBlock(offersStorage), validKeys("capacity", onlyStorage))),
+		on("core.VolumeResourceRequirements", valid("limits requests", quantity), checkBlock(requestsStorage)),
+		on("core.PersistentVolumeSpec", valid("capacity", quantity), checkBlock(offersStorage), validKeys("capacity", onlyStorage))),
 	refuse("storage-class-name", "A storage class is named by a DNS subdomain name.",
-		on(claimSpec+" "+volumeSpec, optional("storage_class_name volumeAttributesClassName", dnsName))),
+		on("core.PersistentVolumeClaimSpec core.PersistentVolumeSpec", optional("storageClassName volumeAttributesClassName", dnsName))),
 	refuse("data-source", "A claim's data source has a kind and a name, and an API group unless it is a claim. Two ways to give it agree.",
-		inManifest(claimSpec, checkBlock(dataSources))),
+		on("core.PersistentVolumeClaimSpec", checkBlock(dataSources))),
 	refuse("persistent-volume", "A local volume has a node affinity, an affinity has its required terms, and the host's root is never recycled.",
-		on("persistent_volume", required("spec")),
-		on(volumeSpec, checkBlock(volumeSuitsSource)),
-		inManifest(volumeSpec, checkBlock(attributesNeedCSI)),
-		on(volumeSpec+".node_affinity", required("required"))),
+		on("core.PersistentVolume", required("spec")),
+		on("core.PersistentVolumeSpec", checkBlock(volumeSuitsSource)),
+		on("core.PersistentVolumeSpec", checkBlock(attributesNeedCSI)),
+		on("core.VolumeNodeAffinity", required("required"))),
 	refuse("storage-class", "A StorageClass has a well-formed provisioner, parameters with keys, and complete topologies.",
-		on("storage_class", required("storage_provisioner", anyCase(qualifiedName)), validKeys("parameters", notEmpty)),
-		inManifest("storage_class.allowed_topologies", required("match_label_expressions")),
-		inManifest("storage_class.allowed_topologies.match_label_expressions", checkField("values", noRepeats)),
+		on("storage.StorageClass", required("provisioner", anyCase(qualifiedName)), validKeys("parameters", notEmpty)),
+		on("core.TopologySelectorTerm", required("matchLabelExpressions")),
+		on("core.TopologySelectorLabelRequirement", checkField("values", noRepeats)),
 		quirk("storage_class.allowed_topologies", checkField("match_label_expressions", firstExpressionFilled)),
-		on("storage_class.allowed_topologies", unique("match_label_expressions", "key")),
-		on("storage_class.allowed_topologies.match_label_expressions", required("key", qualifiedName), required("values"))),
+		on("core.TopologySelectorTerm", unique("matchLabelExpressions", "key")),
+		on("core.TopologySelectorLabelRequirement", required("key", qualifiedName), required("values"))),
 	refuse("csi-driver", "A CSIDriver's token requests have different audiences, and last from 600 seconds to 2^32.",
-		inManifest("csi_driver.spec", unique("tokenRequests", "audience")),
-		inManifest("storage.TokenRequest", inRange("expirationSeconds", numbers(600, 1<<32)))),
+		on("storage.CSIDriverSpec", unique("tokenRequests", "audience")),
+		on("storage.TokenRequest", inRange("expirationSeconds", numbers(600, 1<<32)))),
 }
 
 var (
@@ -50,30 +45,29 @@ func offersStorage(spec *node, r reporter)        { hasStorage(spec.At("capacity
 
 func hasStorage(amounts *node, r reporter) {
 	amount := amounts.Lookup("storage")
-	if amount.IsAbsent() && (amounts.IsMap() || amounts.IsAbsent() && !amounts.Field().Required) {
+	if amount.IsAbsent() && (amounts.IsMap() || amounts.IsAbsent()) {
 		r.report(amounts, `needs the key "storage"`, `Give a size, as in "storage": "1Gi".`)
 	}
 	r.valid(amount, positiveQuantity)
 }
 
 func volumeSuitsSource(spec *node, r reporter) {
-	source := spec.Get("persistent_volume_source")
-	if has(source.Get("local")) {
-		r.demand(spec.At("node_affinity"), "is required for a Local volume", "Select the node that has the disk.")
+	if has(spec.Get("local")) {
+		r.demand(spec.At("nodeAffinity"), "is required for a {local} volume", "Select the node that has the disk.")
 	}
-	if is(spec.Get("persistent_volume_reclaim_policy"), "Recycle") {
-		r.optional(source.Get("host_path", "path"), notHostRoot)
+	if is(spec.Get("persistentVolumeReclaimPolicy"), "Recycle") {
+		r.optional(spec.Get("hostPath", "path"), notHostRoot)
 	}
 }
 
 func firstExpressionFilled(expressions *node, r reporter) {
 	if blank(first(expressions)) {
-		r.report(expressions, "starts with an empty block, so the provider sends none", "Give it a Key and Values, or remove it.")
+		r.report(expressions, "starts with an empty block, so the provider sends none", "Give it a {key} and {values}, or remove it.")
 	}
 }
 
 func attributesNeedCSI(spec *node, r reporter) {
-	if lacks(spec.Get("persistent_volume_source", "csi")) {
+	if lacks(spec.Get("csi")) {
 		r.forbid(spec.Get("volumeAttributesClassName"), "needs a CSI volume", "Remove it.")
 	}
 }
@@ -81,7 +75,7 @@ func attributesNeedCSI(spec *node, r reporter) {
 func dataSources(spec *node, r reporter) {
 	plain, ref := spec.Get("dataSource"), spec.Get("dataSourceRef")
 	// Without a reference, the server drops a source that is neither a claim nor a snapshot.
-	kept := ref.IsKnown() || ref.IsAbsent() && (kindOf(spec.Owner()) != "persistent_volume_claim" ||
+	kept := ref.IsKnown() || ref.IsAbsent() && (kindOf(spec.Owner()) != "core.PersistentVolumeClaim" ||
 		is(plain.Get("kind"), "PersistentVolumeClaim") && is(plain.Get("apiGroup"), "") ||
 		is(plain.Get("kind"), "VolumeSnapshot") && is(plain.Get("apiGroup"), "snapshot.storage.k8s.io"))
 	for _, source := range []*node{plain, ref} {
@@ -98,7 +92,7 @@ func dataSources(spec *node, r reporter) {
 	}
 	for _, field := range []string{"apiGroup", "kind", "name"} {
 		if differ(plain.Get(field), ref.Get(field)) {
-			r.report(plain.Get(field), "differs from "+ref.Get(field).Path(), "Keep one of the two sources.")
+			r.report(plain.Get(field), "differs from "+ref.Get(field).Where(), "Keep one of the two sources.")
 		}
 	}
 }

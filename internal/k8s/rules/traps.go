@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
@@ -8,7 +9,7 @@ import (
 )
 
 // Each of these configs applies cleanly, and the cluster gets something else. What a value can mend is in package corrections.
-var trapRules = []rule{
+var trapRules = []*rule{
 	refuse("volume-dropped", "A pod has no `Local` or `CephFs` volume: the provider drops the source, and the cluster makes it an emptyDir.",
 		quirk("volume.Volume", forbid("local ceph_fs", "is dropped by the provider: the pod would get an emptyDir, and lose its data when it ends",
 			"Declare a PersistentVolume with this source, and mount it through a PersistentVolumeClaim."))),
@@ -17,16 +18,16 @@ var trapRules = []rule{
 	trap("seccomp-unconfined", "A seccomp profile has a type, since the provider's default is `Unconfined`.",
 		quirk("podspec.SeccompProfile", checkBlock(seccompTypeSet))),
 	trap("unset-sent-as-zero", "An Indexed job sets `BackoffLimitPerIndex`, since the provider sends 0, and then retries no index.",
-		quirk(jobSpec, checkBlock(indexLimitSet))),
+		quirk("jobspec.JobSpec", checkBlock(indexLimitSet))),
 	trap("job-completions", "A parallel job sets `Completions`, since the provider sends 1, and only one pod then runs.",
-		quirk(jobSpec, checkBlock(completionsSet))),
+		quirk("jobspec.JobSpec", checkBlock(completionsSet))),
 	trap("value-dropped", "A config has no value that the provider accepts and never sends.",
 		quirkWhere(isConditional, conditionMet),
-		quirk(claimSpec, checkField("storage_class_name", emptyClassDropped)),
+		quirk("volume.ClaimSpec", checkField("storage_class_name", emptyClassDropped)),
 		quirk("volume.Volume", forbid("azure_file.secret_namespace flex_volume.secret_ref.namespace rbd.secret_ref.namespace",
 			dropped+" in a pod's volume", "Keep the secret in the pod's namespace, or use a PersistentVolume.")),
 		quirk("cron_job.spec", checkBlock(zeroDeadlineDropped)),
-		quirk(autoscalerSpec, checkBlock(autoscalerValuesDropped)),
+		quirk("horizontal_pod_autoscaler.spec", checkBlock(autoscalerValuesDropped)),
 		quirk("endpoint_slice.port", checkField("protocol", sliceProtocolDropped)),
 		quirk("secret", checkBlock(writeOnlyDropped)),
 		quirk("validating_admission_policy.spec.validations", forbid("reason", dropped, "Remove it, or declare the policy as a kubernetes_manifest."))),
@@ -37,11 +38,11 @@ var trapRules = []rule{
 	trap("block-dropped", "A list that is one object in Kubernetes has one block, and no list starts with an empty block that makes the provider drop it.",
 		quirkWhere((*fields.Field).FirstOnly, onlyFirstSent), quirkWhere(isLostAfterBlank, blankFirst)),
 	trap("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes 1.34 drops that of any other.",
-		on(podSpec, checkEach("container", restartPolicyDropped))),
+		on(podSpec, checkEach("containers", restartPolicyDropped))),
 	trap("projection-split", "Each source of a projected volume has one projection, since the provider splits several and the plan never settles.",
 		quirk("volume.Projection", checkBlock(oneProjection))),
 	trap("network-policy-unused", "A NetworkPolicy with ingress or egress rules has that policy type, without which they have no effect.",
-		on("network_policy.spec", checkBlock(rulesHaveType))),
+		on("networking.NetworkPolicySpec", checkBlock(rulesHaveType))),
 }
 
 const dropped = "is dropped by the provider"
@@ -59,7 +60,7 @@ func seccompTypeSet(profile *node, r reporter) {
 
 func indexLimitSet(spec *node, r reporter) {
 	if is(spec.Get("completion_mode"), "Indexed") {
-		unsetMeans(spec.At("backoff_limit_per_index"), r, "0, so no index is retried, whatever BackoffLimit says",
+		unsetMeans(spec.At("backoff_limit_per_index"), r, "0, so no index is retried, whatever {backoff_limit} says",
 			"Set it, or declare the job as a kubernetes_manifest. A deployed job has 0 already.")
 	}
 }
@@ -89,7 +90,7 @@ func zeroDeadlineDropped(spec *node, r reporter) {
 func autoscalerValuesDropped(spec *node, r reporter) {
 	droppedUnlessPositive(spec.Get("min_replicas"), r, "so the minimum is 1")
 	if isAutoscalerV2(spec) {
-		r.forbid(spec.Get("target_cpu_utilization_percentage"), dropped+" in this version", `Add a Metric of the type "Resource" for "cpu".`)
+		r.forbid(spec.Get("target_cpu_utilization_percentage"), dropped+" in this version", `Add a {metric} of the type "Resource" for "cpu".`)
 	} else {
 		droppedUnlessPositive(spec.Get("target_cpu_utilization_percentage"), r, "so the target is 80")
 	}
@@ -104,16 +105,16 @@ func sliceProtocolDropped(protocol *node, r reporter) {
 func writeOnlyDropped(secret *node, r reporter) {
 	const remedy = "Set the revision to 1, and raise it with each change."
 	if secret.Get("data_wo_revision").IsAbsent() {
-		r.forbid(secret.Get("data_wo"), dropped+" without DataWoRevision", remedy)
+		r.forbid(secret.Get("data_wo"), dropped+" without {data_wo_revision}", remedy)
 	}
 	if secret.Get("binary_data_wo_revision").IsAbsent() {
-		r.forbid(secret.Get("binary_data_wo"), dropped+" without BinaryDataWoRevision", remedy)
+		r.forbid(secret.Get("binary_data_wo"), dropped+" without {binary_data_wo_revision}", remedy)
 	}
 }
 
 func restartPolicyDropped(container *node, r reporter) {
-	r.forbid(container.Get("restart_policy"), "is dropped by Kubernetes 1.34, except on an init container",
-		"Remove it, or move the container to InitContainer to make it a sidecar.")
+	r.forbid(container.Get("restartPolicy"), "is dropped by Kubernetes 1.34, except on an init container",
+		"Remove it, or move the container to {initContainers} to make it a sidecar.")
 }
 
 func isInt32(field *fields.Field) bool { return field.API.Shape == fields.Int32 }
@@ -132,7 +133,7 @@ func isLostAfterBlank(field *fields.Field) bool {
 }
 
 func isAutoscalerV2(spec *node) bool {
-	return !isAutoscalerV1(spec) && (spec.Plan().Subject != "kubernetes_horizontal_pod_autoscaler.spec" || usesAutoscalingV2(spec))
+	return !isAutoscalerV1(spec) && (spec.Schema().Subject != "kubernetes_horizontal_pod_autoscaler.spec" || usesAutoscalingV2(spec))
 }
 
 // usesAutoscalingV2 reports whether the unversioned autoscaler switches from autoscaling/v1 to v2beta2.
@@ -149,7 +150,7 @@ var removedAPIs = map[string]struct{ api, since, successor string }{
 }
 
 func apiRemoved(config *node, r reporter) {
-	resourceType := config.Plan().Subject
+	resourceType := config.Schema().Subject
 	removed, found := removedAPIs[resourceType]
 	if found && (resourceType != "kubernetes_horizontal_pod_autoscaler" || usesAutoscalingV2(config.Get("spec"))) {
 		r.report(config, resourceType+" calls "+removed.api+", which Kubernetes has not served since "+removed.since, "Use the package "+removed.successor+".")
@@ -179,6 +180,25 @@ func oneProjection(source *node, r reporter) {
 		}
 	}
 	if total > 1 {
-		r.report(source, "holds several projections, which the provider splits, so every plan shows a change", "Give each its own block in Sources.")
+		r.report(source, "holds several projections, which the provider splits, so every plan shows a change", "Give each its own block in {sources}.")
+	}
+}
+
+func isConditional(field *fields.Field) bool { return field.OnlyIf != "" }
+
+// conditionMet is for a field that the provider sends only if another has some value.
+func conditionMet(value *node, r reporter) {
+	facts, block := factsOf(value), value.Owner()
+	truth, isBool := value.Bool()
+	if isBool && facts.Default == truth || !isBool && !has(value) {
+		return
+	}
+	switch condition := block.Schema().Field(facts.OnlyIf); {
+	case condition == nil:
+	case facts.Is == "" && lacks(block.Get(condition.Name)):
+		r.report(value, fmt.Sprintf("%s when it creates the object without a %s", dropped, block.At(condition.Name).Name()),
+			"Declare the object as a kubernetes_manifest. An update does send it, so for a deployed object you may turn this rule off.")
+	case facts.Is != "" && isNot(block.Get(condition.Name), facts.Is):
+		r.report(value, fmt.Sprintf("%s unless %s is %q", dropped, block.At(condition.Name).Name(), facts.Is), "Set that, or remove this field.")
 	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // These kinds have no typed resource, and so no shape in the table of fields. Their rules read the manifest itself.
-var untypedKindRules = []rule{
+var untypedKindRules = []*rule{
 	refuse("resource-definition", "A CustomResourceDefinition is named `PLURAL.GROUP`, has a scope, and has versions with schemas, of which one is stored.",
 		quirk("manifest", checkField("manifest", resourceDefinition))),
 	refuse("policy-binding", "A ValidatingAdmissionPolicyBinding names a policy and its actions, which are not both `Deny` and `Warn`.",
@@ -64,7 +64,7 @@ func definedVersions(versions *node, r reporter) {
 		r.valid(name, definedName)
 		for _, earlier := range versions.Items()[:i] {
 			if has(name) && same(name, earlier.Lookup("name"), "") {
-				r.report(name, "is already used by "+earlier.Path(), "Give each its own, or remove one.")
+				r.report(name, "is already used by "+earlier.Where(), "Give each its own, or remove one.")
 			}
 		}
 		if schema := version.Lookup("schema"); version.IsMap() && schema.Lookup("openAPIV3Schema").IsAbsent() {

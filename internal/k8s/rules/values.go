@@ -3,8 +3,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
@@ -31,7 +31,7 @@ func lacks(n *node) bool {
 		return text == ""
 	}
 	if number, known := n.Number(); known {
-		return number == 0
+		return number == 0 && (n.Field() == nil || n.Field().Type != schema.Any) // In a count or a percentage, 0 is a value.
 	}
 	if truth, known := n.Bool(); known {
 		return !truth
@@ -53,24 +53,19 @@ func textOr(n *node, fallback string) (text string, known bool) {
 	if n.IsAbsent() {
 		return fallback, true
 	}
-	return n.Text()
+	return n.AsText()
 }
 
-// numberOr returns a 32-bit field as the provider sends it, or the fallback if it is unset.
+// numberOr returns a number, or the fallback if it is unset.
 func numberOr(n *node, fallback float64) (number float64, known bool) {
 	if n.IsAbsent() {
 		return fallback, true
 	}
-	number, known = n.Number()
-	return cutTo32Bits(number), known
+	return n.Number()
 }
 
 // same reports whether two values are certainly equal. An unset one counts as the fallback.
 func same(a, b *node, fallback string) bool {
-	if x, known := a.Number(); known {
-		y, known := b.Number()
-		return known && x == y
-	}
 	x, xKnown := textOr(a, fallback)
 	y, yKnown := textOr(b, fallback)
 	return xKnown && yKnown && x == y
@@ -126,9 +121,9 @@ func find(list *node, name string, path ...string) (block *node, certain bool) {
 	return nil, certain
 }
 
-// kindOf returns the kind of a known block, or "".
+// kindOf returns the API type of a known block in a body, the kind of one in a config, or "".
 func kindOf(block *node) string {
-	if plan := block.Plan(); plan != nil {
+	if plan := block.Schema(); plan != nil {
 		return fields.Kind(plan.Subject)
 	}
 	return ""

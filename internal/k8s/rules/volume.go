@@ -6,86 +6,87 @@ import (
 )
 
 const (
-	sharedSources = "aws_elastic_block_store azure_disk azure_file cinder csi fc flocker gce_persistent_disk " +
-		"glusterfs host_path iscsi nfs photon_persistent_disk quobyte rbd vsphere_volume"
-	// podSources leaves out local and ceph_fs, which the provider never sends for a pod.
-	podSources        = sharedSources + " config_map downward_api empty_dir ephemeral flex_volume git_repo persistent_volume_claim projected secret"
-	persistentSources = sharedSources + " ceph_fs local"
-
-	downwardItems = "volume.DownwardApiItem volume.DownwardApiProjectionItem"
+	sharedSources = "awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flocker gcePersistentDisk " +
+		"glusterfs hostPath iscsi nfs photonPersistentDisk quobyte rbd vsphereVolume"
+	retiredSources = " portworxVolume scaleIO storageos"
+	podSources     = sharedSources + retiredSources + " configMap downwardAPI emptyDir ephemeral flexVolume gitRepo image persistentVolumeClaim projected secret"
+	// A typed PersistentVolume's source can be validated alone.
+	persistentSource = "core.PersistentVolumeSpec core.PersistentVolumeSource"
+	downwardItems    = "volume.DownwardApiItem volume.DownwardApiProjectionItem"
 )
 
-var volumeRules = []rule{
+var volumeRules = []*rule{
 	refuse("volume-name", "A pod's volumes have DNS labels for names, and no two the same.",
-		on("volume.Volume", required("name", dnsLabel)),
-		on(podSpec, unique("volume", "name"))),
+		on("core.Volume", required("name", dnsLabel)),
+		on(podSpec, unique("volumes", "name"))),
 	refuse("volume-source", "A pod's volume has at most one source, and a PersistentVolume has exactly one.",
-		inTyped("volume.Volume", atMostOne(podSources)),
-		inManifest("volume.Volume", atMostOne(podSources+" ceph_fs image portworxVolume scaleIO storageos")),
-		inManifest("volume.Projection", atMostOne("secret config_map downward_api service_account_token")),
+		on("core.Volume", atMostOne(podSources)),
+		on("core.VolumeProjection", atMostOne("secret configMap downwardAPI serviceAccountToken")),
 		// The API server counts a FlexVolume only against the sources that it validates later.
-		on("volume.PersistentSource", atLeastOne(persistentSources+" flex_volume").unless(hasRetiredSource), atMostOne(persistentSources),
-			atMostOne("flex_volume azure_disk azure_file csi local photon_persistent_disk vsphere_volume"))),
+		on(persistentSource, atLeastOne(sharedSources+retiredSources+" local flexVolume"), atMostOne(sharedSources+" local"),
+			atMostOne("flexVolume azureDisk azureFile csi local photonPersistentDisk vsphereVolume"))),
 	refuse("volume-reference", "A volume names the ConfigMap, Secret, claim or repository that it comes from.",
-		on("volume.ConfigMap volume.ConfigMapProjection volume.SecretProjection", required("name")),
-		on("volume.Secret", required("secret_name")),
-		on("volume.PersistentVolumeClaim", required("claim_name")),
-		inManifest("volume.Ephemeral", required("volume_claim_template")),
-		inManifest("volume.ClaimMetadata", forbid("name generateName namespace finalizers ownerReferences", "cannot be set in a claim template", "Keep only labels and annotations.")),
-		inManifest("pod", checkEach("spec.volume", imageReferenced)),
-		on("pod", checkEach("spec.volume", claimNotEphemeral)),
-		on("volume.GitRepo", required("repository"))),
+		on("core.ConfigMapVolumeSource core.ConfigMapProjection core.SecretProjection", required("name")),
+		on("core.SecretVolumeSource", required("secretName")),
+		on("core.PersistentVolumeClaimVolumeSource", required("claimName")),
+		on("core.EphemeralVolumeSource", required("volumeClaimTemplate")),
+		on("meta.ObjectMeta", forbid("name generateName namespace finalizers ownerReferences", "cannot be set in a claim template", "Keep only labels and annotations.")).under("core.PersistentVolumeClaimTemplate"),
+		on("core.Pod", checkEach("spec.volumes", imageReferenced)),
+		on("core.Pod", checkEach("spec.volumes", claimNotEphemeral)),
+		on("core.GitRepoVolumeSource", required("repository"))),
 	refuse("file-mode", "A file mode is octal with a leading zero, up to `0777`.",
-		on("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected", valid("default_mode", modeBits)).from(providerValidator),
-		on("volume.KeyToPath "+downwardItems, valid("mode", modeBits)).from(providerValidator),
-		inManifest("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected volume.KeyToPath "+downwardItems, checkBlock(modeInRange))),
+		validator("volume.ConfigMap volume.Secret volume.DownwardApi volume.Projected", valid("default_mode", modeBits)),
+		validator("volume.KeyToPath "+downwardItems, valid("mode", modeBits)),
+		on("core.ConfigMapVolumeSource core.SecretVolumeSource core.DownwardAPIVolumeSource core.ProjectedVolumeSource core.KeyToPath core.DownwardAPIVolumeFile", checkBlock(modeInRange))),
 	refuse("volume-item", "A file in a volume has a path inside it, and one source. The files of a projected volume have different paths.",
-		on("volume.KeyToPath", required("key")),
-		on("volume.KeyToPath volume.ServiceAccountTokenProjection "+downwardItems, required("path")),
-		on("volume.KeyToPath "+downwardItems, valid("path", filePath)).from(providerToo),
-		on("volume.ServiceAccountTokenProjection", valid("path", filePath)),
-		inTyped("volume.GitRepo", valid("directory", filePath)),
-		inManifest("volume.GitRepo", valid("directory", innerPath)),
-		inManifest("volume.DownwardApiItem", exactlyOne("field_ref resource_field_ref")),
-		on("volume.DownwardApiProjectionItem", exactlyOne("field_ref resource_field_ref")),
-		quirk("volume.DownwardApiItem", forbid("resource_field_ref", "cannot be used here: the provider requires FieldRef, and the API server refuses both",
-			"Put the item in the DownwardApi source of a Projected volume.")),
-		on("volume.Projected", checkBlock(projectedPathsDiffer))),
+		on("core.KeyToPath", required("key")),
+		on("core.KeyToPath core.ServiceAccountTokenProjection core.DownwardAPIVolumeFile", required("path")),
+		validator("volume.KeyToPath "+downwardItems, valid("path", filePath)),
+		on("core.KeyToPath core.DownwardAPIVolumeFile", valid("path", filePath)),
+		on("core.ServiceAccountTokenProjection", valid("path", filePath)),
+		quirk("volume.GitRepo", valid("directory", filePath)),
+		on("core.GitRepoVolumeSource", valid("directory", innerPath)),
+		on("core.DownwardAPIVolumeFile", exactlyOne("fieldRef resourceFieldRef")),
+		quirk("volume.DownwardApiItem", forbid("resource_field_ref", "cannot be used here: the provider requires {field_ref}, and the API server refuses both",
+			"Put the item in the {downward_api} source of a {projected} volume.")),
+		on("core.ProjectedVolumeSource", checkBlock(projectedPathsDiffer))),
 	refuse("token-expiry", "A service account token lasts from 600 seconds to 2^32.",
-		on("volume.ServiceAccountTokenProjection token_request.spec", inRange("expiration_seconds", numbers(600, 1<<32))).from(providerToo)),
+		validator("volume.ServiceAccountTokenProjection token_request.spec", inRange("expiration_seconds", numbers(600, 1<<32))),
+		on("core.ServiceAccountTokenProjection authentication.TokenRequestSpec", inRange("expirationSeconds", numbers(600, 1<<32)))),
 	refuse("empty-dir", "An emptyDir's size limit is a quantity that is not negative.",
-		on("volume.EmptyDir", valid("size_limit", quantity), valid("size_limit", notNegativeQuantity))),
+		validator("volume.EmptyDir", valid("size_limit", quantity)),
+		on("core.EmptyDirVolumeSource", valid("sizeLimit", quantity), valid("sizeLimit", notNegativeQuantity))),
 	refuse("volume-path", "A host or local path is set and has no `..`. An NFS volume has a server and an absolute path.",
-		on("volume.HostPath", required("path", noBacksteps)),
-		on("volume.PersistentSource", checkField("local", localPath)),
-		on("volume.Nfs", required("server"), required("path", absolutePath))),
+		on("core.HostPathVolumeSource", required("path", noBacksteps)),
+		on(persistentSource, checkField("local", localPath)),
+		on("core.NFSVolumeSource", required("server"), required("path", absolutePath))),
 	refuse("csi-volume", "A CSI volume has a valid driver name, a handle if it is persistent, and complete secret references.",
-		on("volume.Csi volume.PersistentCsi", required("driver", driverName)),
-		on("volume.LocalSecretRef", required("name", dnsName)),
-		on("volume.PersistentCsi", required("volume_handle"),
-			checkField("controller_expand_secret_ref controller_publish_secret_ref node_publish_secret_ref nodeExpandSecretRef", secretRefComplete))),
+		on("core.CSIVolumeSource core.CSIPersistentVolumeSource", required("driver", driverName)),
+		on("core.LocalObjectReference", required("name", dnsName)).in("nodePublishSecretRef"),
+		on("core.CSIPersistentVolumeSource", required("volumeHandle"),
+			checkField("controllerExpandSecretRef controllerPublishSecretRef nodePublishSecretRef nodeExpandSecretRef", secretRefComplete))),
 	refuse("volume-driver", "The sources of the built-in disk and network drivers have their required fields, in range and well formed.",
-		on("volume.AwsElasticBlockStore", required("volume_id"), inRange("partition", int32s(0, 255))),
-		on("volume.AzureDisk", required("disk_name data_disk_uri"), checkBlock(diskURISuitsKind)),
-		on("volume.AzureFile", required("secret_name share_name")),
-		on("volume.CephFs", required("monitors")),
-		on("volume.Cinder", required("volume_id")),
-		inTyped("volume.Fc", required("target_ww_ns"), inRange("lun", int32s(0, 255))),
-		inManifest("volume.Fc", exactlyOne("target_ww_ns wwids"), checkBlock(lunOfTargets)),
-		on("volume.FlexVolume", required("driver"), validKeys("options", flexOption)),
-		on("volume.Flocker", exactlyOne("dataset_name dataset_uuid"), valid("dataset_name", datasetName)),
-		on("volume.GcePersistentDisk", required("pd_name"), inRange("partition", int32s(0, 255))),
-		on("volume.Glusterfs", required("endpoints_name path")),
-		on("volume.Iscsi", required("target_portal"), required("iqn", iscsiName), inRange("lun", int32s(0, 255))),
-		on("volume.PhotonPersistentDisk", required("pd_id")),
-		on("volume.Quobyte", required("registry", quobyteRegistry), required("volume")),
-		on("volume.Rbd", required("ceph_monitors rbd_image")),
-		on("volume.VsphereVolume", required("volume_path"))),
+		on("core.AWSElasticBlockStoreVolumeSource", required("volumeID"), inRange("partition", numbers(0, 255))),
+		on("core.AzureDiskVolumeSource", required("diskName diskURI"), checkBlock(diskURISuitsKind)),
+		on("core.AzureFilePersistentVolumeSource core.AzureFileVolumeSource", required("secretName shareName")),
+		on("core.CephFSPersistentVolumeSource core.CephFSVolumeSource", required("monitors")),
+		on("core.CinderPersistentVolumeSource core.CinderVolumeSource", required("volumeID")),
+		quirk("volume.Fc", required("target_ww_ns"), inRange("lun", numbers(0, 255))),
+		on("core.FCVolumeSource", exactlyOne("targetWWNs wwids"), checkBlock(lunOfTargets)),
+		on("core.FlexPersistentVolumeSource core.FlexVolumeSource", required("driver"), validKeys("options", flexOption)),
+		on("core.FlockerVolumeSource", exactlyOne("datasetName datasetUUID"), valid("datasetName", datasetName)),
+		on("core.GCEPersistentDiskVolumeSource", required("pdName"), inRange("partition", numbers(0, 255))),
+		on("core.GlusterfsPersistentVolumeSource core.GlusterfsVolumeSource", required("endpoints path")),
+		on("core.ISCSIPersistentVolumeSource core.ISCSIVolumeSource", required("targetPortal"), required("iqn", iscsiName), inRange("lun", numbers(0, 255))),
+		on("core.PhotonPersistentDiskVolumeSource", required("pdID")),
+		on("core.QuobyteVolumeSource", required("registry", quobyteRegistry), required("volume")),
+		on("core.RBDPersistentVolumeSource core.RBDVolumeSource", required("monitors image")),
+		on("core.VsphereVirtualDiskVolumeSource", required("volumePath"))),
 }
 
 var (
-	managedDiskURI = format{matches(`^/subscriptions/`), "is not the ID of a managed disk", `Start it with "/subscriptions/", or choose another Kind.`}
-	blobDiskURI    = format{matches(`^https://`), "is not the URL of a blob", `Start it with "https://", or set Kind to "Managed".`}
+	managedDiskURI = format{matches(`^/subscriptions/`), "is not the ID of a managed disk", `Start it with "/subscriptions/", or choose another {kind}.`}
+	blobDiskURI    = format{matches(`^https://`), "is not the URL of a blob", `Start it with "https://", or set {kind} to "Managed".`}
 	datasetName    = format{matches(`^[^/]*$`), `contains "/"`, "Use the dataset's plain name."}
 	iscsiName      = format{matches(`^(iqn(.*iqn)?\.\d{4}-\d{2}\.[[:alnum:].-]+:[^,;*&$|\s]+|(eui|naa).[[:alnum:]]{16}|naa.[[:alnum:]]{32})$`),
 		"is not an iSCSI name", `Use the iqn, eui or naa form, such as "iqn.2001-04.com.example:storage".`}
@@ -99,7 +100,7 @@ var (
 func projectedPathsDiffer(projected *node, r reporter) {
 	var files []*node
 	for _, source := range projected.Get("sources").Items() {
-		for _, origin := range slices.Concat(source.Get("secret").Items(), source.Get("config_map").Items(), []*node{source.Get("downward_api")}) {
+		for _, origin := range slices.Concat(source.Get("secrets").Items(), source.Get("configMap").Items(), []*node{source.Get("downwardAPI")}) {
 			for _, file := range origin.Get("items").Items() {
 				r.differs(file, files, "path")
 				files = append(files, file)
@@ -108,19 +109,13 @@ func projectedPathsDiffer(projected *node, r reporter) {
 	}
 }
 
-// hasRetiredSource looks for the sources that the provider lacks, which a manifest has beside the others.
-func hasRetiredSource(source *node) bool {
-	spec := source.Owner()
-	return source.InView() && (!spec.Get("portworxVolume").IsAbsent() || !spec.Get("scaleIO").IsAbsent() || !spec.Get("storageos").IsAbsent())
-}
-
 func claimNotEphemeral(volume *node, r reporter) {
-	claim := volume.Get("persistent_volume_claim", "claim_name")
+	claim := volume.Get("persistentVolumeClaim", "claimName")
 	text, _ := claim.Text()
 	pod, known := volume.Root().Get("metadata", "name").Text()
 	if name, derived := strings.CutPrefix(text, pod+"-"); known && derived {
-		if other, _ := find(volume.Owner().Get("volume"), name, "name"); has(other.Get("ephemeral")) {
-			r.report(claim, "is the claim that Kubernetes makes for "+other.Path(), "Mount that volume instead.")
+		if other, _ := find(volume.Owner().Get("volumes"), name, "name"); has(other.Get("ephemeral")) {
+			r.report(claim, "is the claim that Kubernetes makes for "+other.Where(), "Mount that volume instead.")
 		}
 	}
 }
@@ -131,17 +126,18 @@ func imageReferenced(volume *node, r reporter) {
 	}
 }
 
-var modeNumber = format{modeBits.accepts, modeBits.problem, "Use a number from 0 to 511, which is 0777 in octal; 420 is 0644."}
-
 func modeInRange(block *node, r reporter) {
-	r.valid(block.Get("default_mode"), modeNumber)
-	r.valid(block.Get("mode"), modeNumber)
+	for _, value := range []*node{block.Get("defaultMode"), block.Get("mode")} {
+		if mode, _ := value.Number(); mode < 0 || mode > 0o777 {
+			r.report(value, modeBits.problem, "Use a number from 0 to 511, which is 0777 in octal; 420 is 0644.")
+		}
+	}
 }
 
 func lunOfTargets(fc *node, r reporter) {
-	if lun := fc.At("lun"); has(fc.Get("target_ww_ns")) && lun.IsAbsent() {
+	if lun := fc.At("lun"); has(fc.Get("targetWWNs")) && lun.IsAbsent() {
 		r.required(lun)
-	} else if has(fc.Get("target_ww_ns")) {
+	} else if has(fc.Get("targetWWNs")) {
 		r.inRange(lun, numbers(0, 255))
 	}
 }
@@ -154,7 +150,7 @@ func secretRefComplete(ref *node, r reporter) {
 }
 
 func diskURISuitsKind(disk *node, r reporter) {
-	if kind, uri := disk.Get("kind"), disk.Get("data_disk_uri"); is(kind, "Managed") {
+	if kind, uri := disk.Get("kind"), disk.Get("diskURI"); is(kind, "Managed") {
 		r.optional(uri, managedDiskURI)
 	} else if is(kind, "", "Shared", "Dedicated") {
 		r.optional(uri, blobDiskURI)

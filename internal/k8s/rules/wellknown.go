@@ -9,15 +9,15 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 )
 
-var wellKnownRules = []rule{
+var wellKnownRules = []*rule{
 	refuse("pod-security-labels", "A namespace's Pod Security labels have known levels and versions.",
-		on("namespace", checkEach("metadata.labels", podSecurityLabel))),
+		on("core.Namespace", checkEach("metadata.labels", podSecurityLabel))),
 	warn("pod-security-key", "A namespace has no label whose key is a misspelling of one that Pod Security reads.",
-		on("namespace", checkEach("metadata.labels", podSecurityKey))),
+		on("core.Namespace", checkEach("metadata.labels", podSecurityKey))),
 	refuse("well-known-annotations", "The annotations that the API server reads from a Service, a Deployment or a DaemonSet are well formed.",
-		on("service", checkBlock(serviceAnnotations)),
-		on("daemon_set", checkField("metadata.annotations", templateGeneration)),
-		on("deployment", checkField("metadata.annotations", rollbackRevision))),
+		on("core.Service", checkBlock(serviceAnnotations)),
+		on("apps.DaemonSet", checkField("metadata.annotations", templateGeneration)),
+		on("apps.Deployment", checkField("metadata.annotations", rollbackRevision))),
 }
 
 const podSecurityPrefix = "pod-security.kubernetes.io/"
@@ -55,15 +55,15 @@ func podSecurityKey(label *node, r reporter) {
 func serviceAnnotations(service *node, r reporter) {
 	annotations, spec := service.Get("metadata", "annotations"), service.Get("spec")
 	ranges := annotations.Lookup("service.beta.kubernetes.io/load-balancer-source-ranges")
-	if ranges.IsKnown() && lacks(spec.Get("load_balancer_source_ranges")) {
+	if ranges.IsKnown() && lacks(spec.Get("loadBalancerSourceRanges")) {
 		r.valid(ranges, sourceRanges)
 		if isNot(spec.Get("type"), "LoadBalancer") {
-			r.report(ranges, `needs the Type "LoadBalancer"`, "Use that type, or remove it.")
+			r.report(ranges, `needs the {type} "LoadBalancer"`, "Use that type, or remove it.")
 		}
 	}
 	mode, hints := annotations.Lookup("service.kubernetes.io/topology-mode"), annotations.Lookup("service.kubernetes.io/topology-aware-hints")
 	if differ(mode, hints) {
-		r.report(hints, "differs from "+mode.Path(), "Remove it: that annotation replaces it.")
+		r.report(hints, "differs from "+mode.Where(), "Remove it: that annotation replaces it.")
 	}
 }
 
@@ -79,10 +79,10 @@ func rollbackRevision(annotations *node, r reporter) {
 
 // containerNamed returns a pod's container or init container, or nil.
 func containerNamed(pod *node, name string) *node {
-	if found, _ := find(pod.Get("container"), name, "name"); found != nil {
+	if found, _ := find(pod.Get("containers"), name, "name"); found != nil {
 		return found
 	}
-	found, _ := find(pod.Get("init_container"), name, "name")
+	found, _ := find(pod.Get("initContainers"), name, "name")
 	return found
 }
 
@@ -92,16 +92,16 @@ func seccompAgrees(annotation, pod *node, r reporter) {
 	if name, own := strings.CutPrefix(key, "container.seccomp.security.alpha.kubernetes.io/"); own {
 		holder = containerNamed(pod, name)
 	}
-	profile := holder.Get("security_context", "seccomp_profile")
-	profileAgrees(annotation, profile.Get("type"), profile.Get("localhost_profile"), r)
+	profile := holder.Get("securityContext", "seccompProfile")
+	profileAgrees(annotation, profile.Get("type"), profile.Get("localhostProfile"), r)
 }
 
 func appArmorAgrees(annotation, pod *node, name string, r reporter) {
 	container := containerNamed(pod, name)
-	profile := container.Get("security_context", "appArmorProfile")
+	profile := container.Get("securityContext", "appArmorProfile")
 	// A Pod's container takes its profile from the annotation before the pod's counts.
-	if profile.IsAbsent() && container != nil && kindOf(pod.Owner()) != "pod" {
-		profile = pod.Get("security_context", "appArmorProfile")
+	if profile.IsAbsent() && container != nil && kindOf(pod.Owner()) != "core.Pod" {
+		profile = pod.Get("securityContext", "appArmorProfile")
 	}
 	profileAgrees(annotation, profile.Get("type"), profile.Get("localhostProfile"), r)
 }
@@ -112,6 +112,6 @@ func profileAgrees(annotation, profileType, local *node, r reporter) {
 	if known && (is(profileType, "Unconfined") && text != "unconfined" ||
 		is(profileType, "RuntimeDefault") && text != "runtime/default" && text != "docker/default" ||
 		is(profileType, "Localhost") && pathKnown && text != "localhost/"+path) {
-		r.report(annotation, "differs from "+profileType.Owner().Path(), "Remove the annotation, which the field replaces.")
+		r.report(annotation, "differs from "+profileType.Owner().Where(), "Remove the annotation, which the field replaces.")
 	}
 }

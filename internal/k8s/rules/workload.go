@@ -2,40 +2,36 @@ package rules
 
 import "strings"
 
-const (
-	selectingSpecs  = "deployment.spec stateful_set.spec daemon_set.spec"
-	controllerSpecs = selectingSpecs + " replication_controller.spec"
-)
-
-var workloadRules = []rule{
+var workloadRules = []*rule{
 	refuse("workload-selector", "A workload has a selector that is not empty, and that matches its pod template's labels.",
-		on(selectingSpecs, demand("selector", "is required", "Select the template's labels with MatchLabels."), checkField("selector", selectorFilled)),
-		quirk(selectingSpecs, checkField("selector", expressionsSent)),
-		on(selectingSpecs, checkBlock(selectsTemplate)),
-		inManifest("replication_controller.spec", required("template")),
-		on("replication_controller.spec", checkBlock(controllerSelector))),
+		on("apps.DeploymentSpec apps.StatefulSetSpec apps.DaemonSetSpec", demand("selector", "is required", "Select the template's labels with {matchLabels}."), checkField("selector", selectorFilled)),
+		quirk("deployment.spec stateful_set.spec daemon_set.spec", checkField("selector", expressionsSent)),
+		on("apps.DeploymentSpec apps.StatefulSetSpec apps.DaemonSetSpec", checkBlock(selectsTemplate)),
+		on("core.ReplicationControllerSpec", required("template")),
+		on("core.ReplicationControllerSpec", checkBlock(controllerSelector))),
 	refuse("workload-restart-policy", "A long-running workload's pods restart `Always`, and have no active deadline.",
-		on(controllerSpecs, checkField("template.spec.restart_policy", restartsAlways),
-			forbid("template.spec.active_deadline_seconds", "is only for Pods and jobs", "Remove it."))),
+		on("apps.DeploymentSpec apps.StatefulSetSpec apps.DaemonSetSpec core.ReplicationControllerSpec", checkField("template.spec.restartPolicy", restartsAlways),
+			forbid("template.spec.activeDeadlineSeconds", "is only for Pods and jobs", "Remove it."))),
 	refuse("workload-counts", "Replicas, history limits and times are not negative, and a Deployment's progress deadline exceeds its ready time.",
-		on(controllerSpecs, inRange("min_ready_seconds", notNegative)),
-		on("deployment.spec stateful_set.spec", optional("replicas", countText)),
-		on("replication_controller.spec", inRange("replicas", notNegative)),
-		on("deployment.spec daemon_set.spec", inRange("revision_history_limit", notNegative)),
-		inTyped("stateful_set.spec", inRange("revision_history_limit", positive)),
-		inManifest("apps.StatefulSetOrdinals", inRange("start", notNegative)),
-		on("deployment.spec", inRange("progress_deadline_seconds", positive), checkBlock(progressDeadline))),
+		on("apps.DeploymentSpec apps.StatefulSetSpec apps.DaemonSetSpec core.ReplicationControllerSpec", inRange("minReadySeconds", notNegative)),
+		on("apps.DeploymentSpec apps.StatefulSetSpec", optional("replicas", countText)),
+		on("core.ReplicationControllerSpec", inRange("replicas", notNegative)),
+		on("apps.DeploymentSpec apps.DaemonSetSpec", inRange("revisionHistoryLimit", notNegative)),
+		quirk("stateful_set.spec", inRange("revision_history_limit", positive)),
+		on("apps.StatefulSetOrdinals", inRange("start", notNegative)),
+		on("apps.DeploymentSpec", inRange("progressDeadlineSeconds", positive), checkBlock(progressDeadline))),
 	refuse("update-strategy", "Rolling update settings go with the `RollingUpdate` strategy, are counts or percentages, and let an update proceed.",
-		on("deployment.spec.strategy stateful_set.spec.update_strategy", checkBlock(settingsSuitStrategy)),
-		on("deployment.spec.strategy.rolling_update", valid("max_surge", surge), valid("max_unavailable", unavailable), checkBlock(deploymentProceeds)),
-		inTyped("daemon_set.spec.strategy.rolling_update", valid("max_surge max_unavailable", daemonShare)),
-		inManifest("daemon_set.spec.strategy", checkField("rolling_update", daemonShares)),
-		on("daemon_set.spec.strategy", checkField("rolling_update", daemonSetProceeds)),
-		on("stateful_set.spec.update_strategy.rolling_update", inRange("partition", notNegative))),
+		validator("deployment.spec.strategy.rolling_update", valid("max_surge", surge), valid("max_unavailable", unavailable)),
+		on("apps.DeploymentStrategy apps.StatefulSetUpdateStrategy", checkBlock(settingsSuitStrategy)),
+		on("apps.RollingUpdateDeployment", valid("maxSurge", surge), valid("maxUnavailable", unavailable), checkBlock(deploymentProceeds)),
+		quirk("daemon_set.spec.strategy.rolling_update", valid("max_surge max_unavailable", daemonShare)),
+		on("apps.DaemonSetUpdateStrategy", checkField("rollingUpdate", daemonShares)),
+		on("apps.DaemonSetUpdateStrategy", checkField("rollingUpdate", daemonSetProceeds)),
+		on("apps.RollingUpdateStatefulSetStrategy", inRange("partition", notNegative))),
 	refuse("stateful-set-names", "A StatefulSet's name has at most 52 characters. Its service name is a DNS label, as are the names of its claim templates.",
-		on("stateful_set", checkField("metadata", statefulSetNameFits)),
-		on("stateful_set.spec", optional("service_name", dnsLabel)),
-		on("stateful_set.spec.volume_claim_template", checkField("metadata", claimTemplateNamed))),
+		on("apps.StatefulSet", checkField("metadata", statefulSetNameFits)),
+		on("apps.StatefulSetSpec", optional("serviceName", dnsLabel)),
+		on("core.PersistentVolumeClaim", checkField("metadata", claimTemplateNamed)).in("volumeClaimTemplates")),
 }
 
 var (
@@ -46,7 +42,7 @@ var (
 )
 
 func selectorFilled(selector *node, r reporter) {
-	r.atLeastOne(selector, "match_labels", "match_expressions")
+	r.atLeastOne(selector, "matchLabels", "matchExpressions")
 }
 
 func expressionsSent(selector *node, r reporter) {
@@ -71,7 +67,7 @@ func restartsAlways(policy *node, r reporter) {
 
 func settingsSuitStrategy(strategy *node, r reporter) {
 	if is(strategy.Get("type"), "Recreate", "OnDelete") {
-		r.forbid(strategy.Get("rolling_update"), `needs the Type "RollingUpdate"`, "Remove it, or use that type.")
+		r.forbid(strategy.Get("rollingUpdate"), `needs the {type} "RollingUpdate"`, "Remove it, or use that type.")
 	}
 }
 
@@ -83,23 +79,23 @@ func statefulSetNameFits(metadata *node, r reporter) {
 	if name, _ := metadata.Get("name").Text(); dnsLabel.accepts(name) {
 		r.valid(metadata.Get("name"), statefulSetName)
 	} else if lacks(metadata.Get("name")) {
-		r.valid(metadata.Get("generate_name"), statefulSetPrefix)
+		r.valid(metadata.Get("generateName"), statefulSetPrefix)
 	}
 }
 
 func daemonShares(update *node, r reporter) {
 	if is(update.Owner().Get("type"), "", "RollingUpdate") {
-		r.valid(update.Get("max_surge"), unavailable)
-		r.valid(update.Get("max_unavailable"), unavailable)
+		r.valid(update.Get("maxSurge"), unavailable)
+		r.valid(update.Get("maxUnavailable"), unavailable)
 	}
 }
 
 func claimTemplateNamed(metadata *node, r reporter) { r.required(metadata.At("name"), dnsLabel) }
 
 func progressDeadline(spec *node, r reporter) {
-	deadline, deadlineKnown := numberOr(spec.Get("progress_deadline_seconds"), 600)
-	if ready, _ := numberOr(spec.Get("min_ready_seconds"), 0); deadlineKnown && ready > 0 && deadline <= ready {
-		r.report(spec.Get("min_ready_seconds"), "is not below ProgressDeadlineSeconds, which is 600 unless set", "Lower it, or raise the deadline.")
+	deadline, deadlineKnown := numberOr(spec.Get("progressDeadlineSeconds"), 600)
+	if ready, _ := numberOr(spec.Get("minReadySeconds"), 0); deadlineKnown && ready > 0 && deadline <= ready {
+		r.report(spec.Get("minReadySeconds"), "is not below {progressDeadlineSeconds}, which is 600 unless set", "Lower it, or raise the deadline.")
 	}
 }
 
@@ -112,21 +108,21 @@ func isNone(share *node, fallback string) (none, known bool) {
 const stuckUpdate = "lets no pod be added and none be taken away"
 
 func deploymentProceeds(update *node, r reporter) {
-	noSurge, surgeKnown := isNone(update.Get("max_surge"), "25%")
-	noGap, gapKnown := isNone(update.Get("max_unavailable"), "25%")
+	noSurge, surgeKnown := isNone(update.Get("maxSurge"), "25%")
+	noGap, gapKnown := isNone(update.Get("maxUnavailable"), "25%")
 	if surgeKnown && gapKnown && noSurge && noGap {
-		r.report(update, stuckUpdate, "Raise MaxSurge or MaxUnavailable above zero.")
+		r.report(update, stuckUpdate, "Raise {maxSurge} or {maxUnavailable} above zero.")
 	}
 }
 
 func daemonSetProceeds(update *node, r reporter) {
-	noSurge, surgeKnown := isNone(update.Get("max_surge"), "0")
-	noGap, gapKnown := isNone(update.Get("max_unavailable"), "1")
+	noSurge, surgeKnown := isNone(update.Get("maxSurge"), "0")
+	noGap, gapKnown := isNone(update.Get("maxUnavailable"), "1")
 	switch {
 	case !surgeKnown || !gapKnown || !is(update.Owner().Get("type"), "", "RollingUpdate"):
 	case noSurge && noGap:
-		r.report(update, stuckUpdate, "Raise one of MaxSurge and MaxUnavailable above zero.")
+		r.report(update, stuckUpdate, "Raise one of {maxSurge} and {maxUnavailable} above zero.")
 	case !noSurge && !noGap:
-		r.report(update.Get("max_surge"), "cannot be combined with MaxUnavailable, which is 1 unless set", `Set one of them to "0".`)
+		r.report(update.Get("maxSurge"), "cannot be combined with {maxUnavailable}, which is 1 unless set", `Set one of them to "0".`)
 	}
 }

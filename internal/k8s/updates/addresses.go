@@ -12,38 +12,33 @@ import (
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
-// An identity tells the objects of one cluster apart.
-type identity struct {
-	kind            model.Kind
-	namespace, name model.Name
-}
-
-func identify(o *model.Object) (id identity, known bool) {
+// knownKey returns an object's key, if there is an object and all of its key is known.
+func knownKey(o *model.Object) (key model.Key, known bool) {
 	if o == nil {
-		return id, false
+		return key, false
 	}
-	return identity{o.Kind, o.Namespace, o.Name}, o.Kind.Name != "" && o.Name != "" && o.Name.Known() && o.Namespace.Known()
+	return o.Key, o.Known()
 }
 
 // keepsName reports whether Before and After certainly have one name.
 func (c *Change) keepsName() bool {
-	before, _ := identify(c.Before)
-	after, known := identify(c.After)
+	before, _ := knownKey(c.Before)
+	after, known := knownKey(c.After)
 	return known && before == after
 }
 
 // Handovers maps each change that has an object after the apply to the one that destroys or forgets
 // the same object under another address.
 func (p *Plan) Handovers() map[*Change]*Change {
-	leaving := map[identity][]*Change{}
+	leaving := map[model.Key][]*Change{}
 	for _, c := range p.Changes {
-		if id, known := identify(c.Before); known && (c.Destroys() || c.Action == Forget) && !c.IsPatch() && !c.keepsName() {
+		if id, known := knownKey(c.Before); known && (c.Destroys() || c.Action == Forget) && !c.IsPatch() && !c.keepsName() {
 			leaving[id] = append(leaving[id], c)
 		}
 	}
 	handovers := map[*Change]*Change{}
 	for _, c := range p.Changes {
-		id, known := identify(c.After)
+		id, known := knownKey(c.After)
 		if !known || c.IsPatch() {
 			continue
 		}
@@ -77,21 +72,21 @@ var addressChanged = newRule("address-changed", diag.Error,
 		switch old := r.handovers[c]; {
 		case old == nil || old.Action == Forget:
 		case !c.Creates():
-			r.report("", fmt.Sprintf("%s is also at %s, which the plan destroys, so the apply deletes it", c.Describe(c.After), old.Address),
+			r.report(fmt.Sprintf("%s is also at %s, which the plan destroys, so the apply deletes it", c.After.String(), old.Address),
 				"Have Terraform forget the old address. "+lines(forgetting(old)))
 		case old.Action == Replace || c.Action == Replace:
-			r.report("", r.createdTwice(old, c), "Items of a list have probably moved. Give each object an address of its own, as for_each over the names does, "+
+			r.report(r.createdTwice(old, c), "Items of a list have probably moved. Give each object an address of its own, as for_each over the names does, "+
 				"and move it there from where it is now. "+lines(moving(old.Address, "NEW_ADDRESS")))
 		case old.Resource == c.Resource:
-			r.report("", r.createdTwice(old, c), "Move it. "+lines(moving(old.Address, c.Address)))
+			r.report(r.createdTwice(old, c), "Move it. "+lines(moving(old.Address, c.Address)))
 		default:
-			r.report("", r.createdTwice(old, c), "Terraform cannot move an object between types, so import it and forget the old address. "+
+			r.report(r.createdTwice(old, c), "Terraform cannot move an object between types, so import it and forget the old address. "+
 				lines(importing(c), forgetting(old)))
 		}
 	})
 
 func (r *run) createdTwice(old, c *Change) string {
-	message := fmt.Sprintf("%s is destroyed as %s and created as %s. The two race, so the apply loses the object or fails", c.Describe(c.After), old.Address, c.Address)
+	message := fmt.Sprintf("%s is destroyed as %s and created as %s. The two race, so the apply loses the object or fails", c.After.String(), old.Address, c.Address)
 	if old.Provider == "" && r.Providers > 1 {
 		message += ", unless they are in two clusters, which the plan does not say"
 	}
@@ -105,10 +100,10 @@ var alreadyExists = newRule("already-exists", diag.Error,
 			return
 		}
 		if old := r.handovers[c]; old != nil && old.Action == Forget {
-			r.report("", fmt.Sprintf("%s stays in the cluster when %s is forgotten, so creating it fails", c.Describe(c.After), old.Address),
+			r.report(fmt.Sprintf("%s stays in the cluster when %s is forgotten, so creating it fails", c.After.String(), old.Address),
 				"Import it. "+lines(importing(c)))
 		} else if c.CreatesFirst && c.keepsName() && c.After.Kind.Name != "CertificateSigningRequest" {
-			r.report("", fmt.Sprintf("%s is replaced%s, and the new one is created while the old one has its name, which fails", c.Describe(c.After), cause(c)),
+			r.report(fmt.Sprintf("%s is replaced%s, and the new one is created while the old one has its name, which fails", c.After.String(), cause(c)),
 				"Give the new one another name, or turn off create_before_destroy here and in what depends on it.")
 		}
 	})
@@ -163,10 +158,10 @@ func forgetting(c *Change) fix {
 func (c *Change) ImportID() string {
 	o := c.After
 	namespace, name := string(o.Namespace), string(o.Name)
-	if c.Sensitive[namespace] {
+	if o.Get("metadata.namespace").IsSensitive() {
 		namespace = "NAMESPACE"
 	}
-	if c.Sensitive[name] {
+	if o.Get("metadata.name").IsSensitive() {
 		name = "NAME"
 	}
 	if !c.IsManifest() {

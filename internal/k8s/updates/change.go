@@ -1,9 +1,7 @@
 package updates
 
 import (
-	"strconv"
-
-	"github.com/kubesynth/kubesynth/internal/base/secret"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
@@ -40,50 +38,36 @@ type Change struct {
 	Forcing []string
 
 	// Before is the object as the cluster has it, and After as the provider will send it, with what it
-	// carries over from Before. Either may be nil. They hold secrets: print a value only through [Change.Show].
+	// carries over from Before. Either may be nil. They hold secrets: print a value only through its Display.
 	Before, After *model.Object
 	// UID is that of Before. The state of a kubernetes_manifest lacks it.
 	UID       string
 	Terraform Arguments
-	// Sensitive has the text of each value that the plan marks so, apart from a typed Secret's data.
-	Sensitive map[string]bool
 
 	differences []difference
 	compared    bool
 }
 
-// Arguments has a resource in Terraform's JSON syntax.
+// Arguments has a resource in Terraform's spelling.
 type Arguments struct {
-	Before, After map[string]any
-	// Written is After as the configuration has it. In place of a value that only the state has, it holds
-	// [Unwritten], or a model.Unknown if the plan does not tell which of the two it came from.
-	Written map[string]any
+	Before, After *tree.Node
+	// Sources has each value of After that the configuration does not certainly have.
+	Sources map[*tree.Node]Source
 }
 
-// Unwritten stands for a planned value that is not in the configuration.
-type Unwritten struct {
-	// Presumed is set for a block that may yet be a dynamic one, since the configuration's files are not at hand.
-	Presumed bool
-}
+// Source says where a planned value comes from.
+type Source uint8
 
-// Show returns a string, a number or a bool as source text, and "" for anything else.
-func (c *Change) Show(value any) string {
-	if c.Sensitive[text(value)] {
-		return secret.Hidden
-	}
-	if value, isText := value.(string); isText {
-		return strconv.Quote(value)
-	}
-	return text(value)
-}
-
-// Describe names Before or After, as in "Deployment shop/web".
-func (c *Change) Describe(o *model.Object) string {
-	if c.Sensitive[string(o.Name)] || c.Sensitive[string(o.Namespace)] {
-		return o.Kind.Name + " " + secret.Hidden
-	}
-	return o.String()
-}
+// The sources.
+const (
+	Written Source = iota
+	// Unwritten is a value that only the state has.
+	Unwritten
+	// Presumed is Unwritten for a block that may yet be a dynamic one, since the configuration's files are not at hand.
+	Presumed
+	// Untold is a value of which the plan does not tell whether it is written.
+	Untold
+)
 
 // Object returns After, or Before if there is none.
 func (c *Change) Object() *model.Object {
@@ -111,7 +95,7 @@ func (c *Change) RestartsPods() bool {
 	case c.Action == Keep || c.Action == Forget:
 		return false
 	case c.IsPatch():
-		return rollsOut(o) && (o.Body["env"] != nil || o.Body["templateAnnotations"] != nil)
+		return rollsOut(o) && (!o.Get("env").IsAbsent() || !o.Get("templateAnnotations").IsAbsent())
 	case c.Action != Update:
 		return false
 	case o.Kind == model.Pod:

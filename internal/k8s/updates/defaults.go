@@ -1,6 +1,8 @@
 package updates
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -42,25 +44,27 @@ var serverDefaults = map[string]string{
 const pullPolicyKey = "core.Container.imagePullPolicy"
 
 // pullsAlways reports whether a value is the pull policy that does no harm if it stays from another image.
-func pullsAlways(key string, value any) bool { return key == pullPolicyKey && value == "Always" }
+func pullsAlways(key string, value *node) bool {
+	return key == pullPolicyKey && text(value) == "Always"
+}
 
 func keyOf(block *fields.Block, field *fields.Field) string {
 	return block.APIType + "." + field.API.Name
 }
 
 // isDefault reports whether a new object would get a value without its line. The holder may be in either spelling.
-func isDefault(block *fields.Block, field *fields.Field, value any, holder map[string]any) bool {
-	return field.Default != nil && text(field.Default) == text(value) || isServerDefault(block, field, value, holder)
+func isDefault(block *fields.Block, field *fields.Field, value, holder *node) bool {
+	return field.Default != nil && fmt.Sprint(field.Default) == text(value) || isServerDefault(block, field, value, holder)
 }
 
-func isServerDefault(block *fields.Block, field *fields.Field, value any, holder map[string]any) bool {
+func isServerDefault(block *fields.Block, field *fields.Field, value, holder *node) bool {
 	switch key := keyOf(block, field); key {
 	case pullPolicyKey:
-		return isUnknown(holder["image"]) || value == syntax.DefaultPullPolicy(text(holder["image"]))
+		return holder.Lookup("image").IsUnknown() || text(value) == syntax.DefaultPullPolicy(text(holder.Lookup("image")))
 	case "core.ServicePort.targetPort":
-		return text(value) == text(holder["port"])
+		return text(value) == text(holder.Lookup("port"))
 	case "rbac.Subject.apiGroup":
-		return value == model.Role.Group && holder["kind"] != "ServiceAccount"
+		return text(value) == model.Role.Group && text(holder.Lookup("kind")) != "ServiceAccount"
 	default:
 		return text(value) != "" && text(value) == serverDefaults[key]
 	}
@@ -68,29 +72,29 @@ func isServerDefault(block *fields.Block, field *fields.Field, value any, holder
 
 // mayBeAssigned reports whether the server, a controller or an admission plugin may have chosen a
 // typed resource's value, so that it need never have been written.
-func (r *run) mayBeAssigned(key string, value any, holder map[string]any) bool {
+func (r *run) mayBeAssigned(key string, value, holder *node) bool {
 	o := r.change.After
 	switch key {
 	case "core.ServicePort.nodePort", "core.ServiceSpec.healthCheckNodePort", "core.ServiceSpec.clusterIPs", "core.ServiceSpec.ipFamilies",
 		"core.PersistentVolumeSpec.claimRef", "core.PersistentVolumeClaimSpec.volumeName", "batch.JobSpec.selector", "core.ServiceAccount.secrets":
 		return true
 	case "core.ServiceSpec.clusterIP":
-		return value != "None"
+		return text(value) != "None"
 	case "core.ServiceSpec.ipFamilyPolicy":
-		return holder["cluster_ip"] == "None" && IsZero(holder["selector"])
+		return text(holder.Lookup("cluster_ip")) == "None" && IsZero(holder.Lookup("selector"))
 	case "core.PodSpec.nodeName", "core.PodSpec.imagePullSecrets", "core.PodSpec.readinessGates",
 		"core.Container.resources", "core.ResourceRequirements.limits", "core.ResourceRequirements.requests":
 		return o.Kind == model.Pod
 	case "apps.DeploymentSpec.replicas", "apps.StatefulSetSpec.replicas": // An autoscaler need not be in the plan.
 		return true
 	case "meta.ObjectMeta.labels": // A Job takes its template's.
-		return o.Kind == model.Job && sameArgument(value, asMap(asMap(asMap(o.Body["spec"])["template"])["metadata"])["labels"], &fields.Field{})
+		return o.Kind == model.Job && sameArgument(value, o.Pod("metadata.labels").Node, &fields.Field{})
 	case "core.Secret.stringData":
-		return holder["type"] == "kubernetes.io/service-account-token" || !IsZero(holder["data_wo_revision"]) || !IsZero(holder["binary_data_wo_revision"])
+		return text(holder.Lookup("type")) == "kubernetes.io/service-account-token" || !IsZero(holder.Lookup("data_wo_revision")) || !IsZero(holder.Lookup("binary_data_wo_revision"))
 	case "rbac.ClusterRole.rules":
-		return !IsZero(holder["aggregation_rule"])
+		return !IsZero(holder.Lookup("aggregation_rule"))
 	case "core.LimitRangeItem.defaultRequest":
-		return followsLimits(asMap(value), holder)
+		return followsLimits(value, holder)
 	case "core.PersistentVolumeClaimSpec.storageClassName": // Most clusters have a default class.
 		class := r.classOf(o)
 		return o.Kind == model.Claim && (class == nil || isDefaultClass(class))
@@ -106,23 +110,19 @@ func isDefaultClass(class *model.Object) bool {
 }
 
 // followsLimits reports whether each default request is the default limit, or else the maximum, or else the minimum.
-func followsLimits(requests, limit map[string]any) bool {
-	for name, request := range requests {
-		sources := []string{"default", "max", "min"}
-		at := slices.IndexFunc(sources, func(source string) bool { return asMap(limit[source])[name] != nil })
-		if at < 0 || asMap(limit[sources[at]])[name] != request {
-			return false
-		}
-	}
-	return true
+func followsLimits(requests, limit *node) bool {
+	return !slices.ContainsFunc(requests.Items(), func(request *node) bool {
+		name, _ := request.Key()
+		source := cmp.Or(limit.Get("default").Lookup(name), limit.Get("max").Lookup(name), limit.Get("min").Lookup(name))
+		return source == nil || !source.Equals(request)
+	})
 }
 
-func isAutoscalerDefault(key string, blocks []any) bool {
+func isAutoscalerDefault(key string, blocks []*node) bool {
 	first := item(blocks, 0)
 	switch key {
 	case "autoscaling.HorizontalPodAutoscalerSpec.metrics":
-		resource := item(items(first["resource"]), 0)
-		return len(blocks) == 1 && resource["name"] == "cpu" && item(items(resource["target"]), 0)["average_utilization"] == 80.0
+		return len(blocks) == 1 && text(first.Get("resource", "name")) == "cpu" && text(first.Get("resource", "target", "average_utilization")) == "80"
 	case "autoscaling.HorizontalPodAutoscalerBehavior.scaleUp":
 		return scalingRules(first) == "Max 0 Pods 4 15 Percent 100 15"
 	case "autoscaling.HorizontalPodAutoscalerBehavior.scaleDown":
@@ -131,10 +131,10 @@ func isAutoscalerDefault(key string, blocks []any) bool {
 	return false
 }
 
-func scalingRules(rules map[string]any) string {
-	words := []string{text(rules["select_policy"]), text(rules["stabilization_window_seconds"])}
-	for _, policy := range items(rules["policy"]) {
-		words = append(words, text(asMap(policy)["type"]), text(asMap(policy)["value"]), text(asMap(policy)["period_seconds"]))
+func scalingRules(rules *node) string {
+	words := []string{text(rules.Get("select_policy")), text(rules.Get("stabilization_window_seconds"))}
+	for _, policy := range items(rules.Get("policy")) {
+		words = append(words, text(policy.Get("type")), text(policy.Get("value")), text(policy.Get("period_seconds")))
 	}
 	return strings.Join(words, " ")
 }

@@ -1,18 +1,17 @@
 package updates
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-// A difference is a place, in the API's spelling, where an update changes an object.
+// A difference is a value of After, which may be unset, that an update changes.
 type difference struct {
-	// path has strings and ints, and field only the strings, joined by dots.
-	path  []any
+	at *node
+	// field has the names in its path, joined by dots.
 	field string
 	// certain is false where the new value is unknown.
 	certain bool
@@ -22,7 +21,7 @@ type difference struct {
 func (c *Change) differsIn(field string, except ...string) (found *difference) {
 	if !c.compared {
 		c.compared = true
-		c.compareObjects(c.Before.Body, c.After.Body, rootOf(c.After), nil)
+		c.compareObjects(c.Before.Body, c.After.Body)
 	}
 	for i, d := range c.differences {
 		within := func(outer string) bool { return strings.HasPrefix(d.field+".", outer+".") }
@@ -33,77 +32,64 @@ func (c *Change) differsIn(field string, except ...string) (found *difference) {
 	return found
 }
 
-// rootOf returns the fields of an object's kind, or nil.
-func rootOf(o *model.Object) *fields.Block {
-	if resource := fields.ResourceFor(o.Get("apiVersion").Text(), o.Kind.Name); resource != nil {
-		return resource.Root()
-	}
-	return nil
-}
-
-func (c *Change) compareObjects(before, after map[string]any, block *fields.Block, path []any) {
+func (c *Change) compareObjects(before, after *node) {
+	block := fields.BlockIn(cmp.Or(after.Schema(), before.Schema()))
 	for _, key := range allKeys(before, after) {
 		field, _ := block.APIField(key)
-		if before[key] == nil && isImplied(after, key, block) || after[key] == nil && isImplied(before, key, block) {
+		old, now := before.Lookup(key), after.Entry(key)
+		if old.IsAbsent() && isImplied(now, block, field) || now.IsAbsent() && isImplied(old, block, field) {
 			continue
 		}
-		c.compare(before[key], after[key], field, append(path, key))
+		c.compare(old, now, field)
 	}
 }
 
 // isImplied reports whether an object means the same without one of its values.
-func isImplied(holder map[string]any, key string, block *fields.Block) bool {
-	field, _ := block.APIField(key)
+func isImplied(value *node, block *fields.Block, field *fields.Field) bool {
 	switch {
-	case field == nil:
-		return IsZero(holder[key])
+	case field == nil || value.IsAbsent():
+		return IsZero(value)
 	case field.API.Pointer && field.API.Shape == fields.Bool: // Here a default is usually the provider's alone.
-		return holder[key] == nil || isServerDefault(block, field, holder[key], holder)
+		return isServerDefault(block, field, value, value.Parent())
+	case field.Child != nil:
+		return value.IsKnown() && len(value.Items()) == 0
 	default:
-		return IsZero(holder[key]) && (!field.API.Pointer || field.Child != nil) || isDefault(block, field, holder[key], holder)
+		return IsZero(value) && !field.API.Pointer || isDefault(block, field, value, value.Parent())
 	}
 }
 
-func (c *Change) compare(before, after any, field *fields.Field, path []any) {
-	oldList, wasList := before.([]any)
-	newList, isList := after.([]any)
-	oldMap, newMap := asMap(before), asMap(after)
-	switch {
-	case isUnknown(after):
-		c.addDifference(path, false)
-	case (wasList || isList) && len(oldList) != len(newList):
-		c.addDifference(path, !slices.ContainsFunc(newList, isUnknown))
-	case wasList || isList:
-		for i := range newList {
-			c.compare(oldList[i], newList[i], field, append(path, i))
+func (c *Change) compare(before, after *node, field *fields.Field) {
+	switch olds, nows := before.Items(), after.Items(); {
+	case after.IsUnknown():
+		c.addDifference(after, false)
+	case (before.IsList() || after.IsList()) && len(olds) != len(nows):
+		c.addDifference(after, !slices.ContainsFunc(nows, (*node).IsUnknown))
+	case before.IsList() || after.IsList():
+		for i := range nows {
+			c.compare(olds[i], nows[i], field)
 		}
-	case oldMap == nil && newMap == nil:
-		if (before == nil) != (after == nil) || !sameScalar(before, after, field) {
-			c.addDifference(path, true)
+	case !before.HasKeys() && !after.HasKeys():
+		if before.IsAbsent() != after.IsAbsent() || !sameScalar(before, after, field) {
+			c.addDifference(after, true)
 		}
-	case field == nil:
-		c.compareObjects(oldMap, newMap, nil, path)
-	case field.API.Map:
-		for _, key := range allKeys(oldMap, newMap) {
-			c.compare(oldMap[key], newMap[key], field, append(path, key))
+	case field != nil && field.API.Map:
+		for _, key := range allKeys(before, after) {
+			c.compare(before.Lookup(key), after.Entry(key), field)
 		}
 	default:
-		c.compareObjects(oldMap, newMap, field.Child, path)
+		c.compareObjects(before, after)
 	}
 }
 
-func (c *Change) addDifference(path []any, certain bool) {
-	var names []string
-	for _, step := range path {
-		if name, isName := step.(string); isName {
-			names = append(names, name)
-		}
-	}
-	c.differences = append(c.differences, difference{slices.Clone(path), strings.Join(names, "."), certain})
+func (c *Change) addDifference(at *node, certain bool) {
+	c.differences = append(c.differences, difference{at, fieldPath(at), certain})
 }
 
-func allKeys(a, b map[string]any) []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(keys)
-	return slices.Compact(keys)
+// fieldPath returns the names that lead to a value, as in "spec.port.name".
+func fieldPath(n *node) string { return strings.Join(n.Path().Names(), ".") }
+
+func allKeys(a, b *node) []string {
+	first, _ := a.Keys()
+	second, _ := b.Keys()
+	return slices.Compact(slices.Sorted(slices.Values(append(first, second...))))
 }

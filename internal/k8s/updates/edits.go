@@ -2,39 +2,24 @@ package updates
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-// A place is in a typed resource. path is as in "spec.port[0].name", and field the same without indexes.
-type place struct{ path, field string }
-
-func (p place) enter(field *fields.Field) place {
-	if p.path == "" {
-		return place{field.Terraform.Name, field.Terraform.Name}
-	}
-	return place{p.path + "." + field.Terraform.Name, p.field + "." + field.Terraform.Name}
-}
-
-func (p place) index(field *fields.Field, i int) place {
-	if field.Terraform.Type.Kind == schema.List {
-		p.path += fmt.Sprintf("[%d]", i)
-	}
-	return p
-}
-
-func (p place) within(field string) bool { return strings.HasPrefix(p.field+".", field+".") }
-
 // An edit is the outermost thing that an update of a typed resource sets, changes or removes.
 type edit struct {
-	place
+	// at is the value in After, which may be unset.
+	at      *node
 	outcome fields.Outcome
 	// certain is false where the new value is unknown.
 	certain bool
+}
+
+func (e edit) isInClaimTemplate() bool {
+	return e.at.Path().HasPrefix(tree.Path{"spec", "volume_claim_template"})
 }
 
 // edits returns those with an outcome, one for each field.
@@ -43,11 +28,11 @@ func (c *Change) edits(outcome fields.Outcome) (found []edit) {
 		return nil
 	}
 	walk := editWalk{c.Resource.Type, func(e edit) {
-		if e.outcome == outcome && !slices.ContainsFunc(found, func(earlier edit) bool { return earlier.field == e.field }) {
+		if e.outcome == outcome && !slices.ContainsFunc(found, func(earlier edit) bool { return fieldPath(earlier.at) == fieldPath(e.at) }) {
 			found = append(found, e)
 		}
 	}}
-	walk.block(c.Terraform.Before, c.Terraform.After, c.Resource.Root(), place{})
+	walk.block(c.Terraform.Before, c.Terraform.After, c.Resource.Root())
 	return found
 }
 
@@ -56,25 +41,25 @@ type editWalk struct {
 	visit        func(edit)
 }
 
-func (w editWalk) block(before, after map[string]any, block *fields.Block, outer place) {
+func (w editWalk) block(before, after *node, block *fields.Block) {
 	for _, field := range block.Fields {
 		if field.Terraform == nil || field.API.Name == "" && !field.Inline {
 			continue
 		}
-		old, now := before[field.Terraform.Name], after[field.Terraform.Name]
+		old, now := before.Get(field.Terraform.Name), after.Get(field.Terraform.Name)
 		// A policy's uid and generation are unknown in each update, though nobody sets them.
-		if field.Computed && now == nil || field.NeverSent && isUnknown(now) || sameArgument(old, now, field) {
+		if field.Computed && now.IsAbsent() || field.NeverSent && now.IsUnknown() || sameArgument(old, now, field) {
 			continue
 		}
-		at, olds, nows := outer.enter(field), items(old), items(now)
-		if field.Child != nil && len(olds) == len(nows) && !isUnknown(now) && !slices.ContainsFunc(nows, isUnknown) {
-			w.blocks(olds, nows, field, at)
+		now = after.At(field.Terraform.Name)
+		if field.Child != nil && len(items(old)) == len(items(now)) && !now.IsUnknown() && !slices.ContainsFunc(items(now), (*node).IsUnknown) {
+			w.blocks(old, now, field)
 			continue
 		}
-		isSet := func(value any, holder map[string]any) bool {
-			return !isDefault(block, field, value, holder) && (!IsZero(value) || value != nil && !IsZero(field.Default))
+		isSet := func(value, holder *node) bool {
+			return !isDefault(block, field, value, holder) && (!IsZero(value) || !value.IsAbsent() && !isZeroScalar(field.Default))
 		}
-		update := fields.UpdateOf(w.resourceType, at.field)
+		update := fields.UpdateOf(w.resourceType, fieldPath(now))
 		outcome := update.Change
 		switch {
 		case !isSet(old, before):
@@ -82,54 +67,55 @@ func (w editWalk) block(before, after map[string]any, block *fields.Block, outer
 		case !isSet(now, after) && update.Remove != fields.Stays:
 			outcome = cmp.Or(update.Remove, outcome)
 		}
-		w.visit(edit{at, outcome, !holdsUnknown(now)})
+		w.visit(edit{now, outcome, !isOpen(now)})
 		// The plan is no replacement, so what the block holds decides.
-		if field.Child != nil && (outcome == fields.Varies || outcome == fields.Replaces || outcome == fields.Untried) && !holdsUnknown(now) {
-			w.blocks(olds, nows, field, at)
+		if field.Child != nil && (outcome == fields.Varies || outcome == fields.Replaces || outcome == fields.Untried) && !isOpen(now) {
+			w.blocks(old, now, field)
 		}
 	}
 }
 
 // blocks compares two lists by index. Of a set, it pairs up the elements that the other side lacks.
-func (w editWalk) blocks(olds, nows []any, field *fields.Field, at place) {
+func (w editWalk) blocks(old, now *node, field *fields.Field) {
+	olds, nows := items(old), items(now)
 	if field.Terraform.Set {
 		olds, nows = without(olds, nows, field), without(nows, olds, field)
 	}
 	for i := range max(len(olds), len(nows)) {
-		w.block(item(olds, i), item(nows, i), field.Child, at.index(field, i))
+		after := item(nows, i)
+		if after == nil && field.Terraform.Type.Kind == schema.List {
+			after = now.Descend(len(items(now)) + i - len(nows))
+		}
+		w.block(item(olds, i), cmp.Or(after, now), field.Child)
 	}
 }
 
-func without(list, others []any, field *fields.Field) []any {
-	return slices.DeleteFunc(slices.Clone(list), func(element any) bool {
-		return slices.ContainsFunc(others, func(other any) bool { return sameArgument(element, other, field) })
+func without(list, others []*node, field *fields.Field) []*node {
+	return slices.DeleteFunc(slices.Clone(list), func(element *node) bool {
+		return slices.ContainsFunc(others, func(other *node) bool { return sameArgument(element, other, field) })
 	})
 }
 
 // sameArgument compares as the provider does, for which a zero value is none.
-func sameArgument(a, b any, field *fields.Field) bool {
-	switch first, second := asMap(a), asMap(b); {
+func sameArgument(a, b *node, field *fields.Field) bool {
+	switch {
 	case IsZero(a) && IsZero(b):
 		return true
-	case isUnknown(a) || isUnknown(b):
+	case a.IsUnknown() || b.IsUnknown():
 		return false
-	case first != nil || second != nil:
-		return (field.Child != nil || len(first) == len(second)) && !slices.ContainsFunc(allKeys(first, second), func(key string) bool {
-			return !sameArgument(first[key], second[key], cmp.Or(field.Child.Field(key), field))
-		})
-	case items(a) != nil || items(b) != nil:
-		return slices.EqualFunc(items(a), items(b), func(a, b any) bool { return sameArgument(a, b, field) })
+	case a.HasKeys() || b.HasKeys():
+		return (field.Child != nil && a.HasKeys() == b.HasKeys() || field.Child == nil && len(a.Items()) == len(b.Items())) &&
+			!slices.ContainsFunc(allKeys(a, b), func(key string) bool {
+				return !sameArgument(a.Lookup(key), b.Lookup(key), cmp.Or(field.Child.Field(key), field))
+			})
+	case a.IsList() || b.IsList():
+		return slices.EqualFunc(a.Items(), b.Items(), func(a, b *node) bool { return sameArgument(a, b, field) })
 	default:
 		return sameScalar(a, b, field)
 	}
 }
 
-func holdsUnknown(value any) bool {
-	for _, entry := range asMap(value) {
-		if isUnknown(entry) {
-			return true
-		}
-	}
-	list, _ := value.([]any)
-	return isUnknown(value) || slices.ContainsFunc(list, isUnknown)
+// isOpen reports whether a value is unknown, or one of the items or entries that it holds itself. A block's fields do not count.
+func isOpen(n *node) bool {
+	return n.IsUnknown() || n.Schema() == nil && slices.ContainsFunc(n.Items(), (*node).IsUnknown)
 }

@@ -1,13 +1,13 @@
 package updates
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/base/secret"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
@@ -17,7 +17,7 @@ var valueInherited = newRule("value-inherited", diag.Warning,
 	func(r *run, c *Change) {
 		for _, l := range r.left {
 			if l.inherited {
-				r.report(l.path, "is not set, so it takes "+l.shown(c)+" from the item that had this index before", "Write the value out in each item, or add new items at the end.")
+				r.reportIf(true, l.at, "is not set, so it takes "+l.shown()+" from the item that had this index before", "Write the value out in each item, or add new items at the end.")
 			}
 		}
 	})
@@ -27,24 +27,23 @@ var valueStays = newRule("value-stays", diag.Warning,
 	func(r *run, c *Change) {
 		for _, l := range r.left {
 			if !l.inherited {
-				r.report(l.path, "is not set, but the object keeps "+l.shown(c)+", which a new one would not get", l.remedy(c))
+				r.reportIf(true, l.at, "is not set, but the object keeps "+l.shown()+", which a new one would not get", l.remedy(c))
 			}
 		}
 	})
 
 // A leftover is a value that the object will have, though the configuration lacks it.
 type leftover struct {
-	path      string
+	// at is where it would be written, and value is what stays.
+	at, value *node
 	key       string
-	value     any
 	inherited bool
-	// presumed is as in [Unwritten].
-	presumed bool
+	presumed  bool
 }
 
-func (l leftover) shown(c *Change) string {
-	if shown := c.Show(l.value); shown != "" {
-		return "the value " + shown
+func (l leftover) shown() string {
+	if _, isScalar := l.value.AsText(); isScalar {
+		return "the value " + cmp.Or(l.value.Display(), secret.Hidden)
 	}
 	return "the old value"
 }
@@ -73,81 +72,76 @@ func (r *run) findLeftovers(c *Change) {
 	case c.IsManifest() && c.Action == Update:
 		r.manifestLeftovers(c)
 	case !c.IsManifest() && (c.Action == Update || c.Action == Keep):
-		r.typedLeftovers(versions{c.Terraform.Before, c.Terraform.After, c.Terraform.Written, false}, c.Resource.Root(), place{})
+		r.typedLeftovers(versions{c.Terraform.Before, c.Terraform.After, nil, false}, c.Resource.Root())
 	}
 }
 
-// versions has one block as it was, will be, and is written. shifted is set in and below a list's
+// versions has one block as it was and will be, and in a manifest as it is written. shifted is set in and below a list's
 // item that has the index of another.
 type versions struct {
-	before, after, written map[string]any
+	before, after, written *node
 	shifted                bool
 }
 
 // items returns the versions of each item of a list, or of the one block, under a key.
 func (v versions) items(key string) []versions {
-	olds, nows, written := items(v.before[key]), items(v.after[key]), items(v.written[key])
-	oldIndex, newIndex := indexByName(olds), indexByName(nows)
+	olds, nows, written := items(v.before.Lookup(key)), items(v.after.Lookup(key)), items(v.written.Lookup(key))
+	oldNames, newNames := namesIn(olds), namesIn(nows)
 	all := make([]versions, len(nows))
-	for i := range nows {
-		old, now := item(olds, i), item(nows, i)
-		_, wasElsewhere := oldIndex[text(now["name"])]
-		_, isElsewhere := newIndex[text(old["name"])]
-		shifted := old != nil && text(old["name"]) != text(now["name"]) && (wasElsewhere || isElsewhere)
+	for i, now := range nows {
+		old := item(olds, i)
+		shifted := old != nil && nameOf(old) != nameOf(now) && (oldNames[nameOf(now)] || newNames[nameOf(old)])
 		all[i] = versions{old, now, item(written, i), v.shifted || shifted}
 	}
 	return all
 }
 
-func (r *run) typedLeftovers(v versions, block *fields.Block, outer place) {
-	for _, field := range block.Fields {
-		if field.Terraform == nil || field.API.Name == "" && !field.Inline {
-			continue
-		}
-		name := field.Terraform.Name
-		switch unwritten, isUnwritten := v.written[name].(Unwritten); {
-		case v.written[name] == nil:
-		case isUnwritten:
-			at := outer.enter(field)
-			update := fields.UpdateOf(r.change.Resource.Type, at.field)
+func nameOf(block *node) string { return text(block.Lookup("name")) }
+
+func namesIn(list []*node) map[string]bool {
+	names := make(map[string]bool, len(list))
+	for _, block := range list {
+		names[nameOf(block)] = nameOf(block) != ""
+	}
+	return names
+}
+
+// typedLeftovers takes the versions of the block's siblings, if it is in a list.
+func (r *run) typedLeftovers(v versions, block *fields.Block, siblings ...versions) {
+	for _, value := range v.after.Items() {
+		name, _ := value.Key()
+		field, source := block.Field(name), r.change.Terraform.Sources[value]
+		switch {
+		case field.API.Name == "" && !field.Inline:
+		case source == Unwritten || source == Presumed || source == Untold && v.inherits(name, siblings):
+			update := fields.UpdateOf(r.change.Resource.Type, fieldPath(value))
 			if (field.Computed || update.Remove == fields.Stays || update.Inherited && v.shifted) && r.isLeftover(v, block, field) {
-				r.left = append(r.left, leftover{at.path, keyOf(block, field), v.after[name], v.shifted, unwritten.Presumed})
+				r.left = append(r.left, leftover{value, value, keyOf(block, field), v.shifted, source == Presumed})
 			}
-		case field.Child != nil:
+		case field.Child != nil && source == Written:
 			list := v.items(name)
-			for i, each := range list {
-				each.written = revealInherited(list, i)
-				r.typedLeftovers(each, field.Child, outer.enter(field).index(field, i))
+			for _, each := range list {
+				r.typedLeftovers(each, field.Child, list...)
 			}
 		}
 	}
 }
 
-// revealInherited returns an item as it is written. Of a dynamic block the plan does not say that, but
-// the item that has left this index shows it: if that one loses a value, the block does not set it.
-func revealInherited(list []versions, index int) map[string]any {
-	v := list[index]
-	if !v.shifted {
-		return v.written
-	}
-	written := maps.Clone(v.written)
-	for _, other := range list {
-		for name, value := range v.written {
-			loses := text(other.after["name"]) == text(v.before["name"]) && other.after[name] == nil
-			swaps := text(other.before["name"]) == text(v.after["name"]) && !reflect.DeepEqual(other.before[name], v.after[name])
-			if value == (model.Unknown{}) && reflect.DeepEqual(v.before[name], v.after[name]) && (loses || swaps) {
-				written[name] = Unwritten{}
-			}
-		}
-	}
-	return written
+// inherits reports whether a dynamic block does not set a field. The plan does not say that, but the
+// item that has left this index shows it: if that one loses a value, the block does not set it.
+func (v versions) inherits(field string, siblings []versions) bool {
+	return v.shifted && v.before.Get(field).Equals(v.after.Get(field)) && slices.ContainsFunc(siblings, func(other versions) bool {
+		loses := nameOf(other.after) == nameOf(v.before) && other.after.Get(field).IsAbsent()
+		swaps := nameOf(other.before) == nameOf(v.after) && !other.before.Get(field).Equals(v.after.Get(field))
+		return loses || swaps
+	})
 }
 
 // isLeftover reports whether an unwritten field holds anything that a new object would not get.
 func (r *run) isLeftover(v versions, block *fields.Block, field *fields.Field) bool {
-	value, key := v.after[field.Terraform.Name], keyOf(block, field)
+	value, key := v.after.Get(field.Terraform.Name), keyOf(block, field)
 	switch {
-	case IsZero(value) || isUnknown(value) || isDefault(block, field, value, v.after):
+	case IsZero(value) || value.IsUnknown() || isDefault(block, field, value, v.after):
 		return false
 	case v.shifted && key == "core.ServicePort.nodePort":
 		return r.change.After.Get("spec.type").Text() != "ClusterIP"
@@ -176,45 +170,40 @@ func isDropped(key string, o *model.Object) bool {
 
 // manifestLeftovers looks at what the provider carries over from the old object, which it does by index.
 func (r *run) manifestLeftovers(c *Change) {
-	written := asMap(c.Terraform.Written["manifest"])
-	r.carried(versions{c.Before.Body, c.After.Body, written, false}, rootOf(c.After), nil)
+	r.carried(versions{c.Before.Body, c.After.Body, c.Terraform.After.Get("manifest"), false})
 
 	// The server fills these two in again from what else the object has.
-	keeps := func(at model.Value, key string, value any) {
-		path, _ := at.Locate()
-		r.left = append(r.left, leftover{path: path, key: key, value: value})
+	keeps := func(at model.Value, key string, value model.Value) {
+		r.left = append(r.left, leftover{at: at.Node, key: key, value: value.Node})
 	}
 	if ip := c.After.Get("spec.clusterIP"); c.After.Kind == model.Service && ip.IsAbsent() && c.Before.Get("spec.clusterIP").Text() == "None" {
-		keeps(ip, "core.ServiceSpec.clusterIP", "None")
+		keeps(ip, "core.ServiceSpec.clusterIP", c.Before.Get("spec.clusterIP"))
 	}
 	if !c.After.MakesPods() {
 		return
 	}
 	if name, alias := c.After.Pod("spec.serviceAccountName"), c.After.Pod("spec.serviceAccount"); name.IsAbsent() && alias.Is("", "default") == model.No {
-		keeps(name, "core.PodSpec.serviceAccountName", alias.Text())
+		keeps(name, "core.PodSpec.serviceAccountName", alias)
 	}
 }
 
-func (r *run) carried(v versions, block *fields.Block, path []any) {
-	if v.written == nil {
+func (r *run) carried(v versions) {
+	if !v.written.IsMap() {
 		return
 	}
-	for _, name := range slices.Sorted(maps.Keys(v.after)) {
+	block := fields.BlockIn(v.after.Schema())
+	names, _ := v.after.Keys()
+	for _, name := range names {
 		field, _ := block.APIField(name)
-		switch value := v.after[name]; {
+		switch value, isWritten := v.after.Get(name), !v.written.Lookup(name).IsAbsent(); {
 		case field == nil:
-		case v.written[name] != nil && field.Child != nil:
-			for i, each := range v.items(name) {
-				inner := slices.Concat(path, []any{name})
-				if field.API.List {
-					inner = append(inner, i)
-				}
-				r.carried(each, field.Child, inner)
+		case isWritten && field.Child != nil:
+			for _, each := range v.items(name) {
+				r.carried(each)
 			}
-		case v.written[name] != nil || IsZero(value) || isDefault(block, field, value, v.after):
+		case isWritten || value.Written().IsAbsent() || IsZero(value) || isDefault(block, field, value, v.after):
 		case v.shifted || !pullsAlways(keyOf(block, field), value) && isDefault(block, field, value, v.before):
-			written, _ := r.change.After.Locate(append(path, name))
-			r.left = append(r.left, leftover{written, keyOf(block, field), value, v.shifted, false})
+			r.left = append(r.left, leftover{value, value, keyOf(block, field), v.shifted, false})
 		}
 	}
 }

@@ -20,9 +20,9 @@ var dataLoss = newRule("data-loss", diag.Error,
 				`Set whenScaled to "Retain" in an apply of its own first.`+ifMeant+c.Address+".")
 		case !c.Destroys() || lostWith(c.Before) == "":
 		case c.Action == Replace:
-			r.report("", loss(c), avoidance(c)+ifMeant+c.Address+".")
+			r.report(loss(c), avoidance(c)+ifMeant+c.Address+".")
 		default:
-			r.report("", loss(c), "To keep it, declare it again, or have a removed block with destroy = false forget it."+ifMeant+c.Address+".")
+			r.report(loss(c), "To keep it, declare it again, or have a removed block with destroy = false forget it."+ifMeant+c.Address+".")
 		}
 	})
 
@@ -37,7 +37,7 @@ func Loss(plan *Plan, address string) string {
 }
 
 func loss(c *Change) string {
-	object := c.Describe(c.Object())
+	object := c.Object().String()
 	switch {
 	case c.Action == Create:
 		return object + " is missing from the cluster, and would be made anew"
@@ -45,7 +45,7 @@ func loss(c *Change) string {
 		return object + " changes in a way that its guard does not allow"
 	}
 	lost := lostWith(c.Before)
-	switch object = c.Describe(c.Before); {
+	switch object = c.Before.String(); {
 	case c.Action == Replace && lost != "":
 		return fmt.Sprintf("%s is replaced%s, which deletes %s", object, cause(c), lost)
 	case c.Action == Replace:
@@ -78,7 +78,7 @@ func lostWith(o *model.Object) string {
 }
 
 func deletesClaims(o *model.Object, when string) bool {
-	return o.Kind == model.StatefulSet && o.Get("spec.volumeClaimTemplates").IsSet() &&
+	return o.Kind == model.StatefulSet && o.Get("spec.volumeClaimTemplates").IsKnown() &&
 		o.Get("spec.persistentVolumeClaimRetentionPolicy").Get(when).Text() == "Delete"
 }
 
@@ -93,7 +93,7 @@ var replacement = newRule("replacement", diag.Warning,
 	func(r *run, c *Change) {
 		if c.Action == Replace && !c.CreatesFirst && !r.failed {
 			outage := cmp.Or(outages[c.Before.Kind], "it is missing until the new one is made")
-			r.report("", fmt.Sprintf("%s is replaced%s, so %s", c.Describe(c.Before), cause(c), outage), avoidance(c))
+			r.report(fmt.Sprintf("%s is replaced%s, so %s", c.Before.String(), cause(c), outage), avoidance(c))
 		}
 	})
 

@@ -13,8 +13,8 @@ var updateIgnored = newRule("update-ignored", diag.Error,
 	"An update has no edit that the provider reports as done and never sends.",
 	func(r *run, c *Change) {
 		for _, e := range c.edits(fields.Ignored) {
-			r.reportIf(e.certain, e.path, "changes in the plan, but the provider does not send it: the object stays as it is, and every later plan shows the change again",
-				remedyFor(c, e.within("spec.volume_claim_template")))
+			r.reportIf(e.certain, e.at, "changes in the plan, but the provider does not send it: the object stays as it is, and every later plan shows the change again",
+				remedyFor(c, e.isInClaimTemplate()))
 		}
 	})
 
@@ -34,7 +34,7 @@ var updateRefused = newRule("update-refused", diag.Error,
 			return
 		}
 		for _, e := range c.edits(fields.Refused) {
-			r.reportIf(e.certain, e.path, "cannot be updated this way, so the apply fails", remedyFor(c, e.within("spec.volume_claim_template")))
+			r.reportIf(e.certain, e.at, "cannot be updated this way, so the apply fails", remedyFor(c, e.isInClaimTemplate()))
 		}
 		if !r.failed {
 			r.forbid(immutable[c.After.Kind]...)
@@ -50,8 +50,7 @@ func (r *run) forbid(rows ...string) {
 		if d == nil || !d.certain && !c.IsManifest() {
 			continue
 		}
-		path, _ := c.After.Locate(d.path)
-		r.reportIf(d.certain, path, "is a change that the API server refuses once the object exists",
+		r.reportIf(d.certain, d.at, "is a change that the API server refuses once the object exists",
 			remedyFor(c, strings.HasPrefix(d.field, "spec.volumeClaimTemplates")))
 	}
 }

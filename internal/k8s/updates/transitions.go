@@ -2,7 +2,6 @@ package updates
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -22,7 +21,7 @@ var transitions = map[model.Kind]func(*run, *Change){
 // forbidOnceSet reports a change to fields that may be filled in, but then stay.
 func (r *run) forbidOnceSet(names ...string) {
 	for _, name := range names {
-		if r.change.Before.Get(name).IsSet() {
+		if r.change.Before.Get(name).IsKnown() {
 			r.forbid(name)
 		}
 	}
@@ -90,7 +89,7 @@ func serviceUpdate(r *run, c *Change) {
 		return
 	}
 	// The server keeps what it has assigned where an update leaves it out.
-	changes := func(field string) bool { return after.Get(field).IsSet() && before.Get(field).IsSet() }
+	changes := func(field string) bool { return after.Get(field).IsKnown() && before.Get(field).IsKnown() }
 	headless := before.Get("clusterIP").Text() == "None"
 	if changes("clusterIP") {
 		r.forbid("spec.clusterIP")
@@ -139,25 +138,28 @@ func podUpdate(r *run, c *Change) {
 		return
 	}
 	mutable := " spec.containers.image spec.initContainers.image spec.activeDeadlineSeconds spec.tolerations spec.schedulingGates"
-	if c.Before.Get("spec.schedulingGates").IsSet() {
+	if c.Before.Get("spec.schedulingGates").IsKnown() {
 		mutable += " spec.nodeSelector spec.affinity.nodeAffinity"
 	}
 	r.forbid("spec" + mutable)
 	podDeadline(r, c)
-	before, after := asMap(c.Before.Body["spec"]), asMap(c.After.Body["spec"])
-	if lacksAny(after["tolerations"], before["tolerations"], "key", "value", "effect") {
+	before, after := c.Before.Body.Get("spec"), c.After.Body.Get("spec")
+	if lacksAny(after.Get("tolerations"), before.Get("tolerations"), "key", "value", "effect") {
 		r.reportAt(c.After.Get("spec.tolerations"), "loses or changes a toleration, and a Pod can only gain them", remedyFor(c, false))
 	}
-	if lacksAny(before["schedulingGates"], after["schedulingGates"], "name") {
+	if lacksAny(before.Get("schedulingGates"), after.Get("schedulingGates"), "name") {
 		r.reportAt(c.After.Get("spec.schedulingGates"), "gains a gate, and a Pod can only lose them", remedyFor(c, false))
 	}
 }
 
 // lacksAny reports whether a list certainly lacks one of some objects, which are told apart by their keys.
-func lacksAny(list, wanted any, keys ...string) bool {
-	return !holdsUnknown(list) && slices.ContainsFunc(items(wanted), func(want any) bool {
-		return !holdsUnknown(want) && !slices.ContainsFunc(items(list), func(have any) bool {
-			return holdsUnknown(have) || !slices.ContainsFunc(keys, func(key string) bool { return !reflect.DeepEqual(asMap(have)[key], asMap(want)[key]) })
+func lacksAny(list, wanted *node, keys ...string) bool {
+	return !isOpen(list) && slices.ContainsFunc(items(wanted), func(want *node) bool {
+		return !slices.ContainsFunc(items(list), func(have *node) bool {
+			return !slices.ContainsFunc(keys, func(key string) bool {
+				a, b := have.Lookup(key), want.Lookup(key)
+				return !a.IsUnknown() && !b.IsUnknown() && !a.Equals(b)
+			})
 		})
 	})
 }
@@ -197,7 +199,7 @@ func strategyUpdate(r *run, c *Change) {
 		return
 	}
 	// A typed StatefulSet's state has no strategy unless the config had one.
-	if c.IsManifest() && after.Get("rollingUpdate").IsSet() || !c.IsManifest() && c.After.Kind == model.StatefulSet && before.IsAbsent() {
+	if c.IsManifest() && after.Get("rollingUpdate").IsKnown() || !c.IsManifest() && c.After.Kind == model.StatefulSet && before.IsAbsent() {
 		r.reportAt(after.Get("type"), "does not go with the rollingUpdate that the API server filled in, and the provider leaves that in place",
 			"Write out the present strategy with its rollingUpdate and apply that. Then change the type and remove rollingUpdate.")
 	}
@@ -226,9 +228,8 @@ func keptResources(r *run, c *Change) {
 }
 
 func definitionUpdate(r *run, c *Change) {
-	versions := asMap(c.After.Body["spec"])["versions"]
-	for _, version := range items(asMap(c.Before.Body["spec"])["versions"]) {
-		if asMap(version)["storage"] == true && lacksAny(versions, version, "name") {
+	for version := range c.Before.Get("spec.versions").Items() {
+		if version.Get("storage").Text() == "true" && lacksAny(c.After.Get("spec.versions").Node, version.Node, "name") {
 			r.reportAt(c.After.Get("spec.versions"), "loses the version that objects are stored in",
 				"Keep it, with storage false, until the objects are migrated and status.storedVersions no longer has it.")
 		}

@@ -7,6 +7,7 @@ package updates
 import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
@@ -43,12 +44,15 @@ var (
 	ClusterGuard = &check.Rule{Name: "cluster-guard", Summary: "The plan is for the cluster that the stack was deployed to. `--allow` does not lift this guard."}
 )
 
-func init() {
-	var registered []*check.Rule
+// OwnRules is found by whoever runs the program for its own rules.
+var OwnRules = &check.Rule{Name: "own-rules", Summary: "The program runs, so that its own rules see the plan. It only warns if there is no program to run."}
+
+// Rules lists the rules.
+func Rules() (listed []*check.Rule) {
 	for _, rule := range rules {
-		registered = append(registered, &rule.Rule)
+		listed = append(listed, &rule.Rule)
 	}
-	check.Register("Changes, in `kubesynth check`", append(registered, DataGuard, ClusterGuard, ServerRefused, ServerWarning)...)
+	return append(listed, DataGuard, ClusterGuard, ServerRefused, ServerWarning, OwnRules)
 }
 
 // Check runs the rules. A finding's Subject is an address.
@@ -80,26 +84,24 @@ type run struct {
 	findings []diag.Finding
 }
 
-// report adds a finding about the current change. The message continues a sentence that starts with the path.
-func (r *run) report(path, message, remedy string) { r.add(r.rule.Severity, path, message, remedy) }
+// report adds a finding about the current change as a whole.
+func (r *run) report(message, remedy string) { r.add(r.rule.Finding(message, remedy)) }
 
-// reportAt is report for a place in the change's After.
+// reportAt is report for a value of the change's After. The message continues a sentence that starts with its path.
 func (r *run) reportAt(at model.Value, message, remedy string) {
-	path, _ := at.Locate()
-	r.report(path, message, remedy)
+	r.reportIf(true, at.Node, message, remedy)
 }
 
 // reportIf only warns of what an unknown value leaves open.
-func (r *run) reportIf(certain bool, path, message, remedy string) {
-	if certain {
-		r.report(path, message, remedy)
-	} else {
-		r.add(diag.Warning, path, "is known only after the apply. If it differs, it "+message, remedy)
+func (r *run) reportIf(certain bool, at *tree.Node, message, remedy string) {
+	finding := r.rule.About(at.Where(), message, remedy)
+	if !certain {
+		finding.Severity, finding.Message = diag.Warning, "is known only after the apply. If it differs, it "+message
 	}
+	r.add(finding)
 }
 
-func (r *run) add(severity diag.Severity, path, message, remedy string) {
-	finding := r.rule.Finding(path, message, remedy)
-	finding.Severity, finding.Subject = severity, r.change.Address
-	r.findings, r.failed = append(r.findings, finding), r.failed || severity == diag.Error
+func (r *run) add(finding diag.Finding) {
+	finding.Subject = r.change.Address
+	r.findings, r.failed = append(r.findings, finding), r.failed || finding.Severity == diag.Error
 }

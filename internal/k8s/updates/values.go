@@ -1,78 +1,47 @@
 package updates
 
 import (
-	"slices"
-	"strconv"
-
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-// text returns a string, a number or a bool as Terraform converts it to a string, and "" for anything else.
-func text(value any) string {
-	switch value := value.(type) {
-	case string:
-		return value
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case bool:
-		return strconv.FormatBool(value)
-	}
-	return ""
-}
+type node = tree.Node
 
-func isUnknown(value any) bool {
-	_, unknown := value.(model.Unknown)
-	return unknown
-}
+func text(n *node) string { return model.Value{Node: n}.Text() }
 
 // IsZero reports whether a value is what a state has for a field that is not set.
-func IsZero(value any) bool {
-	switch value := value.(type) {
-	case []any:
-		return len(value) == 0
-	case map[string]any:
-		return len(value) == 0
+func IsZero(n *node) bool {
+	if n.IsList() || n.IsMap() {
+		return len(n.Items()) == 0
 	}
+	scalar := n.IsKnown() && !n.HasKeys()
+	return n.IsAbsent() || scalar && isZeroScalar(n.Data())
+}
+
+func isZeroScalar(value any) bool {
 	return value == nil || value == "" || value == 0.0 || value == false
 }
 
-func asMap(value any) map[string]any {
-	entries, _ := value.(map[string]any)
-	return entries
-}
-
 // items returns the elements of a list. One object counts as a list of one.
-func items(value any) []any {
-	if _, isObject := value.(map[string]any); isObject {
-		return []any{value}
+func items(n *node) []*node {
+	if n.HasKeys() {
+		return []*node{n}
 	}
-	list, _ := value.([]any)
-	return list
+	return n.Items()
 }
 
-// item returns an object of a list, or nil.
-func item(list []any, index int) map[string]any {
-	if index < 0 || index >= len(list) {
-		return nil
+// item returns an element, or nil.
+func item(list []*node, index int) *node {
+	if index < len(list) {
+		return list[index]
 	}
-	return asMap(list[index])
-}
-
-// indexByName returns where each named object of a list is.
-func indexByName(list []any) map[string]int {
-	index := make(map[string]int, len(list))
-	for i, element := range slices.Backward(list) {
-		if name := text(asMap(element)["name"]); name != "" {
-			index[name] = i
-		}
-	}
-	return index
+	return nil
 }
 
 // sameScalar compares two values of a field, which may be nil, as the server does.
-func sameScalar(a, b any, field *fields.Field) bool {
+func sameScalar(a, b *node, field *fields.Field) bool {
 	if text(a) == text(b) {
 		return true
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"strings"
 
@@ -30,6 +31,8 @@ type Settings struct {
 	Modules   []Dependency
 	// Context and Outdir, which is the key "output", are as they are written. Only the app reads them.
 	Context, Outdir any
+	// App is the command that runs the app, if it is text.
+	App any
 }
 
 // Dependency is a provider or a module.
@@ -46,12 +49,12 @@ func Read(file string) (*Settings, error) {
 	var settings struct {
 		CodeMakerOutput                      string
 		TerraformProviders, TerraformModules []json.RawMessage
-		Context, Output                      any
+		Context, Output, App                 any
 	}
 	if err := json.Unmarshal(text, &settings); err != nil {
 		return nil, decodingError(file, text, err)
 	}
-	project := &Settings{Output: cmp.Or(settings.CodeMakerOutput, defaultOutput), Context: settings.Context, Outdir: settings.Output}
+	project := &Settings{Output: cmp.Or(settings.CodeMakerOutput, defaultOutput), Context: settings.Context, Outdir: settings.Output, App: settings.App}
 	if project.Providers, err = dependencies(settings.TerraformProviders, ParseProvider); err != nil {
 		return nil, fmt.Errorf("%s: terraformProviders%w", file, err)
 	}
@@ -111,4 +114,19 @@ func ParseProvider(text string) Dependency {
 func ParseModule(text string) Dependency {
 	source, version := address.SplitVersion(strings.TrimSpace(text))
 	return Dependency{Name: address.NameOf(source), Source: source, Version: strings.TrimSpace(version)}
+}
+
+// CLIContext returns what the cdktf CLI tells the app from the file that the settings were read from.
+func (s *Settings) CLIContext(file string) map[string]any {
+	context := map[string]any{"cdktfJsonPath": file}
+	var localModules []string
+	for _, module := range s.Modules {
+		if address.IsLocal(module.Source) {
+			localModules = append(localModules, module.Source)
+			context["cdktfRelativeModules"] = localModules
+		}
+	}
+	own, _ := s.Context.(map[string]any)
+	maps.Copy(context, own)
+	return context
 }

@@ -11,8 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // Facts are what a document says under the key "test" about its declaration.
@@ -22,8 +27,8 @@ type Facts struct {
 	// LeavesTokenToAccount stands for a typed pod that does not say whether it gets a token.
 	LeavesTokenToAccount bool
 	// External declares the object as external instead.
-	External     bool
-	Ignored, Off []string
+	External bool
+	Ignored  []string
 	// Follows has subjects, as in "Namespace shop". If it is left out, order is not the user's to set.
 	Follows []string
 }
@@ -36,7 +41,7 @@ func Read(t testing.TB, file, text string) ([]*model.Declaration, map[*model.Dec
 	facts := map[*model.Declaration]Facts{}
 	for doc, fault := range document.Read(strings.NewReader(text)) {
 		require.Nil(t, fault)
-		body := evaluate(doc.Value).(map[string]any)
+		body := doc.Value.(map[string]any)
 		var f Facts
 		encoded, err := json.Marshal(body["test"])
 		require.NoError(t, err)
@@ -52,37 +57,37 @@ func Read(t testing.TB, file, text string) ([]*model.Declaration, map[*model.Dec
 			metadata["namespace"] = "default"
 		}
 		name, _ := metadata["name"].(string)
-		d := &model.Declaration{
-			Body: body, Cluster: f.Cluster, Stack: f.Stack, Subject: kind + " " + cmp.Or(name, "?"),
-			Repeated: f.Repeated, Waits: f.Waits, LeavesTokenToAccount: f.LeavesTokenToAccount, Ignored: f.Ignored, Position: diag.Position{File: file, Line: doc.Line(nil)},
-			Locate: func(path []any) (string, diag.Position) {
-				return document.Path(path).String(), diag.Position{File: file, Line: doc.Line(path)}
-			},
+		if isVariable(name) {
+			name = ""
 		}
+		d := Declare(body)
+		d.Cluster, d.Stack, d.Subject, d.Repeated, d.Faulty = f.Cluster, f.Stack, kind+" "+cmp.Or(name, "?"), f.Repeated, f.Faulty
+		d.Waits, d.LeavesTokenToAccount = f.Waits, f.LeavesTokenToAccount
+		for _, field := range f.Ignored {
+			d.Ignored = append(d.Ignored, strings.FieldsFunc(field, func(r rune) bool { return r == '.' }))
+		}
+		d.Config().SetOrigin(&tree.Origin{Name: tree.Path.Last, Locate: func(path tree.Path) (string, diag.Position) {
+			path = path.Keys()[1:]
+			return path.String(), diag.Position{File: file, Line: doc.Line(path)}
+		}})
 		if f.Follows != nil {
-			d.Follows = func(other *model.Declaration) bool { return slices.Contains(f.Follows, other.Subject) }
+			d.Follows = func(other *inspect.Resource) bool { return slices.Contains(f.Follows, other.Subject) }
 		}
 		declarations, facts[d] = append(declarations, d), f
 	}
 	return declarations, facts
 }
 
-func evaluate(value any) any {
-	switch value := value.(type) {
-	case int64:
-		return float64(value)
-	case string:
-		if strings.Contains(value, "${var.") {
-			return model.Unknown{Template: value}
+// Declare returns an object as a kubernetes_manifest declares it.
+func Declare(body map[string]any) *model.Declaration {
+	manifest := tree.MapText(body, func(text string) string {
+		if isVariable(text) || text == tree.UnknownKey {
+			return text
 		}
-	case []any:
-		for i, item := range value {
-			value[i] = evaluate(item)
-		}
-	case map[string]any:
-		for key, item := range value {
-			value[key] = evaluate(item)
-		}
-	}
-	return value
+		return tokens.Literal(text)
+	})
+	config := tree.FromJSON(map[string]any{"manifest": manifest}, fields.BlockOf(fields.ManifestType).Config)
+	return sent.Declare(&inspect.Resource{Type: fields.ManifestType, Config: inspect.Fixed(config)}, config)
 }
+
+func isVariable(text string) bool { return strings.Contains(text, "${var.") }

@@ -44,7 +44,7 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // "required" rule's to report, and counts as unknown here.
 func members(object *tree.Node) map[string]cty.Value {
 	values := map[string]cty.Value{}
-	for _, field := range object.Plan().Fields {
+	for _, field := range object.Schema().Fields {
 		switch member := object.Get(field.Name); {
 		case member.IsNull() && (field.Nullable || !field.Required), !member.IsAbsent():
 			values[field.Name] = valueOf(member)
@@ -70,7 +70,7 @@ func valueOf(n *tree.Node) cty.Value {
 	switch _, exact := n.Len(); {
 	case n.IsAbsent():
 		return cty.NullVal(cty.DynamicPseudoType)
-	case n.Plan() != nil:
+	case n.Schema() != nil:
 		return objectValue(n)
 	case exact && n.IsList():
 		var elements []cty.Value
@@ -86,11 +86,11 @@ func valueOf(n *tree.Node) cty.Value {
 
 func objectValue(n *tree.Node) cty.Value {
 	values := members(n)
-	if !n.Plan().Tuple {
+	if !n.Schema().Tuple {
 		return cty.ObjectVal(values)
 	}
 	var elements []cty.Value
-	for _, field := range n.Plan().Fields {
+	for _, field := range n.Schema().Fields {
 		element, set := values[field.Name]
 		if !set {
 			element = cty.NullVal(cty.DynamicPseudoType)

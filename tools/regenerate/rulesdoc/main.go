@@ -2,17 +2,12 @@
 package main
 
 import (
-	_ "embed"
 	"fmt"
+	_ "github.com/kubesynth/kubesynth/internal/k8s/plugin" // It registers itself.
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/core/check"
-	_ "github.com/kubesynth/kubesynth/internal/k8s/atsynth" // registers its rules
-	_ "github.com/kubesynth/kubesynth/internal/k8s/custom"  // registers its rules
-	_ "github.com/kubesynth/kubesynth/internal/k8s/rules"   // registers its rules
-	_ "github.com/kubesynth/kubesynth/internal/k8s/updates" // registers its rules
-	_ "github.com/kubesynth/kubesynth/kube"                 // registers its rules
-	_ "github.com/kubesynth/kubesynth/manifest"             // registers its rules
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	_ "github.com/kubesynth/kubesynth/internal/k8s/plugin" // It registers itself.
 )
 
 //go:embed page.md.txt
@@ -22,7 +17,7 @@ func main() { fmt.Print(page()) }
 
 func page() string {
 	var tables strings.Builder
-	for _, group := range check.Sections() {
+	for _, group := range inspect.Sections() {
 		fmt.Fprintf(&tables, "## %s\n\n| Rule | Level | What must hold |\n|---|---|---|\n", group.Title)
 		for _, rule := range group.Rules {
 			fmt.Fprintf(&tables, "| `%s` | %s | %s |\n", rule.Name, rule.Severity, rule.Summary)

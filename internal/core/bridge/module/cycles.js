@@ -23,7 +23,7 @@ class Dependencies {
     const mentions = /[$%]\{/.test(template) ? template.match(addressLike)?.filter((other) => this.declared.has(other)) : undefined;
     if (mentions?.length > 0) {
       const block = this.#of(address);
-      block.values.push({ path: path.join("."), text: template });
+      block.values.push({ path: path.map(String), text: template });
       mentions.forEach((other) => block.mentions.add(other));
     }
   }

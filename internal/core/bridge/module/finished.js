@@ -40,7 +40,7 @@ function pick(keyword, address, body, declared, dependencies) {
       dependencies.addValue(address, path, text);
     }
     if (suspicious.test(text) && suspicious.test(keyword === "variable" ? text : text.replace(plainReference, (all, address) => (declared.has(address) ? " " : all)))) {
-      block.values.push({ path: path.join("."), text });
+      block.values.push({ path: path.map(String), text });
     }
   };
   const skipped = keyword === "locals" ? [] : [...notTemplates[""], ...(notTemplates[keyword] ?? [])];

@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )
 
@@ -36,7 +36,7 @@ func Outline() map[string][]string {
 }
 
 // Add adds what a stack needs to its guards. The settings are the stack's own.
-func Add(stack *synthesized.Stack, settings []snapshot.Setting, guards *snapshot.Guards) {
+func Add(stack *synthesized.Stack, settings inspect.Settings, guards *inspect.Guards) {
 	addRemovals(stack, settings, guards)
 	addReplacements(stack, guards)
 	addNodePorts(stack, guards)
@@ -84,6 +84,6 @@ func (b block) inner(its body, steps ...any) block {
 	return block{its, b.address, slices.Concat(b.path, steps)}
 }
 
-func (b block) set(guards *snapshot.Guards, argument string, value any) {
-	guards.Edits = append(guards.Edits, snapshot.Edit{Address: b.address, Path: b.inner(nil, argument).path, Value: value, Written: b.body[argument]})
+func (b block) set(guards *inspect.Guards, argument string, value any) {
+	guards.Edits = append(guards.Edits, inspect.Edit{Address: b.address, Path: b.inner(nil, argument).path, Value: value, Written: b.body[argument]})
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -18,7 +18,7 @@ var Blocks = map[string][]string{"data." + service + "_v1": {"metadata"}}
 
 // addNodePorts gives each port that names no node port the one that it has in the cluster, or else 0
 // for a new one. The provider would send that of the port which had its place in the list.
-func addNodePorts(stack *synthesized.Stack, guards *snapshot.Guards) {
+func addNodePorts(stack *synthesized.Stack, guards *inspect.Guards) {
 	for _, r := range resourcesOf(stack, service) {
 		metadata, ports := r.blocksIn("metadata"), portsToAssign(r)
 		if len(ports) == 0 || len(metadata) != 1 || metadata[0].body["name"] == nil {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/order"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -90,7 +90,7 @@ func (b block) lifecycle() block {
 	return b.inner(nil, "lifecycle")
 }
 
-func addReplacements(stack *synthesized.Stack, guards *snapshot.Guards) {
+func addReplacements(stack *synthesized.Stack, guards *inspect.Guards) {
 	holds := body{}
 	for _, row := range factsOfType {
 		for _, r := range resourcesOf(stack, row.typeName) {

@@ -20,7 +20,7 @@ func (o *Object) Key() Key {
 }
 
 func (k Key) inModel() model.Key {
-	return model.Key{Kind: model.Kind{Group: k.Group, Name: k.Kind}, Namespace: k.Namespace, Name: k.Name}
+	return model.Key{Kind: model.Kind{Group: k.Group, Name: k.Kind}, Namespace: model.Name(k.Namespace), Name: model.Name(k.Name)}
 }
 
 // Digest returns a short hash of the key.

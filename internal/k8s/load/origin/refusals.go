@@ -1,44 +1,58 @@
 package origin
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
+	"github.com/kubesynth/kubesynth/internal/k8s/rules"
 )
 
 // Refusals returns the errors that synth would find in a typed resource, if the API server would take
 // its object as it is written. They are then reasons to fall back.
 func Refusals(r *mapping.Resource) (reasons []diag.Finding) {
-	config := catalog.Resources[r.Type].NewConfig()
+	config, written := catalog.Resources[r.Type].NewConfig(), New(r)
 	if tree.Decode(r.Attributes, config) != nil {
 		return nil // Loading reports this.
 	}
-	root := tree.Build(config)
-	defer root.Release()
-	faults, written := diag.Only(diag.Error, check.Run(root, check.Options{})), New(r)
-	if faults == nil || written.named().faultsAsWritten() != nil {
+	resource := &inspect.Resource{Config: inspect.Fixed(tree.Build(config).SetOrigin(written.OfConfig()))}
+	faults := diag.Only(diag.Error, resource.Judge(nil))
+	if faults == nil || written.faultsAsWritten() != nil {
 		return nil
 	}
 	for _, fault := range faults {
-		fault = written.Restate(fault)
 		reasons = append(reasons, r.Object.Finding(diag.Notice, fault.Path, "in "+r.Type+", this "+strings.TrimSuffix(fault.Message, ".")))
 	}
 	return reasons
 }
 
-// named returns the origin with a name made from its generateName, as a fallback has.
-func (o *Origin) named() *Origin {
-	metadata := maps.Clone(o.manifest["metadata"].(map[string]any))
-	if prefix, generates := metadata["generateName"].(string); generates {
-		metadata["name"] = prefix + "00000"
+// Mended returns a warning for each fault for which the API server would refuse the object as it
+// is written. Ask it of an object whose typed config has no error: the provider fills in what is missing.
+func (o *Origin) Mended() (warnings []diag.Finding) {
+	if o.config.APIType == "" {
+		return nil
 	}
-	named := *o
-	named.manifest = maps.Clone(o.manifest)
-	named.manifest["metadata"] = metadata
-	return &named
+	for _, finding := range o.faultsAsWritten() {
+		finding.Severity = diag.Warning
+		finding.Remedy += " kubectl could not create this object, and the resource gets the provider's default."
+		warnings = append(warnings, finding)
+	}
+	return warnings
+}
+
+// faultsAsWritten returns the errors for which the API server would refuse the object from kubectl.
+func (o *Origin) faultsAsWritten() (faults []diag.Finding) {
+	config := tree.FromJSON(map[string]any{"manifest": tree.Escaped(o.manifest)}, fields.BlockOf(fields.ManifestType).Config)
+	var report check.Reporter
+	rules.CheckBody(sent.Body(config.SetOrigin(o.OfConfig())), &report)
+	for _, found := range report.Found() {
+		faults = append(faults, found.Finding)
+	}
+	return diag.Only(diag.Error, faults)
 }

@@ -3,25 +3,17 @@
 package stacks
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
-	"github.com/kubesynth/kubesynth/internal/terraform/project"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 )
-
-// maxFileMiB bounds a stack's configuration, and a plan.
-const maxFileMiB = 256
 
 // Source says what to read.
 type Source struct {
@@ -33,15 +25,14 @@ type Source struct {
 	// Plan is a file from terraform show -json, or "-" for Stdin. It is read in place of Output.
 	Plan  string
 	Stdin io.Reader
-	// Stopped accepts a plan that failed, which lacks all that depends on the cause.
-	Stopped bool
-	// Reveal keeps the values that a plan marks as sensitive. Otherwise each is a model.Unknown.
+	// Reveal keeps the values that a plan marks as sensitive. Otherwise each is unknown.
 	Reveal bool
 }
 
-// App is what was read. Its patches are not yet merged.
+// App is what was read.
 type App struct {
-	sent.Objects
+	Resources []*inspect.Resource
+	Settings  inspect.Settings
 	// Modules has the address of each module call whose objects only a plan would show.
 	Modules []string
 }
@@ -59,15 +50,29 @@ func Load(source Source) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	app := &App{}
+	saved, err := folder.saved()
+	if err != nil {
+		return nil, err
+	}
+	app := &App{Settings: saved.Settings}
 	for _, id := range ids {
 		stack, err := folder.stack(id)
 		if err != nil {
 			return nil, err
 		}
-		folder.declare(stack, app)
+		folder.declare(stack, saved, app)
 	}
 	return app, nil
+}
+
+func loadPlan(source Source) (*App, error) {
+	resources, err := plan.Resources(plan.File{Name: source.Plan, Stdin: source.Stdin}, source.Reveal)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := RulesOf(source)
+	rules.Place(resources)
+	return &App{Resources: resources, Settings: rules.Settings}, err
 }
 
 // Folder returns the folder in which Terraform runs for a source's one stack.
@@ -81,25 +86,6 @@ func Folder(source Source) (string, error) {
 		return "", err
 	}
 	return filepath.Join(folder.dir, filepath.FromSlash(folder.entries[ids[0]].WorkingDirectory)), nil
-}
-
-func openOutput(dir string) (_ *output, err error) {
-	if dir == "" {
-		if dir, err = project.OutputFolder("."); err != nil {
-			return nil, err
-		}
-	}
-	entries, err := project.Stacks(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0:
-		return nil, fmt.Errorf(`no stack is synthesized in %s; run "cdktf synth" or "go run ." first, or name the folder that holds manifest.json with --output`, dir)
-	case err != nil:
-		return nil, fmt.Errorf(`%w; run "cdktf synth" again, or name the folder that holds manifest.json with --output`, err)
-	}
-	if err := project.CheckFinished(dir); err != nil {
-		return nil, err
-	}
-	return &output{dir: dir, entries: entries, read: map[string]*synthesized.Stack{}}, nil
 }
 
 func choose(ids []string, source Source) ([]string, error) {
@@ -116,22 +102,4 @@ func choose(ids []string, source Source) ([]string, error) {
 		hint = fmt.Sprintf("; did you mean %q?", nearest)
 	}
 	return nil, fmt.Errorf("the app has no stack %q, only %s%s", source.Stack, strings.Join(ids, ", "), hint)
-}
-
-// decode reads JSON. Its errors quote nothing of the text, which may hold secrets.
-func decode(file string, text []byte, into any) error {
-	err := json.Unmarshal(text, into)
-	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
-	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)
-	switch {
-	case len(bytes.TrimSpace(text)) == 0:
-		return fmt.Errorf("%s is empty", file)
-	case isSyntax && syntax.Error() == "unexpected end of JSON input":
-		return fmt.Errorf("%s is cut off: its JSON ends too soon", file)
-	case isSyntax:
-		return fmt.Errorf("%s:%d: this is not valid JSON", file, 1+bytes.Count(text[:syntax.Offset], []byte("\n")))
-	case isMismatch:
-		return fmt.Errorf("%s is not as Terraform would have it: %s has the wrong type", file, strings.TrimSuffix("the value "+mismatch.Field, " "))
-	}
-	return err
 }

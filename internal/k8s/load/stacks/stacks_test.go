@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/testbed"
@@ -90,7 +91,7 @@ func TestReferencesToLiteralsAreKnown(t *testing.T) {
 	data := load(t, stacks.Source{Output: twoStacks(t), Stack: "shop"})["settings"].Body["data"].(object)
 	for key, value := range data {
 		if strings.HasPrefix(key, "unknown") {
-			assert.IsType(t, model.Unknown{}, value, key)
+			assert.IsType(t, tree.Unknown{}, value, key)
 			delete(data, key)
 		}
 	}
@@ -232,13 +233,13 @@ resource "kubernetes_service" "web" {
 		"spec": object{"type": "ClusterIP", "sessionAffinity": "None", "ports": []any{object{"port": 80.0, "protocol": "TCP"}}},
 	}, service.Body)
 
-	assert.Equal(t, model.Unknown{}, all["pod"].Body["metadata"].(object)["name"])
+	assert.Equal(t, tree.Unknown{}, all["pod"].Body["metadata"].(object)["name"])
 	assert.Equal(t, []any{object{
-		"name": "app", "image": model.Unknown{}, "args": []any{"${HOME}", model.Unknown{Sensitive: true}},
-		"env": []any{model.Unknown{Spread: true}}, "terminationMessagePath": "/dev/termination-log",
+		"name": "app", "image": tree.Unknown{}, "args": []any{"${HOME}", tree.Unknown{Sensitive: true}},
+		"env": []any{tree.Unknown{Spread: true}}, "terminationMessagePath": "/dev/termination-log",
 	}}, all["pod"].Body["spec"].(object)["containers"])
 
-	assert.Equal(t, object{"password": model.Unknown{Sensitive: true}}, all["secret"].Body["stringData"])
+	assert.Equal(t, object{"password": tree.Unknown{Sensitive: true}}, all["secret"].Body["stringData"])
 	source.Reveal = true
 	assert.Equal(t, object{"password": "hunter2"}, load(t, source)["secret"].Body["stringData"])
 }

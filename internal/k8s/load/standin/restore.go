@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -29,7 +30,7 @@ func (s *Set) Restore(r *mapping.Resource) (faults []diag.Finding) {
 	// Plain values always encode.
 	loaded, _ := json.Marshal(WithSecretText(r.Manifest, strings.Clone))
 	mapped, _ := json.Marshal(r.Attributes)
-	r.Attributes, r.ImportID = s.restore(r.Attributes).(map[string]any), s.withReferences(r.ImportID)
+	r.Attributes, r.ImportID = tree.MapLeaves(r.Attributes, s.restoreTemplate, s.restore).(map[string]any), s.withReferences(r.ImportID)
 	restored, _ := json.Marshal(r.Attributes)
 	for _, standIn := range s.all() {
 		// Elsewhere than in a Secret, a mapping may drop a repeat, such as a pod template's namespace.
@@ -41,30 +42,18 @@ func (s *Set) Restore(r *mapping.Resource) (faults []diag.Finding) {
 	return faults
 }
 
-func (s *Set) restore(value any) any {
-	switch value := value.(type) {
+func (s *Set) restore(leaf any) any {
+	switch leaf := leaf.(type) {
 	case string:
-		return s.restoreTemplate(value)
+		return s.restoreTemplate(leaf)
 	case float64:
 		for _, standIn := range s.Values {
-			if standIn.Text == strconv.FormatFloat(value, 'f', -1, 64) {
+			if standIn.Text == strconv.FormatFloat(leaf, 'f', -1, 64) {
 				return standIn.number
 			}
 		}
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = s.restore(item)
-		}
-		return items
-	case map[string]any:
-		entries := make(map[string]any, len(value))
-		for key, entry := range value {
-			entries[s.restoreTemplate(key)] = s.restore(entry)
-		}
-		return entries
 	}
-	return value
+	return leaf
 }
 
 // restoreTemplate escapes the text again, since a "$" before a reference needs more than one before text.

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
@@ -17,17 +18,13 @@ import (
 func config(t testing.TB, resourceType, text string) *tree.Node {
 	var body map[string]any
 	require.NoError(t, yaml.Unmarshal([]byte(text), &body))
-	return tree.FromJSON(body, fields.ResourceOf("kubernetes_"+resourceType).Root().Plan)
-}
-
-func add(t *testing.T, objects *sent.Objects, resourceType, text string, ignoreChanges ...string) *model.Declaration {
-	d := &model.Declaration{}
-	require.True(t, objects.Add(d, config(t, resourceType, text), ignoreChanges))
-	return d
+	return tree.FromJSON(body, fields.ResourceOf("kubernetes_"+resourceType).Root().Config)
 }
 
 func declare(t *testing.T, resourceType, text string, ignoreChanges ...string) *model.Declaration {
-	return add(t, &sent.Objects{}, resourceType, text, ignoreChanges...)
+	d := sent.Declare(&inspect.Resource{IgnoreChanges: ignoreChanges}, config(t, resourceType, text))
+	require.NotNil(t, d)
+	return d
 }
 
 func at(value any, path ...any) any {
@@ -104,7 +101,7 @@ spec:
             terminationMessagePath: /dev/termination-log
             securityContext: {allowPrivilegeEscalation: true, privileged: false, readOnlyRootFilesystem: false, runAsNonRoot: false, runAsUser: 1000}
           volumes: [{name: v, secret: {secretName: s, defaultMode: 256, optional: false}}]
-`, declare(t, "cron_job_v1", cronJob).Body)
+`, declare(t, "cron_job_v1", cronJob).Body.Data())
 }
 
 func TestUnknownValues(t *testing.T) {
@@ -114,22 +111,21 @@ spec:
   type: ${var.type}
   selector: ${var.selector}
   dynamic: {port: {for_each: "${var.ports}", content: {port: "${port.value}"}}}
-  port: [{port: 80}]`).Body
-	assert.Equal(t, map[string]any{"app": "web", model.UnknownKey: model.Unknown{}}, at(service, "metadata", "labels"))
-	assert.Equal(t, model.Unknown{Template: "${var.selector}"}, at(service, "spec", "selector"))
-	assert.Equal(t, model.Unknown{}, at(service, "spec", "allocateLoadBalancerNodePorts"), "it is sent only for some types")
-	assert.Equal(t, []any{model.Unknown{Template: "${var.ports}", Spread: true}, map[string]any{"port": 80.0, "protocol": "TCP"}}, at(service, "spec", "ports"))
+  port: [{port: 80}]`).Body.Data()
+	assert.Equal(t, map[string]any{"app": "web", tree.UnknownKey: tree.Unknown{}}, at(service, "metadata", "labels"))
+	assert.Equal(t, tree.Unknown{Template: "${var.selector}"}, at(service, "spec", "selector"))
+	assert.Equal(t, tree.Unknown{}, at(service, "spec", "allocateLoadBalancerNodePorts"), "it is sent only for some types")
+	assert.Equal(t, []any{tree.Unknown{Template: "${var.ports}", Spread: true}, map[string]any{"port": 80.0, "protocol": "TCP"}}, at(service, "spec", "ports"))
 
-	secret := declare(t, "secret_v1", `{metadata: {name: s}, data: {password: "${upper(\"hunter2\")}"}}`).Body
-	assert.Equal(t, model.Unknown{Sensitive: true}, at(secret, "stringData", "password"))
+	secret := declare(t, "secret_v1", `{metadata: {name: s}, data: {password: "${upper(\"hunter2\")}"}}`).Body.Data()
+	assert.Equal(t, tree.Unknown{Sensitive: true}, at(secret, "stringData", "password"))
 
-	assert.Equal(t, model.Unknown{}, declare(t, "manifest", `manifest: ${yamldecode(var.text)}`).Body["kind"])
+	assert.Equal(t, tree.Unknown{}, declare(t, "manifest", `manifest: ${yamldecode(var.text)}`).Body.Lookup("kind").Data())
 }
 
 func TestLocate(t *testing.T) {
 	locate := func(d *model.Declaration, path ...any) string {
-		written, _ := d.Locate(path)
-		return written
+		return d.Body.Descend(path...).Where()
 	}
 	pod := declare(t, "pod_v1", `
 metadata: {name: p}
@@ -139,7 +135,7 @@ spec:
 	assert.Equal(t, `Metadata.Labels["a.b"]`, locate(pod, "metadata", "labels", "a.b"))
 	assert.Equal(t, "Spec.Container[0].Env[1].Name", locate(pod, "spec", "containers", 0, "env", 0, "name"))
 	assert.Equal(t, "Spec.Container[0].LivenessProbe.TcpSocket[0].Port", locate(pod, "spec", "containers", 0, "livenessProbe", "tcpSocket", "port"))
-	assert.Equal(t, "b", at(pod.Body, "spec", "volumes", 0, "projected", "sources", 2, "configMap", "name"))
+	assert.Equal(t, "b", at(pod.Body.Data(), "spec", "volumes", 0, "projected", "sources", 2, "configMap", "name"))
 	assert.Equal(t, "Spec.Volume[0].Projected[0].Sources[0].ConfigMap[1].Name", locate(pod, "spec", "volumes", 0, "projected", "sources", 2, "configMap", "name"))
 	assert.Equal(t, "Spec", locate(pod, "spec", "hostUsers"))
 
@@ -147,11 +143,11 @@ spec:
 	assert.Equal(t, "Spec[0].PersistentVolumeSource.Nfs.Path", locate(volume, "spec", "nfs", "path"))
 
 	role := declare(t, "role_v1", `rule: {verbs: [get, list, watch, get]}`)
-	assert.Equal(t, []any{"list", "watch", "get"}, at(role.Body, "rules", 0, "verbs"))
+	assert.Equal(t, []any{"list", "watch", "get"}, at(role.Body.Data(), "rules", 0, "verbs"))
 	assert.Equal(t, "Rule[0].Verbs[0]", locate(role, "rules", 0, "verbs", 2))
 
 	secret := declare(t, "secret_v1", `{data: {a: b}, data_wo: {c: d}, data_wo_revision: 1}`)
-	assert.Equal(t, map[string]any{"c": "d"}, secret.Body["stringData"])
+	assert.Equal(t, map[string]any{"c": "d"}, secret.Body.Lookup("stringData").Data())
 	assert.Equal(t, `DataWo["c"]`, locate(secret, "stringData", "c"))
 
 	assert.Equal(t, `Manifest["spec"]["ports"][1]`, locate(declare(t, "manifest", `manifest: {}`), "spec", "ports", 1))
@@ -159,54 +155,58 @@ spec:
 
 func TestAManifestGetsTheTypesOfItsKind(t *testing.T) {
 	assertYAML(t, `{apiVersion: v1, kind: Service, metadata: {labels: {a: "1"}}, spec: {ports: [{port: 80, targetPort: 8080}], further: "1"}}`, declare(t, "manifest",
-		`manifest: {apiVersion: v1, kind: Service, metadata: {labels: {a: 1}}, spec: {type: null, ports: [{port: "80", targetPort: "8080"}], further: "1"}}`).Body)
+		`manifest: {apiVersion: v1, kind: Service, metadata: {labels: {a: 1}}, spec: {type: null, ports: [{port: "80", targetPort: "8080"}], further: "1"}}`).Body.Data())
 }
 
 func TestTheUnversionedAutoscalerChoosesItsAPI(t *testing.T) {
-	assert.Equal(t, "autoscaling/v1", declare(t, "horizontal_pod_autoscaler", `spec: {max_replicas: 2}`).Body["apiVersion"])
-	withMetric := declare(t, "horizontal_pod_autoscaler", `spec: {metric: {type: Pods}}`).Body
-	assert.Equal(t, "autoscaling/v2beta2", withMetric["apiVersion"])
+	assert.Equal(t, "autoscaling/v1", declare(t, "horizontal_pod_autoscaler", `spec: {max_replicas: 2}`).Body.Lookup("apiVersion").Data())
+	withMetric := declare(t, "horizontal_pod_autoscaler", `spec: {metric: {type: Pods}}`).Body.Data()
+	assert.Equal(t, "autoscaling/v2beta2", at(withMetric, "apiVersion"))
 	assert.Equal(t, "Pods", at(withMetric, "spec", "metrics", 0, "type"))
 }
 
 func TestWaitsAndIgnored(t *testing.T) {
 	deployment := declare(t, "deployment_v1", `{}`, "spec[0].replicas", `metadata[0].labels["team"]`, "wait_for_rollout", "all")
 	assert.True(t, deployment.Waits)
-	assert.Equal(t, []string{"spec.replicas", "metadata.labels.team", ""}, deployment.Ignored)
+	assert.Equal(t, [][]string{{"spec", "replicas"}, {"metadata", "labels", "team"}, nil}, deployment.Ignored)
 	assert.False(t, declare(t, "job_v1", `wait_for_completion: false`).Waits)
 	assert.True(t, declare(t, "pod_v1", `{}`).Waits)
 	assert.False(t, declare(t, "pod_v1", `target_state: [Pending]`).Waits)
-	assert.Equal(t, []string{"spec.replicas"}, declare(t, "manifest", `computed_fields: [spec.replicas]`).Ignored)
+	assert.Equal(t, [][]string{{"spec", "replicas"}}, declare(t, "manifest", `computed_fields: [spec.replicas]`).Ignored)
 }
 
 func TestPatches(t *testing.T) {
-	var objects sent.Objects
-	settings := add(t, &objects, "config_map_v1", `{metadata: {name: settings}, data: {a: "1"}}`)
-	secret := add(t, &objects, "secret_v1", `metadata: {name: keys}`)
-	namespace := add(t, &objects, "namespace_v1", `metadata: {name: shop}`)
-	job := add(t, &objects, "cron_job_v1", cronJob)
-	add(t, &objects, "config_map_v1_data", `{metadata: {name: settings}, data: {b: "2"}}`)
-	add(t, &objects, "config_map_v1_data", `{metadata: {name: settings, namespace: other}, data: {c: "3"}}`)
-	add(t, &objects, "secret_v1_data", `{metadata: {name: "${var.name}"}, data: {c: "3"}}`)
-	add(t, &objects, "labels", `{api_version: v1, kind: Namespace, metadata: {name: shop}, labels: {team: a}}`)
-	add(t, &objects, "env", `{api_version: batch/v1, kind: CronJob, metadata: {name: report}, container: main, env: [{name: A, value: a}, {name: B, value: b}]}`)
-	assert.False(t, objects.Add(&model.Declaration{}, config(t, "token_request_v1", `metadata: {name: a}`), nil))
+	var all []*model.Declaration
+	add := func(resourceType, text string) *model.Declaration {
+		all = append(all, declare(t, resourceType, text))
+		return all[len(all)-1]
+	}
+	settings := add("config_map_v1", `{metadata: {name: settings}, data: {a: "1"}}`)
+	secret := add("secret_v1", `metadata: {name: keys}`)
+	namespace := add("namespace_v1", `metadata: {name: shop}`)
+	job := add("cron_job_v1", cronJob)
+	add("config_map_v1_data", `{metadata: {name: settings}, data: {b: "2"}}`)
+	add("config_map_v1_data", `{metadata: {name: settings, namespace: other}, data: {c: "3"}}`)
+	add("secret_v1_data", `{metadata: {name: "${var.name}"}, data: {c: "3"}}`)
+	add("labels", `{api_version: v1, kind: Namespace, metadata: {name: shop}, labels: {team: a}}`)
+	add("env", `{api_version: batch/v1, kind: CronJob, metadata: {name: report}, container: main, env: [{name: A, value: a}, {name: B, value: b}]}`)
+	add("token_request_v1", `metadata: {name: a}`)
 
-	objects.Merge()
-	assert.Len(t, objects.Patches, 2)
-	assert.Nil(t, secret.Body["stringData"])
+	_, patches := model.Merge(all)
+	assert.Len(t, patches, 2)
+	assert.Nil(t, secret.Body.Lookup("stringData").Data())
 
-	assert.Len(t, objects.ForRules(), 4)
-	assertYAML(t, `{a: "1", b: "2"}`, settings.Body["data"])
-	assertYAML(t, `{team: a}`, at(namespace.Body, "metadata", "labels"))
-	assertYAML(t, `[{name: A, value: a}, {name: B, value: b}]`, at(job.Body, "spec", "jobTemplate", "spec", "template", "spec", "containers", 0, "env"))
-	assert.Equal(t, map[string]any{model.UnknownKey: model.Unknown{}}, secret.Body["stringData"])
+	assert.Len(t, model.MergeForRules(all), 4)
+	assertYAML(t, `{a: "1", b: "2"}`, settings.Body.Lookup("data").Data())
+	assertYAML(t, `{team: a}`, at(namespace.Body.Data(), "metadata", "labels"))
+	assertYAML(t, `[{name: A, value: a}, {name: B, value: b}]`, at(job.Body.Data(), "spec", "jobTemplate", "spec", "template", "spec", "containers", 0, "env"))
+	assert.Equal(t, map[string]any{tree.UnknownKey: tree.Unknown{}}, secret.Body.Lookup("stringData").Data())
 }
 
 func BenchmarkCronJob(b *testing.B) {
 	root := config(b, "cron_job_v1", cronJob)
 	b.ReportAllocs()
 	for b.Loop() {
-		new(sent.Objects).Add(&model.Declaration{}, root, nil)
+		sent.Body(root)
 	}
 }

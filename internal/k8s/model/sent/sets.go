@@ -16,7 +16,7 @@ import (
 // inSetOrder returns the distinct elements of a set as the provider lists them: by the decimal
 // text of their checksums. A set with anything unknown in it stays as it was written.
 func inSetOrder(items []*tree.Node, set *fields.Field) []*tree.Node {
-	if len(items) < 2 || slices.ContainsFunc(items, holdsUnknown) {
+	if len(items) < 2 || slices.ContainsFunc(items, (*tree.Node).HoldsUnknown) {
 		return items
 	}
 	bySum := make(map[string]*tree.Node, len(items))
@@ -30,10 +30,6 @@ func inSetOrder(items []*tree.Node, set *fields.Field) []*tree.Node {
 	return ordered
 }
 
-func holdsUnknown(n *tree.Node) bool {
-	return n.IsUnknown() || slices.ContainsFunc(n.Items(), holdsUnknown)
-}
-
 // summed returns the text of which the provider takes an element's checksum.
 func summed(item *tree.Node, set *fields.Field) string {
 	if set.Child == nil {
@@ -44,7 +40,7 @@ func summed(item *tree.Node, set *fields.Field) string {
 		return text
 	}
 	var text strings.Builder
-	for _, argument := range set.Child.Plan.Fields {
+	for _, argument := range set.Child.Config.Fields {
 		field, value := set.Child.Field(argument.Name), item.Get(argument.Name)
 		text.WriteString(argument.Name + ":")
 		if field.Child == nil {

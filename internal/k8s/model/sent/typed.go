@@ -6,68 +6,57 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-// A translation is the walk of one typed config. Its methods return nil for what is not sent.
-type translation struct {
-	// path leads to the value in the body that is being made.
-	path []step
-	// moves has the Go path of each value that is not where the table of fields would put it.
-	moves map[string]string
-}
+// The functions here return nil for what is not sent.
 
-// fill adds the fields of a known block to a body.
-func (t *translation) fill(body map[string]any, n *tree.Node, block *fields.Block) {
+// appendFields adds the fields of a known block to the members of an object. That is its own, unless the block is an inline one.
+func appendFields(members []*tree.Node, n *tree.Node, block, object *fields.Block) []*tree.Node {
 	if isBlank(n, block) {
-		return
+		return members
 	}
 	for _, field := range block.Fields {
 		switch {
 		case field.Terraform == nil:
-			return
+			return members
 		case field.Inline:
-			t.fillInline(body, n.Get(field.Terraform.Name), field.Child)
-		case field.API.Name != "" && !field.NeverSent:
-			t.enter(step{name: field.API.Name})
-			if value := t.field(n, field, block); value != nil {
-				body[field.API.Name] = value
+			if inner := n.Get(field.Terraform.Name); inner.IsUnknown() {
+				members = append(members, tree.Opaque(inner).AsEntry(tree.UnknownKey))
+			} else if inner.IsKnown() {
+				members = appendFields(members, inner, field.Child, object)
 			}
-			t.leave()
+		case field.API.Name != "" && !field.NeverSent:
+			value := conditional(n, field, block)
+			if value != nil && object != block {
+				members = append(members, value.AsField(object.Body.Struct.Field(field.API.Name)))
+			} else if value != nil {
+				members = append(members, value.AsField(field.Body))
+			}
 		}
 	}
+	return members
 }
 
-func (t *translation) fillInline(body map[string]any, n *tree.Node, block *fields.Block) {
-	if n.IsUnknown() {
-		body[model.UnknownKey] = unknown(n)
-	} else if n.IsKnown() {
-		t.fill(body, n, block)
-	}
-}
-
-// field applies the conditions that a field's siblings put on it.
-func (t *translation) field(owner *tree.Node, field *fields.Field, block *fields.Block) any {
+// conditional applies the conditions that a field's siblings put on it.
+func conditional(owner *tree.Node, field *fields.Field, block *fields.Block) *tree.Node {
 	n := owner.Get(field.Terraform.Name)
 	if field.WriteOnly != "" {
-		revision := field.WriteOnly + "_revision"
-		switch number := attribute(owner.Get(revision), block.Field(revision)).(type) {
-		case model.Unknown:
-			return model.Unknown{Sensitive: true}
-		case float64:
-			if number >= 1 {
-				n = owner.Get(field.WriteOnly)
-				t.moved(owner.At(field.WriteOnly))
-			}
+		name := field.WriteOnly + "_revision"
+		revision, known := attribute(owner.Get(name), block.Field(name)).(float64)
+		if !known {
+			return tree.Opaque(owner.At(field.WriteOnly))
+		}
+		if revision >= 1 {
+			n = owner.Get(field.WriteOnly)
 		}
 	}
-	value := t.value(n, field)
+	value := valueOf(n, field)
 	if field.OnlyIf == "" || value == nil {
 		return value
 	}
 	switch holds, known := meets(owner.Get(field.OnlyIf), block.Field(field.OnlyIf), field.Is); {
 	case !known:
-		return model.Unknown{}
+		return tree.Opaque(n)
 	case holds:
 		return value
 	default:
@@ -82,118 +71,110 @@ func meets(n *tree.Node, field *fields.Field, wanted string) (holds, known bool)
 		return count > 0, known || count > 0
 	}
 	value := attribute(n, field)
-	return value == wanted, !isUnknown(value)
+	return value == wanted, value != nil
 }
 
-func (t *translation) value(n *tree.Node, field *fields.Field) any {
+func valueOf(n *tree.Node, field *fields.Field) *tree.Node {
 	switch kind := field.Terraform.Type.Kind; {
+	case n.Content() != n:
+		return blocks([]*tree.Node{n}, n, field)
 	case n.IsUnknown():
-		return unknown(n)
+		return tree.Opaque(n)
 	case kind == schema.String || kind == schema.Number || kind == schema.Bool:
 		return scalar(n, field)
 	case lacks(n) && field.SendsEmpty:
-		return map[string]any{}
+		return tree.Collect(field.Body.Type, n, nil)
 	case lacks(n):
 		return nil
+	case field.Child != nil && n.IsList():
+		return blocks(n.Items(), n, field)
 	case field.Child != nil:
-		return t.blocks(n, field)
+		return blocks([]*tree.Node{n}, n, field)
 	case kind == schema.Map:
-		return entries(n)
+		return entries(n, field, func(entry *tree.Node) *tree.Node { return derived(converted(entry, schema.String), entry) })
 	default:
-		return t.list(n.Items(), field)
+		return list(n.Items(), n, field)
 	}
 }
 
 // blocks takes one block or a list of them on either side.
-func (t *translation) blocks(n *tree.Node, field *fields.Field) any {
-	blocks := []*tree.Node{n}
-	if n.IsList() {
-		blocks = n.Items()
-	}
+func blocks(items []*tree.Node, n *tree.Node, field *fields.Field) *tree.Node {
 	count, _ := n.Len()
 	switch {
-	case field.LostAfterBlank && isBlank(blocks[0], field.Child), field.LostIfSeveral && n.IsList() && count > 1:
+	case field.LostAfterBlank && isBlank(items[0], field.Child), field.LostIfSeveral && n.IsList() && count > 1:
 		return nil
 	case field.Split != nil:
-		return t.split(blocks, field)
+		return split(items, n, field)
 	case field.API.List:
-		return t.list(blocks, field)
+		return list(items, n, field)
 	default:
-		return t.object(blocks[0], field.Child)
+		return object(items[0], field.Child)
 	}
 }
 
-func (t *translation) object(n *tree.Node, block *fields.Block) any {
-	if n.IsUnknown() {
-		return unknown(n)
+// object takes an unknown block for any number of them, or none.
+func object(n *tree.Node, block *fields.Block) *tree.Node {
+	switch content := n.Content(); {
+	case content != n:
+		return tree.Repeated(n, object(content, block))
+	case n.IsUnknown():
+		return tree.Repeated(n, nil)
 	}
-	body := map[string]any{}
-	t.fill(body, n, block)
-	return body
+	return tree.Collect(block.Body, n, appendFields(make([]*tree.Node, 0, len(n.Items())), n, block, block))
 }
 
-func (t *translation) list(items []*tree.Node, field *fields.Field) any {
-	written := items
+func list(items []*tree.Node, n *tree.Node, field *fields.Field) *tree.Node {
 	if field.Terraform.Set {
 		items = inSetOrder(items, field)
 	}
-	list := make([]any, 0, len(items))
+	elements := make([]*tree.Node, 0, len(items))
 	for _, item := range items {
-		if field.Child != nil && (item.IsAbsent() || field.SkipsBlank && isBlank(item, field.Child)) {
-			continue
-		}
-		t.enter(step{index: len(list)})
-		if item != written[len(list)] {
-			t.moved(item)
-		}
 		switch {
-		case item.IsUnknown():
-			list = append(list, unknownElement(item, field.Child != nil))
-		case field.Child != nil:
-			list = append(list, t.object(item, field.Child))
-		default:
-			list = append(list, element(item, field))
+		case field.Child == nil:
+			elements = append(elements, derived(inShape(converted(item, field.Terraform.Type.Elem.Kind), field.API.Shape), item))
+		case !item.IsAbsent() && (!field.SkipsBlank || !isBlank(item, field.Child)):
+			elements = append(elements, object(item, field.Child))
 		}
-		t.leave()
 	}
-	if len(list) == 0 {
+	return listOf(elements, n, field)
+}
+
+func listOf(elements []*tree.Node, n *tree.Node, field *fields.Field) *tree.Node {
+	if len(elements) == 0 {
 		return nil
 	}
-	return list
+	return tree.Collect(field.Body.Type, n, elements)
 }
 
 // split makes an element of each block inside the sources.
-func (t *translation) split(sources []*tree.Node, field *fields.Field) any {
-	var list []any
+func split(sources []*tree.Node, n *tree.Node, field *fields.Field) *tree.Node {
+	var elements []*tree.Node
 	for _, source := range sources {
-		if source.IsUnknown() {
-			list = append(list, unknownElement(source, true))
+		content := source.Content()
+		if content.IsUnknown() {
+			elements = append(elements, tree.Repeated(source, nil))
 			continue
 		}
 		for _, name := range field.Split {
-			parts, inner := []*tree.Node{source.Get(name)}, field.Child.Field(name)
+			parts, inner := []*tree.Node{content.Get(name)}, field.Child.Field(name)
 			if parts[0].IsList() {
 				parts = parts[0].Items()
 			}
 			for _, part := range parts {
-				if part.IsUnknown() {
-					list = append(list, unknownElement(part, true))
-				} else if part.IsKnown() && !isBlank(part, inner.Child) {
-					t.enter(step{index: len(list)})
-					t.moved(source)
-					t.enter(step{name: inner.API.Name})
-					t.moved(part)
-					list = append(list, map[string]any{inner.API.Name: t.object(part, inner.Child)})
-					t.leave()
-					t.leave()
+				if part.IsAbsent() || isBlank(part, inner.Child) {
+					continue
 				}
+				element := tree.Collect(field.Child.Body, content, []*tree.Node{object(part.Content(), inner.Child).AsField(inner.Body)})
+				if source.IsUnknown() {
+					element = tree.Repeated(source, element)
+				} else if part.IsUnknown() {
+					element = tree.Repeated(part, element)
+				}
+				elements = append(elements, element)
 			}
 		}
 	}
-	if list == nil {
-		return nil
-	}
-	return list
+	return listOf(elements, n, field)
 }
 
 // isBlank reports whether a block reaches the provider without any value, so that it sends no zeros for it.

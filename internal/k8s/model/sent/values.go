@@ -7,11 +7,10 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // scalar returns an attribute as the API gets it, or nil if the provider leaves it out.
-func scalar(n *tree.Node, field *fields.Field) any {
+func scalar(n *tree.Node, field *fields.Field) *tree.Node {
 	value := attribute(n, field)
 	number, isNumber := value.(float64)
 	switch {
@@ -20,13 +19,21 @@ func scalar(n *tree.Node, field *fields.Field) any {
 		isNumber && field.Least != 0 && number < field.Least:
 		return nil
 	default:
-		return inShape(value, field.API.Shape)
+		return derived(inShape(value, field.API.Shape), n)
 	}
+}
+
+// derived takes nil for a value that is unknown.
+func derived(value any, from *tree.Node) *tree.Node {
+	if value == nil {
+		return tree.Opaque(from)
+	}
+	return tree.Scalar(value, from)
 }
 
 var zeros = [...]any{schema.String: "", schema.Number: 0.0, schema.Bool: false}
 
-// attribute returns a string, a number or a bool as it reaches the provider, or a model.Unknown.
+// attribute returns a string, a number or a bool as it reaches the provider, or nil if it is unknown.
 func attribute(n *tree.Node, field *fields.Field) any {
 	if n.IsAbsent() && field.Default != nil {
 		return field.Default
@@ -34,15 +41,12 @@ func attribute(n *tree.Node, field *fields.Field) any {
 	return converted(n, field.Terraform.Type.Kind)
 }
 
-// converted changes a value's type as Terraform does. One that does not fit is unknown.
+// converted changes a value's type as Terraform does. It returns nil for one that is unknown, or does not fit.
 func converted(n *tree.Node, to schema.Kind) any {
 	if n.IsAbsent() {
 		return zeros[to]
 	}
-	if value := asKind(primitive(n), to); value != nil {
-		return value
-	}
-	return unknown(n)
+	return asKind(primitive(n), to)
 }
 
 // primitive returns a known string, number or bool, or nil.
@@ -121,48 +125,16 @@ func integer(text any, base, bits int) any {
 	return text
 }
 
-func element(n *tree.Node, field *fields.Field) any {
-	return inShape(converted(n, field.Terraform.Type.Elem.Kind), field.API.Shape)
-}
-
-// entries returns a map of strings, which both sides spell alike.
-func entries(n *tree.Node) any {
+// entries converts those of a map, and leaves out its nulls.
+func entries(n *tree.Node, field *fields.Field, convert func(entry *tree.Node) *tree.Node) *tree.Node {
 	if !n.IsMap() {
-		return model.Unknown{}
+		return tree.Opaque(n)
 	}
-	return mapOf(n, func(_ string, entry *tree.Node) any { return converted(entry, schema.String) })
-}
-
-// mapOf converts the entries of a known map, and leaves out its nulls.
-func mapOf(n *tree.Node, convert func(key string, entry *tree.Node) any) map[string]any {
-	result := make(map[string]any, len(n.Items()))
+	members := make([]*tree.Node, 0, len(n.Items()))
 	for _, entry := range n.Items() {
-		switch key, known := entry.Key(); {
-		case entry.IsAbsent():
-		case known:
-			result[key] = convert(key, entry)
-		default:
-			result[model.UnknownKey] = model.Unknown{}
+		if _, key := entry.Templates(); !entry.IsAbsent() {
+			members = append(members, convert(entry).AsEntry(key))
 		}
 	}
-	return result
-}
-
-func unknown(n *tree.Node) model.Unknown {
-	if given, ok := n.Source().(model.Unknown); ok {
-		return given
-	}
-	if n.IsSensitive() {
-		return model.Unknown{Sensitive: true}
-	}
-	template, _ := n.Expression()
-	return model.Unknown{Template: template}
-}
-
-// unknownElement is unknown for an element of a list. An unknown block may be any number of them.
-func unknownElement(n *tree.Node, isBlock bool) model.Unknown {
-	value := unknown(n)
-	_, spread := n.Expression()
-	value.Spread = spread || isBlock
-	return value
+	return tree.Collect(field.Body.Type, n, members)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/kubesynth/kubesynth/internal/core/order"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -24,28 +25,19 @@ const (
 
 // Resolve returns a copy of a JSON value in which each reference to a literal is that literal.
 func (s *Stack) Resolve(value any) any {
-	switch value := value.(type) {
-	case string:
-		if resolved := s.resolveTemplate(value); resolved != nil {
+	return tree.MapLeaves(value, func(key string) string {
+		if resolved, isText := AsTemplate(s.resolveTemplate(key)); isText {
 			return resolved
 		}
-	case []any:
-		list := make([]any, len(value))
-		for i, element := range value {
-			list[i] = s.Resolve(element)
-		}
-		return list
-	case map[string]any:
-		entries := make(map[string]any, len(value))
-		for key, entry := range value {
-			if resolved, isText := AsTemplate(s.resolveTemplate(key)); isText {
-				key = resolved
+		return key
+	}, func(leaf any) any {
+		if template, isText := leaf.(string); isText {
+			if resolved := s.resolveTemplate(template); resolved != nil {
+				return resolved
 			}
-			entries[key] = s.Resolve(entry)
 		}
-		return entries
-	}
-	return value
+		return leaf
+	})
 }
 
 // resolveTemplate returns nil for a template that is to stay as it is.

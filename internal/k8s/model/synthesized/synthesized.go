@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/order"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 )
 
 // GuardPrefix starts the address of each resource that a synth adds, and that Terraform keeps in its state.
@@ -30,33 +31,30 @@ type Stack struct {
 	resolved map[string]any
 }
 
-// Declare adds the stack's Kubernetes resources, in the order of their addresses, and returns their declarations.
-func (s *Stack) Declare(objects *sent.Objects) (added []*model.Declaration) {
+// Resources returns the stack's Kubernetes resources, in the order of their addresses.
+func (s *Stack) Resources(file string) (resources []*inspect.Resource) {
+	origin := tree.InTerraform(diag.Position{File: file})
 	for _, resourceType := range slices.Sorted(maps.Keys(s.Resource)) {
 		resource := fields.ResourceOf(resourceType)
 		if resource == nil {
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.Resource[resourceType])) {
-			body := s.Resource[resourceType][name]
+			body, address := s.Resource[resourceType][name], resourceType+"."+name
 			resolved, _ := s.Resolve(body).(map[string]any)
 			if resource.Kind == model.Service.Name {
 				withoutLiveNodePorts(resolved)
 			}
-			config := tree.FromJSON(resolved, resource.Root().Plan)
-			if d := s.declaration(resourceType+"."+name, body); objects.Add(d, config, ignoreChanges(body)) {
-				added = append(added, d)
-			}
-			config.Release()
+			provider, _ := body["provider"].(string)
+			path, _ := Dig(body, "//", "metadata", "path").(string)
+			resources = append(resources, &inspect.Resource{
+				Stack: s.ID, Subject: cmp.Or(path, address), Address: address, Type: resourceType,
+				Synthesized: true, Cluster: ClusterOf(provider), Repeated: IsRepeated(body), IgnoreChanges: ignoreChanges(body),
+				Config: inspect.Fixed(tree.FromJSON(resolved, resource.Root().Config).SetOrigin(origin)),
+			})
 		}
 	}
-	return added
-}
-
-func (s *Stack) declaration(address string, body map[string]any) *model.Declaration {
-	provider, _ := body["provider"].(string)
-	subject, _ := Dig(body, "//", "metadata", "path").(string)
-	return &model.Declaration{Cluster: ClusterOf(provider), Stack: s.ID, Address: address, Subject: cmp.Or(subject, address), Repeated: IsRepeated(body)}
+	return resources
 }
 
 // Block returns the block or the local at an address, or nil.

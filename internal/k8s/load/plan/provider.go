@@ -1,0 +1,55 @@
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Provider returns the arguments that a provider's block sets, out of some names such as "host" or "exec.command".
+func (p *Plan) Provider(address string, names []string) (map[string]any, error) {
+	described := map[string]any{}
+	maps.Copy(described, p.file.Configuration.Providers[address].Expressions)
+	for block, expressions := range p.file.Configuration.Providers[address].Expressions {
+		if blocks, isBlock := expressions.([]any); isBlock {
+			inner, _ := firstBlock(blocks).(map[string]any)
+			for name, expression := range inner {
+				described[block+"."+name] = expression
+			}
+		}
+	}
+	arguments := map[string]any{}
+	for _, name := range names {
+		expression, isSet := described[name].(map[string]any)
+		if !isSet {
+			continue
+		}
+		// From JSON syntax, a plan gives even a template as a constant.
+		constant, isConstant := expression["constant_value"]
+		if arguments[name] = constant; isConstant && !slices.ContainsFunc(leaves(constant), func(text string) bool { return strings.Contains(text, "${") || strings.Contains(text, "%{") }) {
+			continue
+		}
+		references, _ := expression["references"].([]any)
+		value, err := p.root.ProviderArgument(address, name, leaves(references), p.valueOf)
+		if err != nil {
+			return nil, fmt.Errorf("its %s %w", name, err)
+		}
+		arguments[name] = value
+	}
+	return arguments, nil
+}
+
+// valueOf returns a variable, or a resource or data source of the root module as the plan found it, or nil.
+func (p *Plan) valueOf(address string) json.RawMessage {
+	if name, isVariable := strings.CutPrefix(address, "var."); isVariable {
+		return p.file.Variables[name].Value
+	}
+	for _, resource := range p.file.PriorState.Values.RootModule.Resources {
+		if resource.Address == address {
+			return resource.Values
+		}
+	}
+	return nil
+}
