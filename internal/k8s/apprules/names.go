@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
@@ -18,7 +19,7 @@ var missingObject = &rule{
 	severity: diag.Warning,
 	check: func(r *run) {
 		for link := range r.Links() {
-			if link.Selector != nil || link.Target != nil || !link.Sure || slices.Contains(builtIn[link.Scope.Kind], string(link.Name)) {
+			if link.Selector != nil || link.Target != nil || !link.Sure || slices.Contains(builtIn(link.Scope.Kind), string(link.Name)) {
 				continue
 			}
 			meant, remedy := r.meantBy(link)
@@ -45,18 +46,12 @@ var missingObject = &rule{
 
 const correctName = "Correct the name."
 
-// builtIn has the objects that every cluster, or every namespace, comes with.
-var builtIn = map[model.Kind][]string{
-	model.ClusterRole:    {"admin", "cluster-admin", "edit", "view", "system:auth-delegator"},
-	model.ConfigMap:      {"kube-root-ca.crt"},
-	model.Namespace:      {"default", "kube-node-lease", "kube-public", "kube-system"},
-	model.PriorityClass:  {"system-cluster-critical", "system-node-critical"},
-	model.ServiceAccount: {"default"},
-}
+// builtIn returns the objects that every cluster, or every namespace, comes with.
+func builtIn(kind model.Kind) []string { return fields.BuiltInNames(kind.Group, kind.Name, "") }
 
 func (r *run) nearBuiltIn(link *model.Link) string {
 	kind := link.Scope.Kind
-	names := builtIn[kind]
+	names := builtIn(kind)
 	if names == nil || kind == model.ClusterRole && strings.HasSuffix(string(link.Name), "s") { // admins is a fair name
 		return ""
 	}

@@ -20,7 +20,7 @@ var applyOrder = &rule{
 				continue
 			}
 			otherwise := needsFirst(link)
-			if otherwise == "" || from.Follows(target.Declaration) || slices.Contains(builtIn[target.Kind], string(target.Name)) {
+			if otherwise == "" || from.Follows(target.Declaration) || slices.Contains(builtIn(target.Kind), string(target.Name)) {
 				continue
 			}
 			report := r.at(link.At).see(nameField(target))

@@ -6,38 +6,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
-
-// serverDefaults has, by API type and field, what the server fills in where the provider has no default, or another.
-var serverDefaults = map[string]string{
-	"apps.StatefulSetSpec.podManagementPolicy":                               "OrderedReady",
-	"apps.StatefulSetSpec.revisionHistoryLimit":                              "10",
-	"autoscaling.HorizontalPodAutoscalerSpec.targetCPUUtilizationPercentage": "80",
-	"batch.JobSpec.completionMode":                                           "NonIndexed",
-	"core.AzureDiskVolumeSource.kind":                                        "Shared",
-	"core.ClientIPConfig.timeoutSeconds":                                     "10800",
-	"core.ConfigMapVolumeSource.defaultMode":                                 "420",
-	"core.Container.terminationMessagePolicy":                                "File",
-	"core.DownwardAPIVolumeSource.defaultMode":                               "420",
-	"core.HTTPGetAction.path":                                                "/",
-	"core.PersistentVolumeClaimSpec.volumeMode":                              "Filesystem",
-	"core.PodSpec.dnsPolicy":                                                 "ClusterFirst",
-	"core.PodSpec.restartPolicy":                                             "Always",
-	"core.PodSpec.schedulerName":                                             "default-scheduler",
-	"core.PodSpec.serviceAccountName":                                        "default",
-	"core.PodSpec.terminationGracePeriodSeconds":                             "30",
-	"core.ProjectedVolumeSource.defaultMode":                                 "420",
-	"core.RBDPersistentVolumeSource.keyring":                                 "/etc/ceph/keyring",
-	"core.RBDVolumeSource.keyring":                                           "/etc/ceph/keyring",
-	"core.SecretVolumeSource.defaultMode":                                    "420",
-	"core.ServiceSpec.externalTrafficPolicy":                                 "Cluster",
-	"core.ServiceSpec.internalTrafficPolicy":                                 "Cluster",
-	"core.ServiceSpec.ipFamilyPolicy":                                        "SingleStack",
-	"networking.IngressClassParametersReference.scope":                       "Cluster",
-	"rbac.RoleRef.apiGroup":                                                  model.Role.Group,
-	"storage.CSIDriverSpec.attachRequired":                                   "true",
-}
 
 const pullPolicyKey = "core.Container.imagePullPolicy"
 
@@ -54,16 +23,12 @@ func isDefault(block *fields.Block, field *fields.Field, value any, holder map[s
 }
 
 func isServerDefault(block *fields.Block, field *fields.Field, value any, holder map[string]any) bool {
-	switch key := keyOf(block, field); key {
-	case pullPolicyKey:
-		return isUnknown(holder["image"]) || value == syntax.DefaultPullPolicy(text(holder["image"]))
-	case "core.ServicePort.targetPort":
-		return text(value) == text(holder["port"])
-	case "rbac.Subject.apiGroup":
-		return value == model.Role.Group && holder["kind"] != "ServiceAccount"
-	default:
-		return text(value) != "" && text(value) == serverDefaults[key]
+	key := keyOf(block, field)
+	sibling := holder[fields.DefaultSibling(key)]
+	if isUnknown(sibling) && (key == pullPolicyKey || isUnknown(value)) {
+		return true
 	}
+	return text(value) != "" && text(value) == text(fields.ServerDefault(key, sibling))
 }
 
 // mayBeAssigned reports whether the server, a controller or an admission plugin may have chosen a

@@ -6,93 +6,124 @@
 package defaults
 
 import (
+	"fmt"
 	"reflect"
+	"slices"
 
-	"github.com/kubesynth/kubesynth/cronjobv1"
 	"github.com/kubesynth/kubesynth/internal/core/placeholder"
+	"github.com/kubesynth/kubesynth/internal/core/schema"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/kubernetes/daemonsetv1"
-	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
-	"github.com/kubesynth/kubesynth/kubernetes/horizontalpodautoscalerv1"
-	"github.com/kubesynth/kubesynth/kubernetes/horizontalpodautoscalerv2"
-	"github.com/kubesynth/kubesynth/kubernetes/ingressclassv1"
-	"github.com/kubesynth/kubesynth/kubernetes/limitrangev1"
-	"github.com/kubesynth/kubesynth/kubernetes/servicev1"
-	"github.com/kubesynth/kubesynth/kubernetes/statefulsetv1"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // Written returns a resource's config with the defaults, and leaves the given one as it is. Call it
 // after the program's changes, since some defaults follow from other fields.
 func Written[Config any](config Config) Config {
-	var written any = config
-	switch config := written.(type) {
-	case *deploymentv1.DeploymentV1Config:
-		written = filled(config, deployment)
-	case *daemonsetv1.DaemonSetV1Config:
-		written = filled(config, daemonSet)
-	case *statefulsetv1.StatefulSetV1Config:
-		written = filled(config, statefulSet)
-	case *cronjobv1.CronJobV1Config:
-		written = filled(config, cronJob)
-	case *servicev1.ServiceV1Config:
-		written = filled(config, service)
-	case *ingressclassv1.IngressClassV1Config:
-		written = filled(config, ingressClass)
-	case *limitrangev1.LimitRangeV1Config:
-		written = filled(config, limitRange)
-	case *horizontalpodautoscalerv1.HorizontalPodAutoscalerV1Config:
-		written = filled(config, autoscalerV1)
-	case *horizontalpodautoscalerv2.HorizontalPodAutoscalerV2Config:
-		written = filled(config, autoscalerV2)
+	value := reflect.ValueOf(config)
+	resource := schema.Of(value.Type()).Subject
+	if !slices.Contains(resources, resource) {
+		return config
 	}
-	return written.(Config)
+	value = tree.Clone(value)
+	fill(value, fields.ResourceOf(resource).Root(), nil)
+	return value.Interface().(Config)
 }
 
-func filled[T any](config *T, fill func(*T)) *T {
-	copied := tree.Clone(reflect.ValueOf(config)).Interface().(*T)
-	fill(copied)
-	return copied
+// A block is a struct of a config, with its entry in the table of fields.
+type block struct {
+	*fields.Block
+	value  reflect.Value
+	parent *block
 }
 
-// unsetTo sets a field that is unset.
-func unsetTo[T any](field **T, value T) {
-	if *field == nil {
-		*field = &value
+// fill writes the defaults into a block, or into each block of a list. It leaves an expression alone.
+func fill(value reflect.Value, entry *fields.Block, parent *block) {
+	switch {
+	case value.IsNil() || placeholder.Lookup(value) != nil:
+	case value.Kind() == reflect.Slice:
+		for _, element := range value.Seq2() {
+			fill(element, entry, parent)
+		}
+	case value.Elem().Kind() == reflect.Struct:
+		for _, field := range entry.Fields {
+			block{entry, value.Elem(), parent}.fillField(field)
+		}
 	}
 }
 
-func isExpression(value any) bool { return placeholder.Lookup(reflect.ValueOf(value)) != nil }
-
-// in returns a block to fill. For one that is unset or an expression, what is written goes nowhere.
-func in[T any](block *T) *T {
-	if block == nil || isExpression(block) {
-		return new(T)
+func (b block) fillField(field *fields.Field) {
+	key := b.APIType + "." + field.API.Name
+	applies, isWritten := written[key]
+	if field.Terraform == nil || isWritten && !applies(b) {
+		return
 	}
-	return block
+	target := b.of(field)
+	if isWritten && target.IsNil() {
+		value, _ := defaultOf(key, field, target.Type(), b.text(fields.DefaultSibling(key))) // A test decodes every default.
+		target.Set(value)
+	}
+	if field.Child != nil {
+		fill(target, field.Child, &b)
+	}
 }
 
-// inNew is [in], except that it adds a block that is unset.
-func inNew[T any](field **T) *T {
-	unsetTo(field, *new(T))
-	return in(*field)
+func defaultOf(key string, field *fields.Field, goType reflect.Type, sibling any) (reflect.Value, error) {
+	data := fields.ServerDefault(key, sibling)
+	if data == nil {
+		data = map[string]any{}
+	}
+	return tree.DecodeValue(inTerraform(data, field), schema.TypeOf(goType))
 }
 
-// inEach returns [in] of each block of a list.
-func inEach[T any](list []*T) (blocks []*T) {
-	if len(list) == 0 || isExpression(list) {
-		return nil
+// inTerraform gives a field's value the provider's names and shapes.
+func inTerraform(data any, field *fields.Field) any {
+	object, isObject := data.(map[string]any)
+	switch list, isList := data.([]any); {
+	case field.Terraform.Type.Kind == schema.String:
+		return fmt.Sprint(data)
+	case isList:
+		var blocks []any
+		for _, element := range list {
+			blocks = append(blocks, inTerraform(element, field).([]any)...)
+		}
+		return blocks
+	case isObject && field.Child != nil:
+		body := map[string]any{}
+		for name, value := range object {
+			member, _ := field.Child.APIField(name)
+			body[member.Terraform.Name] = inTerraform(value, member)
+		}
+		if field.Terraform.Type.Kind == schema.List {
+			return []any{body}
+		}
+		return body
 	}
-	for _, block := range list {
-		blocks = append(blocks, in(block))
-	}
-	return blocks
+	return data
 }
 
-// valueOf returns a field's text, or the default if it is unset, or "" if it is an expression.
-func valueOf(field *string, unset string) string {
-	if field == nil {
-		return unset
+func (b block) of(field *fields.Field) reflect.Value {
+	return b.value.FieldByName(field.Terraform.GoName)
+}
+
+// has reports whether the field with a name in the API is set, perhaps to an expression.
+func (b block) has(name string) bool {
+	field, _ := b.APIField(name)
+	return field != nil && !b.of(field).IsNil()
+}
+
+// literal returns a field's Go value, or nil if it is unset or an expression.
+func (b block) literal(name string) any {
+	if field, _ := b.APIField(name); b.has(name) && placeholder.Lookup(b.of(field)) == nil {
+		return b.of(field).Interface()
 	}
-	text, _ := tree.Build(field).Text()
-	return text
+	return nil
+}
+
+// text returns a field's string, or nil if that is not known.
+func (b block) text(name string) any {
+	pointer, _ := b.literal(name).(*string)
+	if text, known := tree.Build(pointer).Text(); known {
+		return text
+	}
+	return nil
 }

@@ -87,7 +87,7 @@ func declareTokenVolume(manifest map[string]any) {
 		Sources: []corev1.VolumeProjection{
 			{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: "token", ExpirationSeconds: new(int64(3607))}},
 			{ConfigMap: &corev1.ConfigMapProjection{
-				LocalObjectReference: corev1.LocalObjectReference{Name: "kube-root-ca.crt"},
+				LocalObjectReference: corev1.LocalObjectReference{Name: fields.RootCAConfigMap},
 				Items:                []corev1.KeyToPath{{Key: "ca.crt", Path: "ca.crt"}},
 			}},
 			{DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{
@@ -96,7 +96,7 @@ func declareTokenVolume(manifest map[string]any) {
 		},
 	}}}
 	spec["volumes"] = append(volumes, object.Plain(reflect.ValueOf(token)))
-	spec["serviceAccountName"] = cmp.Or(spec["serviceAccountName"], "default")
+	spec["serviceAccountName"] = cmp.Or(spec["serviceAccountName"], fields.DefaultAccount)
 }
 
 func adaptPod(pod *corev1.Pod, s *scene) {
@@ -109,14 +109,14 @@ func adaptPod(pod *corev1.Pod, s *scene) {
 
 func tidyPodSpec(spec *corev1.PodSpec, s *scene) {
 	spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount)
-	s.needs(serviceAccountKind, "", cmp.Or(spec.ServiceAccountName, "default"))
+	s.needs(serviceAccountKind, "", cmp.Or(spec.ServiceAccountName, fields.DefaultAccount))
 	spec.DeprecatedServiceAccount = ""
 }
 
 var legacyTokenSuffix = regexp.MustCompile(`^[a-z0-9]{5}`)
 
 func adaptPodSpec(spec *corev1.PodSpec, s *scene) {
-	account := cmp.Or(spec.ServiceAccountName, "default")
+	account := cmp.Or(spec.ServiceAccountName, fields.DefaultAccount)
 	if spec.AutomountServiceAccountToken == nil {
 		inheritAutomount(spec, account, s)
 	}

@@ -6,6 +6,8 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 func adaptReplicationController(controller *corev1.ReplicationController, _ *scene) {
@@ -38,11 +40,11 @@ func tidyJob(job *batchv1.Job, s *scene) {
 }
 
 func tidyJobSpec(spec *batchv1.JobSpec, _ *scene) {
-	implied := batchv1.TerminatingOrFailed
+	var failurePolicy any
 	if spec.PodFailurePolicy != nil {
-		implied = batchv1.Failed
+		failurePolicy = spec.PodFailurePolicy
 	}
-	if spec.PodReplacementPolicy != nil && *spec.PodReplacementPolicy == implied {
+	if policy := spec.PodReplacementPolicy; policy != nil && string(*policy) == fields.ServerDefault("batch.JobSpec.podReplacementPolicy", failurePolicy) {
 		spec.PodReplacementPolicy = nil
 	}
 }
@@ -73,13 +75,11 @@ func adaptMetricTarget(target *autoscalingv2.MetricTarget, s *scene) {
 
 // adaptScalingBehavior writes Kubernetes' default policies, since the provider requires some.
 func adaptScalingBehavior(behavior *autoscalingv2.HorizontalPodAutoscalerBehavior, _ *scene) {
-	everyPod := autoscalingv2.HPAScalingPolicy{Type: autoscalingv2.PercentScalingPolicy, Value: 100, PeriodSeconds: 15}
-	fourPods := autoscalingv2.HPAScalingPolicy{Type: autoscalingv2.PodsScalingPolicy, Value: 4, PeriodSeconds: 15}
 	if up := behavior.ScaleUp; up != nil && len(up.Policies) == 0 {
-		up.Policies = []autoscalingv2.HPAScalingPolicy{fourPods, everyPod}
+		up.Policies = fields.FixedDefault[autoscalingv2.HPAScalingRules]("autoscaling.HorizontalPodAutoscalerBehavior.scaleUp").Policies
 	}
 	if down := behavior.ScaleDown; down != nil && len(down.Policies) == 0 {
-		down.Policies = []autoscalingv2.HPAScalingPolicy{everyPod}
+		down.Policies = fields.FixedDefault[autoscalingv2.HPAScalingRules]("autoscaling.HorizontalPodAutoscalerBehavior.scaleDown").Policies
 	}
 }
 

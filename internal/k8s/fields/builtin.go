@@ -1,0 +1,34 @@
+package fields
+
+// KubernetesVersion is the version whose API the tables and the rules follow.
+const KubernetesVersion = "1.34"
+
+// Each namespace has a ServiceAccount and a ConfigMap of these names.
+const (
+	DefaultAccount  = "default"
+	RootCAConfigMap = "kube-root-ca.crt"
+)
+
+// builtIn has the objects that the control plane makes. Those without a namespace are cluster-wide, or are in each namespace.
+var builtIn = map[GroupKind]struct {
+	namespace string
+	names     []string
+}{
+	{"", "ConfigMap"}:                      {"", []string{RootCAConfigMap}},
+	{"", "Endpoints"}:                      {"default", []string{"kubernetes"}},
+	{"", "Namespace"}:                      {"", []string{"default", "kube-node-lease", "kube-public", "kube-system"}},
+	{"", "Service"}:                        {"default", []string{"kubernetes"}},
+	{"", "ServiceAccount"}:                 {"", []string{DefaultAccount}},
+	{"discovery.k8s.io", "EndpointSlice"}:  {"default", []string{"kubernetes"}},
+	{rbacGroup, "ClusterRole"}:             {"", []string{"admin", "cluster-admin", "edit", "view", "system:auth-delegator"}},
+	{"scheduling.k8s.io", "PriorityClass"}: {"", []string{"system-cluster-critical", "system-node-critical"}},
+}
+
+// BuiltInNames returns the objects of a kind that every cluster has in a namespace. For "", it returns
+// those that are cluster-wide or in each namespace.
+func BuiltInNames(group, kind, namespace string) []string {
+	if objects := builtIn[GroupKind{group, kind}]; objects.namespace == "" || objects.namespace == namespace {
+		return objects.names
+	}
+	return nil
+}
