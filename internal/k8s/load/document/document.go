@@ -21,6 +21,8 @@ import (
 // The limits on one file.
 const (
 	MaxBytes = 32 << 20
+	// MaxValues bounds the memory, since a value takes two bytes of text and far more once it is loaded.
+	MaxValues = 2_000_000
 	// MaxDepth is the most that a kubernetes_manifest can carry.
 	MaxDepth      = 149
 	MaxAliasBytes = 16 << 20
@@ -81,7 +83,7 @@ func readText(r io.Reader) ([]byte, *diag.Finding) {
 	if !utf8.Valid(text) {
 		return nil, &diag.Finding{Message: "not UTF-8 text; save it as UTF-8"}
 	}
-	return text, nil
+	return text, checkValues(text)
 }
 
 // parser returns a function that parses the next document of text.

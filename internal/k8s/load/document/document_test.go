@@ -92,6 +92,9 @@ func TestFaults(t *testing.T) {
 		"alias cycle":    {"a: &a [*a]", 1, 1, "", "deeper than the limit of 149"},
 		"deep":           {strings.Repeat("[", MaxDepth+2) + strings.Repeat("]", MaxDepth+2), 1, 1, "", "deeper than the limit"},
 		"very deep":      {strings.Repeat(`{"a":`, 100_000), 1, 0, "", "deeper than the limit"},
+		"many values":    {"a: 1\nb: [" + strings.Repeat("1,", 6_000_000) + "]", 0, 2, "", "limit of 2 million values"},
+		"many items":     {strings.Repeat("- 1\n", 3_000_000), 0, MaxValues + 1, "", "limit of 2 million values"},
+		"many documents": {strings.Repeat("["+strings.Repeat("1,", 999_999)+"]\n---\n", 3), 0, 3, "", "limit of 2 million values"},
 		"large":          {strings.Repeat("#", MaxBytes+1), 0, 0, "", "limit of 32 MiB"},
 	} {
 		_, fault := readAll(test.text)
