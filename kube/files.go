@@ -3,6 +3,7 @@ package kube
 import (
 	"encoding/base64"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -54,12 +55,17 @@ func (ns Namespace) ConfigMapFromFS(name string, fsys fs.FS, patterns ...string)
 	return f.create()
 }
 
+const configMapBytes = 1 << 20
+
 // fileData collects the entries of a ConfigMap.
 type fileData struct {
 	trail        trail
 	text, binary map[string]string
 	// files has the file that each key is from.
 	files map[string]string
+	// size counts the bytes so far, and full is set once a file did not fit.
+	size int
+	full bool
 }
 
 func newFileData(t trail) *fileData {
@@ -67,6 +73,9 @@ func newFileData(t trail) *fileData {
 }
 
 func (f *fileData) add(t trail, fsys fs.FS, file, shown string) {
+	if f.full {
+		return
+	}
 	key := path.Base(file)
 	if other, taken := f.files[key]; taken {
 		if other != shown {
@@ -74,12 +83,17 @@ func (f *fileData) add(t trail, fsys fs.FS, file, shown string) {
 		}
 		return
 	}
-	content, err := readSmallFile(fsys, file)
+	content, err := readAtMost(fsys, file, configMapBytes-f.size+1)
 	if err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		t.refuse(argumentRule, shown, "cannot be used: "+err.Error(), "Name a file of at most 1 MiB. A relative path starts at the folder that the program runs in.")
+		t.refuse(argumentRule, shown, "cannot be used: "+err.Error(), "Name a file. A relative path starts at the folder that the program runs in.")
+		return
+	}
+	if f.size += len(content); f.size > configMapBytes {
+		f.full = true
+		t.refuse(argumentRule, shown, "takes the files beyond the 1 MiB that a ConfigMap holds", "Use several ConfigMaps, or put the files in an image or a volume.")
 		return
 	}
 	f.files[key] = shown
@@ -92,17 +106,17 @@ func (f *fileData) add(t trail, fsys fs.FS, file, shown string) {
 	}
 }
 
-func readSmallFile(fsys fs.FS, file string) ([]byte, error) {
-	const mostBytes = 1 << 20
-	switch info, err := fs.Stat(fsys, file); {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
+func readAtMost(fsys fs.FS, name string, limit int) ([]byte, error) {
+	// Opening a pipe would wait for its writer.
+	if info, err := fs.Stat(fsys, name); err == nil && !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")
-	case info.Size() > mostBytes:
-		return nil, errors.New("it is too large for a ConfigMap")
 	}
-	return fs.ReadFile(fsys, file)
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, int64(limit)))
 }
 
 // survivesAsText is false of what Terraform would normalize, and of what cdktf would take for a token.

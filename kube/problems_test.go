@@ -223,3 +223,16 @@ func TestMistakesInCalls(t *testing.T) {
 		edited.Edit(func(c *deploymentv1.DeploymentV1Config) { c.Spec.RevisionHistoryLimit = new(3.0) })
 	})
 }
+
+func TestFilesBeyondWhatAConfigMapHolds(t *testing.T) {
+	files, half := fstest.MapFS{}, &fstest.MapFile{Data: []byte(strings.Repeat("x", 1<<19))}
+	for i := range 200 {
+		files[strconv.Itoa(i)] = half
+	}
+	assertProblems(t, func(app cdktf.App) {
+		_, ns := shopIn(app)
+		ns.ConfigMapFromFS("fits", files, "0", "1")
+		ns.ConfigMapFromFS("third", files, "0", "1", "2") // want: patterns[2] [kube-argument]
+		ns.ConfigMapFromFS("all", files)                  // want: patterns[0] [kube-argument]
+	})
+}
