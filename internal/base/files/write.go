@@ -33,7 +33,7 @@ var ErrChanged = errors.New("it changed")
 //
 // All new content is on disk before the first file is swapped, and the way back needs no free space.
 func Write(changes ...Change) error {
-	var t transaction
+	t := transaction{held: map[string]*os.File{}}
 	swaps := make([]func() error, len(changes))
 	for i, change := range changes {
 		var err error
@@ -67,6 +67,8 @@ type transaction struct {
 	undo                 []func() error
 	// scratch, if set, is the folder for temporaries.
 	scratch string
+	// held has the other folders with temporaries, which [RemoveAbandoned] must leave alone.
+	held map[string]*os.File
 }
 
 // stage does the part of a change that nobody can see, and returns the rest.
@@ -141,7 +143,11 @@ func (t *transaction) setAside(path string, keep func(from, to string) error) er
 
 // temporaryBeside returns a free name on the file system of path, which the go command passes over.
 func (t *transaction) temporaryBeside(path string) string {
-	name := filepath.Join(cmp.Or(t.scratch, filepath.Dir(path)), ".kubesynth-"+rand.Text())
+	dir := cmp.Or(t.scratch, filepath.Dir(path))
+	if t.scratch == "" && t.held[dir] == nil {
+		t.held[dir] = hold(dir)
+	}
+	name := filepath.Join(dir, temporaryPrefix+rand.Text())
 	t.temporaries = append(t.temporaries, name)
 	return name
 }
@@ -167,6 +173,7 @@ func (t *transaction) abort(task string, cause error) error {
 	cause = fmt.Errorf("%s: %w", task, cause)
 	for _, step := range slices.Backward(t.undo) {
 		if err := step(); err != nil {
+			t.release()
 			return errors.Join(cause, fmt.Errorf("restoring the old output: %w", err))
 		}
 	}
@@ -180,5 +187,12 @@ func (t *transaction) abort(task string, cause error) error {
 func (t *transaction) removeTemporaries() {
 	for _, path := range t.temporaries {
 		_ = os.Remove(path) // Most were renamed, and one that will not go harms no file.
+	}
+	t.release()
+}
+
+func (t *transaction) release() {
+	for _, folder := range t.held {
+		_ = folder.Close()
 	}
 }

@@ -84,7 +84,28 @@ func Write(folders ...Folder) error {
 			all = append(all, change)
 		}
 	}
-	return files.Write(all...)
+	if err := files.Write(all...); err != nil {
+		return err
+	}
+	for _, folder := range folders {
+		folder.removeAbandoned()
+	}
+	return nil
+}
+
+// removeAbandoned deletes the temporary files of runs that were killed.
+func (f Folder) removeAbandoned() {
+	root := os.DirFS(f.Dir)
+	_ = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, _ error) error {
+		switch {
+		case entry == nil || !entry.IsDir():
+		case name != "." && belongsToOthers(root, name, entry.Name()):
+			return fs.SkipDir
+		default:
+			files.RemoveAbandoned(filepath.Join(f.Dir, name), f.Dir)
+		}
+		return nil
+	})
 }
 
 // Diff returns what [Write] would change, sorted by path. It fails where Write would refuse.

@@ -124,3 +124,12 @@ func TestFailureInOneFolderLeavesTheOthers(t *testing.T) {
 	assert.Equal(t, before, contents(t, first))
 	assert.Equal(t, map[string]string{"./": ""}, contents(t, second))
 }
+
+func TestWriteRemovesWhatAKilledRunLeft(t *testing.T) {
+	const temporary = "/.kubesynth-ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	kept := map[string]string{"a/a.gen.go": generated("package a"), "other/go.mod": "", "other" + temporary: ""}
+	dir := folderWith(t, kept)
+	require.NoError(t, os.CopyFS(dir, fstest.MapFS{"a" + temporary: {}, "gone/v1" + temporary: {}}))
+	require.NoError(t, Write(Folder{Dir: dir, Owner: owner, Files: output(map[string]string{"a/a.gen.go": generated("package a")})}))
+	assert.Equal(t, kept, contents(t, dir))
+}

@@ -49,6 +49,8 @@ func (f *RunError) Error() string {
 
 // SavePlan initializes and plans the user's own root module in dir, with all of their environment.
 // The arguments go to plan.
+//
+// It does not use terraform-exec, which drops TF_WORKSPACE and so would plan against another state.
 func SavePlan(ctx context.Context, dir string, arguments []string) (*SavedPlan, error) {
 	binary, err := findBinary()
 	if err != nil {

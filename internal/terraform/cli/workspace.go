@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/kubesynth/kubesynth/internal/base/files"
 )
 
 // binaryVariable is the variable that the cdktf CLI reads for the same purpose.
@@ -38,24 +40,20 @@ func findBinary() (string, error) {
 
 // inWorkspace calls use with a temporary root module whose JSON configuration is config.
 func inWorkspace(config map[string]any, use func(*tfexec.Terraform) error) error {
-	dir, err := os.MkdirTemp("", "kubesynth-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-
 	text, err := json.Marshal(config)
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(dir, "main.tf.json"), text, 0o600); err != nil {
-		return err
-	}
-	terraform, err := open(dir)
-	if err != nil {
-		return err
-	}
-	return use(terraform)
+	return files.InTempDir("kubesynth-workspace-", func(dir string) error {
+		if err := os.WriteFile(filepath.Join(dir, "main.tf.json"), text, 0o600); err != nil {
+			return err
+		}
+		terraform, err := open(dir)
+		if err != nil {
+			return err
+		}
+		return use(terraform)
+	})
 }
 
 func open(dir string) (*tfexec.Terraform, error) {
