@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 )
 
@@ -73,9 +74,11 @@ func (r *reader) decodeStruct(values map[string]any, target reflect.Value, path 
 		for i, field := range fields {
 			names[i] = field.Name
 		}
-		r.fault(append(path, key), "%s has no such field%s", target.Type().Name(), cmp.Or(suggest(key, names), "; check its spelling and indentation"))
+		r.fault(append(path, key), "%s has no such field%s", target.Type().Name(), cmp.Or(suggest(key, names), unknownField))
 	}
 }
+
+const unknownField = " in Kubernetes " + fields.KubernetesVersion + "; check its spelling and indentation. " + byHand
 
 var (
 	bytesType = reflect.TypeFor[[]byte]()

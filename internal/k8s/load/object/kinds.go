@@ -29,6 +29,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // APIService is declared here because k8s.io/api lacks it.
@@ -95,6 +97,9 @@ func TypeOf(object runtime.Object) (schema.GroupVersionKind, bool) {
 // UseKustomize is the fault of a kustomization.
 const UseKustomize = "this file is for Kustomize, not for a cluster; load its folder with manifest.Kustomize, or use the output of kustomize build"
 
+// byHand is the way on for what only a later Kubernetes has.
+const byHand = "If your cluster is newer and has it, write the object as a kubernetes_manifest"
+
 var kindName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 
 // typeFor returns the API struct of a kind, or nil for a kind that only a cluster can know. When no
@@ -124,9 +129,11 @@ func typeFor(gvk schema.GroupVersionKind) (t reflect.Type, field, problem string
 	if len(versions) > 0 {
 		return nil, "apiVersion", fmt.Sprintf("current clusters do not serve %s as %s; use %s", gvk.Kind, gvk.GroupVersion(), slices.Max(versions))
 	}
-	hint := suggest(gvk.Kind, slices.Sorted(maps.Keys(siblings)))
-	if hint != "" || reserved {
+	if hint := suggest(gvk.Kind, slices.Sorted(maps.Keys(siblings))); hint != "" {
 		return nil, "kind", fmt.Sprintf("current clusters have no kind %s in %s%s", gvk.Kind, gvk.GroupVersion(), hint)
+	}
+	if reserved {
+		return nil, "kind", fmt.Sprintf("Kubernetes %s has no kind %s in %s. %s", fields.KubernetesVersion, gvk.Kind, gvk.GroupVersion(), byHand)
 	}
 	return nil, "", ""
 }
