@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pmezard/go-difflib/difflib"
+	"github.com/kubesynth/kubesynth/internal/base/textdiff"
 )
 
 // difference is one place where a value departs from its pattern.
@@ -78,8 +78,5 @@ func render(data any, indent string) string {
 }
 
 func lineDiff(want, got string) string {
-	diff, _ := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{ // it writes to memory, which cannot fail
-		A: difflib.SplitLines(want), B: difflib.SplitLines(got), Context: 3,
-	})
-	return diff
+	return strings.TrimPrefix(textdiff.Unified("want", "got", want+"\n", got+"\n"), "--- want\n+++ got\n")
 }

@@ -6,23 +6,20 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/pmezard/go-difflib/difflib"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/base/textdiff"
 )
 
 // Diff writes the changes as a unified diff, with what most needs reading first.
-// It uses difflib since go-udiff, past 100 changed lines in a file, also shows unchanged lines as changed.
 func (r *Result) Diff(out io.Writer) error {
 	for _, file := range slices.SortedStableFunc(slices.Values(r.Files), func(a, b File) int { return rank(a) - rank(b) }) {
-		diff := difflib.UnifiedDiff{A: diffLines(file.Old), B: diffLines(file.New), FromFile: "a/" + file.Name, ToFile: "b/" + file.Name, Context: 3}
+		oldName := "a/" + file.Name
 		if file.Old == nil {
-			diff.FromFile = "/dev/null"
+			oldName = "/dev/null"
 		}
-		if err := difflib.WriteUnifiedDiff(out, diff); err != nil {
+		if _, err := io.WriteString(out, textdiff.Unified(oldName, "b/"+file.Name, string(file.Old), string(file.New))); err != nil {
 			return err
 		}
 	}
@@ -38,17 +35,6 @@ func rank(f File) int {
 	default:
 		return 1
 	}
-}
-
-func diffLines(content []byte) []string {
-	var lines []string
-	for line := range strings.Lines(string(content)) {
-		if !strings.HasSuffix(line, "\n") {
-			line += "\n\\ No newline at end of file\n"
-		}
-		lines = append(lines, line)
-	}
-	return lines
 }
 
 // Write changes all of the files or, after an error, none. The findings then count lines in the new files.
