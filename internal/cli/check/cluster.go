@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -18,9 +17,10 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/dynamic"
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // for a kubeconfig's auth-provider
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -125,7 +125,9 @@ func (b providerBlock) exec(root *source.Module) *clientcmdapi.ExecConfig {
 type cluster struct {
 	// host is the server's URL without a user.
 	host   string
-	client rest.Interface
+	client dynamic.Interface
+	// raw serves discovery. client-go's restmapper would compile every version of every API group into the command.
+	raw rest.Interface
 
 	discovery sync.Mutex
 	served    map[string][]metav1.APIResource
@@ -140,20 +142,33 @@ func connect(plan *stacks.Plan, root *source.Module, provider string) (*cluster,
 	if err != nil {
 		return nil, err
 	}
+	return newCluster(config)
+}
+
+func newCluster(config *rest.Config) (*cluster, error) {
 	config = dynamic.ConfigFor(config)
-	config.QPS, config.Timeout, config.WarningHandler = -1, time.Minute, rest.NoWarnings{}
-	client, err := rest.UnversionedRESTClientFor(config)
+	config.QPS, config.Timeout, config.WarningHandlerWithContext = -1, time.Minute, warningCollector{}
+	raw, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
 		return nil, err
 	}
-	server := client.Get().URL()
-	return &cluster{host: server.Scheme + "://" + server.Host, client: client, served: map[string][]metav1.APIResource{}}, nil
+	server := raw.Get().URL()
+	return &cluster{host: server.Scheme + "://" + server.Host, client: dynamic.New(raw), raw: raw, served: map[string][]metav1.APIResource{}}, nil
+}
+
+// A warningCollector adds a request's warnings to the list that its context has under this key.
+type warningCollector struct{}
+
+func (key warningCollector) HandleWarningHeaderWithContext(ctx context.Context, _ int, _, text string) {
+	if warnings, wanted := ctx.Value(key).(*[]string); wanted {
+		*warnings = append(*warnings, text)
+	}
 }
 
 var errNotServed = errors.New("the cluster does not serve its apiVersion and kind")
 
-// collection returns the path of the objects of one kind and namespace.
-func (c *cluster) collection(ctx context.Context, o *model.Object) (string, error) {
+// resource returns what the cluster says of an object's kind.
+func (c *cluster) resource(ctx context.Context, o *model.Object) (metav1.APIResource, error) {
 	version := path.Join("/apis", o.Get("apiVersion").Text())
 	if o.Kind.Group == "" {
 		version = path.Join("/api", o.Get("apiVersion").Text())
@@ -162,37 +177,45 @@ func (c *cluster) collection(ctx context.Context, o *model.Object) (string, erro
 	defer c.discovery.Unlock()
 	if _, asked := c.served[version]; !asked {
 		var list metav1.APIResourceList
-		if err := decodeAnswer(c.client.Get().AbsPath(version).Do(ctx), &list); err != nil && !apierrors.IsNotFound(err) {
-			return "", err
+		if err := c.raw.Get().AbsPath(version).Do(ctx).Into(&list); err != nil && !apierrors.IsNotFound(err) {
+			return metav1.APIResource{}, err
 		}
 		c.served[version] = list.APIResources
 	}
 	for _, resource := range c.served[version] {
-		switch {
-		case resource.Kind != o.Kind.Name || strings.Contains(resource.Name, "/"):
-		case resource.Namespaced:
-			return path.Join(version, "namespaces", string(o.Namespace), resource.Name), nil
-		default:
-			return path.Join(version, resource.Name), nil
+		if resource.Kind == o.Kind.Name && !strings.Contains(resource.Name, "/") {
+			return resource, nil
 		}
 	}
-	return "", errNotServed
+	return metav1.APIResource{}, errNotServed
 }
 
-func (c *cluster) get(ctx context.Context, o *model.Object) (live map[string]any, err error) {
+// collection returns the client for the objects of one kind and namespace.
+func (c *cluster) collection(ctx context.Context, o *model.Object) (dynamic.ResourceInterface, error) {
+	resource, err := c.resource(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	all := c.client.Resource(schema.GroupVersionResource{Group: o.Kind.Group, Version: path.Base(o.Get("apiVersion").Text()), Resource: resource.Name})
+	if resource.Namespaced {
+		return all.Namespace(string(o.Namespace)), nil
+	}
+	return all, nil
+}
+
+func (c *cluster) get(ctx context.Context, o *model.Object) (map[string]any, error) {
 	collection, err := c.collection(ctx, o)
-	if err == nil {
-		err = decodeAnswer(c.client.Get().AbsPath(collection).Suffix(string(o.Name)).Do(ctx), &live)
+	if err != nil {
+		return nil, err
 	}
-	return live, err
+	return content(collection.Get(ctx, string(o.Name), metav1.GetOptions{}))
 }
 
-func decodeAnswer(result rest.Result, into any) error {
-	if err := result.Error(); err != nil {
-		return err
+func content(answer *unstructured.Unstructured, err error) (map[string]any, error) {
+	if err != nil {
+		return nil, err
 	}
-	text, _ := result.Raw()
-	return utiljson.Unmarshal(text, into)
+	return answer.Object, nil
 }
 
 // A write is a request that would change an object.
@@ -210,20 +233,15 @@ func (c *cluster) dryRun(ctx context.Context, o *model.Object, w write) (warning
 	if err != nil {
 		return nil, err
 	}
-	body, err := json.Marshal(w.body)
-	if err != nil {
-		return nil, err
+	ctx = context.WithValue(ctx, warningCollector{}, &warnings)
+	body, dry := &unstructured.Unstructured{Object: w.body}, []string{metav1.DryRunAll}
+	switch w.method {
+	case http.MethodPost:
+		_, err = collection.Create(ctx, body, metav1.CreateOptions{DryRun: dry})
+	case http.MethodPut:
+		_, err = collection.Update(ctx, body, metav1.UpdateOptions{DryRun: dry})
+	default:
+		_, err = collection.Apply(ctx, string(o.Name), body, metav1.ApplyOptions{DryRun: dry, FieldManager: w.manager, Force: w.force})
 	}
-	request := c.client.Verb(w.method).AbsPath(collection).Param("dryRun", metav1.DryRunAll).Body(body).SetHeader("Content-Type", "application/json")
-	if w.method != http.MethodPost {
-		request.Suffix(string(o.Name))
-	}
-	if w.method == http.MethodPatch {
-		request.SetHeader("Content-Type", "application/apply-patch+yaml").Param("fieldManager", w.manager).Param("force", strconv.FormatBool(w.force))
-	}
-	result := request.Do(ctx)
-	for _, warning := range result.Warnings() {
-		warnings = append(warnings, warning.Text)
-	}
-	return warnings, result.Error()
+	return warnings, err
 }

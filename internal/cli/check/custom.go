@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 
@@ -97,20 +96,12 @@ func (f finder) fetch(ctx context.Context, c *updates.Change) (body map[string]a
 	if err != nil {
 		return nil, err
 	}
-	var served metav1.APIResourceList
-	if err := decodeAnswer(server.client.Get().AbsPath("/apis", c.After.Get("apiVersion").Text()).Do(ctx), &served); err != nil {
+	resource, err := server.resource(ctx, c.After)
+	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(served.APIResources, func(resource metav1.APIResource) bool {
-		return resource.Kind == c.After.Kind.Name && !strings.Contains(resource.Name, "/")
-	})
-	if at < 0 {
-		return nil, errNotServed
-	}
-	name := served.APIResources[at].Name + "." + c.After.Kind.Group
-	request := server.client.Get().AbsPath("/apis", apiextensionsv1.SchemeGroupVersion.String(), "customresourcedefinitions", name)
-	err = decodeAnswer(request.Do(ctx), &body)
-	return body, err
+	definitions := server.client.Resource(apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions"))
+	return content(definitions.Get(ctx, resource.Name+"."+c.After.Kind.Group, metav1.GetOptions{}))
 }
 
 // newFinder must see the options before a plan takes the place of their stack.
