@@ -16,7 +16,6 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
-	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
@@ -44,15 +43,15 @@ func Main(declare func(app cdktf.App)) {
 // Run creates an app, lets declare fill it, and calls [Synth].
 // It also returns as errors what cdktf panics with before a synth: a missing Node.js, or two
 // constructs with one id. It prints warnings on standard error, unless the cdktf CLI will.
-// The config may be nil. Calls from several goroutines take turns.
-func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) (err error) {
-	var warnings []string
-	resolvable.Exclusively(func() {
-		var app cdktf.App
-		if app, err = bridge.Declare(config, declare); err == nil {
-			warnings, err = synth(app)
-		}
-	})
+// The config may be nil. Calls from several goroutines take turns, so declare must not call Run.
+func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) error {
+	bridge.Program.Lock()
+	defer bridge.Program.Unlock()
+	app, err := bridge.Declare(config, declare)
+	if err != nil {
+		return err
+	}
+	warnings, err := synth(app)
 	if _, cliReports := os.LookupEnv("CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS"); !cliReports {
 		for _, warning := range warnings {
 			fmt.Fprintln(os.Stderr, "warning:", warning)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
@@ -17,19 +16,14 @@ import (
 type set []any
 
 // pattern stops the test if want cannot be matched.
-func (b *Blocks) pattern(t testing.TB, want any) (pattern any) {
+func (b *Blocks) pattern(t testing.TB, want any) any {
 	t.Helper()
-	var err error
-	resolvable.Exclusively(func() { // want may hold references
-		var root *tree.Node
-		if root, err = treeOf(want); err == nil {
-			pattern = b.refine(root, root.JSON(tree.Encoding{Templates: true}))
-		}
-	})
+	defer takeTurn(t)() // want may hold references.
+	root, err := treeOf(want)
 	if err != nil {
 		t.Fatalf("the wanted value cannot be matched: %v", err)
 	}
-	return pattern
+	return b.refine(root, root.JSON(tree.Encoding{Templates: true}))
 }
 
 func isTyped(want any) bool {

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
-	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 	"github.com/kubesynth/kubesynth/tf"
 )
@@ -78,11 +77,10 @@ func (a *App) ids() []string { return slices.Sorted(maps.Keys(a.stacks)) }
 
 // synthesize goes through cdktf's real output files. Its Testing.synth skips the preparation
 // of cross-stack references, and jsii drops the nulls from a result that it passes to Go.
-func synthesize(t testing.TB, declare func(cdktf.App)) (app *App, err error) {
+func synthesize(t testing.TB, declare func(cdktf.App)) (*App, error) {
 	t.Helper()
-	outdir := t.TempDir()
-	resolvable.Exclusively(func() { app, err = synthesizeInto(outdir, declare) })
-	return app, err
+	defer takeTurn(t)()
+	return synthesizeInto(t.TempDir(), declare)
 }
 
 func synthesizeInto(outdir string, declare func(cdktf.App)) (*App, error) {

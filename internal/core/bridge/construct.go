@@ -25,6 +25,8 @@ type Construct struct {
 	number       int
 	unsent       bool
 	stringTokens map[string]string
+	// moduleCount goes among the inputs, since cdktf gives a module no count.
+	moduleCount any
 }
 
 // NewResource makes self, which embeds an unset cdktf class, a resource, a data source or an ephemeral resource.
@@ -59,30 +61,35 @@ var classes = map[element.Keyword]runtime.FQN{
 	element.Module:     "kubesynth.Module",
 }
 
-// create makes self the Go side of a new object in Node.js. options returns the last arguments of its class.
+// create makes self the Go side of a new object in Node.js. options returns the last arguments of its class, and runs without the lock.
 func create(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) []any) *Construct {
-	return serially(func() *Construct { return createUnlocked(e, self, scope, id, options) })
-}
-
-func createUnlocked(e *element.Element, self cdktf.TerraformElement, scope constructs.Construct, id *string, options func(*Construct) []any) *Construct {
-	c := &Construct{Element: e, number: len(host.constructs)}
-	host.constructs = append(host.constructs, c)
+	c := &Construct{Element: e}
 	e.Ask = func() *element.Member { return fromJSON[*element.Member](call("describe", c.number)) }
 	e.Resend = func() { host.changed(c) }
 	err := attempt(func() {
-		if scope == nil || id == nil {
+		if isNil(scope) || id == nil {
 			panic(errors.New("its scope or id is nil; pass a stack and a name"))
 		}
-		load()
-		runtime.Create(classes[e.Keyword], append([]any{scope, id, host, c.number}, options(c)...), self)
+		last := options(c)
+		resolvable.Serially(func() {
+			load()
+			c.number, host.constructs = len(host.constructs), append(host.constructs, c)
+			runtime.Create(classes[e.Keyword], append([]any{scope, id, host, c.number}, last...), self)
+			c.Base = reflect.ValueOf(self).Elem().Field(0).Interface().(cdktf.TerraformElement)
+			host.enqueue(c)
+			host.bySelf[self] = c
+		})
 	})
 	if err != nil {
 		panic(fmt.Errorf("%v: cannot create a %T: %w", e.Position(), self, err))
 	}
-	c.Base = reflect.ValueOf(self).Elem().Field(0).Interface().(cdktf.TerraformElement)
-	host.enqueue(c)
-	host.bySelf[self] = c
 	return c
+}
+
+// isNil also finds a nil pointer in an interface.
+func isNil(value any) bool {
+	held := reflect.ValueOf(value)
+	return !held.IsValid() || held.Kind() == reflect.Pointer && held.IsNil()
 }
 
 // Of returns the construct behind a generated struct.
@@ -95,8 +102,8 @@ func (c *Construct) Attributes() map[string]any { return c.attributes(crossing()
 
 func (c *Construct) attributes(encoding tree.Encoding) map[string]any {
 	body := c.Body(encoding)
-	if c.Keyword == element.Module {
-		c.addModuleCount(body)
+	if c.moduleCount != nil {
+		body["count"] = c.moduleCount
 	}
 	return body
 }

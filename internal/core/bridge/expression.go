@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
 	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/tokens"
@@ -42,3 +44,6 @@ func build(value any) *tree.Node {
 	}
 	return root
 }
+
+// Resolve returns text with each token replaced by its expression in a stack.
+func Resolve(stack cdktf.TerraformStack, text string) string { return call("resolve", stack, text) }

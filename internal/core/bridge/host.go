@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -22,6 +23,8 @@ import (
 // callbacks is the module's IHost: all that Node.js asks of Go.
 type callbacks interface {
 	Started() *string
+	Lend(token any) *string
+	Reclaim() *string
 	Stage(outdir *string) *string
 	OutputSetting(dir *string) *string
 	Publish(description *string) *string
@@ -39,6 +42,8 @@ type callbacks interface {
 func init() {
 	runtime.RegisterInterface("kubesynth.IHost", reflect.TypeFor[callbacks](), []runtime.Member{
 		runtime.MemberMethod{JsiiMethod: "started", GoMethod: "Started"},
+		runtime.MemberMethod{JsiiMethod: "lend", GoMethod: "Lend"},
+		runtime.MemberMethod{JsiiMethod: "reclaim", GoMethod: "Reclaim"},
 		runtime.MemberMethod{JsiiMethod: "stage", GoMethod: "Stage"},
 		runtime.MemberMethod{JsiiMethod: "outputSetting", GoMethod: "OutputSetting"},
 		runtime.MemberMethod{JsiiMethod: "publish", GoMethod: "Publish"},
@@ -64,6 +69,8 @@ type process struct {
 	bySelf map[cdktf.TerraformElement]*Construct
 	// staging belongs to the synth that is running.
 	staging *project.Staging
+	// loans has what ends each Lend that is open.
+	loans []func()
 }
 
 var host = &process{apps: map[string]*element.App{}, bySelf: map[cdktf.TerraformElement]*Construct{}}
@@ -83,11 +90,13 @@ func (p *process) Started() *string {
 
 // changed follows a setter. Only the first of a series costs a round trip.
 func (p *process) changed(c *Construct) {
-	c.Changed()
-	if len(p.unsent) == 0 {
-		call("invalidate")
-	}
-	p.enqueue(c)
+	resolvable.Serially(func() {
+		c.Changed()
+		if len(p.unsent) == 0 {
+			callUnlocked("invalidate")
+		}
+		p.enqueue(c)
+	})
 }
 
 func (p *process) enqueue(c *Construct) {
@@ -150,7 +159,7 @@ func (p *process) complete(s *element.Stack) {
 		m.Element = p.constructs[m.Number].Element
 	}
 	s.Render = sync.OnceValue(func() (rendered map[string]any) {
-		_ = attempt(func() { rendered = fromJSON[map[string]any](call("render", s.Members[0].Number)) }) // cdktf reports that itself.
+		_ = attempt(func() { rendered = fromJSON[map[string]any](callUnlocked("render", s.Members[0].Number)) }) // cdktf reports that itself.
 		return rendered
 	})
 }
@@ -209,6 +218,7 @@ func (p *process) StableID(member *string) *string {
 	return reply(func() string {
 		m := fromJSON[*element.Member](*member)
 		m.Element = p.constructs[m.Number].Element
+		defer resolvable.Lend()() // A name may be a reference, about which Node.js is asked.
 		return m.StableID()
 	})
 }

@@ -39,9 +39,9 @@ func (c *Construct) count() any {
 	if _, isCount := count.(cdktf.TerraformCount); isCount || count == nil {
 		return count
 	}
-	normal := tree.Normalize(count)
+	normal := normalize(count)
 	if template, isExpression := normal.(string); isExpression {
-		return cdktf.Token_AsNumber(template)
+		return serially(func() *float64 { return cdktf.Token_AsNumber(template) })
 	}
 	return normal
 }
@@ -53,16 +53,42 @@ func (c *Construct) dependsOn() *[]cdktf.ITerraformDependable {
 	}
 	dependencies := make([]cdktf.ITerraformDependable, 0, len(*given))
 	for i, dependency := range *given {
-		if value := reflect.ValueOf(dependency); !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil() {
+		if isNil(dependency) {
 			c.Misuse(fmt.Sprintf("DependsOn[%d]", i), "is nil", "Remove it, or create that construct first.")
 			continue
 		}
-		dependencies = append(dependencies, unwrap(dependency))
+		dependency = unwrap(dependency)
+		if _, isElement := dependency.(cdktf.TerraformElement); !isElement {
+			dependency = &fixedAddress{fqn(dependency)}
+		}
+		dependencies = append(dependencies, dependency)
 	}
 	if len(dependencies) == 0 && len(*given) > 0 {
 		return nil
 	}
 	return &dependencies
+}
+
+// fixedAddress stands for a dependency of the program's own type, so that Node.js does not call that under the lock.
+type fixedAddress struct{ address *string }
+
+// Fqn implements cdktf.ITerraformDependable.
+func (f *fixedAddress) Fqn() *string { return f.address }
+
+// fqn takes the lock only for cdktf's own method. Any other is the program's or a generated one, and may take it itself.
+func fqn(addressable cdktf.ITerraformDependable) *string {
+	if _, isElement := addressable.(cdktf.TerraformElement); isElement {
+		return serially(unwrap(addressable).Fqn)
+	}
+	return addressable.Fqn()
+}
+
+// normalize is tree.Normalize, with the lock for a construct.
+func normalize(value any) any {
+	if construct, isElement := value.(cdktf.TerraformElement); isElement && !isNil(construct) {
+		return *fqn(construct)
+	}
+	return tree.Normalize(value)
 }
 
 // unwrap returns the construct that a user's struct embeds. jsii refuses the struct around it.
@@ -90,7 +116,7 @@ func (c *Construct) lifecycle() *cdktf.TerraformResourceLifecycle {
 	}
 	triggers := make([]any, 0, len(*given.ReplaceTriggeredBy))
 	for i, trigger := range *given.ReplaceTriggeredBy {
-		address, ok := tree.Normalize(trigger).(string)
+		address, ok := normalize(trigger).(string)
 		if !ok {
 			c.Misuse(fmt.Sprintf("Lifecycle.ReplaceTriggeredBy[%d]", i), "is neither a resource nor a reference", "Pass a resource, or a getter's result.")
 			continue

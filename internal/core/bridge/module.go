@@ -33,20 +33,15 @@ func NewModule(self cdktf.TerraformModule, scope constructs.Construct, id *strin
 				call.Version = &from.Version
 			}
 		}
-		c.placeLocalModule(cdktf.TerraformStack_Of(scope), call, from.InPlace)
+		c.moduleCount = c.count()
+		resolvable.Serially(func() {
+			if wrapped, ok := c.moduleCount.(cdktf.TerraformCount); ok {
+				c.moduleCount = wrapped.ToTerraform()
+			}
+			c.placeLocalModule(cdktf.TerraformStack_Of(scope), call, from.InPlace)
+		})
 		return []any{call}
 	})
-}
-
-// addModuleCount writes Count among the inputs, since cdktf gives a module none.
-func (c *Construct) addModuleCount(body map[string]any) {
-	count := c.count()
-	if wrapped, ok := count.(cdktf.TerraformCount); ok {
-		count = wrapped.ToTerraform()
-	}
-	if count != nil {
-		body["count"] = count
-	}
 }
 
 // moduleOutput refers to a path in an output. Over the instances of Count that is a list, and

@@ -11,9 +11,7 @@ import (
 
 // Reconfigure gives a construct another config. Of a resource's meta-arguments, which Node.js
 // holds, it sends those that differ from the last config's, so that their setters keep their effect.
-func (c *Construct) Reconfigure(config any) { resolvable.Serially(func() { c.reconfigure(config) }) }
-
-func (c *Construct) reconfigure(config any) {
+func (c *Construct) Reconfigure(config any) {
 	before := c.givenMetaArguments()
 	c.Element.Reconfigure(config)
 	host.changed(c)
@@ -23,27 +21,29 @@ func (c *Construct) reconfigure(config any) {
 	}
 	after := c.givenMetaArguments()
 	if !slices.Equal(elementsOf(before.DependsOn), elementsOf(after.DependsOn)) {
-		resource.SetDependsOn(addressesOf(c.dependsOn()))
+		send(resource.SetDependsOn, addressesOf(c.dependsOn()))
 	}
 	if !reflect.DeepEqual(before.Lifecycle, after.Lifecycle) {
-		resource.SetLifecycle(c.lifecycle())
+		send(resource.SetLifecycle, c.lifecycle())
 	}
 	if before.Provider != after.Provider {
-		resource.SetProvider(after.Provider)
+		send(resource.SetProvider, after.Provider)
 	}
 	if before.ForEach != after.ForEach {
-		resource.SetForEach(after.ForEach)
+		send(resource.SetForEach, after.ForEach)
 	}
 	if !reflect.DeepEqual(before.Count, after.Count) {
-		resource.SetCount(c.count())
+		send(resource.SetCount, c.count())
 	}
 	if !reflect.DeepEqual(before.Connection, after.Connection) {
-		resource.SetConnection(after.Connection)
+		send(resource.SetConnection, after.Connection)
 	}
 	if !reflect.DeepEqual(before.Provisioners, after.Provisioners) {
-		resource.SetProvisioners(after.Provisioners)
+		send(resource.SetProvisioners, after.Provisioners)
 	}
 }
+
+func send[T any](setter func(T), value T) { resolvable.Serially(func() { setter(value) }) }
 
 func elementsOf[T any](list *[]T) []T {
 	if list == nil {
@@ -55,7 +55,7 @@ func elementsOf[T any](list *[]T) []T {
 func addressesOf(dependencies *[]cdktf.ITerraformDependable) *[]*string {
 	addresses := []*string{}
 	for _, dependency := range elementsOf(dependencies) {
-		addresses = append(addresses, new(resolvable.WithoutBraces(*dependency.Fqn())))
+		addresses = append(addresses, new(resolvable.WithoutBraces(*fqn(dependency))))
 	}
 	return &addresses
 }

@@ -48,7 +48,7 @@ func (p *Place) Input() any { return p.at.Input() }
 // Set configures a copy of the value. Nil resets.
 func (p *Place) Set(value any) {
 	p.at.Set(value)
-	resolvable.Serially(func() { host.changed(p.construct) })
+	host.changed(p.construct)
 }
 
 // Reset unsets the value.
@@ -90,12 +90,14 @@ func (p *Place) leadBackFrom(elementOrKey string) {
 }
 
 func (c *Construct) interpolate(path string) cdktf.IResolvable {
-	return serially(func() cdktf.IResolvable {
-		if module, ok := c.Base.(cdktf.TerraformModule); ok {
-			return c.moduleOutput(module, path)
-		}
-		return c.Base.(cdktf.IInterpolatingParent).InterpolationForAttribute(&path)
-	})
+	return serially(func() cdktf.IResolvable { return c.interpolateUnlocked(path) })
+}
+
+func (c *Construct) interpolateUnlocked(path string) cdktf.IResolvable {
+	if module, ok := c.Base.(cdktf.TerraformModule); ok {
+		return c.moduleOutput(module, path)
+	}
+	return c.Base.(cdktf.IInterpolatingParent).InterpolationForAttribute(&path)
 }
 
 func (c *Construct) stringToken(path string) string {
@@ -108,7 +110,7 @@ func (c *Construct) stringTokenUnlocked(path string) string {
 		return token
 	}
 	if c.Keyword == element.Module {
-		token = *cdktf.Token_AsString(c.interpolate(path), nil)
+		token = *cdktf.Token_AsString(c.interpolateUnlocked(path), nil)
 	} else {
 		token = callUnlocked("reference", c.number, path)
 	}
@@ -121,7 +123,8 @@ func (c *Construct) stringTokenUnlocked(path string) string {
 
 // AsNumber returns the reference as a number token.
 func (p *Place) AsNumber() *float64 {
-	token := serially(func() *float64 { return cdktf.Token_AsNumber(p.AsResolvable()) })
+	reference := p.AsResolvable()
+	token := serially(func() *float64 { return cdktf.Token_AsNumber(reference) })
 	p.leadBack(tokens.Number(*token))
 	return token
 }
@@ -135,7 +138,8 @@ func (p *Place) AsStringList() *[]*string {
 
 // AsNumberList returns the reference as a list token.
 func (p *Place) AsNumberList() *[]*float64 {
-	return serially(func() *[]*float64 { return cdktf.Token_AsNumberList(p.AsResolvable()) })
+	reference := p.AsResolvable()
+	return serially(func() *[]*float64 { return cdktf.Token_AsNumberList(reference) })
 }
 
 // AsStringMap returns the reference as a map token.

@@ -61,7 +61,9 @@ func Locate(construct constructs.IConstruct) (app *element.App, path string) {
 }
 
 // MakeAddressesStable has the model name the resources that are created in a scope from now on.
-func MakeAddressesStable(scope constructs.IConstruct) { call("makeAddressesStable", scope.Node()) }
+func MakeAddressesStable(scope constructs.IConstruct) {
+	resolvable.Serially(func() { callUnlocked("makeAddressesStable", scope.Node()) })
+}
 
 // Synth synthesizes an app. In place of a panic, it returns the errors that the rules found in
 // all its stacks, and whatever else failed.

@@ -56,7 +56,9 @@ const holdingAttributes = (Base) =>
 function localDependencies(stack, given) {
   const local = given?.filter((dependency) => {
     const home = dependency.cdktfStack ?? stack;
-    if (home !== stack) {
+    if (home !== stack && Object.hasOwn(stack, "addDependency")) {
+      go.lending(() => stack.addDependency(home));
+    } else if (home !== stack) {
       stack.addDependency(home);
     }
     return home === stack;

@@ -16,6 +16,18 @@ function ask(method, ...args) {
   return reply.slice(1);
 }
 
+// Runs what may call the program's own code, and so our constructs, while a call from Go holds the lock.
+function lending(run, token) {
+  const isLent = host !== undefined && ask("lend", token);
+  try {
+    return run();
+  } finally {
+    if (isLent) {
+      ask("reclaim");
+    }
+  }
+}
+
 function connect(itsHost) {
   if (!host) {
     host = itsHost;
@@ -41,4 +53,4 @@ function attributes(number) {
   return JSON.parse(attributeTexts.get(number));
 }
 
-module.exports = { ask, connect, isConnected: () => host !== undefined, register, attributes, element: (number) => elements.get(number), invalidate: () => (stale = true) };
+module.exports = { ask, lending, connect, isConnected: () => host !== undefined, register, attributes, element: (number) => elements.get(number), invalidate: () => (stale = true) };

@@ -5,7 +5,8 @@ const addresses = require("./addresses");
 const constructs = require("./constructs");
 const go = require("./go");
 const hcl = require("./hcl");
-const { stackOverrides, toText } = require("./objects");
+const { resolveUnderLock, toText } = require("./objects");
+const { unresolvedOverrides } = require("./mends/stacks");
 const removed = require("./removed");
 const stacks = require("./stacks");
 const synth = require("./synth");
@@ -28,6 +29,10 @@ class Calls {
     return cdktf.Token.asString(go.element(number).interpolationForAttribute(path));
   }
 
+  static resolve(stack, text) {
+    return `${resolveUnderLock(stack, text)}`;
+  }
+
   // Node.js keeps the one that the program had when it started jsii.
   static workingDirectory(host) {
     go.connect(host);
@@ -46,7 +51,7 @@ class Calls {
   // These take an element's number, and answer in JSON text, since jsii drops the nulls in an object.
   static describe(number) {
     const element = go.element(number);
-    return toText(element.describe(stackOverrides(element.cdktfStack)));
+    return toText(element.describe(unresolvedOverrides(element.cdktfStack)));
   }
 
   static render(number) {

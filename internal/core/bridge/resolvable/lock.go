@@ -1,46 +1,46 @@
 package resolvable
 
 import (
-	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 )
 
-// jsii has no lock of its own. A program may start goroutines, so its lock cannot be that of a call.
-var programs, calls sync.Mutex
+// current is the lock that a call into jsii takes, since jsii has none of its own.
+var current atomic.Pointer[sync.Mutex]
 
-// Exclusively runs a whole program that uses jsii while no other does. It lets tests run in parallel.
-func Exclusively(program func()) { hold(&programs, program) }
+func init() { current.Store(new(sync.Mutex)) }
 
 // Serially runs a short exchange with jsii while no other goroutine has one of ours.
-func Serially(exchange func()) { hold(&calls, exchange) }
-
-func hold(lock *sync.Mutex, run func()) {
-	if !lock.TryLock() {
-		if reentered() {
-			run()
-			return
-		}
-		lock.Lock()
-	}
+// The exchange must not call Serially again, except in a callback that calls Lend.
+func Serially(exchange func()) {
+	lock := acquire()
 	defer lock.Unlock()
-	run()
+	exchange()
 }
 
-// reentered reports whether hold's caller is running further up this goroutine too. Node.js calls
-// back into the program on the goroutine that waits for it, and Go has no other way to tell.
-func reentered() bool {
-	var callers [512]uintptr
-	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])])
-	entry, more := frames.Next()
-	for more {
-		var frame runtime.Frame
-		if frame, more = frames.Next(); frame.Function == entry.Function {
-			return true
+func acquire() *sync.Mutex {
+	for {
+		lock := current.Load()
+		lock.Lock()
+		if lock == current.Load() {
+			return lock
 		}
+		lock.Unlock()
 	}
-	return false
+}
+
+// Lend is for a callback from Node.js that may call Serially. Until reclaim, new calls take another
+// lock, while those that wait go on waiting. reclaim waits for the new calls, since jsii's exchanges must nest.
+func Lend() (reclaim func()) {
+	inner := new(sync.Mutex)
+	outer := current.Swap(inner)
+	return func() {
+		inner.Lock()
+		defer inner.Unlock()
+		current.Store(outer)
+	}
 }
 
 // Register makes a token with one of cdktf's Token_As functions.

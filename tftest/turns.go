@@ -1,0 +1,34 @@
+package tftest
+
+import (
+	"sync/atomic"
+	"testing"
+
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
+)
+
+// holder is the name of the test whose turn it is, or nil.
+var holder atomic.Pointer[string]
+
+// takeTurn waits until no other program uses cdktf, and returns what ends the turn.
+// A call from within a program shares that program's turn.
+func takeTurn(t testing.TB) (end func()) {
+	if !bridge.Program.TryLock() {
+		if name := holder.Load(); name != nil && *name == t.Name() || !isParallel(t) {
+			return func() {}
+		}
+		bridge.Program.Lock()
+	}
+	holder.Store(new(t.Name()))
+	return func() {
+		holder.Store(nil)
+		bridge.Program.Unlock()
+	}
+}
+
+// isParallel reports whether other tests may be running. Package testing says so only by refusing Setenv.
+func isParallel(t testing.TB) (parallel bool) {
+	defer func() { parallel = recover() != nil }()
+	t.Setenv("KUBESYNTH_NESTED_TEST", "true")
+	return false
+}
