@@ -9,6 +9,7 @@ import (
 // that ties it to a cloud identity. Grants, pull secrets and a [Token] do that by themselves.
 // Other workloads run as "default".
 func (w Workload) Account() Object[*serviceaccountv1.ServiceAccountV1Config, *serviceaccountv1.ServiceAccountV1] {
+	defer lock()()
 	held, t := w.call("Account")
 	held.ensureAccount(t)
 	return Object[*serviceaccountv1.ServiceAccountV1Config, *serviceaccountv1.ServiceAccountV1]{held.account}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
@@ -18,8 +19,8 @@ func create[Config any, Resource cdktf.TerraformElement](o *object, constructor 
 		*fieldOf[cdktf.TerraformProvider](base, "Provider") = o.cluster.provider
 	}
 	id := o.cluster.idOf(o)
-	resource := constructor(o.cluster.scope, &id, o.build().(Config))
-	resource.OverrideLogicalId(&id)
+	resource := constructor(o.cluster.scope, &id, o.firstConfig().(Config))
+	resolvable.Serially(func() { resource.OverrideLogicalId(&id) })
 	o.adopt(resource)
 	return Object[Config, Resource]{o}
 }
@@ -34,20 +35,42 @@ func (o *object) adopt(resource cdktf.TerraformElement) {
 	o.cluster.carryProblemsOn(o)
 }
 
-func (o *object) build() any {
-	o.stages = []any{o.base}
-	config := copyOf(o.base)
-	for _, e := range o.edits {
+// firstConfig is the config of an object that has no edits yet.
+func (o *object) firstConfig() any {
+	config, stages := o.build(copyOf(o.base), nil)
+	o.stages = stages
+	return config
+}
+
+// build applies edits to a copy of base. It reads nothing that the lock guards.
+func (o *object) build(base any, edits []edit) (config any, stages []any) {
+	config, stages = copyOf(base), []any{base}
+	for _, e := range edits {
 		e.change(config)
-		o.stages = append(o.stages, copyOf(config))
+		stages = append(stages, copyOf(config))
 	}
 	if o.finish != nil {
 		o.finish(config)
 	}
-	return config
+	return config, stages
 }
 
-func (o *object) rebuild() { o.construct.Reconfigure(o.build()) }
+// sendConfig builds the config again, and gives it to the resource unless a later one has overtaken it.
+func (o *object) sendConfig() {
+	handles.Lock()
+	o.builds++
+	number, base, edits := o.builds, copyOf(o.base), o.edits
+	handles.Unlock()
+
+	config, stages := o.build(base, edits)
+
+	handles.Lock()
+	defer handles.Unlock()
+	if number > o.sent {
+		o.sent, o.stages = number, stages
+		o.construct.Reconfigure(config)
+	}
+}
 
 func copyOf(config any) any {
 	copied := tree.Clone(reflect.ValueOf(config))

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/policy"
@@ -35,10 +36,11 @@ func In(scope constructs.Construct, provider cdktf.TerraformProvider) *Cluster {
 	if isNil(scope) {
 		stopAtZero("In")
 	}
-	c := &Cluster{scope: scope, stack: cdktf.TerraformStack_Of(scope), existingNamespaces: map[string]*namespace{}}
+	c := &Cluster{scope: scope, existingNamespaces: map[string]*namespace{}}
+	c.stack = fromCdktf(func() cdktf.TerraformStack { return cdktf.TerraformStack_Of(scope) })
 	if !isNil(provider) {
 		c.provider = provider
-		if alias := provider.Alias(); alias != nil {
+		if alias := fromCdktf(provider.Alias); alias != nil {
 			c.alias = *alias
 		}
 	}
@@ -48,18 +50,21 @@ func In(scope constructs.Construct, provider cdktf.TerraformProvider) *Cluster {
 // SensitiveVariable declares a Terraform variable that plans do not show, and returns a reference
 // to it. Give it a value at apply time, as with TF_VAR_name.
 func (c *Cluster) SensitiveVariable(name string) string {
+	defer lock()()
 	t := c.existing("SensitiveVariable", nil, "variable", name)
 	if !hclsyntax.ValidIdentifier(name) {
 		t.in("name").refuse(argumentRule, name, "is not a name for a Terraform variable", `Use letters, digits, "_" and "-", and start with a letter.`)
 		return name
 	}
 	id := "variable_" + name
-	variable, declared := c.stack.Node().TryFindChild(&id).(cdktf.TerraformVariable)
-	if !declared {
-		variable = cdktf.NewTerraformVariable(c.stack, &id, &cdktf.TerraformVariableConfig{Type: new("string"), Sensitive: new(true)})
-		variable.OverrideLogicalId(&name)
-	}
-	return *variable.StringValue()
+	return *fromCdktf(func() *string {
+		variable, declared := c.stack.Node().TryFindChild(&id).(cdktf.TerraformVariable)
+		if !declared {
+			variable = cdktf.NewTerraformVariable(c.stack, &id, &cdktf.TerraformVariableConfig{Type: new("string"), Sensitive: new(true)})
+			variable.OverrideLogicalId(&name)
+		}
+		return variable.StringValue()
+	})
 }
 
 // declare starts a cluster-wide object.
@@ -131,7 +136,8 @@ func (c *Cluster) idOf(o *object) string {
 	first := c.stableID(o)
 	// An object that is declared twice must get as far as the rule that says so.
 	id := first
-	for n := 2; c.scope.Node().TryFindChild(&id) != nil; n++ {
+	isTaken := func() bool { return c.scope.Node().TryFindChild(&id) != nil }
+	for n := 2; fromCdktf(isTaken); n++ {
 		id = fmt.Sprintf("%s--%d", first, n)
 	}
 	return id
@@ -145,7 +151,5 @@ func (c *Cluster) spell(name string) string {
 	if value, known := tf.Known(text(name)); known {
 		return value
 	}
-	return fmt.Sprint(cdktf.Tokenization_Resolve(name, &cdktf.ResolveOptions{
-		Scope: c.stack, Resolver: cdktf.NewDefaultTokenResolver(cdktf.NewStringConcat()), Preparing: new(true),
-	}))
+	return bridge.Resolve(c.stack, name)
 }

@@ -55,6 +55,7 @@ func Field(path string) Key { return Key{name: path, isField: true, at: element.
 
 // ConfigMap declares a ConfigMap.
 func (ns Namespace) ConfigMap(name string, data map[string]string) ConfigMap {
+	defer lock()()
 	t := ns.declare("ConfigMap", "ConfigMap", name)
 	t.to("Data", "data")
 	return ConfigMap{create(t.object, configmapv1.NewConfigMapV1, &configmapv1.ConfigMapV1Config{Metadata: t.object.metadata(), Data: textMap(data)})}
@@ -62,6 +63,7 @@ func (ns Namespace) ConfigMap(name string, data map[string]string) ConfigMap {
 
 // ExistingConfigMap returns a handle to a ConfigMap that something else creates. Its keys are not checked, and its changes roll nothing.
 func (ns Namespace) ExistingConfigMap(name string) (handle ConfigMap) {
+	defer lock()()
 	handle.object = ns.external("ExistingConfigMap", "ConfigMap", name)
 	return handle
 }
@@ -71,6 +73,7 @@ func (ns Namespace) ExistingConfigMap(name string) (handle ConfigMap) {
 //
 // With the keys "tls.crt" and "tls.key", or with ".dockerconfigjson", it gets the type that goes with them.
 func (ns Namespace) Secret(name string, data map[string]string) Secret {
+	defer lock()()
 	t := ns.declare("Secret", "Secret", name)
 	t.to("Data", "data")
 	t.to("BinaryData", "data")
@@ -83,6 +86,7 @@ func (ns Namespace) Secret(name string, data map[string]string) Secret {
 // Terraform then cannot see them change: it sends them, and rolls all the Secret's readers, only when
 // the revision or the set of keys changes. A change from [Namespace.Secret] to this, or back, replaces the Secret.
 func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]string) Secret {
+	defer lock()()
 	t := ns.declare("WriteOnlySecret", "Secret", name)
 	t.to("DataWo", "data")
 	t.to("BinaryDataWo", "data")
@@ -105,6 +109,7 @@ func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]s
 
 // ExistingSecret returns a handle to a Secret that something else creates. Its keys are not checked, and its changes roll nothing.
 func (ns Namespace) ExistingSecret(name string) (handle Secret) {
+	defer lock()()
 	handle.object = ns.external("ExistingSecret", "Secret", name)
 	return handle
 }

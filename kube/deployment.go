@@ -15,6 +15,7 @@ type Deployment struct {
 // Deployment declares a Deployment. It starts with one pod, and then keeps the number that the
 // cluster has, unless you call Replicas or Autoscale.
 func (ns Namespace) Deployment(name string, template Template) Deployment {
+	defer lock()()
 	w, t := ns.newWorkload("Deployment", name, template)
 	object := create(w.object, deploymentv1.NewDeploymentV1, &deploymentv1.DeploymentV1Config{
 		Metadata:  w.labelledMetadata(),
@@ -40,6 +41,7 @@ type DaemonSet struct {
 
 // DaemonSet declares a DaemonSet, which runs one pod on each node.
 func (ns Namespace) DaemonSet(name string, template Template) DaemonSet {
+	defer lock()()
 	w, t := ns.newWorkload("DaemonSet", name, template)
 	object := create(w.object, daemonsetv1.NewDaemonSetV1, &daemonsetv1.DaemonSetV1Config{
 		Metadata:  w.labelledMetadata(),

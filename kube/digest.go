@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
 	"github.com/kubesynth/kubesynth/kubernetes/secretv1"
 )
 
@@ -27,7 +29,7 @@ func (r readings) add(source *object, key string) {
 		key = ""
 	}
 	if !source.exists {
-		r[*source.resource.FriendlyUniqueId()+" "+key] = reading{source, key}
+		r[*fromCdktf(source.resource.FriendlyUniqueId)+" "+key] = reading{source, key}
 	}
 }
 
@@ -43,7 +45,7 @@ func (r readings) digest() *string {
 
 func (r reading) expressions() (parts []string) {
 	attribute := func(name string) string {
-		return *r.source.resource.(interface{ GetStringAttribute(*string) *string }).GetStringAttribute(&name)
+		return *fromCdktf(func() *string { return r.source.resource.(cdktf.TerraformResource).GetStringAttribute(&name) })
 	}
 	if secret, ok := r.source.base.(*secretv1.SecretV1Config); ok {
 		if secret.DataWo != nil {

@@ -80,6 +80,7 @@ type grantedVerbs struct {
 // namespace. It declares the account, a role and its binding, and gives the pods a token.
 // Outside the workload's namespace, the last two are named NAMESPACE:NAME.
 func (w Workload) Grant(on Target, verbs ...string) Access {
+	defer lock()()
 	held, t := w.call("Grant")
 	var to target
 	if !isNil(on) {

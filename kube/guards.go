@@ -16,7 +16,7 @@ func HoldsData(resource cdktf.TerraformResource) {
 	if isNil(resource) {
 		stopAtNil("HoldsData", "resource", "Pass one that the program declares. An existing object has none, and needs no guard.")
 	}
-	tellGuards(resource.CdktfStack(), guard.HoldsData, func() string { return *resource.TerraformResourceType() + "." + *resource.FriendlyUniqueId() })
+	tellGuards(fromCdktf(resource.CdktfStack), guard.HoldsData, func() string { return *resource.TerraformResourceType() + "." + *resource.FriendlyUniqueId() })
 }
 
 // AllowDataLoss lets a plan delete or replace one guarded object. The address is the one in the guard's

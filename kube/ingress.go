@@ -34,6 +34,7 @@ type certificate struct {
 
 // Ingress declares an Ingress.
 func (ns Namespace) Ingress(name string, routes Routes) Ingress {
+	defer lock()()
 	t := ns.declare("Ingress", "Ingress", name).to("Spec", "Routes")
 	held := &ingress{spec: &ingressv1.IngressV1Spec{}}
 	ruleOf := map[string]int{}
@@ -74,6 +75,7 @@ func (s Service) backend(t trail) *ingressv1.IngressV1SpecRuleHttpPathBackend {
 // Class names the controller that serves the Ingress, in place of the cluster's default. Removing
 // the call replaces the Ingress, since the provider cannot unset a class.
 func (i Ingress) Class(name string) {
+	defer lock()()
 	if t := i.object.call("Class"); name != "" && t.once("class", name) {
 		t.to("Spec.IngressClassName", "")
 		i.held.spec.IngressClassName = text(name)
@@ -84,6 +86,7 @@ func (i Ingress) Class(name string) {
 // TLS serves hosts with the certificate in a Secret. With no hosts, it is for all in the routes.
 // If cert-manager makes the Secret, take it from [Namespace.ExistingSecret].
 func (i Ingress) TLS(secret Secret, hosts ...string) {
+	defer lock()()
 	t := i.object.call("TLS")
 	if !t.reaches(secret.object) {
 		return

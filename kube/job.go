@@ -19,6 +19,7 @@ type Job struct {
 // Job declares a Job. An apply waits up to ten minutes for it to finish. A Job cannot change, so a
 // change to its spec, or to the data that it reads, replaces it and runs it again.
 func (ns Namespace) Job(name string, template Template) Job {
+	defer lock()()
 	w, t := ns.newWorkload("Job", name, template)
 	w.finish = func(config any) { fingerprint(config.(*jobv1.JobV1Config).Spec) }
 	object := create(w.object, jobv1.NewJobV1, &jobv1.JobV1Config{
@@ -53,6 +54,7 @@ type CronJob struct {
 // CronJob declares a CronJob. The schedule is five cron fields or a word such as "@daily", in the
 // time zone of the cluster's control plane.
 func (ns Namespace) CronJob(name, schedule string, template Template) CronJob {
+	defer lock()()
 	w, t := ns.newWorkload("CronJob", name, template)
 	t.to("Spec.Schedule", "schedule")
 	object := create(w.object, cronjobv1.NewCronJobV1, &cronjobv1.CronJobV1Config{

@@ -45,6 +45,7 @@ type SharedClaim struct {
 // SharedClaim declares a claim of the default storage class, which the pods of one node can mount at a time.
 // It is guarded: see [AllowDataLoss] and [Forget].
 func (ns Namespace) SharedClaim(name, size string) SharedClaim {
+	defer lock()()
 	t := ns.declare("SharedClaim", "PersistentVolumeClaim", name)
 	t.to("Spec.Resources.Requests"+entry("storage"), "size")
 	return SharedClaim{create(t.object, persistentvolumeclaimv1.NewPersistentVolumeClaimV1, &persistentvolumeclaimv1.PersistentVolumeClaimV1Config{
@@ -56,6 +57,7 @@ func (ns Namespace) SharedClaim(name, size string) SharedClaim {
 
 // ExistingClaim returns a handle to a claim that something else creates.
 func (ns Namespace) ExistingClaim(name string) (handle SharedClaim) {
+	defer lock()()
 	handle.object = ns.external("ExistingClaim", "PersistentVolumeClaim", name)
 	return handle
 }

@@ -44,6 +44,7 @@ type namespace struct {
 
 // Namespace declares a namespace. Removing it from the program deletes all that it holds, unless it is guarded for its data.
 func (c *Cluster) Namespace(name string, level Level) Namespace {
+	defer lock()()
 	t := c.declare("Namespace", "Namespace", name)
 	metadata := t.object.clusterMetadata()
 	if level != AsIs {
@@ -58,6 +59,7 @@ func (c *Cluster) Namespace(name string, level Level) Namespace {
 //
 // A change to AsIs leaves the label. So does a destroy, or removing the call, if someone else has set the same level.
 func (c *Cluster) ExistingNamespace(name string, level Level) (handle Namespace) {
+	defer lock()()
 	c.mustExist("ExistingNamespace")
 	if c.existingNamespaces[name] == nil {
 		c.existingNamespaces[name] = &namespace{object: c.external("ExistingNamespace", nil, "Namespace", name)}

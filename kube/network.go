@@ -39,6 +39,7 @@ type flow struct {
 // what such calls allow. It declares the NetworkPolicy NAME-ingress. Where a peer's outgoing
 // traffic is limited, this opens that too.
 func (w Workload) AllowFrom(port string, peers ...Peer) Object[*networkpolicyv1.NetworkPolicyV1Config, *networkpolicyv1.NetworkPolicyV1] {
+	defer lock()()
 	held, t := w.call("AllowFrom")
 	if held.ingress == nil {
 		held.ingress = newNetworkPolicy(held.namespace, held.name+"-ingress", held.selector(), "Ingress")
@@ -58,6 +59,7 @@ func (w Workload) AllowFrom(port string, peers ...Peer) Object[*networkpolicyv1.
 // they reach nothing else but DNS, and the workloads that name them in [Workload.AllowFrom].
 // It declares the NetworkPolicy NAME-egress.
 func (w Workload) AllowTo(port int, peers ...Peer) Object[*networkpolicyv1.NetworkPolicyV1Config, *networkpolicyv1.NetworkPolicyV1] {
+	defer lock()()
 	held, t := w.call("AllowTo")
 	for _, f := range flowsWith(t, peers, port, "TCP") {
 		if f.peer.workload != nil {
@@ -73,6 +75,7 @@ func (w Workload) AllowTo(port int, peers ...Peer) Object[*networkpolicyv1.Netwo
 // Isolate denies all traffic to and from the namespace's pods but DNS queries, and what
 // [Workload.AllowFrom] and [Workload.AllowTo] allow. It declares the NetworkPolicy "isolate".
 func (ns Namespace) Isolate() Object[*networkpolicyv1.NetworkPolicyV1Config, *networkpolicyv1.NetworkPolicyV1] {
+	defer lock()()
 	ns.object.call("Isolate")
 	if ns.held.isolation == nil {
 		ns.held.isolation = newNetworkPolicy(ns.held, "isolate", &meta.LabelSelector{}, "Ingress", "Egress")

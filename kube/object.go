@@ -25,10 +25,14 @@ func (o Object[_, _]) Name() string { return o.object.call("Name").object.name }
 
 // Label adds a label to the object, and to a workload's pods. No selector uses it, so it replaces nothing.
 // A Job's pods do not get it, since they cannot change.
-func (o Object[_, _]) Label(key, value string) { o.object.call("Label").label(key, value) }
+func (o Object[_, _]) Label(key, value string) {
+	defer lock()()
+	o.object.call("Label").label(key, value)
+}
 
 // Annotate adds an annotation to the object. For a workload's pods, see [Pod].
 func (o Object[_, _]) Annotate(key, value string) {
+	defer lock()()
 	if t := o.object.call("Annotate"); t.changes() {
 		t.setMetadata("Annotations", key, value)
 		o.object.rebuild()
@@ -37,6 +41,7 @@ func (o Object[_, _]) Annotate(key, value string) {
 
 // After makes Terraform apply the object after other resources, such as a migration's Job.
 func (o Object[_, _]) After(resources ...cdktf.ITerraformDependable) {
+	defer lock()()
 	if t := o.object.call("After"); t.changes() {
 		list := fieldOf[*[]cdktf.ITerraformDependable](o.object.base, "DependsOn")
 		for i := range resources {
@@ -52,6 +57,7 @@ func (o Object[_, _]) After(resources ...cdktf.ITerraformDependable) {
 // Edits come after all that this package writes, wherever they stand in the program. To that end
 // the function runs again on a new config whenever the object changes, so it should do nothing else.
 func (o Object[Config, _]) Edit(change func(config Config)) {
+	defer lock()()
 	switch t := o.object.call("Edit"); {
 	case change == nil:
 		t.refuse(argumentRule, "", "has a nil function", "Pass one, or remove the call.")
@@ -85,6 +91,8 @@ type object struct {
 	finish func(config any)
 	// stages are the config before each edit, and at the end.
 	stages []any
+	// builds counts the configs that have been built again, and sent is the number of the one that the resource has.
+	builds, sent int
 	// podLabels is the map in base that also takes the object's labels, or nil.
 	podLabels map[string]*string
 

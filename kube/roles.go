@@ -30,6 +30,7 @@ type ClusterRole struct {
 
 // ClusterRole declares a ClusterRole with at least one rule.
 func (c *Cluster) ClusterRole(name string, rules ...Rule) ClusterRole {
+	defer lock()()
 	t := c.declare("ClusterRole", "ClusterRole", name)
 	if len(rules) == 0 {
 		t.in("rules").refuse(argumentRule, "", "is empty", "Add a rule, or remove the role.")
@@ -58,6 +59,7 @@ func (r Rule) build(t trail) *rbac.ClusterRule {
 
 // AggregatedClusterRole declares a ClusterRole that has the rules of all roles which call [ClusterRole.AggregateTo] with it.
 func (c *Cluster) AggregatedClusterRole(name string) ClusterRole {
+	defer lock()()
 	o := c.declare("AggregatedClusterRole", "ClusterRole", name).object
 	return ClusterRole{create(o, clusterrolev1.NewClusterRoleV1, &clusterrolev1.ClusterRoleV1Config{
 		Metadata: o.clusterMetadata(),
@@ -69,12 +71,14 @@ func (c *Cluster) AggregatedClusterRole(name string) ClusterRole {
 
 // ExistingClusterRole returns a handle to a ClusterRole that something else creates, such as the built-in "view".
 func (c *Cluster) ExistingClusterRole(name string) (handle ClusterRole) {
+	defer lock()()
 	handle.object = c.external("ExistingClusterRole", nil, "ClusterRole", name)
 	return handle
 }
 
 // AggregateTo adds the role's rules to one from [Cluster.AggregatedClusterRole], or to the built-in "view", "edit" or "admin".
 func (r ClusterRole) AggregateTo(whole ClusterRole) {
+	defer lock()()
 	switch t := r.object.call("AggregateTo"); {
 	case whole.object == nil:
 		t.refuse(handleRule, "", isZero, zeroRemedy)
@@ -90,6 +94,7 @@ func aggregationLabel(role string) string { return rbacGroup + "/" + labelValue(
 
 // Bind gives the pods what a role allows within one namespace. The binding is named NAMESPACE:NAME:ROLE, after the workload.
 func (w Workload) Bind(role ClusterRole, in Namespace) Object[*rolebindingv1.RoleBindingV1Config, *rolebindingv1.RoleBindingV1] {
+	defer lock()()
 	held, t := w.call("Bind")
 	if in.held == nil {
 		t.in("in").refuse(handleRule, "", isZero, zeroRemedy)
@@ -100,6 +105,7 @@ func (w Workload) Bind(role ClusterRole, in Namespace) Object[*rolebindingv1.Rol
 
 // BindClusterWide is [Workload.Bind] for all namespaces, and for cluster-wide objects.
 func (w Workload) BindClusterWide(role ClusterRole) Object[*clusterrolebindingv1.ClusterRoleBindingV1Config, *clusterrolebindingv1.ClusterRoleBindingV1] {
+	defer lock()()
 	held, t := w.call("BindClusterWide")
 	bound := role.toBind(t)
 	return held.bindClusterWide(t, held.qualifiedName()+":"+bound.name, bound)

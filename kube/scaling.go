@@ -21,6 +21,7 @@ type replicated struct{ workload Workload }
 
 // Replicas fixes the number of pods. Without the call the number is the cluster's, so removing it changes nothing.
 func (r replicated) Replicas(count int) {
+	defer lock()()
 	w, t := r.workload.call("Replicas")
 	if replicas := strconv.Itoa(count); t.once("replicas", replicas) {
 		t.to("Spec.Replicas", "")
@@ -31,6 +32,7 @@ func (r replicated) Replicas(count int) {
 
 // Autoscale declares a HorizontalPodAutoscaler.
 func (r replicated) Autoscale(scale Scale) Object[*horizontalpodautoscalerv2.HorizontalPodAutoscalerV2Config, *horizontalpodautoscalerv2.HorizontalPodAutoscalerV2] {
+	defer lock()()
 	w, _ := r.workload.call("Autoscale")
 	t := w.cluster.newObject(w.namespace, "HorizontalPodAutoscaler", w.name).to("Spec", "Scale")
 	t.to("MinReplicas", "Min")
@@ -60,6 +62,7 @@ func (r replicated) Autoscale(scale Scale) Object[*horizontalpodautoscalerv2.Hor
 
 // LimitDisruption declares a PodDisruptionBudget, so that draining nodes takes down at most so many pods at a time.
 func (r replicated) LimitDisruption(maxUnavailable int) Object[*poddisruptionbudgetv1.PodDisruptionBudgetV1Config, *poddisruptionbudgetv1.PodDisruptionBudgetV1] {
+	defer lock()()
 	w, _ := r.workload.call("LimitDisruption")
 	t := w.cluster.newObject(w.namespace, "PodDisruptionBudget", w.name)
 	t.to("Spec", "LimitDisruption")

@@ -38,6 +38,7 @@ type servicePort struct {
 
 // Expose makes a named port of the pods a port of the workload's Service, which the first call declares.
 func (w Workload) Expose(port int, target string) Service {
+	defer lock()()
 	held, call := w.call("Expose")
 	if held.service == nil {
 		held.service = &service{object: held.cluster.newObject(held.namespace, "Service", held.name).object}

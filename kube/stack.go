@@ -4,6 +4,7 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/kubernetes/provider"
 )
@@ -25,14 +26,14 @@ func NewStack(app constructs.Construct, name string) *Stack {
 		stopAtZero("NewStack")
 	}
 	s := &Stack{Cluster: &Cluster{}} // jsii follows each embedded pointer.
-	cdktf.NewTerraformStack_Override(s, app, &name)
+	resolvable.Serially(func() { cdktf.NewTerraformStack_Override(s, app, &name) })
 	StableAddresses(s)
 	tellGuards(s, guard.StayInCluster, nil)
 	*s.Cluster = *In(s, nil)
 
 	o := s.newObject(nil, "provider", "kubernetes").object
 	o.base = &provider.KubernetesProviderConfig{}
-	o.adopt(provider.NewKubernetesProvider(s, &o.name, o.build().(*provider.KubernetesProviderConfig)))
+	o.adopt(provider.NewKubernetesProvider(s, &o.name, o.firstConfig().(*provider.KubernetesProviderConfig)))
 	s.connection.object = o
 	return s
 }

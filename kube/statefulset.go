@@ -19,6 +19,7 @@ type StatefulSet struct {
 // StatefulSet declares a StatefulSet with its headless Service. Mount a [Claim] to give each pod storage.
 // Its number of pods is decided like a Deployment's.
 func (ns Namespace) StatefulSet(name string, template Template) StatefulSet {
+	defer lock()()
 	w, t := ns.newWorkload("StatefulSet", name, template)
 	headless := w.headlessService()
 	spec := &statefulsetv1.StatefulSetV1Spec{

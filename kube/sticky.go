@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 )
 
 // stickyField is a field that the provider cannot unset, and that has no value which means unset: an
@@ -18,22 +20,24 @@ type stickyField struct {
 }
 
 func newStickyField(o *object, places int) *stickyField {
-	id := *o.resource.FriendlyUniqueId()
-	memory := cdktf.NewDataResource(o.resource, new("memory"), &cdktf.DataConfig{Count: float64(places)})
-	memory.OverrideLogicalId(&id)
-	return &stickyField{o, memory, places}
+	f := &stickyField{object: o, places: places}
+	resolvable.Serially(func() {
+		f.memory = cdktf.NewDataResource(o.resource, new("memory"), &cdktf.DataConfig{Count: float64(places)})
+		f.memory.OverrideLogicalId(o.resource.FriendlyUniqueId())
+	})
+	return f
 }
 
 // setIn says at how many places, from the first, the field is set.
 func (f *stickyField) setIn(places int) {
-	f.memory.SetInput(&map[string]any{"set": fmt.Sprintf("${count.index < %d}", places)})
+	resolvable.Serially(func() { f.memory.SetInput(&map[string]any{"set": fmt.Sprintf("${count.index < %d}", places)}) })
 	lifecycle := fieldOf[*cdktf.TerraformResourceLifecycle](f.object.base, "Lifecycle")
 	own := cdktf.TerraformResourceLifecycle{}
 	if *lifecycle != nil {
 		own.IgnoreChanges = (*lifecycle).IgnoreChanges
 	}
 	if places < f.places {
-		own.ReplaceTriggeredBy = &[]any{fmt.Sprintf("terraform_data.%s[%d]", *f.memory.FriendlyUniqueId(), places)}
+		own.ReplaceTriggeredBy = &[]any{fmt.Sprintf("terraform_data.%s[%d]", *fromCdktf(f.memory.FriendlyUniqueId), places)}
 	}
 	*lifecycle = &own
 	f.object.rebuild()

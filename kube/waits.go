@@ -3,13 +3,15 @@ package kube
 import (
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 )
 
 // SkipWaits makes an apply end without waiting for rollouts, Jobs, claims and load balancers, those of
 // generated resources in the same scope included. A cluster with no nodes needs that.
 func (c *Cluster) SkipWaits() {
 	c.mustExist("SkipWaits")
-	cdktf.Aspects_Of(c.scope).Add(&waitSkipper{})
+	resolvable.Serially(func() { cdktf.Aspects_Of(c.scope).Add(&waitSkipper{}) })
 }
 
 // waitSkipper has a size, since jsii tells objects apart by their address.
