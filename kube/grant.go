@@ -46,7 +46,10 @@ func (ns Namespace) All(resources ...string) Target {
 }
 
 // All is [Namespace.All] for all namespaces, and for cluster-wide types such as "nodes".
-func (c *Cluster) All(resources ...string) Target { return target{resources: slices.Clone(resources)} }
+func (c *Cluster) All(resources ...string) Target {
+	c.mustExist("All")
+	return target{resources: slices.Clone(resources)}
+}
 
 func (o Object[_, _]) target() target {
 	if o.object == nil {

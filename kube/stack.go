@@ -45,3 +45,45 @@ func (s *Stack) EditProvider(change func(config *provider.KubernetesProviderConf
 	}
 	s.connection.Edit(change)
 }
+
+// cluster is nil for a nil stack, so that the methods below report it. Promoted ones would panic before they run.
+func (s *Stack) cluster() *Cluster {
+	if s == nil {
+		return nil
+	}
+	return s.Cluster
+}
+
+// Namespace calls [Cluster.Namespace].
+func (s *Stack) Namespace(name string, level Level) Namespace {
+	return s.cluster().Namespace(name, level)
+}
+
+// ExistingNamespace calls [Cluster.ExistingNamespace].
+func (s *Stack) ExistingNamespace(name string, level Level) Namespace {
+	return s.cluster().ExistingNamespace(name, level)
+}
+
+// ClusterRole calls [Cluster.ClusterRole].
+func (s *Stack) ClusterRole(name string, rules ...Rule) ClusterRole {
+	return s.cluster().ClusterRole(name, rules...)
+}
+
+// AggregatedClusterRole calls [Cluster.AggregatedClusterRole].
+func (s *Stack) AggregatedClusterRole(name string) ClusterRole {
+	return s.cluster().AggregatedClusterRole(name)
+}
+
+// ExistingClusterRole calls [Cluster.ExistingClusterRole].
+func (s *Stack) ExistingClusterRole(name string) ClusterRole {
+	return s.cluster().ExistingClusterRole(name)
+}
+
+// SensitiveVariable calls [Cluster.SensitiveVariable].
+func (s *Stack) SensitiveVariable(name string) string { return s.cluster().SensitiveVariable(name) }
+
+// All calls [Cluster.All].
+func (s *Stack) All(resources ...string) Target { return s.cluster().All(resources...) }
+
+// SkipWaits calls [Cluster.SkipWaits].
+func (s *Stack) SkipWaits() { s.cluster().SkipWaits() }

@@ -48,7 +48,9 @@ func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) error {
 	bridge.Program.Lock()
 	defer bridge.Program.Unlock()
 	app, err := bridge.Declare(config, declare)
-	if err != nil {
+	if mistake, ok := errors.AsType[bridge.Mistake](err); ok {
+		return Problems(diag.Flatten[Problem](mistake))
+	} else if err != nil {
 		return err
 	}
 	warnings, err := synth(app)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 	"github.com/kubesynth/kubesynth/tf"
@@ -90,7 +91,9 @@ func synthesizeInto(outdir string, declare func(cdktf.App)) (*App, error) {
 	}
 	config := &cdktf.AppConfig{Outdir: &outdir, Context: &settings.context, StackTraces: new(false)}
 	root, err := bridge.Declare(config, declare)
-	if err == nil {
+	if mistake, ok := errors.AsType[bridge.Mistake](err); ok {
+		err = tf.Problems(diag.Flatten[tf.Problem](mistake))
+	} else if err == nil {
 		err = tf.Synth(root)
 	}
 	if err != nil {

@@ -51,8 +51,9 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 	return root, nil
 }
 
-// Locate returns the state of a construct's app, and the construct's path.
+// Locate returns the state of a construct's app, and the construct's path. It panics with a [Mistake] if there is no construct.
 func Locate(construct constructs.IConstruct) (app *element.App, path string) {
+	requireScope(construct)
 	resolvable.Serially(func() {
 		located := fromJSON[struct{ App, Path string }](callUnlocked("locate", construct.Node(), host))
 		app, path = host.app(located.App), located.Path
@@ -62,6 +63,7 @@ func Locate(construct constructs.IConstruct) (app *element.App, path string) {
 
 // MakeAddressesStable has the model name the resources that are created in a scope from now on.
 func MakeAddressesStable(scope constructs.IConstruct) {
+	requireScope(scope)
 	resolvable.Serially(func() { callUnlocked("makeAddressesStable", scope.Node()) })
 }
 

@@ -1,0 +1,22 @@
+package bridge
+
+import (
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/element"
+)
+
+// Mistake ends a program's declarations, where there is no app to hold the problem until synth.
+type Mistake []diag.Finding
+
+func (m Mistake) Error() string { return m[0].String() }
+
+func requireScope(scope constructs.IConstruct) {
+	if isNil(scope) {
+		finding := check.Misuse.Finding("scope", "is nil", "Pass the app, a stack or a construct, and create that first.")
+		finding.Position = element.Caller()
+		panic(Mistake{finding})
+	}
+}
