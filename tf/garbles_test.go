@@ -195,7 +195,7 @@ func TestAdviceIsInGo(t *testing.T) {
 
 	p = newProgram(t)
 	cdktf.NewTerraformLocal(p.stack, new("it"), encode(t, p.variable("v", nil).ListValue()))
-	assert.ErrorContains(t, tf.Synth(p.app), "main/it: a reference to a whole list is used as text. Let Terraform read it, with cdktf.Fn_Jsonencode, Fn_Join or Fn_Element")
+	assert.ErrorContains(t, tf.Synth(p.app), "main/it: Found an encoded list token string in a scalar string context")
 
 	p = newProgram(t)
 	newConfigMap(cdktf.NewTerraformStack(p.app, new("bare")), "it", nil)

@@ -41,7 +41,7 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 			panic(failure)
 		}
 	}()
-	load() // It mends functions that the program may call before it makes one of our constructs.
+	load() // It patches functions that the program may call before it makes one of our constructs.
 	if config, err = withOutput(config); err != nil {
 		return nil, err
 	}

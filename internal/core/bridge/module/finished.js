@@ -2,7 +2,7 @@
 "use strict";
 const cdktf = require("cdktf");
 const { Dependencies } = require("./cycles");
-const { escapesRead } = require("./mends");
+const { escapesRead } = require("./patches");
 
 // How many names follow each keyword, and the first word of its blocks' addresses.
 const keywords = { resource: [2], data: [2, "data"], ephemeral: [2, "ephemeral"], module: [1, "module"], locals: [1, "local"], variable: [1, "var"], output: [1, "output"], provider: [1, "provider"] };

@@ -1,8 +1,8 @@
 // Shows Go an outline of an app's stacks, and adds the guards that it works out to their JSON.
 "use strict";
 const go = require("./go");
-const { Deferred } = require("./literals");
 const { isPlain } = require("./objects");
+const { Deferred } = require("./patches");
 const stacks = require("./stacks");
 
 const dataOf = (value) => (typeof value?.toJSON === "function" ? value.toJSON() : value);

@@ -1,11 +1,10 @@
 // cdktf's HCL renderer garbles strings and drops whole blocks. Go writes a stack's HCL from its JSON instead.
 "use strict";
-const { TerraformDataSource, TerraformProvider, TerraformResource, TerraformStack } = require("cdktf");
-const runtime = require("cdktf/lib/runtime");
+const { TerraformDataSource, TerraformProvider, TerraformResource } = require("cdktf");
 const constructs = require("./constructs");
 const go = require("./go");
-const { elementsOf } = require("./literals");
 const { isPlain } = require("./objects");
+const { elementsOf, hintsOf, replaceToHcl } = require("./patches");
 const stacks = require("./stacks");
 
 const isOurs = (element) => Object.values(constructs).some((type) => element instanceof type);
@@ -15,18 +14,6 @@ const classes = { resource: TerraformResource, data: TerraformDataSource, provid
 // Such a class has attributes, but does not say which are blocks.
 const isJsonOnly = (element, { prototype }) =>
   element.synthesizeAttributes !== prototype.synthesizeAttributes && element.synthesizeHclAttributes === prototype.synthesizeHclAttributes;
-
-// What an official binding tells cdktf's renderer. It calls every list of objects a block, and says only to
-// listMapperHcl which ones are attributes. Those are left out here: an empty one means something, and no block does not.
-function hintsOf(element) {
-  const { listMapperHcl } = runtime;
-  runtime.listMapperHcl = (mapper, isBlock) => (isBlock === false ? () => undefined : listMapperHcl(mapper, isBlock));
-  try {
-    return element.synthesizeHclAttributes();
-  } finally {
-    runtime.listMapperHcl = listMapperHcl;
-  }
-}
 
 // Adds the blocks among some hints to an outline, which is Go's hcl.Outline.
 function addBlocks(outline, hints) {
@@ -65,12 +52,6 @@ function hclOf(stack, configuration) {
   return { hcl: go.ask("hcl", JSON.stringify({ path: stack.node.path, configuration, ours, outlines })), metadata: metadataOf(configuration) };
 }
 
-// It changes the class, since jsii takes the method that Go calls from there and not from the object.
-function install() {
-  const cdktfs = TerraformStack.prototype.toHclTerraform;
-  TerraformStack.prototype.toHclTerraform = function () {
-    return go.isConnected() ? hclOf(this, JSON.parse(JSON.stringify(stacks.render(this)))) : cdktfs.call(this);
-  };
-}
+replaceToHcl(go.isConnected, (stack) => hclOf(stack, JSON.parse(JSON.stringify(stacks.render(stack)))));
 
-module.exports = { hclOf, install };
+module.exports = { hclOf };

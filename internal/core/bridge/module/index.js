@@ -1,20 +1,14 @@
 // The Node.js half of the bridge. The file .jsii declares what Go may call.
 "use strict";
+const { unresolvedOverrides } = require("./patches"); // First, since it checks the version of cdktf.
 const cdktf = require("cdktf");
 const addresses = require("./addresses");
 const constructs = require("./constructs");
 const go = require("./go");
-const hcl = require("./hcl");
 const { resolveUnderLock, toText } = require("./objects");
-const { unresolvedOverrides } = require("./mends/stacks");
 const removed = require("./removed");
 const stacks = require("./stacks");
-const synth = require("./synth");
-
-hcl.install();
-synth.install();
-// cdktf's outputs call this function, which Node.js 22 warns about and Node.js 23 lacks.
-require("util").isArray = Array.isArray;
+require("./synth");
 
 class Calls {
   static invalidate() {

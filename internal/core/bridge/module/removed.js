@@ -1,7 +1,8 @@
 // The removed blocks by which Terraform forgets an object under a type that it may have had before.
 "use strict";
 const { TerraformElement, TerraformResource } = require("cdktf");
-const { isPlain, stackOverrides } = require("./objects");
+const { isPlain } = require("./objects");
+const { stackOverrides } = require("./patches");
 
 const ID = "kubesynth-former-types";
 

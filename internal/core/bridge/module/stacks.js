@@ -3,9 +3,8 @@
 const crypto = require("crypto");
 const cdktf = require("cdktf");
 const go = require("./go");
-const literals = require("./literals");
-const { stackOverrides, toText } = require("./objects");
-const { followSettings } = require("./outdir");
+const { toText } = require("./objects");
+const { assemble, followSettings, prepareStack, stackOverrides } = require("./patches");
 
 // By root. An id is random, since Go's state may outlive this process.
 const appIds = new WeakMap();
@@ -43,11 +42,11 @@ function withoutInspection(run) {
 
 const isOverridden = (stack, method) => stack[method] !== cdktf.TerraformStack.prototype[method];
 
-const prepare = (stack) => (isOverridden(stack, "prepareStack") ? stack.prepareStack() : literals.prepareStack(stack));
+const prepare = (stack) => (isOverridden(stack, "prepareStack") ? stack.prepareStack() : prepareStack(stack));
 
 function render(stack) {
   const { ours } = stateOf(stack);
-  return ours.size > 0 && !isOverridden(stack, "toTerraform") ? literals.assemble(stack, ours) : stack.toTerraform();
+  return ours.size > 0 && !isOverridden(stack, "toTerraform") ? assemble(stack, ours) : stack.toTerraform();
 }
 
 // Go's element.Stack.

@@ -3,28 +3,22 @@
 "use strict";
 const fs = require("fs");
 const path = require("path");
-const { AnnotationMetadataEntryType: levels, App, Manifest, TerraformStack } = require("cdktf");
-const { appValidationFailure, stackValidationFailure } = require("cdktf/lib/errors");
-const { StackSynthesizer } = require("cdktf/lib/synthesize/synthesizer");
-const { runAspects } = require("./aspects");
+const { AnnotationMetadataEntryType: levels, Manifest, TerraformStack } = require("cdktf");
 const { watch } = require("./finished");
 const go = require("./go");
 const { guardsOf } = require("./guards");
 const { hclOf } = require("./hcl");
 const { writeJSON, writeText } = require("./json");
-const literals = require("./literals");
-const { view } = require("./objects");
+const { appValidationFailure, hasOwnSynthesizer, prepareStack, replaceSynth, runAspects, stackValidationFailure, synthesizerOf } = require("./patches");
 const stacks = require("./stacks");
 
 // A function of Go's panicked, and so never answered. Go has reported that, and is now closing jsii.
 const isInterrupted = (failure) => /Interrupted before callback returned/.test(failure.message);
 
-const hasOwnSynthesizer = (stack) => !(stack.synthesizer instanceof StackSynthesizer);
-
-// Runs a stack's validations and copies its assets. cdktf's synthesizer gets an empty stack to write. It returns the report of a failure.
+// Runs a stack's validations and copies its assets. It returns the report of a failure.
 function runSynthesizer(stack, session) {
   try {
-    (hasOwnSynthesizer(stack) ? stack.synthesizer : new StackSynthesizer(view(stack, { toTerraform: () => ({}) }), true)).synthesize(session);
+    synthesizerOf(stack).synthesize(session);
     return [];
   } catch (failure) {
     if (isInterrupted(failure) || failure.syscall) {
@@ -61,7 +55,7 @@ function validate(app, all, session) {
   const reports = runAspects(all, (anyRan) => {
     // cdktf would miss a reference between stacks that an aspect adds, and read it as one within the stack.
     if (anyRan && all.length > 1) {
-      all.forEach(literals.prepareStack);
+      all.forEach(prepareStack);
     }
     return stacks.withoutInspection(() => all.flatMap((stack) => runSynthesizer(stack, session)));
   });
@@ -128,12 +122,4 @@ function synth(app) {
   }
 }
 
-// It changes the class, since jsii takes the method that Go calls from there and not from the object.
-function install() {
-  const cdktfs = App.prototype.synth;
-  App.prototype.synth = function () {
-    return stacks.isKnown(this) ? synth(this) : cdktfs.call(this);
-  };
-}
-
-module.exports = { install };
+replaceSynth(stacks.isKnown, synth);

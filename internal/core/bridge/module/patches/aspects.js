@@ -2,7 +2,7 @@
 "use strict";
 const { Aspects } = require("cdktf");
 const { invokeAspects } = require("cdktf/lib/synthesize/synthesizer");
-const go = require("./go");
+const go = require("../go");
 
 const unchanged = (aspects) => aspects;
 // What cdktf is shown of a construct's aspects.

@@ -3,8 +3,9 @@
 // same results, but show the resolver only the values that may hold a token.
 "use strict";
 const { TerraformElement, TerraformResource, TerraformStack } = require("cdktf");
-const addresses = require("./addresses");
-const { isPlain, resolve, view } = require("./objects");
+const addresses = require("../addresses");
+const { isPlain, resolve } = require("../objects");
+const { view } = require("./views");
 
 // True of all that the resolver might change or refuse, and of a little more.
 function needsResolving(value) {

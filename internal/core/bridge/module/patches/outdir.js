@@ -3,7 +3,7 @@
 const fs = require("fs");
 const path = require("path");
 const { App, Manifest } = require("cdktf");
-const go = require("./go");
+const go = require("../go");
 
 // Gives that folder to an app that the program has created with cdktf's default.
 function followSettings(app) {

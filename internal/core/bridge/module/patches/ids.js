@@ -12,8 +12,3 @@ Object.defineProperty(TerraformElement.prototype, "friendlyUniqueId", {
     return asksProgram ? go.lending(() => logicalId.call(this)) : logicalId.call(this);
   },
 });
-
-// Resolving them could call a Lazy of the program's.
-const unresolvedOverrides = (stack) => stack.rawOverrides;
-
-module.exports = { unresolvedOverrides };

@@ -1,14 +1,8 @@
-// These replace the few methods of cdktf 0.21 that lose or garble a value. They reach below its
-// public API, which is safe only since that version is pinned. tf/garbles_test.go has a case for each.
+// The few methods of cdktf that lose or garble a value. tf/garbles_test.go has a case for each.
 "use strict";
 const { Fn, TerraformOutput, TerraformVariable, Token } = require("cdktf");
-const errors = require("cdktf/lib/errors");
 const { dependable } = require("cdktf/lib/tfExpression");
 const { deepMerge } = require("cdktf/lib/util");
-const { ValidateProviderPresence } = require("cdktf/lib/validations");
-
-require("./templates");
-const { escapesRead } = require("./operands");
 
 // cdktf takes a default of 0, false or "" for none.
 const { lookup } = Fn;
@@ -33,19 +27,3 @@ TerraformOutput.prototype.isITerraformAddressable = (value) =>
 // cdktf refuses the values that it puts into a map token wherever it meets them, so they must be ones that no user writes.
 Token.NUMBER_MAP_TOKEN_VALUE = -1.2345678987654321e300;
 Token.STRING_MAP_TOKEN_VALUE = Token.ANY_MAP_TOKEN_VALUE = "{a value of a map token}";
-
-// The advice in the next two is in TypeScript.
-errors.encodedListTokenInScalarStringContext = () =>
-  new Error("a reference to a whole list is used as text. Let Terraform read it, with cdktf.Fn_Jsonencode, Fn_Join or Fn_Element");
-
-const { validate } = ValidateProviderPresence.prototype;
-ValidateProviderPresence.prototype.validate = function () {
-  return validate.call(this).flatMap((message) =>
-    message.split(": ").at(-1).split(", ").map((name) => {
-      const constructor = `New${name.replace(/(?:^|[-_])(\w)/g, (_, letter) => letter.toUpperCase())}Provider`;
-      return `Found resources without a matching provider construct for ${name}. Add one to the stack, as in provider.${constructor}(stack, new("${name}"), nil).`;
-    }),
-  );
-};
-
-module.exports = { escapesRead };
