@@ -15,7 +15,7 @@ func Module(self cdktf.TerraformModule, scope constructs.Construct, id *string, 
 	return State{bridge.NewModule(self, scope, id, from, config)}
 }
 
-// ModuleAttributes implements SynthesizeAttributes for a module.
+// ModuleAttributes is Attributes, by the name that a released generator wrote into module bindings.
 func (s State) ModuleAttributes() *map[string]any { return s.Attributes() }
 
 // Output returns the place of a module's output.

@@ -54,7 +54,7 @@ func (f *file) construct(c *model.Construct) {
 	f.comment(fmt.Sprintf("%s is a %s %s. %s", name, c.TypeName, roles[c.Role].noun, sentence(c.Description)))
 	f.typeAndConstructor(c, identity)
 	f.statics(c)
-	f.callbacks(name, "Attributes")
+	f.callbacks(name)
 	if c.Role == model.Ephemeral {
 		f.printf("func (r *%s) ToTerraform() any { return r.state.EphemeralJSON() }", name)
 		f.printf("func (r *%s) Fqn() *string { return r.state.EphemeralReference(nil).ToString() }", name)
@@ -75,8 +75,8 @@ func (f *file) typeAndConstructor(c *model.Construct, identity string) {
 }
 
 // callbacks prints the methods of cdktf's that every construct overrides.
-func (f *file) callbacks(name, attributes string) {
-	f.printf("\nfunc (r *%s) SynthesizeAttributes() *map[string]any { return r.state.%s() }", name, attributes)
+func (f *file) callbacks(name string) {
+	f.printf("\nfunc (r *%s) SynthesizeAttributes() *map[string]any { return r.state.Attributes() }", name)
 	f.printf("func (r *%s) ToHclTerraform() any { return r.state.HCL() }", name)
 	f.printf("func (r *%s) AddOverride(path *string, value any) { r.state.AddOverride(path, value) }", name)
 }

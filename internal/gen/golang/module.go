@@ -28,7 +28,7 @@ func (f *file) module(c *model.Construct) {
 		result, value := f.reference(output.Type, fmt.Sprintf("r.state.Output(%q)", output.Name), false)
 		f.printf("func (r *%s) %s() %s { return %s }\n", name, output.GoName, result, value)
 	}
-	f.callbacks(name, "ModuleAttributes")
+	f.callbacks(name)
 	f.printf("")
 	f.accessors(name, "r.state", c.Config)
 

@@ -41,7 +41,7 @@ func (r *Fleet) WorkloadIdentityPoolOutput() *tf.Value {
 	return tf.ValueOf(r.state.Output("workload_identity_pool").AsString())
 }
 
-func (r *Fleet) SynthesizeAttributes() *map[string]any { return r.state.ModuleAttributes() }
+func (r *Fleet) SynthesizeAttributes() *map[string]any { return r.state.Attributes() }
 func (r *Fleet) ToHclTerraform() any                   { return r.state.HCL() }
 func (r *Fleet) AddOverride(path *string, value any)   { r.state.AddOverride(path, value) }
 
