@@ -4,11 +4,13 @@ const cdktf = require("cdktf");
 const addresses = require("./addresses");
 const go = require("./go");
 const { isPlain, resolve, toText } = require("./objects");
+const references = require("./references");
 const stacks = require("./stacks");
 
 const holdingAttributes = (Base) =>
   class extends Base {
     #number;
+    #hidesAttributes = false;
 
     // A resource's type and provider come beside its config, which most then lack: jsii is slow to pass a struct.
     constructor(scope, id, host, number, config, type, providerName) {
@@ -20,8 +22,24 @@ const holdingAttributes = (Base) =>
       stacks.add(stack, this);
     }
 
+    // The result is a new object each time, since cdktf merges overrides into it.
     synthesizeAttributes() {
-      return go.attributes(this.#number);
+      return this.#hidesAttributes ? {} : JSON.parse(go.attributeText(this.#number));
+    }
+
+    // Returns the resolved attributes as JSON text, and toTerraform's result without them. It is undefined if cdktf must see them.
+    split() {
+      const isMerged = Object.keys(this.rawOverrides).length > 0;
+      const attributes = isMerged || !(this instanceof Resource) ? undefined : references.resolveIn(this.cdktfStack, go.attributeText(this.#number));
+      if (attributes === undefined) {
+        return undefined;
+      }
+      this.#hidesAttributes = true;
+      try {
+        return { attributes, rest: this.toTerraform() };
+      } finally {
+        this.#hidesAttributes = false;
+      }
     }
 
     toTerraform() {

@@ -41,8 +41,7 @@ function register(element, number, itsHost) {
   stale = true;
 }
 
-// The result is a new object each time, since cdktf merges overrides into it.
-function attributes(number) {
+function attributeText(number) {
   while (stale) {
     const lines = ask("changes").split("\n");
     for (let i = 1; i < lines.length; i += 2) {
@@ -50,7 +49,7 @@ function attributes(number) {
     }
     stale = lines[0] === "more";
   }
-  return JSON.parse(attributeTexts.get(number));
+  return attributeTexts.get(number);
 }
 
-module.exports = { ask, lending, connect, isConnected: () => host !== undefined, register, attributes, element: (number) => elements.get(number), invalidate: () => (stale = true) };
+module.exports = { ask, lending, connect, isConnected: () => host !== undefined, register, attributeText, element: (number) => elements.get(number), invalidate: () => (stale = true) };

@@ -1,11 +1,11 @@
 // The Node.js half of the bridge. The file .jsii declares what Go may call.
 "use strict";
 const { unresolvedOverrides } = require("./patches"); // First, since it checks the version of cdktf.
-const cdktf = require("cdktf");
 const addresses = require("./addresses");
 const constructs = require("./constructs");
 const go = require("./go");
 const { resolveUnderLock, toText } = require("./objects");
+const references = require("./references");
 const removed = require("./removed");
 const stacks = require("./stacks");
 require("./synth");
@@ -20,7 +20,7 @@ class Calls {
   }
 
   static reference(number, path) {
-    return cdktf.Token.asString(go.element(number).interpolationForAttribute(path));
+    return references.add(go.element(number), path);
   }
 
   static resolve(stack, text) {

@@ -51,7 +51,7 @@ function prepareStack(stack) {
   const prepare = (value) => resolve(stack, value, true);
   for (const element of elementsOf(stack)) {
     try {
-      resolveSparingly(element.toTerraform(), prepare);
+      resolveSparingly(element.split?.()?.rest ?? element.toTerraform(), prepare);
     } catch (failure) {
       throw new Error(`${element.node.path}: ${failure.message.split("\nObject creation stack")[0]}`);
     }
@@ -72,7 +72,14 @@ class Deferred {
   part(pick) {
     const { cdktfStack: stack, terraformResourceType: type, friendlyUniqueId: id } = this.element;
     // cdktf resolves each element, and then the whole stack.
-    return resolveSparingly(pick(this.element.toTerraform().resource[type][id]), (value) => resolve(stack, resolve(stack, value)));
+    const resolved = (fragment) => resolveSparingly(pick(fragment.resource[type][id]), (value) => resolve(stack, resolve(stack, value)));
+    const parts = this.element.split();
+    const attributes = parts && JSON.parse(parts.attributes);
+    // Both may have a lifecycle, which cdktf merges.
+    if (!parts || Object.keys(parts.rest.resource[type][id]).some((key) => Object.hasOwn(attributes, key))) {
+      return resolved(this.element.toTerraform());
+    }
+    return { ...pick(attributes), ...resolved(parts.rest) };
   }
 }
 
