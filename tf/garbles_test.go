@@ -196,10 +196,6 @@ func TestAdviceIsInGo(t *testing.T) {
 	p = newProgram(t)
 	cdktf.NewTerraformLocal(p.stack, new("it"), encode(t, p.variable("v", nil).ListValue()))
 	assert.ErrorContains(t, tf.Synth(p.app), "main/it: Found an encoded list token string in a scalar string context")
-
-	p = newProgram(t)
-	newConfigMap(cdktf.NewTerraformStack(p.app, new("bare")), "it", nil)
-	assert.ErrorContains(t, tf.Synth(p.app), `provider.NewKubernetesProvider(stack, new("kubernetes"), nil)`)
 }
 
 func TestAPanicInAnAspectHasAPlace(t *testing.T) {

@@ -7,19 +7,19 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
 )
 
-// holder is the name of the test whose turn it is, or nil.
-var holder atomic.Pointer[string]
+// holder is the test whose turn it is, or nil.
+var holder atomic.Pointer[testing.TB]
 
 // takeTurn waits until no other program uses cdktf, and returns what ends the turn.
 // A call from within a program shares that program's turn.
 func takeTurn(t testing.TB) (end func()) {
 	if !bridge.Program.TryLock() {
-		if name := holder.Load(); name != nil && *name == t.Name() || !isParallel(t) {
+		if test := holder.Load(); test != nil && *test == t || !isParallel(t) {
 			return func() {}
 		}
 		bridge.Program.Lock()
 	}
-	holder.Store(new(t.Name()))
+	holder.Store(&t)
 	return func() {
 		holder.Store(nil)
 		bridge.Program.Unlock()
