@@ -48,7 +48,7 @@ func Run(config *cdktf.AppConfig, declare func(app cdktf.App)) error {
 	bridge.Program.Lock()
 	defer bridge.Program.Unlock()
 	app, err := bridge.Declare(config, declare)
-	if mistake, ok := errors.AsType[bridge.Mistake](err); ok {
+	if mistake, ok := errors.AsType[bridge.MistakeError](err); ok {
 		return Problems(diag.Flatten[Problem](mistake))
 	} else if err != nil {
 		return err

@@ -91,7 +91,7 @@ func synthesizeInto(outdir string, declare func(cdktf.App)) (*App, error) {
 	}
 	config := &cdktf.AppConfig{Outdir: &outdir, Context: &settings.context, StackTraces: new(false)}
 	root, err := bridge.Declare(config, declare)
-	if mistake, ok := errors.AsType[bridge.Mistake](err); ok {
+	if mistake, ok := errors.AsType[bridge.MistakeError](err); ok {
 		err = tf.Problems(diag.Flatten[tf.Problem](mistake))
 	} else if err == nil {
 		err = tf.Synth(root)

@@ -8,15 +8,15 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/element"
 )
 
-// Mistake ends a program's declarations, where there is no app to hold the problem until synth.
-type Mistake []diag.Finding
+// MistakeError ends a program's declarations, where there is no app to hold the problem until synth.
+type MistakeError []diag.Finding
 
-func (m Mistake) Error() string { return m[0].String() }
+func (m MistakeError) Error() string { return m[0].String() }
 
 func requireScope(scope constructs.IConstruct) {
 	if isNil(scope) {
 		finding := check.Misuse.Finding("scope", "is nil", "Pass the app, a stack or a construct, and create that first.")
 		finding.Position = element.Caller()
-		panic(Mistake{finding})
+		panic(MistakeError{finding})
 	}
 }

@@ -51,7 +51,7 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 	return root, nil
 }
 
-// Locate returns the state of a construct's app, and the construct's path. It panics with a [Mistake] if there is no construct.
+// Locate returns the state of a construct's app, and the construct's path. It panics with a [MistakeError] if there is no construct.
 func Locate(construct constructs.IConstruct) (app *element.App, path string) {
 	requireScope(construct)
 	resolvable.Serially(func() {
