@@ -18,6 +18,7 @@ import (
 
 // ConfigMapFromFiles declares a ConfigMap with an entry for each file, under its base name. The bytes stay as they are.
 func (ns Namespace) ConfigMapFromFiles(name string, paths ...string) ConfigMap {
+	defer lock()()
 	f := newFileData(ns.declare("ConfigMapFromFiles", "ConfigMap", name))
 	if len(paths) == 0 {
 		f.trail.in("paths").refuse(plugin.KubeArgument, "", "is empty", "Name a file.")
@@ -31,6 +32,7 @@ func (ns Namespace) ConfigMapFromFiles(name string, paths ...string) ConfigMap {
 // ConfigMapFromFS is [Namespace.ConfigMapFromFiles] for the files that match patterns, as in [fs.Glob].
 // It skips folders. With no pattern, it takes the files at the root.
 func (ns Namespace) ConfigMapFromFS(name string, fsys fs.FS, patterns ...string) ConfigMap {
+	defer lock()()
 	f := newFileData(ns.declare("ConfigMapFromFS", "ConfigMap", name))
 	if isNil(fsys) {
 		f.trail.in("fsys").refuse(plugin.KubeArgument, "", "is nil", "Pass an embed.FS, or the result of os.DirFS.")

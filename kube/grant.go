@@ -47,7 +47,10 @@ func (ns Namespace) All(resources ...string) Target {
 }
 
 // All is [Namespace.All] for all namespaces, and for cluster-wide types such as "nodes".
-func (c *Cluster) All(resources ...string) Target { return target{resources: slices.Clone(resources)} }
+func (c *Cluster) All(resources ...string) Target {
+	c.mustExist("All")
+	return target{resources: slices.Clone(resources)}
+}
 
 func (o Object[_, _]) target() target {
 	if o.object == nil {
@@ -81,6 +84,7 @@ type grantedVerbs struct {
 // namespace. It declares the account, a role and its binding, and gives the pods a token.
 // Outside the workload's namespace, the last two are named NAMESPACE:NAME.
 func (w Workload) Grant(on Target, verbs ...string) Access {
+	defer lock()()
 	held, t := w.call("Grant")
 	var to target
 	if !isNil(on) {

@@ -41,7 +41,7 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 			panic(failure)
 		}
 	}()
-	load() // It mends functions that the program may call before it makes one of our constructs.
+	load() // It patches functions that the program may call before it makes one of our constructs.
 	if config, err = withOutput(config); err != nil {
 		return nil, err
 	}
@@ -51,8 +51,9 @@ func Declare(config *cdktf.AppConfig, declare func(cdktf.App)) (root cdktf.App, 
 	return root, nil
 }
 
-// Locate returns the state of a construct's app, and the construct's path.
+// Locate returns the state of a construct's app, and the construct's path. It panics with a [MistakeError] if there is no construct.
 func Locate(construct constructs.IConstruct) (app *synthesis.App, path string) {
+	requireScope(construct)
 	resolvable.Serially(func() {
 		located := fromJSON[struct{ App, Path string }](callUnlocked("locate", construct.Node(), host))
 		app, path = host.app(located.App), located.Path
@@ -61,7 +62,10 @@ func Locate(construct constructs.IConstruct) (app *synthesis.App, path string) {
 }
 
 // MakeAddressesStable has the model name the resources that are created in a scope from now on.
-func MakeAddressesStable(scope constructs.IConstruct) { call("makeAddressesStable", scope.Node()) }
+func MakeAddressesStable(scope constructs.IConstruct) {
+	requireScope(scope)
+	resolvable.Serially(func() { callUnlocked("makeAddressesStable", scope.Node()) })
+}
 
 // Synth synthesizes an app. In place of a panic, it returns the errors that the rules found in
 // all its stacks, and whatever else failed.

@@ -1,19 +1,14 @@
 // The Node.js half of the bridge. The file .jsii declares what Go may call.
 "use strict";
-const cdktf = require("cdktf");
+const { unresolvedOverrides } = require("./patches"); // First, since it checks the version of cdktf.
 const addresses = require("./addresses");
 const constructs = require("./constructs");
 const go = require("./go");
-const hcl = require("./hcl");
-const { stackOverrides, toText } = require("./objects");
+const { resolveUnderLock, toText } = require("./objects");
+const references = require("./references");
 const removed = require("./removed");
 const stacks = require("./stacks");
-const synth = require("./synth");
-
-hcl.install();
-synth.install();
-// cdktf's outputs call this function, which Node.js 22 warns about and Node.js 23 lacks.
-require("util").isArray = Array.isArray;
+require("./synth");
 
 class Calls {
   static invalidate() {
@@ -25,7 +20,11 @@ class Calls {
   }
 
   static reference(number, path) {
-    return cdktf.Token.asString(go.element(number).interpolationForAttribute(path));
+    return references.add(go.element(number), path);
+  }
+
+  static resolve(stack, text) {
+    return `${resolveUnderLock(stack, text)}`;
   }
 
   // Node.js keeps the one that the program had when it started jsii.
@@ -46,7 +45,7 @@ class Calls {
   // These take an element's number, and answer in JSON text, since jsii drops the nulls in an object.
   static describe(number) {
     const element = go.element(number);
-    return toText(element.describe(stackOverrides(element.cdktfStack)));
+    return toText(element.describe(unresolvedOverrides(element.cdktfStack)));
   }
 
   static render(number) {

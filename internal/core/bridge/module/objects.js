@@ -1,25 +1,26 @@
 // Small ways to lean on cdktf's objects.
 "use strict";
 const cdktf = require("cdktf");
+const go = require("./go");
 
 const resolver = new cdktf.DefaultTokenResolver(new cdktf.StringConcat());
 
 const resolve = (stack, value, preparing = false) => cdktf.Tokenization.resolve(value, { scope: stack, resolver, preparing });
 
-const isPlain = (value) => typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-
-// A shallow copy of an object, in which some members differ. To jsii it is the same object.
-const view = (object, members) =>
-  Object.create(Object.getPrototypeOf(object), { ...Object.getOwnPropertyDescriptors(object), ...Object.getOwnPropertyDescriptors(members) });
-
-// What a stack's own overrides add to it, which is the JSON that it would have without constructs.
-function stackOverrides(stack) {
-  try {
-    return cdktf.TerraformStack.prototype.toTerraform.call(view(stack, { node: view(stack.node, { children: [] }) }));
-  } catch {
-    return {}; // cdktf reports that itself.
+// For a call from Go that holds the lock. A Lazy, or a token whose method is Go's, runs the program's code.
+class LendingResolver extends cdktf.DefaultTokenResolver {
+  resolveToken(token, ...rest) {
+    const run = () => super.resolveToken(token, ...rest);
+    if (token instanceof cdktf.LazyBase) {
+      return go.lending(run);
+    }
+    return Object.hasOwn(token, "resolve") && Object.hasOwn(token, "creationStack") ? go.lending(run, token) : run();
   }
 }
+
+const resolveUnderLock = (stack, value) => cdktf.Tokenization.resolve(value, { scope: stack, resolver: new LendingResolver(new cdktf.StringConcat()), preparing: true });
+
+const isPlain = (value) => typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 // JSON in which each resolvable is a string token.
 const toText = (data) =>
@@ -27,4 +28,4 @@ const toText = (data) =>
     return cdktf.Tokenization.isResolvable(this[key]) ? cdktf.Token.asString(this[key]) : value;
   });
 
-module.exports = { isPlain, resolve, view, stackOverrides, toText };
+module.exports = { isPlain, resolve, resolveUnderLock, toText };
