@@ -100,7 +100,7 @@ func (b *podBuilder) container(t trail, c Container) *podspec.Container {
 			Limits:   c.Limits.build(t.to("Resources.Limits", "Limits")),
 		},
 		ImagePullPolicy:          new(pullPolicy(c.Image)),
-		TerminationMessagePolicy: new("File"),
+		TerminationMessagePolicy: new(defaultTerminationMessage),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/podspec"
@@ -61,6 +62,11 @@ type Toleration struct {
 func (c Container) pod() (Pod, bool) { return Pod{Containers: []Container{c}}, true }
 func (p Pod) pod() (Pod, bool)       { return p, false }
 
+var (
+	defaultScheduler          = fields.FixedDefault[string]("core.PodSpec.schedulerName")
+	defaultTerminationMessage = fields.FixedDefault[string]("core.Container.terminationMessagePolicy")
+)
+
 // podBuilder collects what a pod's containers need of it.
 type podBuilder struct {
 	specPath  string
@@ -94,8 +100,8 @@ func (b *podBuilder) spec(t trail, pod Pod, single bool, selector *meta.LabelSel
 		SecurityContext:               &podspec.PodSecurityContext{RunAsNonRoot: new(true), SeccompProfile: &podspec.SeccompProfile{Type: new("RuntimeDefault")}},
 
 		// Left unset, each of these would keep its last value.
-		ServiceAccountName: new("default"),
-		SchedulerName:      new("default-scheduler"),
+		ServiceAccountName: new(fields.DefaultAccount),
+		SchedulerName:      new(defaultScheduler),
 	}
 	for i, c := range pod.Containers {
 		field := "Containers" + entry(i)

@@ -19,7 +19,7 @@ import (
 type Forms struct {
 	// Typed makes it an error when one of these objects needs kubernetes_manifest.
 	Typed []string
-	// Untyped makes these objects a kubernetes_manifest, whatever they hold.
+	// Untyped makes these objects a kubernetes_manifest, whatever they hold, even a field of a later Kubernetes.
 	Untyped []string
 	// Adopt imports these objects, which must be in the cluster.
 	Adopt []string
@@ -62,6 +62,18 @@ func (f *Forms) choose(objects []*object.Object) (choices, error) {
 		}
 	}
 	return chosen, asError(faults)
+}
+
+// unknownFields returns a fault for each field that we do not know, except in the objects that are pinned to kubernetes_manifest.
+func (c choices) unknownFields(objects []*object.Object) (faults []diag.Finding) {
+	for _, o := range objects {
+		for _, field := range o.Unknown {
+			if !c.forMapping[o].Untyped {
+				faults = append(faults, field.Fault)
+			}
+		}
+	}
+	return faults
 }
 
 // broken returns an error for each object that is pinned to a typed resource and does not fit it.

@@ -187,3 +187,17 @@ func TestDefaultsFollowTheProgramsChanges(t *testing.T) {
 	assert.Contains(t, string(text), `{"port":81,"target_port":"81"}`)
 	assert.Nil(t, containers[0].ImagePullPolicy, "the set keeps what was loaded")
 }
+
+func TestAnUntypedObjectKeepsTheFieldsOfALaterKubernetes(t *testing.T) {
+	const text = `{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Pod, metadata: {name: a},
+		spec: {workloadRef: {name: w}, containers: [{name: c, image: "i:1", resources: {later: 2}}]}}]}`
+	_, err := loadText(manifest.Options{}, text)
+	require.ErrorContains(t, err, "spec.workloadRef: PodSpec has no such field in Kubernetes 1.34")
+
+	set, err := loadText(manifest.Options{Forms: &manifest.Forms{Untyped: []string{"Pod/a"}}}, text)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]any{
+		"workloadRef": map[string]any{"name": "w"},
+		"containers":  []any{map[string]any{"name": "c", "image": "i:1", "resources": map[string]any{"later": 2.0}}},
+	}, set.Objects[0].Config.ToTerraform()["manifest"].(map[string]any)["spec"])
+}

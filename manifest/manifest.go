@@ -49,16 +49,16 @@ func Load(options Options, sources ...Source) (*Set, error) {
 		return nil, err
 	}
 	scopeNotices := object.SetNamespaces(in.objects, namespace, crds.objects...)
-	if err := asError(append(in.faults, duplicates(in.objects)...)); err != nil {
+	chosen, choiceErr := options.Forms.choose(in.objects)
+	if err := asError(slices.Concat(chosen.unknownFields(in.objects), in.faults, duplicates(in.objects))); err != nil {
 		return nil, err
 	}
 	if len(in.objects)+in.leftOut == 0 {
 		return nil, &Error{Place: Place{File: strings.Join(in.files, ", ")}, Message: "no Kubernetes objects found; expected YAML or JSON with apiVersion and kind"}
 	}
 
-	chosen, err := options.Forms.choose(in.objects)
-	if err != nil {
-		return nil, err
+	if choiceErr != nil {
+		return nil, choiceErr
 	}
 	resources := mapping.Map(in.objects, mapping.Options{
 		Wait: options.Wait, Import: options.Import, Refusals: origin.Refusals,

@@ -25,4 +25,3 @@ func takeTurn(t testing.TB) (end func()) {
 		bridge.Program.Unlock()
 	}
 }
-

@@ -4,8 +4,8 @@ import (
 	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/caller"
 	"github.com/kubesynth/kubesynth/internal/core/check"
-	"github.com/kubesynth/kubesynth/internal/core/element"
 )
 
 // MistakeError ends a program's declarations, where there is no app to hold the problem until synth.

@@ -142,13 +142,13 @@ func (n *Node) Display() string {
 	switch {
 	case n == nil || n.IsSensitive():
 		return ""
-	case !n.from.IsAbsent():
-		return n.from.Display()
+	case !n.From().IsAbsent():
+		return n.From().Display()
+	case n.From() != nil && n.template == "" && n.number == 0 && !n.truth: // It stands for no value.
+		return ""
 	case n.kind != stringKind:
 		text, _ := n.AsText()
 		return text
-	case n.template == "" && n.From() != nil: // Nobody wrote it.
-		return ""
 	}
 	shown := tokens.Elide(n.template)
 	if runes := []rune(shown); len(runes) > longest {

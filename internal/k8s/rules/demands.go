@@ -18,7 +18,7 @@ func useOneOf(allowed []string) string {
 	return `Use one of "` + strings.Join(allowed, `", "`) + `".`
 }
 
-const isRequired, setIt = "is required", "Set it."
+const isRequired, isIncomplete, setIt = "is required", "is incomplete", "Set it."
 
 // required takes its value from At, which gives an unset field a path.
 func (r reporter) required(value *node, formats ...format) {
@@ -148,7 +148,7 @@ func (r reporter) atLeastOne(block *node, names ...string) {
 			choices = append(choices, value.Name())
 		}
 	}
-	r.report(block, "is incomplete", "Set one of "+strings.Join(choices, ", ")+".")
+	r.report(block, isIncomplete, "Set one of "+strings.Join(choices, ", ")+".")
 }
 
 // conflict reports a field that is set beside another, even if one of them is empty.

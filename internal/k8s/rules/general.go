@@ -77,7 +77,7 @@ func enumsOfServer(block *fields.Block) (requirements []requirement) {
 
 func among(paths string, enum fields.Enum) requirement {
 	return checkEach(paths, func(value *node, r reporter) {
-		if has(value) || !enum.AllowsEmpty {
+		if has(value) || !enum.AllowsEmpty && (value.IsImplied() || !value.Written().IsAbsent()) {
 			r.oneOf(value, enum.Values...)
 		}
 	}).taking(schema.String)

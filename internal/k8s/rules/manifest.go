@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
@@ -14,7 +15,7 @@ import (
 var (
 	fieldType    = refuse("manifest-type", "A value in a manifest of a built-in kind has its field's type, or one that Terraform converts to it.")
 	misspelt     = refuse("manifest-field", "A manifest of a built-in kind has no field that is a misspelling of one in the API, which the provider would refuse or drop.")
-	unknownField = warn("manifest-unknown-field", "A manifest of a built-in kind has only fields that Kubernetes 1.34 has. Turn this off for a newer cluster's.")
+	unknownField = warn("manifest-unknown-field", "A manifest of a built-in kind has only fields that Kubernetes "+fields.KubernetesVersion+" has. Turn this off for a newer cluster's.")
 
 	manifestRules = []*rule{
 		refuse("manifest-object", "A manifest has an `apiVersion`, a `kind` and `metadata`, and no `status`. A built-in kind has a namespace unless it is cluster-wide.",
@@ -37,14 +38,17 @@ func checkDecoded(config, body *node, to *check.Reporter) {
 			if field, _ := block.APIField(key); field != nil {
 				checkType(object.Get(key), field, to)
 				checkEcho(config, written, field, to)
-			} else if !written.IsAbsent() && block.APIType != fields.OtherKind && (object != body || key != "status") {
-				to.Add(written, stray(key, block))
+			} else if !written.IsAbsent() && block.APIType != fields.OtherKind && (object != body || !slices.Contains(envelope, key)) {
+				to.Add(written, strayField(key, block))
 			}
 		}
 	})
 }
 
-func stray(key string, block *fields.Block) diag.Finding {
+// envelope has the keys at the top of a manifest that wholeObject judges.
+var envelope = []string{"apiVersion", "kind", "status"}
+
+func strayField(key string, block *fields.Block) diag.Finding {
 	finding := misspelt.Finding("is not a field here", "Spell it as the API does.")
 	var names []string
 	for _, field := range block.Body.Struct.Fields {
@@ -54,7 +58,7 @@ func stray(key string, block *fields.Block) diag.Finding {
 		finding.Suggestion = block.Field(key).API.Name
 	}
 	if finding.Suggestion == "" {
-		return unknownField.Finding("is not a field in Kubernetes 1.34", "Check its spelling and its level. Unless the cluster has it, the provider refuses or drops it.")
+		return unknownField.Finding("is not a field in Kubernetes "+fields.KubernetesVersion, "Check its spelling and its level. Unless the cluster has it, the provider refuses or drops it.")
 	}
 	return finding
 }

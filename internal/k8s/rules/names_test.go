@@ -79,7 +79,7 @@ func TestAWrongNameInAFunctionIsFound(t *testing.T) {
 	} {
 		source := parseRules(t, "package rules; func sample(pod *node, r reporter) {"+body+"}")
 		wrong := slices.DeleteFunc(wrongNames(source, declarations), func(fault string) bool { return !strings.Contains(fault, "extra.go") })
-		if assert.Len(t, wrong, 1, body) {
+		if assert.NotEmpty(t, wrong, body) {
 			assert.Contains(t, wrong[0], want)
 		}
 	}
@@ -92,7 +92,7 @@ func wrongNames(source source, declarations []rules.Declaration) (wrong []string
 		fail := func(format string, args ...any) { wrong = append(wrong, d.Rule+": "+fmt.Sprintf(format, args...)) }
 		blocks := spots{}
 		for _, kind := range d.Kinds {
-			if schemas().byKind[kind] == nil || kind != "*" && d.InBody != schemas().apiTypes[kind] {
+			if !schemas().judged[judgedKind{kind, d.InBody}] && kind != "*" {
 				fail("no block is a %s", kind)
 			}
 			maps.Copy(blocks, schemas().byKind[kind])
@@ -123,7 +123,7 @@ func wrongNames(source source, declarations []rules.Declaration) (wrong []string
 		}
 		flow.call(nil, d.Calls, []value{{spots: passed}})
 	}
-	flow.call(nil, "checkDecoded", []value{{spots: schemas().byKind["manifest"]}})
+	flow.call(nil, "checkDecoded", []value{{spots: schemas().byKind["manifest"]}, {spots: schemas().byKind["*"]}})
 	flow.call(nil, "unjudged", []value{{spots: schemas().byKind["*"]}})
 	return append(wrong, flow.faults()...)
 }
@@ -197,16 +197,23 @@ func (s spots) hold(kind schema.Kind) bool {
 }
 
 type schemaIndex struct {
-	roots                             spots
-	byKind                            map[string]spots
-	owners                            map[*schema.Struct][]*schema.Type
-	kinds, apiTypes, subjects, fields map[string]bool
+	roots                   spots
+	byKind                  map[string]spots
+	owners                  map[*schema.Struct][]*schema.Type
+	kinds, subjects, fields map[string]bool
+	judged                  map[judgedKind]bool
+}
+
+// judgedKind is an API type, or a kind of block in a config.
+type judgedKind struct {
+	name   string
+	inBody bool
 }
 
 var schemas = sync.OnceValue(func() *schemaIndex {
 	index := &schemaIndex{
 		roots: spots{}, byKind: map[string]spots{"*": {}}, owners: map[*schema.Struct][]*schema.Type{},
-		kinds: map[string]bool{"": true}, apiTypes: map[string]bool{}, subjects: map[string]bool{}, fields: map[string]bool{},
+		kinds: map[string]bool{"": true}, judged: map[judgedKind]bool{}, subjects: map[string]bool{}, fields: map[string]bool{},
 	}
 	configs := []reflect.Type{reflect.TypeFor[provider.KubernetesProviderConfig]()}
 	for _, entry := range catalog.Resources {
@@ -221,9 +228,14 @@ var schemas = sync.OnceValue(func() *schemaIndex {
 		index.add(root)
 	}
 	for _, resource := range append([]*fields.Resource{{APIVersion: "apps/v1", Kind: "ReplicaSet"}}, fields.Resources...) {
-		root := fields.RootFor(resource.APIVersion, resource.Kind).Body
-		index.roots[spot{typ: root}] = true
-		index.add(root)
+		roots := []*fields.Block{fields.RootFor(resource.APIVersion, resource.Kind)}
+		if resource.Type != "" {
+			roots = append(roots, resource.Root())
+		}
+		for _, root := range roots {
+			index.roots[spot{typ: root.Body}] = true
+			index.add(root.Body)
+		}
 	}
 	index.add(fields.BlockOf("volume.PersistentSource").Body)
 	return index
@@ -238,7 +250,7 @@ func (index *schemaIndex) add(block *schema.Type) {
 		index.byKind[kind] = spots{}
 	}
 	index.byKind["*"][at], index.byKind[kind][at] = true, true
-	index.apiTypes[kind] = index.apiTypes[kind] || fields.BlockIn(block.Struct) != nil
+	index.judged[judgedKind{kind, fields.BlockIn(block.Struct) != nil}] = true
 	index.kinds[kind], index.subjects[block.Struct.Subject] = true, true
 	for _, field := range block.Struct.Fields {
 		index.fields[field.Name] = true

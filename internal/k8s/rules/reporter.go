@@ -25,7 +25,7 @@ func (r reporter) report(at *node, problem, remedy string) { r.suggest(at, probl
 
 // suggest is report for a string that may be a misspelling of one of some candidates.
 func (r reporter) suggest(at *node, problem, remedy string, candidates []string) {
-	if r.judge == providerQuirk && !isSent(at) || r.judge == apiServer && (unjudged(at) || r.isSaid(at)) {
+	if r.judge == providerQuirk && !isSent(at) || r.judge == apiServer && (unjudged(at) || !isWritable(at) || r.isSaid(at, problem)) {
 		return
 	}
 	if at.IsKnown() && lacks(at) && at.Written().IsAbsent() { // It is the zero that stands for no value.
@@ -41,14 +41,29 @@ func (r reporter) suggest(at *node, problem, remedy string, candidates []string)
 	r.to.Add(at, finding)
 }
 
+// isWritable reports whether the user's form of an object has a place for a value of its body. An older provider may lack it.
+func isWritable(at *node) bool {
+	return at.Field() == nil || at.From() == nil || at.Written().Path().Compare(at.Parent().Written().Path()) != 0
+}
+
 // isSaid reports whether a fault in a body follows from one that the config has, so that one mistake is one error.
-func (r reporter) isSaid(at *node) bool {
+func (r reporter) isSaid(at *node, problem string) bool {
 	written := at.Written()
 	if written.IsAbsent() && written.Field() != nil && written.Field().Required {
 		return true
 	}
+	given, isNumber := written.Number()
+	if sent, known := at.Number(); isNumber && known && sent != given { // The provider has cut it, which has a rule of its own.
+		return true
+	}
 	return slices.ContainsFunc(r.ofProvider, func(found check.Found) bool {
-		return found.Severity == diag.Error && found.At.Compare(written.Path()) == 0 && (found.Rule == r.rule.Name || written.IsAbsent())
+		switch {
+		case found.Severity != diag.Error || !found.At.HasPrefix(written.Path()):
+			return false
+		case found.At.Compare(written.Path()) == 0:
+			return found.Rule == r.rule.Name || found.Message == problem || lacks(at)
+		}
+		return problem == isIncomplete && (found.Rule == r.rule.Name || found.Rule == "value-dropped")
 	})
 }
 

@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 const (
 	sharedSources = "awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flocker gcePersistentDisk " +
@@ -100,7 +97,7 @@ var (
 func projectedPathsDiffer(projected *node, r reporter) {
 	var files []*node
 	for _, source := range projected.Get("sources").Items() {
-		for _, origin := range slices.Concat(source.Get("secrets").Items(), source.Get("configMap").Items(), []*node{source.Get("downwardAPI")}) {
+		for _, origin := range []*node{source.Get("secret"), source.Get("configMap"), source.Get("downwardAPI")} {
 			for _, file := range origin.Get("items").Items() {
 				r.differs(file, files, "path")
 				files = append(files, file)

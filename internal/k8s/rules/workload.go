@@ -7,6 +7,7 @@ var workloadRules = []*rule{
 		on("apps.DeploymentSpec apps.StatefulSetSpec apps.DaemonSetSpec", demand("selector", "is required", "Select the template's labels with {matchLabels}."), checkField("selector", selectorFilled)),
 		quirk("deployment.spec stateful_set.spec daemon_set.spec", checkField("selector", expressionsSent)),
 		on("apps.DeploymentSpec apps.StatefulSetSpec apps.DaemonSetSpec", checkBlock(selectsTemplate)),
+		on("apps.ReplicaSet", required("spec")),
 		on("core.ReplicationControllerSpec", required("template")),
 		on("core.ReplicationControllerSpec", checkBlock(controllerSelector))),
 	refuse("workload-restart-policy", "A long-running workload's pods restart `Always`, and have no active deadline.",

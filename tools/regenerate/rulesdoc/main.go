@@ -2,8 +2,8 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
-	_ "github.com/kubesynth/kubesynth/internal/k8s/plugin" // It registers itself.
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/inspect"

@@ -16,7 +16,6 @@ import (
 
 var (
 	namespaceKind      = kubeschema.GroupKind{Kind: "Namespace"}
-	configMapKind      = kubeschema.GroupKind{Kind: "ConfigMap"}
 	secretKind         = kubeschema.GroupKind{Kind: "Secret"}
 	serviceAccountKind = kubeschema.GroupKind{Kind: "ServiceAccount"}
 

@@ -14,6 +14,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	kubeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
@@ -85,7 +86,7 @@ func tidyClusterRole(role *rbacv1.ClusterRole, s *scene) {
 }
 
 func tidyRoleRef(role *rbacv1.RoleRef, s *scene) {
-	role.APIGroup = cmp.Or(role.APIGroup, rbacv1.GroupName)
+	role.APIGroup = cmp.Or(role.APIGroup, fields.FixedDefault[string]("rbac.RoleRef.apiGroup"))
 	s.needs(kubeschema.GroupKind{Group: role.APIGroup, Kind: role.Kind}, "", role.Name)
 }
 

@@ -6,6 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 // boundByController marks a claim or a volume whose binding its author did not choose.
@@ -38,5 +40,5 @@ func tidyClaim(claim *corev1.PersistentVolumeClaim, s *scene) {
 }
 
 func adaptCSIDriver(driver *storagev1.CSIDriver, _ *scene) {
-	driver.Spec.AttachRequired = cmp.Or(driver.Spec.AttachRequired, new(true))
+	driver.Spec.AttachRequired = cmp.Or(driver.Spec.AttachRequired, fields.FixedDefault[*bool]("storage.CSIDriverSpec.attachRequired"))
 }

@@ -75,10 +75,12 @@ func (r *reader) decodeStruct(values map[string]any, target reflect.Value, path 
 			names[i] = field.Name
 		}
 		r.fault(append(path, key), "%s has no such field%s", target.Type().Name(), cmp.Or(suggest(key, names), unknownField))
+		r.unknown = append(r.unknown, UnknownField{path: path.With(key), value: values[key]})
 	}
 }
 
-const unknownField = " in Kubernetes " + fields.KubernetesVersion + "; check its spelling and indentation. " + byHand
+const unknownField = " in Kubernetes " + fields.KubernetesVersion + "; check its spelling and indentation. " +
+	"If your cluster is newer and has it, name the object in --untyped or Forms.Untyped, which makes it a kubernetes_manifest"
 
 var (
 	bytesType = reflect.TypeFor[[]byte]()

@@ -25,12 +25,22 @@ type Object struct {
 	// metadata, and Rest holds the other fields.
 	Value any
 	Rest  map[string]any
+	// Unknown has the fields that Value lacks, which only a kubernetes_manifest can carry.
+	Unknown []UnknownField
 	// Meta points into Value.
 	Meta *metav1.ObjectMeta
 	// Release is nil unless the object comes from a chart that we rendered.
 	Release *Release
 	// Unstable has the fields that such a chart renders differently each time.
 	Unstable []document.Path
+}
+
+// An UnknownField is misspelt, or comes from a later Kubernetes.
+type UnknownField struct {
+	// Fault is what to report unless the user has asked for a kubernetes_manifest.
+	Fault diag.Finding
+	path  document.Path
+	value any
 }
 
 // String names the object for people, as in "Deployment shop/web".
@@ -71,6 +81,8 @@ type reader struct {
 	doc     *document.Document
 	objects []*Object
 	faults  []diag.Finding
+	// unknown has those of the object that is being read.
+	unknown []UnknownField
 }
 
 func (r *reader) position(path document.Path) diag.Position {
@@ -143,9 +155,10 @@ func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, 
 	object.Meta = value.Elem().FieldByName("ObjectMeta").Addr().Interface().(*metav1.ObjectMeta)
 
 	before := len(r.faults)
+	r.unknown = nil
 	r.decode(fields, value.Elem(), path)
 	keepNullAnnotations(fields, object.Meta)
-	if len(r.faults) == before && object.Key().Name == "" {
+	if len(r.faults) == before+len(r.unknown) && object.Key().Name == "" {
 		r.fault(path.With("metadata", "name"), "missing; every object needs a name or a generateName")
 	}
 	if object.Hook().LeftOut() {
@@ -153,6 +166,12 @@ func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, 
 	}
 	for i := before; i < len(r.faults); i++ {
 		r.faults[i].Subject = object.String()
+	}
+	if len(r.faults) == before+len(r.unknown) {
+		for i, field := range r.unknown {
+			object.Unknown = append(object.Unknown, UnknownField{r.faults[before+i], field.path[len(path):], field.value})
+		}
+		r.faults = r.faults[:before]
 	}
 	if len(r.faults) == before {
 		r.objects = append(r.objects, object)

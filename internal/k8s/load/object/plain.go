@@ -7,6 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 )
 
 // Manifest returns the object as plain values, in the form in which the API server returns it:
@@ -19,7 +21,35 @@ func (o *Object) Manifest() map[string]any {
 			manifest[key] = withoutNulls(value)
 		}
 	}
+	for _, field := range o.Unknown {
+		if field.value != nil {
+			put(manifest, field.path, withoutNulls(field.value))
+		}
+	}
 	return manifest
+}
+
+// put returns parent with a value at a path. It adds the objects that were left out for being empty, but no list item.
+func put(parent any, path document.Path, value any) any {
+	if len(path) == 0 {
+		return value
+	}
+	if i, isIndex := path[0].(int); isIndex {
+		items, _ := parent.([]any)
+		if i < len(items) {
+			items[i] = put(items[i], path[1:], value)
+		}
+		return parent
+	}
+	entries, isObject := parent.(map[string]any)
+	if !isObject {
+		entries = map[string]any{}
+	}
+	key := path[0].(string)
+	if entry := put(entries[key], path[1:], value); entry != nil {
+		entries[key] = entry
+	}
+	return entries
 }
 
 func withoutNulls(value any) any {
