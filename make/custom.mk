@@ -2,9 +2,9 @@
 
 SEED ?= 1
 
-# Asks a real API server about many mutants of the public custom resources, and applies the public definitions.
+# Asks a real API server about every mutant of our custom resources and the public ones, and applies the public definitions.
 verify-custom: tools-if-possible
-	go test ./internal/k8s/custom -run '^TestMutantsAgainstTheAPIServer$$' -count=1 -v -mutants 5000 -seed $(SEED)
+	go test ./internal/k8s/custom -run '^TestMutantsAgainstTheAPIServer$$' -count=1 -v -all -seed $(SEED)
 	go test ./internal/cli/convert -run '^TestCustomResourcesOnACluster$$' -count=1 -public-crds
 
 bench-custom:

@@ -11,6 +11,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/custom"
+	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 func TestCheck(t *testing.T) {
@@ -122,7 +123,7 @@ func TestReadDefinition(t *testing.T) {
 }
 
 func TestPublicExamples(t *testing.T) {
-	for _, kind := range publicKinds(t) {
+	for _, kind := range kindsIn(t, testbed.Shared(t, "crds")) {
 		for _, example := range kind.examples {
 			assert.Empty(t, lines(kind.check(example)), kind.file)
 		}

@@ -3,6 +3,7 @@ package custom_test
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"net/http"
@@ -19,53 +20,77 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/custom"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/test/accuracy/pool"
 )
 
-var (
-	mutants = flag.Int("mutants", 400, "how many mutants to ask the API server about")
-	seed    = flag.Uint64("seed", 1, "the seed of the mutations")
-)
+var seed = flag.Uint64("seed", 1, "the seed of the pool of mutants")
+
+const poolSize, drawnMutants = 5000, 300
 
 // TestMutantsAgainstTheAPIServer compares our verdict with that of a dry run. Each mutant that the
 // server takes must also pass with any one of its values unknown.
 func TestMutantsAgainstTheAPIServer(t *testing.T) {
-	kinds, cluster := publicKinds(t), testbed.StartCluster(t)
+	cluster := testbed.StartCluster(t)
+	t.Run("own", func(t *testing.T) { compareMutants(t, cluster, kindsIn(t, "testdata/kinds")) })
+	t.Run("published", func(t *testing.T) { compareMutants(t, cluster, kindsIn(t, testbed.Shared(t, "crds"))) })
+}
+
+func compareMutants(t *testing.T, cluster *testbed.Cluster, kinds []sampleKind) {
 	for _, kind := range kinds {
 		status, answer := cluster.Post(t, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", kind.definition.CustomResourceDefinition)
 		require.Equal(t, http.StatusCreated, status, string(answer))
 	}
 	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "crd", "--all")
+	ask := func(kind sampleKind, object map[string]any) (taken bool, answer string) {
+		path := "/apis/" + object["apiVersion"].(string) + "/namespaces/default/" + kind.definition.Spec.Names.Plural
+		status, body := cluster.Post(t, path+"?dryRun=All&fieldValidation=Strict", object)
+		return status == http.StatusCreated, string(body)
+	}
+	// All mutants of a faulty example would count as refused, and as caught.
+	for _, kind := range kinds {
+		for _, example := range kind.examples {
+			taken, answer := ask(kind, example)
+			require.True(t, taken, answer)
+			require.Empty(t, lines(kind.check(example)), kind.file)
+		}
+	}
 
-	m := mutator{rand.New(rand.NewPCG(*seed, 0))}
+	numbers := make([]uint64, poolSize)
+	for i := range numbers {
+		numbers[i] = uint64(i)
+	}
+	numbers = pool.Draw(t, numbers, drawnMutants)
 	tally := map[string]int{}
-	for i := range *mutants {
-		kind := kinds[i%len(kinds)]
+	for _, number := range numbers {
+		// Each mutant has its own generator, so it is the same in every draw.
+		m := mutator{rand.New(rand.NewPCG(*seed, number))}
+		kind := pick(m, kinds)
 		mutant := runtime.DeepCopyJSON(pick(m, kind.examples))
 		for range 1 + m.IntN(2) {
 			m.mutate(mutant, kind.version(mutant).Schema)
 		}
-		path := "/apis/" + mutant["apiVersion"].(string) + "/namespaces/default/" + kind.definition.Spec.Names.Plural
-		status, answer := cluster.Post(t, path+"?dryRun=All&fieldValidation=Strict", mutant)
+		taken, answer := ask(kind, mutant)
 		found := kind.check(mutant)
 		text, _ := json.Marshal(mutant)
+		about := fmt.Sprintf("mutant %d: %s", number, text)
 
 		verdict := verdictOf(found)
-		if status == http.StatusCreated {
-			tally["taken by the server, "+verdict]++
-			assert.Contains(t, []string{passed, unsendable}, verdict, "%s\n%s", text, lines(found))
-			if verdict == passed {
-				pick(m, placesIn(mutant, nil)).set(model.Unknown{})
-				assert.Empty(t, lines(kind.check(mutant)), "%v", mutant)
-			}
-		} else if tally["refused by the server, "+verdict]++; verdict == passed {
-			t.Logf("missed: %s", answer)
+		if !taken {
+			tally["refused by the server, "+verdict]++
+			assert.NotEqual(t, passed, verdict, "a miss: %s\n%s", about, answer)
+			continue
+		}
+		tally["taken by the server, "+verdict]++
+		assert.Contains(t, []string{passed, unsendable}, verdict, "a false alarm: %s\n%s", about, lines(found))
+		if verdict == passed {
+			pick(m, placesIn(mutant, nil)).set(model.Unknown{})
+			assert.Empty(t, lines(kind.check(mutant)), "mutant %d: %v", number, mutant)
 		}
 	}
 	for _, outcome := range slices.Sorted(maps.Keys(tally)) {
 		t.Logf("%5d %s", tally[outcome], outcome)
 	}
-	assert.LessOrEqual(t, tally["refused by the server, "+passed], *mutants/100)
-	assert.Greater(t, min(tally["taken by the server, "+passed], tally["refused by the server, "+refused]), *mutants/5, "the mutants are one-sided")
+	assert.Greater(t, min(tally["taken by the server, "+passed], tally["refused by the server, "+refused]), len(numbers)/5, "the mutants are one-sided")
 }
 
 const passed, refused, converted, unsendable = "passed", "refused", "warned of as converted", "refused for the provider"

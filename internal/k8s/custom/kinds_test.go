@@ -9,19 +9,19 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/k8s/custom"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
-	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
-// A publicKind is a published definition with its valid examples.
-type publicKind struct {
+// A sampleKind is a definition with its valid examples.
+type sampleKind struct {
 	file       string
 	definition *custom.Definition
 	examples   []map[string]any
 }
 
-func publicKinds(t testing.TB) (kinds []publicKind) {
+// kindsIn reads each NAME.crd.yaml of a folder, with NAME.example*.
+func kindsIn(t testing.TB, dir string) (kinds []sampleKind) {
 	t.Helper()
-	files, err := filepath.Glob(filepath.Join(testbed.Shared(t, "crds"), "*.crd.yaml"))
+	files, err := filepath.Glob(filepath.Join(dir, "*.crd.yaml"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {
@@ -29,7 +29,7 @@ func publicKinds(t testing.TB) (kinds []publicKind) {
 		require.Empty(t, faults)
 		definitions, faults := custom.Definitions(objects)
 		require.Empty(t, faults)
-		kind := publicKind{file: file, definition: definitions[0]}
+		kind := sampleKind{file: file, definition: definitions[0]}
 		examples, err := filepath.Glob(strings.TrimSuffix(file, "crd.yaml") + "example*")
 		require.NoError(t, err)
 		for _, example := range examples {
@@ -57,11 +57,11 @@ func readObjects(t testing.TB, file string) (manifests []map[string]any) {
 	return manifests
 }
 
-func (k publicKind) check(manifest map[string]any) []custom.Finding {
+func (k sampleKind) check(manifest map[string]any) []custom.Finding {
 	return k.definition.Check(manifest)
 }
 
-func (k publicKind) version(manifest map[string]any) *custom.Version {
+func (k sampleKind) version(manifest map[string]any) *custom.Version {
 	for _, version := range k.definition.Served {
 		if version.APIVersion == manifest["apiVersion"] {
 			return version
