@@ -10,6 +10,9 @@ sweep-updates: tools-if-possible
 
 test-full: verify-updates
 
-# Applies a larger sample of edits, and compares what happens with what `kubesynth check` said.
+foresee = go test ./test/updates -run '^TestCheckForeseesWhatAnApplyDoes$$' -count=1 -timeout 0 -v -all
+
+# Applies every edit of both pools, and compares what happens with what `kubesynth check` said.
 verify-updates: tools-if-possible
-	go test ./test/updates -run '^TestCheckForeseesWhatAnApplyDoes$$' -count=1 -timeout 0 -v -edits 300
+	$(foresee)
+	$(foresee) -public -seed 97

@@ -19,9 +19,12 @@ import (
 	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/test/accuracy/pool"
 )
 
-var sampleSize = flag.Int("edits", 15, "how many edits to draw")
+var withPublic = flag.Bool("public", false, "also edit the public manifests in ../shared")
+
+const poolSize, drawnEdits = 500, 25
 
 // A harm is what a real apply did with an edit.
 type harm string
@@ -35,7 +38,8 @@ const (
 	stale    harm = "an old value stays"
 )
 
-func (h harm) deservesError() bool { return h == refused || h == ignored || h == lostData }
+// deserved has the worst finding that check should give for each harm.
+var deserved = map[harm]string{refused: "error", ignored: "error", lostData: "error", replaced: "warning", stale: "warning", harmless: "nothing"}
 
 // rulesOnChanges are those that judge the edit. The others judge the config, and are measured in test/accuracy.
 var rulesOnChanges = strings.Fields("address-changed already-exists claim-growth data-loss replacement update-ignored update-refused value-inherited value-stays")
@@ -45,7 +49,12 @@ type finding struct{ Severity, Rule, Address, Message string }
 func TestCheckForeseesWhatAnApplyDoes(t *testing.T) {
 	b := newBench(t, deleters)
 	sampler := newSampler(t, b)
-	edits := append(sampler.known(), sampler.sample(*sampleSize)...)
+	missesFile := fmt.Sprintf("testdata/misses/seed-%d.txt", *seed)
+	if *withPublic {
+		missesFile = strings.Replace(missesFile, "seed-", "public-seed-", 1)
+	}
+	edits := append(sampler.known(), toTry(t, sampler.sample(poolSize), pool.Lines(t, missesFile))...)
+	edits = slices.DeleteFunc(edits, func(e edit) bool { return !sampler.isSound(e) })
 	stack := newStack(t, b.cluster, edits)
 
 	stack.write(func(e edit) object { return e.before })
@@ -63,7 +72,7 @@ func TestCheckForeseesWhatAnApplyDoes(t *testing.T) {
 	failures := stack.apply("plan")
 	unsettled := changed(stack.Plan())
 
-	tally := tally{}
+	tally := tally{counts: map[harm]map[string]int{}, misses: map[string]string{}}
 	for index, e := range stack.edits {
 		address := stack.address(index)
 		if e.root == nil || contention.MatchString(failures[address]) {
@@ -85,9 +94,22 @@ func TestCheckForeseesWhatAnApplyDoes(t *testing.T) {
 				outcome = stale
 			}
 		}
-		tally.add(t, outcome, findings[address], fmt.Sprintf("%s\n\t%.500s", e, detail))
+		tally.add(e, outcome, findings[address], detail)
 	}
-	tally.judge(t)
+	tally.log(t)
+	pool.Pinned(t, missesFile, tally.misses)
+	for _, outcome := range []harm{refused, ignored, replaced, harmless} {
+		assert.NotEmpty(t, tally.counts[outcome], "no edit had the outcome %q", outcome)
+	}
+}
+
+// toTry returns this commit's part of the pool, and each edit that a pinned miss names.
+func toTry(t *testing.T, edits []edit, pinned []string) []edit {
+	drawn := pool.Draw(t, edits, drawnEdits)
+	return slices.DeleteFunc(slices.Clone(edits), func(e edit) bool {
+		return !slices.ContainsFunc(drawn, func(other edit) bool { return other.name == e.name }) &&
+			!slices.ContainsFunc(pinned, func(miss string) bool { return strings.HasSuffix(miss, ": "+e.String()) })
+	})
 }
 
 // deleters are the controllers without which some objects cannot be replaced.
@@ -194,48 +216,40 @@ func (s *stack) observe(index int) (uid string, live object) {
 }
 
 // A tally counts edits by their harm, and by the worst finding about them.
-type tally map[harm]map[string]int
+type tally struct {
+	counts map[harm]map[string]int
+	// misses has the evidence on each edit that got another finding than it deserved, be it milder or worse.
+	misses map[string]string
+}
 
-func (counts tally) add(t *testing.T, outcome harm, findings []finding, about string) {
+func (y tally) add(e edit, outcome harm, findings []finding, detail string) {
 	worst := "nothing"
 	for _, each := range findings {
 		if worst != "error" {
 			worst = each.Severity
 		}
 	}
-	if counts[outcome] == nil {
-		counts[outcome] = map[string]int{}
+	if y.counts[outcome] == nil {
+		y.counts[outcome] = map[string]int{}
 	}
-	counts[outcome][worst]++
-	switch {
-	case worst == "error" && !outcome.deservesError():
-		t.Errorf("a false error (%s): %s\n\t%v", outcome, about, findings)
-	case outcome != harmless && !isNamed(outcome, worst):
-		t.Logf("missed (%s): %s\n\t%v", outcome, about, findings)
-	case outcome == harmless && worst == "warning":
-		t.Logf("a needless warning: %s\n\t%v", about, findings)
+	y.counts[outcome][worst]++
+	if worst != deserved[outcome] {
+		y.misses[fmt.Sprintf("%s, got %s: %s", outcome, worst, e)] = fmt.Sprintf("%.300s %v", detail, findings)
 	}
 }
 
-func isNamed(outcome harm, worst string) bool {
-	return worst == "error" || worst == "warning" && !outcome.deservesError()
-}
-
-func (counts tally) judge(t *testing.T) {
-	harmful, named := 0, 0
-	for _, outcome := range []harm{refused, ignored, lostData, replaced, stale, harmless} {
-		row := counts[outcome]
-		t.Logf("%-20s %4d errors %4d warnings %4d nothing", outcome, row["error"], row["warning"], row["nothing"])
-		for worst, count := range row {
-			if outcome != harmless {
-				harmful += count
-			}
-			if outcome != harmless && isNamed(outcome, worst) {
-				named += count
-			}
+// log counts the replacements apart, since they are in any plan without check.
+func (y tally) log(t *testing.T) {
+	group := func(title string, outcomes ...harm) {
+		right, total := 0, 0
+		for _, outcome := range outcomes {
+			row := y.counts[outcome]
+			t.Logf("  %-20s %4d errors %4d warnings %4d nothing", outcome, row["error"], row["warning"], row["nothing"])
+			right, total = right+row[deserved[outcome]], total+row["error"]+row["warning"]+row["nothing"]
 		}
+		t.Logf("%s: check was right about %d of %d", title, right, total)
 	}
-	t.Logf("check named %d of %d harmful edits", named, harmful)
-	require.Positive(t, harmful)
-	assert.GreaterOrEqual(t, float64(named), 0.98*float64(harmful))
+	group("harm that no plan shows", refused, ignored, stale)
+	group("replacements, which any plan shows", lostData, replaced)
+	group("harmless edits", harmless)
 }

@@ -18,12 +18,15 @@ import (
 // This file draws edits that the sweep never made: of objects from YAML, with their values, and of several fields at once.
 
 type edit struct {
+	name          string
 	root          *field
 	before, after object
 	steps         []string
 }
 
-func (e edit) String() string { return e.root.name + ": " + strings.Join(e.steps, "; ") }
+func (e edit) String() string {
+	return strings.Join(append([]string{e.name, e.root.name}, e.steps...), "; ")
+}
 
 type sampler struct {
 	*bench
@@ -40,11 +43,11 @@ func newSampler(t *testing.T, b *bench) *sampler {
 	s := &sampler{bench: b, t: t, random: rand.New(rand.NewPCG(*seed, 1)), provider: newProvider(t, b.cluster, b.schema), sweeps: map[*field]*sweep{}, examples: examples{}}
 	files, err := filepath.Glob(testbed.Root(t, "manifest", "testdata", "typed", "*.yaml"))
 	require.NoError(t, err)
-	t.Run("find the public manifests", func(t *testing.T) {
+	if *withPublic {
 		public, err := filepath.Glob(filepath.Join(testbed.Shared(t, "manifests"), "*.yaml"))
 		require.NoError(t, err)
 		files = append(files, public...)
-	})
+	}
 	for _, file := range files {
 		for _, base := range s.load(file) {
 			s.bases = append(s.bases, base)
@@ -76,7 +79,7 @@ func (s *sampler) load(file string) (bases []edit) {
 	return bases
 }
 
-// known returns the edits that were once tried by hand, of which both sides are one typed resource.
+// known returns the edits of testdata/updates.json of which both sides are one typed resource.
 func (s *sampler) known() (edits []edit) {
 	cases := readYAML[map[string]struct{ Before, After string }](s.t, "testdata/updates.json")
 	load := func(text string) []edit {
@@ -90,9 +93,7 @@ func (s *sampler) known() (edits []edit) {
 			if len(afters) != len(befores) || befores[index].root != afters[index].root {
 				continue
 			}
-			if e := (edit{befores[index].root, befores[index].before, afters[index].after, []string{name}}); s.isSound(e) {
-				edits = append(edits, e)
-			}
+			edits = append(edits, edit{name: name, root: befores[index].root, before: befores[index].before, after: afters[index].after})
 		}
 	}
 	return edits
@@ -132,7 +133,8 @@ func (s *sweep) settles(config object) bool {
 
 func pick[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
 
-// sample draws sound edits of one to three steps. Half are spread evenly over the types, and half over the objects.
+// sample draws edits of one to three steps. Half are spread evenly over the types, and half over the objects.
+// It asks no server, so a seed always gives the same edits, and not all of them are sound.
 func (s *sampler) sample(size int) (edits []edit) {
 	seen := map[string]bool{}
 	for len(edits) < size {
@@ -152,7 +154,8 @@ func (s *sampler) sample(size int) (edits []edit) {
 		if s.random.IntN(4) == 0 && e.after["metadata"].(object)["name"] == e.before["metadata"].(object)["name"] {
 			e.before, e.after, e.steps = e.after, e.before, append(e.steps, "all in reverse")
 		}
-		if key := e.root.name + asJSON(e.before) + asJSON(e.after); !seen[key] && s.isSound(e) {
+		if key := e.root.name + asJSON(e.before) + asJSON(e.after); !seen[key] {
+			e.name = fmt.Sprint("edit ", len(edits))
 			seen[key], edits = true, append(edits, e)
 		}
 	}
