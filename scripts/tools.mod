@@ -5,10 +5,7 @@ module github.com/kubesynth/kubesynth
 
 go 1.26.0
 
-tool (
-	golang.org/x/exp/cmd/apidiff
-	gotest.tools/gotestsum
-)
+tool gotest.tools/gotestsum
 
 require (
 	github.com/bitfield/gotestdox v0.2.2 // indirect
@@ -18,7 +15,6 @@ require (
 	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510 // indirect
 	github.com/mattn/go-colorable v0.1.13 // indirect
 	github.com/mattn/go-isatty v0.0.20 // indirect
-	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f // indirect
 	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
@@ -27,6 +23,3 @@ require (
 	golang.org/x/tools v0.54.0 // indirect
 	gotest.tools/gotestsum v1.13.0 // indirect
 )
-
-// test/released reads what apidiff writes, so both need the version that go.mod has.
-replace golang.org/x/tools => golang.org/x/tools v0.52.0

@@ -2,15 +2,24 @@
 // today's code: their programs, their generated packages and their state.
 //
 // Nothing under testdata is ever updated to suit a change: a failure here is a broken promise.
-// Release 3dc1fdb made all of it with the pinned tools, except that 6874d0a ran app/kube:
+// Each release made its part with the pinned tools, and the programs' tests passed against it.
 //
-//	app/*.go       written by hand against the release, where its tests passed
-//	app/kube       written against that release
-//	app/started    kubesynth init started
-//	app/converted  kubesynth convert objects.yaml > main.go
-//	app/gen        kubesynth generate, for app/modules/settings and for these types:
-//	               random_pet, kubernetes_config_map_v1, ephemeral.kubernetes_token_request_v1
-//	stacks         PROGRAM.STACK.json is what the program synthesized, and PROGRAM.STACK.state
-//	               what terraform apply then left; $PROJECT stands for the program's folder
-//	secret         kubesynth convert --to json secret.yaml > main.json
+// Release 3dc1fdb:
+//
+//	app/*.go        written against the release
+//	app/started     kubesynth init started
+//	app/converted   kubesynth convert objects.yaml > main.go
+//	app/gen         kubesynth generate, for app/modules/settings and for these types:
+//	                random_pet, kubernetes_config_map_v1, ephemeral.kubernetes_token_request_v1
+//	secret          kubesynth convert --to json secret.yaml > main.json
+//
+// Release 6874d0a:
+//
+//	app/kube        written from its docs on package kube
+//	app/office      written from its docs on policy, tf's rules, manifest and custom resources
+//	app/office/gen  kubesynth generate, for app/office/crds, app/office/modules/quota and these types:
+//	                random_integer, kubernetes_service_account_v1
+//
+// In stacks, PROGRAM.STACK.json is what a program synthesized with its release, and PROGRAM.STACK.state
+// what terraform apply then left. $PROJECT stands for the program's folder.
 package released

@@ -27,25 +27,43 @@ var programs = []program{
 	{"started", "started", []string{"main"}},
 	{"converted", "converted", []string{"main"}},
 	{"kube", "kube", []string{"definitions", "store"}},
+	{"office", "office", []string{"kinds", "office"}},
 }
 
-// additions has the top-level blocks that a stack has gained since the release. They change no plan.
+// additions has what a stack has gained since its release. It changes no plan.
 var additions = map[string]string{
 	"app.platform": `{"removed": [{"from": "kubernetes_manifest.configmap_shop_flags", "lifecycle": {"destroy": false}}]}`,
+	// It lets a plan hide the values that are sensitive.
+	"office.office": `{"resource": {"kubernetes_manifest": {"printer_office_lobby__13bcf04d": {
+		"object": "${[\"${module.quota.name}\", \"${random_integer.sheets.result}\"] == [] ? null : null}"}}}}`,
 }
 
+// withAdditions applies a JSON merge patch.
 func withAdditions(t *testing.T, configuration, added string) string {
-	var blocks map[string]any
+	var blocks, patch map[string]any
 	require.NoError(t, json.Unmarshal([]byte(configuration), &blocks))
-	require.NoError(t, json.Unmarshal([]byte(cmp.Or(added, "{}")), &blocks))
+	require.NoError(t, json.Unmarshal([]byte(cmp.Or(added, "{}")), &patch))
+	merge(blocks, patch)
 	joined, err := json.Marshal(blocks)
 	require.NoError(t, err)
 	return string(joined)
 }
 
+func merge(into, patch map[string]any) {
+	for key, value := range patch {
+		inner, isObject := value.(map[string]any)
+		if existing, bothObjects := into[key].(map[string]any); isObject && bothObjects {
+			merge(existing, inner)
+		} else if into[key] = value; value == nil {
+			delete(into, key)
+		}
+	}
+}
+
 // holders has the resources of each stack that are guarded for their data.
 var holders = map[string][]string{
 	"kube.definitions": {"kubernetes_manifest.customresourcedefinition_databases_example_com"},
+	"office.kinds":     {"kubernetes_manifest.customresourcedefinition_printers_office_example_com"},
 	"kube.store": {
 		"kubernetes_manifest.database_store_orders__5a40b7fe", "kubernetes_namespace_v1.namespace_store",
 		"kubernetes_persistent_volume_claim_v1.persistentvolumeclaim_store_files",
@@ -68,7 +86,10 @@ func TestTheReleasesTestsPass(t *testing.T) {
 	t.Parallel()
 	testbed.Tool(t, string(testbed.Terraform))
 	testbed.Mirror(t, testbed.Kubernetes)
-	assert.Regexp(t, `(?m)^ok\s+example.com/app\s(?s:.*)^ok\s+example.com/app/started\s`, newUserModule(t).Go("test", "-vet=off", ".", "./started"))
+	output := newUserModule(t).Go("test", "-vet=off", ".", "./started", "./office")
+	for _, folder := range []string{"", "/started", "/office"} {
+		assert.Regexp(t, `(?m)^ok\s+example.com/app`+folder+`\s`, output)
+	}
 }
 
 func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {

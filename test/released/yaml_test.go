@@ -33,7 +33,7 @@ func TestYAMLConvertedAgainPlansNoChangeAndSurvivesAnEdit(t *testing.T) {
 
 	// The release's JSON creates the objects, and its state then stands in for the new one.
 	released := readFile(t, "testdata", "stacks", "converted.main.json")
-	workspace.Write("main.tf.json", withAdditions(t, released, `{"terraform": {}}`))
+	workspace.Write("main.tf.json", withAdditions(t, released, `{"terraform": null}`))
 	workspace.Init()
 	workspace.Apply()
 	workspace.Write("terraform.tfstate", readFile(t, "testdata", "stacks", "converted.main.state"))
