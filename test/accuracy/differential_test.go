@@ -1,8 +1,9 @@
 package accuracy
 
 import (
+	"cmp"
 	"flag"
-	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -12,28 +13,41 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/catalog"
 	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/test/accuracy/pool"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
-// The fixed sample is the one whose verdicts and misses are in testdata.
+// The fixed pool is the one whose verdicts and misses are in testdata.
 const (
-	fixedSeed = 1
-	fixedSize = 1500
+	fixedSeed    = 1
+	fixedSize    = 1500
+	fixedObjects = 3000
 )
 
 var (
-	randomSeed  = flag.Uint64("seed", fixedSeed, "the seed of the sample")
-	sampleSize  = flag.Int("mutants", fixedSize, "about how many mutants to draw")
-	verdictFile = flag.String("verdicts", "testdata/verdicts.txt", "the file of kept verdicts")
-	askAll      = flag.Bool("all", false, "ask the real stack again for every kept verdict")
-	update      = flag.Bool("update", false, "replace the file of kept verdicts")
+	randomSeed  = flag.Uint64("seed", fixedSeed, "the seed of the pool of mutants")
+	sampleSize  = flag.Int("mutants", fixedSize, "about how many mutants of typed configs to make")
+	objectCount = flag.Int("objects", fixedObjects, "how many mutants of Kubernetes objects to make")
+	keptDir     = flag.String("kept", "", "the folder of another pool's verdicts and pinned misses")
+	update      = flag.Bool("update", false, "replace the kept verdicts")
 )
 
 const (
-	askAgainEvery    = 15
 	leastRefused     = 300
 	mostInconclusive = 0.02
 )
+
+func isFixedPool() bool {
+	return *randomSeed == fixedSeed && *sampleSize == fixedSize && *objectCount == fixedObjects
+}
+
+// keptFile returns the path of a file about this pool. Another pool starts with none.
+func keptFile(t *testing.T, name string) string {
+	if *keptDir == "" && isFixedPool() {
+		return filepath.Join("testdata", name)
+	}
+	return filepath.Join(cmp.Or(*keptDir, t.TempDir()), name)
+}
 
 func TestValidateAgreesWithTheRealStack(t *testing.T) {
 	schema := testbed.Schema(t, testbed.Kubernetes)
@@ -49,8 +63,7 @@ func TestValidateAgreesWithTheRealStack(t *testing.T) {
 	for _, mutant := range mutants {
 		mutantTrials = append(mutantTrials, isolated.trial(mutant.site.seed, mutant.config))
 	}
-	fixed := *randomSeed == fixedSeed && *sampleSize == fixedSize
-	giveVerdicts(t, slices.Concat(seedTrials, mutantTrials), fixed)
+	giveVerdicts(t, keptFile(t, "verdicts.txt"), oracleFlags, slices.Concat(seedTrials, mutantTrials))
 
 	// A faulty seed would make all its mutants count as refused, and as caught. One that applies
 	// may still have a trap, and that rule then catches none of its mutants.
@@ -72,54 +85,9 @@ func TestValidateAgreesWithTheRealStack(t *testing.T) {
 	t.Logf("seed %d, %d mutants of %d configs\n%s", *randomSeed, len(mutants), len(seeds), &result)
 
 	assert.GreaterOrEqual(t, result.refused().total, leastRefused, "distinct refused mutations")
-	known := readLines(t, "testdata/misses.txt")
-	for _, miss := range sortedKeys(result.misses) {
-		assert.Contains(t, known, miss, "a new miss: %s", result.misses[miss])
-	}
-	for _, miss := range known {
-		_, missed := result.misses[miss]
-		assert.True(t, missed || !fixed, "no longer a miss, so delete it from testdata/misses.txt: %s", miss)
-	}
+	pool.Pinned(t, keptFile(t, "misses.txt"), result.misses)
 	assert.Empty(t, result.falseAlarms, "false alarms")
 	assert.LessOrEqual(t, float64(len(result.inconclusive))/float64(len(mutants)), mostInconclusive, "inconclusive")
-}
-
-// giveVerdicts uses the kept verdicts, and asks the real stack for the others. It asks again for a
-// sample of the kept ones, and wherever Validate disagrees, so that a report has the real error.
-func giveVerdicts(t *testing.T, trials []*trial, fixed bool) {
-	kept := readVerdicts(t, *verdictFile, toolVersions(t))
-	var asked []*trial
-	unknown := 0
-	for index, trial := range trials {
-		outcome := kept.of(trial)
-		if outcome == "" {
-			unknown++
-		}
-		agreed := (outcome == accepted) == (len(slices.DeleteFunc(problemsOf(t, trial), isDataLoss)) == 0)
-		if !outcome.isConclusive() || !agreed || index%askAgainEvery == 0 || *askAll {
-			asked = append(asked, trial)
-		} else {
-			trial.Outcome = outcome
-		}
-	}
-	t.Logf("asking the real stack about %d of %d configs; %d have no kept verdict", len(asked), len(trials), unknown)
-	askRealStack(t, asked)
-	if *update {
-		kept.write(t, *verdictFile, trials)
-		return
-	}
-
-	const remedy = "run `make record-accuracy`, and read the difference"
-	for _, trial := range asked {
-		if outcome := kept.of(trial); outcome.isConclusive() && trial.Outcome.isConclusive() {
-			assert.Equal(t, outcome, trial.Outcome, "the real stack has changed its mind: %s\n%s %s\n%s",
-				remedy, trial.resourceType, asJSON(trial.config), trial.Error)
-		}
-	}
-	// Elsewhere the tools may have other versions, which only makes the run longer.
-	if fixed && os.Getenv("CI") != "" {
-		assert.Zero(t, unknown, "configs with no kept verdict: %s", remedy)
-	}
 }
 
 func decode(resourceType string, attributes object) (catalog.Config, error) {

@@ -2,9 +2,7 @@ package accuracy
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/test/accuracy/pool"
 )
 
 // letters stand for the outcomes in a file of verdicts.
@@ -25,6 +24,7 @@ const legend = "# A config's key, and its verdict: a accepted, p refused by vali
 // and the cluster's flags, so an answer is never used for another question.
 type keptVerdicts struct {
 	tools    string
+	flags    testbed.Flags
 	outcomes map[string]outcome
 }
 
@@ -37,13 +37,13 @@ func toolVersions(t *testing.T) string {
 	return fmt.Sprintf("%s, provider %s, %s", firstLine("terraform", "version"), testbed.Kubernetes.Version, firstLine("kube-apiserver", "--version"))
 }
 
-func readVerdicts(t *testing.T, file, tools string) *keptVerdicts {
-	kept := &keptVerdicts{tools: tools, outcomes: map[string]outcome{}}
+func readVerdicts(t *testing.T, file, tools string, flags testbed.Flags) *keptVerdicts {
+	kept := &keptVerdicts{tools: tools, flags: flags, outcomes: map[string]outcome{}}
 	byLetter := map[string]outcome{}
 	for outcome, letter := range letters {
 		byLetter[letter] = outcome
 	}
-	for _, line := range readLines(t, file) {
+	for _, line := range pool.Lines(t, file) {
 		key, letter, _ := strings.Cut(line, " ")
 		require.Contains(t, byLetter, letter, "%s: %s", file, line)
 		kept.outcomes[key] = byLetter[letter]
@@ -51,17 +51,8 @@ func readVerdicts(t *testing.T, file, tools string) *keptVerdicts {
 	return kept
 }
 
-// readLines returns a file's lines without comments. A missing file has none.
-func readLines(t *testing.T, file string) []string {
-	text, err := os.ReadFile(file)
-	if !errors.Is(err, fs.ErrNotExist) {
-		require.NoError(t, err)
-	}
-	return slices.DeleteFunc(strings.Split(string(text), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
-}
-
 func (k *keptVerdicts) key(trial *trial) string {
-	sum := sha256.Sum256([]byte(asJSON([]any{k.tools, oracleFlags.APIServer, oracleFlags.ControllerManager, trial.resourceType, trial.config})))
+	sum := sha256.Sum256([]byte(asJSON([]any{k.tools, k.flags.APIServer, k.flags.ControllerManager, trial.resourceType, trial.config})))
 	return fmt.Sprintf("%x", sum[:6])
 }
 
@@ -78,14 +69,59 @@ func (k *keptVerdicts) write(t *testing.T, file string, trials []*trial) {
 	testbed.WriteFile(t, file, "# "+k.tools+"\n"+legend+strings.Join(slices.Compact(lines), ""))
 }
 
+// askAgainOneIn is the share of the kept verdicts that a run puts to the real stack again.
+const askAgainOneIn = 15
+
+// giveVerdicts gives each trial its kept verdict. It asks the real stack where there is none, and about
+// this commit's part of the others. A kept verdict has no error text: -all gives a report that.
+func giveVerdicts(t *testing.T, file string, flags testbed.Flags, trials []*trial) {
+	kept := readVerdicts(t, file, toolVersions(t), flags)
+	again := pool.Draw(t, trials, len(trials)/askAgainOneIn)
+	var asked []*trial
+	unknown := 0
+	for _, trial := range trials {
+		outcome := kept.of(trial)
+		if outcome == "" {
+			unknown++
+		}
+		if !outcome.isConclusive() || slices.Contains(again, trial) {
+			asked = append(asked, trial)
+		} else {
+			trial.Outcome = outcome
+		}
+	}
+	t.Logf("asking the real stack about %d of %d configs; %d have no kept verdict", len(asked), len(trials), unknown)
+	askRealStack(t, flags, asked)
+	if *update {
+		kept.write(t, file, trials)
+		return
+	}
+
+	const remedy = "run `make record-accuracy`, and read the difference"
+	for _, trial := range asked {
+		switch outcome := kept.of(trial); {
+		case !outcome.isConclusive():
+		case !trial.Outcome.isConclusive(): // as after a timeout on a busy machine
+			trial.verdict = verdict{Outcome: outcome}
+		default:
+			assert.Equal(t, outcome, trial.Outcome, "the real stack has changed its mind: %s\n%s %s\n%s",
+				remedy, trial.resourceType, asJSON(trial.config), trial.Error)
+		}
+	}
+	// Elsewhere the tools may have other versions, which only makes the run longer.
+	if isFixedPool() && os.Getenv("CI") != "" {
+		assert.Zero(t, unknown, "configs with no kept verdict: %s", remedy)
+	}
+}
+
 func TestAKeptVerdictServesOnlyTheSameConfigAndTools(t *testing.T) {
 	file := t.TempDir() + "/verdicts.txt"
 	judged := &trial{"kubernetes_secret_v1", object{"type": "a"}, verdict{Outcome: refusedAtApply}}
-	readVerdicts(t, file, "version 1").write(t, file, []*trial{judged})
+	readVerdicts(t, file, "version 1", oracleFlags).write(t, file, []*trial{judged})
 
-	kept := readVerdicts(t, file, "version 1")
+	kept := readVerdicts(t, file, "version 1", oracleFlags)
 	assert.Equal(t, refusedAtApply, kept.of(judged))
 	assert.Empty(t, kept.of(&trial{resourceType: judged.resourceType, config: object{"type": "b"}}))
 	assert.Empty(t, kept.of(&trial{resourceType: "kubernetes_secret", config: judged.config}))
-	assert.Empty(t, readVerdicts(t, file, "version 2").of(judged))
+	assert.Empty(t, readVerdicts(t, file, "version 2", oracleFlags).of(judged))
 }

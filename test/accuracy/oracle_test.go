@@ -47,18 +47,27 @@ var oracleFlags = testbed.Flags{
 	ControllerManager: []string{"--controllers=serviceaccount-controller,persistentvolume-binder-controller"},
 }
 
-// askRealStack gives every trial its verdict.
-func askRealStack(t *testing.T, trials []*trial) {
-	cluster := testbed.StartClusterWith(t, oracleFlags)
-	queue := batches(trials)
+// askRealStack gives every trial its verdict. Those that collided with another get a new cluster, while that helps.
+func askRealStack(t *testing.T, flags testbed.Flags, trials []*trial) {
+	if len(trials) == 0 {
+		return
+	}
 	t.Run("terraform", func(t *testing.T) {
-		for index, batch := range queue {
+		cluster := testbed.StartClusterWith(t, flags)
+		for index, batch := range batches(trials) {
 			t.Run(strconv.Itoa(index), func(t *testing.T) {
 				t.Parallel()
 				settle(t, newOracleWorkspace(t, cluster), batch)
 			})
 		}
 	})
+	open := slices.DeleteFunc(slices.Clone(trials), func(trial *trial) bool { return trial.Outcome != inconclusive })
+	if len(open) < len(trials) {
+		for _, trial := range open {
+			trial.verdict = verdict{}
+		}
+		askRealStack(t, flags, open)
+	}
 }
 
 func newOracleWorkspace(t *testing.T, cluster *testbed.Cluster) *testbed.Workspace {

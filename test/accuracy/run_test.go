@@ -25,8 +25,10 @@ var (
 		`when serviceAccountName is not set`) // the ServiceAccount plugin, which the test bed turns off, would set it
 	// lostProvider matches what Terraform says of every resource once the provider has died.
 	lostProvider = regexp.MustCompile(`^(Plugin did not respond|Plugin error|Request cancelled)|rpc error: code = (Unavailable|Canceled)`)
-	panicLine    = regexp.MustCompile(`(?m)^panic: .*`)
-	trialFile    = regexp.MustCompile(`^trial(\d+)\.tf\.json$`)
+	// unsigned matches the end of the provider's wait for a signing request that the server has taken.
+	unsigned  = regexp.MustCompile(`^Waiting for certificate to be issued$`)
+	panicLine = regexp.MustCompile(`(?m)^panic: .*`)
+	trialFile = regexp.MustCompile(`^trial(\d+)\.tf\.json$`)
 )
 
 // A run is what one `terraform apply` reported, by the index of each trial.
@@ -101,7 +103,7 @@ func (r run) judge(trials []*trial) {
 	for index, trial := range trials {
 		message := strings.Join(slices.DeleteFunc(r.errors[index], lostProvider.MatchString), "; ")
 		switch {
-		case r.completed[index] && message == "":
+		case r.completed[index] && message == "", unsigned.MatchString(message):
 			trial.verdict = verdict{Outcome: accepted}
 		case message == "":
 			if r.started[index] || len(trials) == 1 && r.crash() != "" {

@@ -1,13 +1,9 @@
 package accuracy
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"encoding/json"
-	"errors"
-	"flag"
 	"fmt"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -15,58 +11,84 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/check"
-	"github.com/kubesynth/kubesynth/internal/core/snapshot"
-	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
+	"github.com/kubesynth/kubesynth/internal/cli/convert"
 	"github.com/kubesynth/kubesynth/internal/testbed"
-	"github.com/kubesynth/kubesynth/internal/tokens"
 	untyped "github.com/kubesynth/kubesynth/kubernetes/manifest"
 	"github.com/kubesynth/kubesynth/manifest"
+	"github.com/kubesynth/kubesynth/test/accuracy/pool"
 	"github.com/kubesynth/kubesynth/tf"
 )
 
-const fixedObjects = 3000
-
-var objectCount = flag.Int("objects", fixedObjects, "how many mutants of Kubernetes objects to draw")
-
-// dryRunFlags differ from oracleFlags in keeping Pod Security, which validates a namespace's labels.
-var dryRunFlags = testbed.Flags{
-	APIServer:         []string{"--disable-admission-plugins=NamespaceLifecycle,Priority,RuntimeClass", "--service-cluster-ip-range=10.0.0.0/24,fd00::/120"},
-	ControllerManager: []string{"--controllers=serviceaccount-controller"},
+// applyFlags keep the objects that were applied from judging later ones, and the server from calling a webhook.
+var applyFlags = testbed.Flags{
+	APIServer: []string{
+		"--disable-admission-plugins=NamespaceLifecycle,Priority,RuntimeClass,LimitRanger,ResourceQuota,DefaultStorageClass,DefaultIngressClass," +
+			"MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ValidatingAdmissionPolicy",
+		"--service-cluster-ip-range=10.0.0.0/24,fd00::/120",
+	},
+	ControllerManager: oracleFlags.ControllerManager,
 }
 
-func TestObjectsGetTheAPIServersVerdict(t *testing.T) {
+// controlEvery picks valid objects that must apply. If none could, every error of ours would seem right.
+const controlEvery = 10
+
+// A dispute is an object about which Validate and the dry run disagree. A real apply settles it.
+type dispute struct {
+	way, mutant string
+	err         error // from Validate
+	*trial
+}
+
+func TestObjectsGetTheRealStacksVerdict(t *testing.T) {
 	server := &dryRun{cluster: testbed.StartClusterWith(t, dryRunFlags), plurals: map[string]string{}}
 	sampler := newObjectSampler(t, newRandom(*randomSeed))
-	for _, seed := range sampler.seeds {
+	var controls []*trial
+	for index, seed := range sampler.seeds {
 		require.Equal(t, verdict{Outcome: accepted}, server.ask(t, seed.config), asJSON(seed.config))
-		for _, ours := range []opinion{converted(seed.config), written(seed.config)} {
-			assert.NoError(t, ours.err, "%s: %s", ours.way, asJSON(seed.config))
+		for _, way := range sortedKeys(ways) {
+			assert.NoError(t, ways[way](seed.config).err, "%s: %s", way, asJSON(seed.config))
+			if index%controlEvery == 0 {
+				controls = append(controls, ways[way](renamed(seed.config, way)).trial(t))
+			}
 		}
 	}
 
-	counts, misses := map[string]int{}, map[string]string{}
+	counts := map[string]int{}
+	var disputes []dispute
+	var trials []*trial
 	for _, m := range sampler.sample(*objectCount) {
-		theirs := server.ask(t, m.body)
-		counts[string(theirs.Outcome)]++
-		counts[m.sort+", "+string(theirs.Outcome)]++
-		if theirs.Outcome == inconclusive {
-			continue
-		}
-		for _, ours := range []opinion{converted(m.body), written(m.body)} {
-			result := server.compare(t, m.body, theirs.Outcome, ours)
-			counts[ours.way+", "+result]++
-			switch result {
-			case missed:
-				misses[ours.way+" "+m.String()] = theirs.Error
-			case falseAlarm:
-				t.Errorf("false alarm: %s %s => %v", ours.way, m, strings.ReplaceAll(ours.err.Error(), "\n", " "))
+		theirs := server.ask(t, m.body).Outcome
+		counts["dry run: "+string(theirs)]++
+		for _, way := range sortedKeys(ways) {
+			switch passed := ways[way](m.body).err == nil; {
+			case theirs == inconclusive:
+			case passed == (theirs == accepted):
+				counts[way+": agrees with the dry run: "+string(theirs)]++
+			default:
+				ours := ways[way](renamed(m.body, way))
+				require.Equal(t, passed, ours.err == nil, "the name matters to %s", m)
+				d := dispute{way, m.String(), ours.err, ours.trial(t)}
+				disputes, trials = append(disputes, d), append(trials, d.trial)
 			}
+		}
+	}
+	giveVerdicts(t, keptFile(t, "objects/verdicts.txt"), applyFlags, slices.Concat(controls, trials))
+	for _, control := range controls {
+		assert.Equal(t, verdict{Outcome: accepted}, control.verdict, asJSON(control.config))
+	}
+
+	misses, settled := map[string]string{}, map[string]string{}
+	for _, d := range disputes {
+		result := d.result()
+		counts[d.way+": "+result]++
+		name, evidence := d.way+" "+d.mutant, strings.ReplaceAll(fmt.Sprint(d.Error, " ", d.err), "\n", " ")
+		switch result {
+		case missed:
+			misses[name] = evidence
+		case rightToPass, rightToRefuse:
+			settled[result+": "+name] = evidence
+		default:
+			t.Errorf("%s: %s => %s", result, name, evidence)
 		}
 	}
 	t.Logf("seed %d, %d mutants of %d objects", *randomSeed, *objectCount, len(sampler.seeds))
@@ -74,86 +96,91 @@ func TestObjectsGetTheAPIServersVerdict(t *testing.T) {
 		t.Logf("%6d %s", counts[key], key)
 	}
 
-	assert.GreaterOrEqual(t, counts[string(refusedAtApply)], *objectCount/4, "refused")
-	assert.LessOrEqual(t, float64(counts[string(inconclusive)]), mostInconclusive*float64(*objectCount), "inconclusive")
-	known := readLines(t, "testdata/objects/misses.txt")
-	for _, miss := range sortedKeys(misses) {
-		if !slices.Contains(known, miss) {
-			t.Errorf("a new miss: %s => %.300s", miss, misses[miss])
-		}
-	}
-	for _, miss := range known {
-		assert.True(t, misses[miss] != "" || *randomSeed != fixedSeed || *objectCount != fixedObjects, "no longer a miss, so delete it from misses.txt: %s", miss)
+	assert.GreaterOrEqual(t, counts["dry run: "+string(refusedAtApply)], *objectCount/4, "refused")
+	assert.LessOrEqual(t, float64(counts["dry run: "+string(inconclusive)]), mostInconclusive*float64(*objectCount), "inconclusive")
+	pool.Pinned(t, keptFile(t, "objects/misses.txt"), misses)
+	// Without this, no test here would notice the loss of a rule on which the dry run and the apply differ.
+	if isFixedPool() {
+		pool.Pinned(t, "testdata/objects/disputes.txt", settled)
 	}
 }
 
-// An opinion is what Validate says of an object that came one way.
-type opinion struct {
-	way    string
-	config manifest.Config // nil if the object could not be loaded
-	err    error
+const missed, rightToPass, rightToRefuse = "miss", "passes and applies", "refused and fails"
+
+// result says who was right. It reads only the apply's outcome, and never which rule spoke.
+func (d dispute) result() string {
+	switch applied := d.Outcome == accepted; {
+	case d.Outcome == inconclusive:
+		return "the apply is inconclusive"
+	case d.err == nil && applied:
+		return rightToPass
+	case d.err == nil:
+		return missed
+	case applied:
+		return "false alarm"
+	default:
+		return rightToRefuse
+	}
 }
+
+// renamed gives an object a name that no other has in the cluster. A mutated name stays as it is.
+func renamed(body object, way string) object {
+	name := path{"metadata", "name"}
+	if name.in(body) != "web" {
+		return body
+	}
+	sum := sha256.Sum256([]byte(way + asJSON(body)))
+	return name.set(body, fmt.Sprintf("web-%x", sum[:4])).(object)
+}
+
+// An opinion is what Validate says of an object, with the resource that would deploy it.
+type opinion struct {
+	resource *manifest.Object
+	err      error
+}
+
+// ways has the ways in which an object comes to kubesynth.
+var ways = map[string]func(body object) opinion{"converted": converted, "written": written}
 
 // converted takes an object the way of kubesynth convert, to a typed config or a kubernetes_manifest.
+// One that does not load has no config, so it is judged as it was written.
 func converted(body object) opinion {
 	set, err := manifest.Load(manifest.Options{}, manifest.Reader("mutant.json", strings.NewReader(asJSON(body))))
 	if err != nil || len(set.Objects) == 0 {
-		return opinion{"converted", nil, err}
+		return opinion{written(body).resource, err}
 	}
-	config := set.Objects[0].Config
-	return opinion{"converted", config, config.Validate()}
+	return opinion{set.Objects[0], set.Objects[0].Config.Validate()}
 }
 
 // written validates an object as a kubernetes_manifest that was written by hand.
 func written(body object) opinion {
 	config := manifestOf(body)
-	return opinion{"written", config, config.Validate()}
+	return opinion{&manifest.Object{Type: "kubernetes_manifest", ID: "written", Config: config}, config.Validate()}
 }
 
-// manifestOf makes all fields computed, since a dry run cannot tell whether the provider takes the server's answer.
+// manifestOf makes all fields but the type computed, so that the provider takes whatever the server answers.
 func manifestOf(body object) *untyped.ManifestConfig {
-	return &untyped.ManifestConfig{Manifest: literally(body), ComputedFields: tf.List(sortedKeys(body)...)}
+	computed := slices.DeleteFunc(sortedKeys(body), func(key string) bool { return key == "apiVersion" || key == "kind" })
+	return &untyped.ManifestConfig{Manifest: literally(body), ComputedFields: tf.List(computed...)}
 }
 
-func isTyped(config manifest.Config) bool {
-	_, isManifest := config.(*untyped.ManifestConfig)
-	return config != nil && !isManifest
-}
-
-const missed, falseAlarm = "refused and missed", "false alarm"
-
-// compare names the relation between our opinion and the server's verdict.
-func (d *dryRun) compare(t *testing.T, body object, theirs outcome, ours opinion) string {
-	switch {
-	case theirs == accepted && ours.err == nil:
-		return "accepted and passed"
-	case theirs == accepted && failsLater(body, ours.err):
-		return "accepted, but fails later"
-	case theirs == accepted && isTyped(ours.config) && (written(body).err == nil || failsLater(body, written(body).err)):
-		return "accepted, but the typed resource is stricter"
-	case theirs == accepted:
-		return falseAlarm
-	case ours.err != nil:
-		return "refused and caught"
-	case ours.config == nil:
-		return missed
+// trial returns the resource as it reaches Terraform, with its values corrected.
+func (o opinion) trial(t *testing.T) *trial {
+	text, err := convert.JSON(&manifest.Set{Objects: []*manifest.Object{o.resource}})
+	require.NoError(t, err)
+	var configuration struct{ Resource map[string]map[string]object }
+	require.NoError(t, json.Unmarshal(text, &configuration))
+	config := configuration.Resource[o.resource.Type][o.resource.ID]
+	if o.resource.Type == "kubernetes_certificate_signing_request_v1" {
+		config["timeouts"] = object{"create": "3s"} // Nothing here signs a request.
 	}
-	root := tree.Build(ours.config)
-	if slices.ContainsFunc(check.Run(root, check.Options{}), func(f diag.Finding) bool { return f.Rule == "manifest-unknown-field" }) {
-		return "refused, and warned of an unknown field"
-	}
-	corrections.Apply(root, snapshot.Context{})
-	declared := &model.Declaration{}
-	if ours.way == "converted" && new(sent.Objects).Add(declared, root, nil) && d.ask(t, declared.Body).Outcome == accepted {
-		return "refused, but accepted as the provider sends it"
-	}
-	return missed
+	return &trial{resourceType: o.resource.Type, config: config}
 }
 
 func literally(value any) any {
 	switch value := value.(type) {
 	case string:
-		return tokens.Literal(value)
+		return *tf.Literal(value)
 	case []any:
 		elements := make([]any, len(value))
 		for index, element := range value {
@@ -163,65 +190,10 @@ func literally(value any) any {
 	case object:
 		entries := object{}
 		for key, entry := range value {
-			entries[tokens.Literal(key)] = literally(entry)
+			entries[*tf.Literal(key)] = literally(entry)
 		}
 		return entries
 	default:
 		return value
-	}
-}
-
-// failsLater reports whether all errors are of the few that are meant for objects that pass a dry run.
-func failsLater(body object, err error) bool {
-	if (path{"metadata", "name"}).in(body) == nil { // The server names a LimitRange, but the provider wants a name.
-		return true
-	}
-	var problems tf.Problems
-	return errors.As(err, &problems) && !slices.ContainsFunc(problems, func(problem *tf.Problem) bool {
-		providerRefuses := problem.Rule == "manifest-object" || problem.Rule == "manifest-list-key" // The dry run is no server-side apply.
-		podsNeverStart := strings.Contains(problem.Message, "no pod can be created")
-		allocationFails := strings.Contains(strings.ToLower(problem.Field), "nodeport") && problem.Message == "is out of range"
-		return !providerRefuses && !podsNeverStart && !allocationFails && !isDataLoss(problem)
-	})
-}
-
-// dryRun asks the API server whether it would create an object.
-type dryRun struct {
-	cluster *testbed.Cluster
-	plurals map[string]string // by kind
-}
-
-func (d *dryRun) ask(t *testing.T, body object) verdict {
-	apiVersion, kind := body["apiVersion"].(string), body["kind"].(string)
-	address := "/apis/" + apiVersion
-	if apiVersion == "v1" {
-		address = "/api/v1"
-	}
-	if d.plurals[kind] == "" {
-		var served struct{ Resources []struct{ Name, Kind string } }
-		d.cluster.Get(t, address, &served)
-		for _, resource := range served.Resources {
-			if !strings.Contains(resource.Name, "/") {
-				d.plurals[resource.Kind] = resource.Name
-			}
-		}
-	}
-	if !fields.ClusterWide(fields.Group(apiVersion), kind) {
-		namespace, _ := path{"metadata", "namespace"}.in(body).(string)
-		address += "/namespaces/" + url.PathEscape(cmp.Or(namespace, "default"))
-	}
-	status, answer, err := d.cluster.TryDo(http.MethodPost, address+"/"+d.plurals[kind]+"?dryRun=All&fieldValidation=Strict", []byte(asJSON(body)))
-	if err != nil { // The server drops the connection on a few bad objects.
-		return verdict{inconclusive, err.Error()}
-	}
-	var failure struct{ Message string }
-	_ = json.Unmarshal(answer, &failure) // An answer in plain text has no message.
-	switch message := fmt.Sprint(status, " ", strings.ReplaceAll(failure.Message, "\n", " ")); {
-	case status == http.StatusCreated:
-		return verdict{Outcome: accepted}
-	case (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) && !circumstance.MatchString(message):
-		return verdict{refusedAtApply, message}
-	default:
-		return verdict{inconclusive, message}
 	}
 }
