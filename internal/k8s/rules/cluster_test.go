@@ -13,18 +13,34 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubesynth/kubesynth/internal/testbed"
+	"github.com/kubesynth/kubesynth/test/accuracy/pool"
 )
 
-var only = flag.String("cases", "", "apply the cases of the rules that match this pattern, in place of the traps; all of them take minutes")
+var only = flag.String("cases", "", "apply the cases of the rules that match this pattern; all of them take minutes")
+
+const drawnCases = 40
+
+// toApply returns the cases that -cases names, or else every trap and this commit's part of the others.
+func toApply(t *testing.T) (cases []ruleCase) {
+	t.Helper()
+	selected := regexp.MustCompile(*only)
+	var others []ruleCase
+	for _, c := range loadCases(t) {
+		switch {
+		case c.rule == corrected || !selected.MatchString(c.rule):
+		case *only != "" || c.verdict == trapped || c.rule == "api-removed" || c.rule == "never-settles":
+			cases = append(cases, c)
+		default:
+			others = append(others, c)
+		}
+	}
+	return append(cases, pool.Draw(t, others, drawnCases)...)
+}
 
 func TestTheRealStackAgreesWithEachCase(t *testing.T) {
 	cluster := testbed.StartCluster(t)
-	selected := regexp.MustCompile(*only)
 	var together []ruleCase
-	for _, c := range loadCases(t) {
-		if c.rule == corrected || !selected.MatchString(c.rule) || *only == "" && c.verdict != trapped && c.rule != "api-removed" && c.rule != "never-settles" {
-			continue
-		}
+	for _, c := range toApply(t) {
 		if c.verdict != crashes {
 			together = append(together, c)
 			continue
