@@ -12,8 +12,8 @@ import (
 // isDataLoss reports whether a problem is about a config that applies, and loses or garbles something on the way.
 // The rules' own cases confirm each such rule on the real stack.
 func isDataLoss(problem *tf.Problem) bool {
-	return slices.ContainsFunc(check.Sections(), func(section check.Section) bool {
-		return section.Title == "The provider's silent traps" && slices.Contains(section.Rules, check.Lookup(problem.Rule))
+	return slices.ContainsFunc(inspect.Sections(), func(section check.Section) bool {
+		return section.Title == "The provider's silent traps" && slices.Contains(section.Rules, inspect.Rules()[problem.Rule])
 	})
 }
 

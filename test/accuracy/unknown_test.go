@@ -25,10 +25,10 @@ func TestAValidManifestStaysValidWithAnyValueUnknown(t *testing.T) {
 	for _, seed := range newObjectSampler(t, newRandom(fixedSeed)).seeds {
 		config := manifestOf(seed.config)
 		body := config.Manifest
-		before := check.Run(tree.Build(config), check.Options{})
+		before := judge(config)
 		for _, at := range objectSites(seed) {
 			config.Manifest = at.path.set(body, "${var.unknown}")
-			assert.Subset(t, before, check.Run(tree.Build(config), check.Options{Extra: []*check.Rule{policy}}), "%s %s", seed.config["kind"], at.path)
+			assert.Subset(t, before, judge(config, inspect.Setting{Value: policy}), "%s %s", seed.config["kind"], at.path)
 		}
 	}
 }
@@ -37,7 +37,11 @@ func TestAValueOfAnotherShapeInAManifestIsAnError(t *testing.T) {
 	for _, seed := range newObjectSampler(t, newRandom(fixedSeed)).seeds {
 		for _, at := range objectSites(seed) {
 			config := manifestOf(at.path.set(seed.config, []any{[]any{true}}).(object))
-			assert.NotEmpty(t, check.Run(tree.Build(config), check.Options{Extra: []*check.Rule{policy}}), "%s %s", seed.config["kind"], at.path)
+			assert.NotEmpty(t, judge(config, inspect.Setting{Value: policy}), "%s %s", seed.config["kind"], at.path)
 		}
 	}
+}
+
+func judge(config any, settings ...inspect.Setting) []diag.Finding {
+	return (&inspect.Resource{Config: inspect.Fixed(tree.Build(config))}).Judge(settings)
 }

@@ -168,17 +168,17 @@ func writeRandomProgram(t *testing.T, run *programRun) []*declaration {
 }
 
 // uncorrected leaves out the corrections, which are a deliberate difference and have cases of their own.
-type uncorrected struct{ inspect.Model }
+type uncorrected struct{ inspect.Plugin }
 
 func (uncorrected) Correct(*tree.Node, inspect.Context) *tree.Correction { return &tree.Correction{} }
 
 func TestAgainstTheOfficialBindings(t *testing.T) {
 	testbed.NPM(t)
 	var programs [][]*declaration
-	model := inspect.Registered
-	inspect.Registered = uncorrected{model}
+	plugin := inspect.Registered
+	inspect.Registered = uncorrected{plugin}
 	ours := []outcome{runOurs(t, func(run *programRun) { programs = append(programs, writeRandomProgram(t, run)) })}
-	inspect.Registered = model
+	inspect.Registered = plugin
 	for _, behaviour := range behaviours {
 		d := &behaviour.declaration
 		d.ID = "it"

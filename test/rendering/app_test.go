@@ -42,14 +42,12 @@ func TestWhatCdktfSynthesizes(t *testing.T) {
 
 	loaded, err := stacks.Load(stacks.Source{Output: output, AllStacks: true})
 	require.NoError(t, err)
-	service, fromGo := loaded.Declared[1], &model.Declaration{}
+	service := loaded.Resources[1]
+	body := sent.Body(service.Config()).Data().(object)
 	assert.Equal(t, "shop/web", service.Subject)
-	assert.Equal(t, object{"name": "web-shop", "namespace": "shop"}, service.Body["metadata"])
-	assert.True(t, service.Follows(loaded.Declared[0]))
+	assert.Equal(t, object{"name": "web-shop", "namespace": "shop"}, body["metadata"])
+	assert.True(t, service.Follows(loaded.Resources[0]))
 	assert.Equal(t, []any{object{"name": "http", "port": 80.0, "protocol": "TCP", "targetPort": 80.0}, tree.Unknown{Template: "${var.ports}", Spread: true}},
-		service.Body["spec"].(object)["ports"])
-	root := tree.Build(config)
-	corrections.Apply(root, inspect.Context{})
-	require.True(t, new(sent.Objects).Add(fromGo, root, nil))
-	assert.Equal(t, fromGo.Body["spec"], service.Body["spec"])
+		body["spec"].(object)["ports"])
+	assert.Equal(t, sent.Body(inspect.Alone(tree.Build(config)).Config()).Get("spec").Data(), body["spec"])
 }

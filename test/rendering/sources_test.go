@@ -35,10 +35,10 @@ func thin(value any, block *fields.Block, random *rand.Rand) {
 	}
 }
 
-func bodies(declarations []*model.Declaration) map[string]object {
+func bodies(resources []*inspect.Resource) map[string]object {
 	byAddress := map[string]object{}
-	for _, d := range declarations {
-		byAddress[d.Address] = d.Body
+	for _, d := range sent.DeclareAll(resources) {
+		byAddress[d.Address] = d.Body.Data().(object)
 	}
 	return byAddress
 }
@@ -47,14 +47,14 @@ func TestGoConfigsStacksAndPlansGiveTheSameBodies(t *testing.T) {
 	random := rand.New(rand.NewPCG(13, 1))
 	written, resources := handWritten(t), configs{}
 	delete(written["kubernetes_secret_v1"], "write_only") // A plan holds no write-only value.
-	var fromGo sent.Objects
+	var fromGo []*inspect.Resource
 	for _, resourceType := range sorted(written) {
 		for _, name := range sorted(written[resourceType]) {
 			body := written[resourceType][name]
 			thin(body, fields.ResourceOf(resourceType).Root(), random)
 			config := catalog.Resources[resourceType].NewConfig()
 			require.NoError(t, tree.Decode(body, config))
-			require.True(t, fromGo.Add(&model.Declaration{Address: fmt.Sprint(resourceType, ".", name)}, tree.Build(config), nil))
+			fromGo = append(fromGo, &inspect.Resource{Address: fmt.Sprint(resourceType, ".", name), Config: inspect.Fixed(tree.Build(config))})
 			resources.add(t, resourceType, name, config.ToTerraform())
 		}
 	}
@@ -62,6 +62,6 @@ func TestGoConfigsStacksAndPlansGiveTheSameBodies(t *testing.T) {
 	for name, source := range map[string]stacks.Source{"stack": {Output: output}, "plan": plan(workspace)} {
 		app, err := stacks.Load(source)
 		require.NoError(t, err)
-		assert.Empty(t, gocmp.Diff(bodies(fromGo.Declared), bodies(app.Declared)), "-Go +%s", name)
+		assert.Empty(t, gocmp.Diff(bodies(fromGo), bodies(app.Resources)), "-Go +%s", name)
 	}
 }

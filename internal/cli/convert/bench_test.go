@@ -67,7 +67,7 @@ func BenchmarkConvert(b *testing.B) {
 					var err error
 					set, err = manifest.Load(manifest.Options{}, manifest.Reader("input", strings.NewReader(input.String())))
 					require.NoError(b, err)
-					require.Empty(b, diag.Only(diag.Error, convert.Check(set, nil)))
+					require.False(b, slices.ContainsFunc(set.Check(manifest.CheckOptions{}), func(p *tf.Problem) bool { return !p.Warning }))
 					_, err = writer.write(set)
 					require.NoError(b, err)
 				}

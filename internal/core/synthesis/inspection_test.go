@@ -1,6 +1,7 @@
 package synthesis_test
 
 import (
+	"github.com/kubesynth/kubesynth/internal/core/synthesis"
 	"os"
 	"testing"
 

@@ -27,7 +27,7 @@ var jobRules = []*rule{
 		validator("jobspec.JobSpec", valid("ttl_seconds_after_finished", countText)),
 		on("batch.CronJobSpec", inRange("failedJobsHistoryLimit successfulJobsHistoryLimit", notNegative)),
 		on(jobSpec, inRange("backoffLimit backoffLimitPerIndex maxFailedIndexes parallelism", notNegative), valid("ttlSecondsAfterFinished", countText)),
-		quirk("jobspec.JobSpec", inRange("completions", positive), inRange("active_deadline_seconds", numbers(1, math.MaxInt64))),
+		quirk("jobspec.JobSpec", inRange("completions active_deadline_seconds", numbers(1, math.MaxInt64))),
 		on(jobSpec, inRange("completions activeDeadlineSeconds", numbers(0, math.MaxInt64))),
 		on("batch.CronJobSpec", inRange("startingDeadlineSeconds", numbers(0, math.MaxInt64))),
 		on(jobSpec, checkBlock(indexedLimits))),

@@ -36,7 +36,7 @@ func checkDecoded(config, body *node, to *check.Reporter) {
 		for _, written := range object.From().Items() {
 			key, _ := written.Key()
 			if field, _ := block.APIField(key); field != nil {
-				checkType(object.Get(key), field, to)
+				checkType(object.Lookup(key), field, to)
 				checkEcho(config, written, field, to)
 			} else if !written.IsAbsent() && block.APIType != fields.OtherKind && (object != body || !slices.Contains(envelope, key)) {
 				to.Add(written, strayField(key, block))
@@ -54,7 +54,7 @@ func strayField(key string, block *fields.Block) diag.Finding {
 	for _, field := range block.Body.Struct.Fields {
 		names = append(names, field.Name)
 	}
-	if finding.Suggestion = diag.Nearest(key, names); block.Field(key) != nil && block.Field(key).API.Name != "" {
+	if finding.Suggestion = diag.Nearest(key, names); block.Field(key) != nil && block.Field(key).Body != nil {
 		finding.Suggestion = block.Field(key).API.Name
 	}
 	if finding.Suggestion == "" {

@@ -52,10 +52,6 @@ func (r reporter) isSaid(at *node, problem string) bool {
 	if written.IsAbsent() && written.Field() != nil && written.Field().Required {
 		return true
 	}
-	given, isNumber := written.Number()
-	if sent, known := at.Number(); isNumber && known && sent != given { // The provider has cut it, which has a rule of its own.
-		return true
-	}
 	return slices.ContainsFunc(r.ofProvider, func(found check.Found) bool {
 		switch {
 		case found.Severity != diag.Error || !found.At.HasPrefix(written.Path()):

@@ -186,19 +186,3 @@ func oneProjection(source *node, r reporter) {
 
 func isConditional(field *fields.Field) bool { return field.OnlyIf != "" }
 
-// conditionMet is for a field that the provider sends only if another has some value.
-func conditionMet(value *node, r reporter) {
-	facts, block := factsOf(value), value.Owner()
-	truth, isBool := value.Bool()
-	if isBool && facts.Default == truth || !isBool && !has(value) {
-		return
-	}
-	switch condition := block.Schema().Field(facts.OnlyIf); {
-	case condition == nil:
-	case facts.Is == "" && lacks(block.Get(condition.Name)):
-		r.report(value, fmt.Sprintf("%s when it creates the object without a %s", dropped, block.At(condition.Name).Name()),
-			"Declare the object as a kubernetes_manifest. An update does send it, so for a deployed object you may turn this rule off.")
-	case facts.Is != "" && isNot(block.Get(condition.Name), facts.Is):
-		r.report(value, fmt.Sprintf("%s unless %s is %q", dropped, block.At(condition.Name).Name(), facts.Is), "Set that, or remove this field.")
-	}
-}

@@ -29,7 +29,7 @@ func load(t *testing.T, source stacks.Source) map[string]*model.Declaration {
 	app, err := stacks.Load(source)
 	require.NoError(t, err)
 	byName := map[string]*model.Declaration{}
-	for _, d := range app.Declared {
+	for _, d := range sent.DeclareAll(app.Resources) {
 		byName[d.Address[strings.LastIndex(d.Address, ".")+1:]] = d
 	}
 	return byName
@@ -88,7 +88,7 @@ resource:
 }
 
 func TestReferencesToLiteralsAreKnown(t *testing.T) {
-	data := load(t, stacks.Source{Output: twoStacks(t), Stack: "shop"})["settings"].Body["data"].(object)
+	data := load(t, stacks.Source{Output: twoStacks(t), Stack: "shop"})["settings"].Body.Get("data").Data().(object)
 	for key, value := range data {
 		if strings.HasPrefix(key, "unknown") {
 			assert.IsType(t, tree.Unknown{}, value, key)
@@ -104,12 +104,12 @@ func TestMetaArguments(t *testing.T) {
 	assert.Equal(t, "shop/settings", all["settings"].Subject)
 	assert.Equal(t, "edge", all["counted"].Cluster)
 	assert.True(t, all["counted"].Repeated)
-	assert.Equal(t, []string{"imagePullSecrets"}, all["last"].Ignored)
+	assert.Equal(t, [][]string{{"imagePullSecrets"}}, all["last"].Ignored)
 
-	assert.True(t, all["last"].Follows(all["account"]), "through depends_on, a reference and a local")
-	assert.False(t, all["account"].Follows(all["settings"]))
-	assert.True(t, all["account"].Follows(all["namespace"]))
-	assert.False(t, all["namespace"].Follows(all["account"]))
+	assert.True(t, all["last"].Follows(all["account"].Resource), "through depends_on, a reference and a local")
+	assert.False(t, all["account"].Follows(all["settings"].Resource))
+	assert.True(t, all["account"].Follows(all["namespace"].Resource))
+	assert.False(t, all["namespace"].Follows(all["account"].Resource))
 }
 
 func TestFindingTheStack(t *testing.T) {
@@ -231,15 +231,15 @@ resource "kubernetes_service" "web" {
 	assert.Equal(t, object{
 		"apiVersion": "v1", "kind": "Service", "metadata": object{"generateName": "x-", "namespace": "default"},
 		"spec": object{"type": "ClusterIP", "sessionAffinity": "None", "ports": []any{object{"port": 80.0, "protocol": "TCP"}}},
-	}, service.Body)
+	}, service.Body.Data())
 
-	assert.Equal(t, tree.Unknown{}, all["pod"].Body["metadata"].(object)["name"])
+	assert.Equal(t, tree.Unknown{}, all["pod"].Body.Get("metadata", "name").Data())
 	assert.Equal(t, []any{object{
 		"name": "app", "image": tree.Unknown{}, "args": []any{"${HOME}", tree.Unknown{Sensitive: true}},
 		"env": []any{tree.Unknown{Spread: true}}, "terminationMessagePath": "/dev/termination-log",
-	}}, all["pod"].Body["spec"].(object)["containers"])
+	}}, all["pod"].Body.Get("spec", "containers").Data())
 
-	assert.Equal(t, object{"password": tree.Unknown{Sensitive: true}}, all["secret"].Body["stringData"])
+	assert.Equal(t, object{"password": tree.Unknown{Sensitive: true}}, all["secret"].Body.Get("stringData").Data())
 	source.Reveal = true
-	assert.Equal(t, object{"password": "hunter2"}, load(t, source)["secret"].Body["stringData"])
+	assert.Equal(t, object{"password": "hunter2"}, load(t, source)["secret"].Body.Get("stringData").Data())
 }
