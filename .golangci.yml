@@ -123,7 +123,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/terraform/
             - github.com/kubesynth/kubesynth/internal/gen/
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
-            - github.com/kubesynth/kubesynth/internal/k8s/atsynth
+            - github.com/kubesynth/kubesynth/internal/k8s/plugin
             - github.com/kubesynth/kubesynth/internal/k8s/corrections
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/guard
@@ -145,7 +145,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/core/
             - github.com/kubesynth/kubesynth/internal/k8s/apprules
-            - github.com/kubesynth/kubesynth/internal/k8s/atsynth
+            - github.com/kubesynth/kubesynth/internal/k8s/plugin
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/guard
             - github.com/kubesynth/kubesynth/internal/k8s/model

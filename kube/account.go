@@ -16,7 +16,7 @@ func (w Workload) Account() Object[*serviceaccountv1.ServiceAccountV1Config, *se
 	return Object[*serviceaccountv1.ServiceAccountV1Config, *serviceaccountv1.ServiceAccountV1]{held.account}
 }
 
-func (w *workload) ensureAccount(t trail) {
+func (w *workload) ensureAccount(t cursor) {
 	if w.account != nil {
 		return
 	}
@@ -38,7 +38,7 @@ func (w *workload) ensureAccount(t trail) {
 }
 
 // subjects gives the pods a token, and returns their account for a binding.
-func (w *workload) subjects(t trail) []*rbac.Subject {
+func (w *workload) subjects(t cursor) []*rbac.Subject {
 	w.ensureAccount(t)
 	w.spec.AutomountServiceAccountToken = new(true)
 	w.rebuild()

@@ -69,7 +69,7 @@ func (c *Cluster) SensitiveVariable(name string) string {
 }
 
 // declare starts a cluster-wide object.
-func (c *Cluster) declare(method, kind, name string) trail {
+func (c *Cluster) declare(method, kind, name string) cursor {
 	c.mustExist(method)
 	return c.newObject(nil, kind, name)
 }
@@ -81,7 +81,7 @@ func (c *Cluster) mustExist(method string) {
 }
 
 // existing starts an object that has no resource.
-func (c *Cluster) existing(method string, ns *namespace, kind, name string) trail {
+func (c *Cluster) existing(method string, ns *namespace, kind, name string) cursor {
 	c.mustExist(method)
 	t := c.newObject(ns, kind, name)
 	t.object.exists = true

@@ -76,7 +76,7 @@ type port struct {
 	inSidecar      bool
 }
 
-func (b *podBuilder) container(t trail, c Container) *podspec.Container {
+func (b *podBuilder) container(t cursor, c Container) *podspec.Container {
 	for _, field := range []string{"Name", "Image", "Command", "Args"} {
 		t.to(field, field)
 	}
@@ -104,7 +104,7 @@ func (b *podBuilder) container(t trail, c Container) *podspec.Container {
 	}
 }
 
-func (b *podBuilder) containerPorts(t trail, c Container) (built []*podspec.Port) {
+func (b *podBuilder) containerPorts(t cursor, c Container) (built []*podspec.Port) {
 	add := func(field, protocol string, ports Ports) {
 		for _, name := range sortedKeys(ports) {
 			at := t.to("Port"+entry(len(built)), field+entry(name))
@@ -121,7 +121,7 @@ func (b *podBuilder) containerPorts(t trail, c Container) (built []*podspec.Port
 	return built
 }
 
-func (r Resources) build(t trail) *map[string]*string {
+func (r Resources) build(t cursor) *map[string]*string {
 	amounts := map[string]*string{}
 	add := func(field, resource, amount string) {
 		t.to(entry(resource), field)
@@ -143,7 +143,7 @@ func pullPolicy(image string) string {
 	return syntax.DefaultPullPolicy(path.Base(image))
 }
 
-func (c Container) securityContext(t trail) *podspec.SecurityContext {
+func (c Container) securityContext(t cursor) *podspec.SecurityContext {
 	for configField, field := range map[string]string{
 		"RunAsUser": "User", "RunAsGroup": "Group", "RunAsNonRoot": "Allow.Root", "Privileged": "Allow.Privileged", "SeccompProfile": "Allow.AnySyscall",
 		"AllowPrivilegeEscalation": "Allow.Escalation", "Capabilities.Add": "Allow.Capabilities", "Capabilities": "Allow.DefaultCapabilities",

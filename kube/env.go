@@ -21,7 +21,7 @@ type EnvKeys map[string]Key
 // variableUse matches $(NAME), and $$ so as to pass over it.
 var variableUse = regexp.MustCompile(`\$\$|\$\(([^)]+)\)`)
 
-func (b *podBuilder) env(t trail, c Container) (built []*podspec.Env) {
+func (b *podBuilder) env(t cursor, c Container) (built []*podspec.Env) {
 	for _, name := range sortedKeys(c.EnvKeys) {
 		at := t.to("Env"+entry(len(built)), "EnvKeys"+entry(name))
 		if _, twice := c.Env[name]; twice {
@@ -58,7 +58,7 @@ func (b *podBuilder) env(t trail, c Container) (built []*podspec.Env) {
 	return built
 }
 
-func (b *podBuilder) valueFrom(t trail, key Key) *podspec.ValueFrom {
+func (b *podBuilder) valueFrom(t cursor, key Key) *podspec.ValueFrom {
 	t = key.askedAt(t).to("ValueFrom", "")
 	switch {
 	case key.isField && (strings.HasPrefix(key.name, "limits.") || strings.HasPrefix(key.name, "requests.")):
@@ -74,15 +74,15 @@ func (b *podBuilder) valueFrom(t trail, key Key) *podspec.ValueFrom {
 	}
 }
 
-// askedAt moves a trail to the line that asked for the key.
-func (k Key) askedAt(t trail) trail {
+// askedAt moves a cursor to the line that asked for the key.
+func (k Key) askedAt(t cursor) cursor {
 	if k.at.File != "" {
 		t.at = k.at
 	}
 	return t
 }
 
-func (b *podBuilder) envFrom(t trail, sources []Data) (built []*podspec.EnvFrom) {
+func (b *podBuilder) envFrom(t cursor, sources []Data) (built []*podspec.EnvFrom) {
 	for i, data := range sources {
 		var source *object
 		if !isNil(data) {
@@ -100,7 +100,7 @@ func (b *podBuilder) envFrom(t trail, sources []Data) (built []*podspec.EnvFrom)
 }
 
 // read notes that the pod reads a key, or with none all, of an object. It reports whether it can.
-func (b *podBuilder) read(t trail, source *object, key string) bool {
+func (b *podBuilder) read(t cursor, source *object, key string) bool {
 	if !t.reaches(source) {
 		return false
 	}

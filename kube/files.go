@@ -21,10 +21,10 @@ func (ns Namespace) ConfigMapFromFiles(name string, paths ...string) ConfigMap {
 	defer lock()()
 	f := newFileData(ns.declare("ConfigMapFromFiles", "ConfigMap", name))
 	if len(paths) == 0 {
-		f.trail.in("paths").refuse(plugin.KubeArgument, "", "is empty", "Name a file.")
+		f.cursor.in("paths").refuse(plugin.KubeArgument, "", "is empty", "Name a file.")
 	}
 	for i, file := range paths {
-		f.add(f.trail.in("paths"+entry(i)), os.DirFS(filepath.Dir(file)), filepath.Base(file), file)
+		f.add(f.cursor.in("paths"+entry(i)), os.DirFS(filepath.Dir(file)), filepath.Base(file), file)
 	}
 	return f.create()
 }
@@ -35,14 +35,14 @@ func (ns Namespace) ConfigMapFromFS(name string, fsys fs.FS, patterns ...string)
 	defer lock()()
 	f := newFileData(ns.declare("ConfigMapFromFS", "ConfigMap", name))
 	if isNil(fsys) {
-		f.trail.in("fsys").refuse(plugin.KubeArgument, "", "is nil", "Pass an embed.FS, or the result of os.DirFS.")
+		f.cursor.in("fsys").refuse(plugin.KubeArgument, "", "is nil", "Pass an embed.FS, or the result of os.DirFS.")
 		return f.create()
 	}
 	if len(patterns) == 0 {
 		patterns = []string{"*"}
 	}
 	for i, pattern := range patterns {
-		t := f.trail.in("patterns" + entry(i))
+		t := f.cursor.in("patterns" + entry(i))
 		matches, _ := fs.Glob(fsys, pattern) // A malformed pattern matches nothing.
 		matches = slices.DeleteFunc(matches, func(file string) bool {
 			info, err := fs.Stat(fsys, file)
@@ -62,7 +62,7 @@ const configMapBytes = 1 << 20
 
 // fileData collects the entries of a ConfigMap.
 type fileData struct {
-	trail        trail
+	cursor       cursor
 	text, binary map[string]string
 	// files has the file that each key is from.
 	files map[string]string
@@ -71,11 +71,11 @@ type fileData struct {
 	full bool
 }
 
-func newFileData(t trail) *fileData {
-	return &fileData{trail: t, text: map[string]string{}, binary: map[string]string{}, files: map[string]string{}}
+func newFileData(t cursor) *fileData {
+	return &fileData{cursor: t, text: map[string]string{}, binary: map[string]string{}, files: map[string]string{}}
 }
 
-func (f *fileData) add(t trail, fsys fs.FS, file, shown string) {
+func (f *fileData) add(t cursor, fsys fs.FS, file, shown string) {
 	if f.full {
 		return
 	}
@@ -128,8 +128,8 @@ func survivesAsText(content string) bool {
 }
 
 func (f *fileData) create() ConfigMap {
-	o := f.trail.object
-	f.trail.to("Data", "files")
-	f.trail.to("BinaryData", "files")
+	o := f.cursor.object
+	f.cursor.to("Data", "files")
+	f.cursor.to("BinaryData", "files")
 	return ConfigMap{create(o, configmapv1.NewConfigMapV1, &configmapv1.ConfigMapV1Config{Metadata: o.metadata(), Data: textMap(f.text), BinaryData: textMap(f.binary)})}
 }

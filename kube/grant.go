@@ -113,7 +113,7 @@ func (w Workload) Grant(on Target, verbs ...string) Access {
 	return role.Access
 }
 
-func (w *workload) roleIn(t trail, ns *namespace) *grantedRole {
+func (w *workload) roleIn(t cursor, ns *namespace) *grantedRole {
 	name, place := w.qualifiedName(), ""
 	if ns != nil {
 		if place = ns.name; place == w.namespace.name {

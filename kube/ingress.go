@@ -63,7 +63,7 @@ func (ns Namespace) Ingress(name string, routes Routes) Ingress {
 	return Ingress{object, held}
 }
 
-func (s Service) backend(t trail) *ingressv1.IngressV1SpecRuleHttpPathBackend {
+func (s Service) backend(t cursor) *ingressv1.IngressV1SpecRuleHttpPathBackend {
 	name, port := new(standIn), 1
 	if t.reaches(s.object) {
 		name, port = s.object.nameReference(), s.port

@@ -20,7 +20,7 @@ type Mounts map[string]Volume
 // a [SharedClaim], or the result of [Claim], [Scratch], [Token] or [HostPath].
 type Volume interface {
 	// mount declares the volume in the pod, and returns how to mount it, or nil after a problem.
-	mount(b *podBuilder, t trail, at string) *podspec.VolumeMount
+	mount(b *podBuilder, t cursor, at string) *podspec.VolumeMount
 }
 
 // Scratch returns an empty, writable folder that lasts as long as its pod. To share one between
@@ -67,7 +67,7 @@ func claimSpec(size string) *volume.ClaimSpec {
 	return &volume.ClaimSpec{AccessModes: tf.List("ReadWriteOnce"), Resources: &volume.ClaimResources{Requests: textMap(map[string]string{"storage": size})}}
 }
 
-func (b *podBuilder) mounts(t trail, mounts Mounts) (built []*podspec.VolumeMount) {
+func (b *podBuilder) mounts(t cursor, mounts Mounts) (built []*podspec.VolumeMount) {
 	for _, at := range sortedKeys(mounts) {
 		step := t.to("VolumeMount"+entry(len(built)), "Mounts"+entry(at))
 		if !isAbsolute(at) {
@@ -88,7 +88,7 @@ func isAbsolute(file string) bool {
 }
 
 // volume adds a volume to the pod, unless it has the one with that identity, and returns its name.
-func (b *podBuilder) volume(t trail, identity any, kind, hint string, source *volume.Volume) *string {
+func (b *podBuilder) volume(t cursor, identity any, kind, hint string, source *volume.Volume) *string {
 	if b.volumeNames[identity] == "" {
 		// The provider hides volumes named like an account's token, and would plan to add them for ever.
 		first := strings.ReplaceAll(strings.TrimSuffix(kind+"-"+slug(hint), "-"), "-token", "token")
@@ -104,15 +104,15 @@ func (b *podBuilder) volume(t trail, identity any, kind, hint string, source *vo
 	return new(b.volumeNames[identity])
 }
 
-func (c ConfigMap) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
+func (c ConfigMap) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 	return b.mountData(t, c.object, "")
 }
 
-func (s Secret) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
+func (s Secret) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 	return b.mountData(t, s.object, "")
 }
 
-func (k Key) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
+func (k Key) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 	if t = k.askedAt(t); k.isField || k.source != nil && k.name == "" {
 		t.refuse(plugin.KubeArgument, k.name, "is not a key of a ConfigMap or a Secret", "Mount such a key. A Field suits only EnvKeys.")
 		return nil
@@ -121,7 +121,7 @@ func (k Key) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
 	return b.mountData(t, k.source, k.name)
 }
 
-func (b *podBuilder) mountData(t trail, data *object, key string) *podspec.VolumeMount {
+func (b *podBuilder) mountData(t cursor, data *object, key string) *podspec.VolumeMount {
 	if !b.read(t, data, key) {
 		return nil
 	}
@@ -137,7 +137,7 @@ func (b *podBuilder) mountData(t trail, data *object, key string) *podspec.Volum
 	return &podspec.VolumeMount{Name: name, SubPath: text(key), ReadOnly: new(true)}
 }
 
-func (c SharedClaim) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
+func (c SharedClaim) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 	if !t.reaches(c.object) {
 		return nil
 	}
@@ -148,13 +148,13 @@ func (c SharedClaim) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMoun
 // scratch has a size, so that each has an address of its own.
 type scratch struct{ _ byte }
 
-func (s *scratch) mount(b *podBuilder, t trail, at string) *podspec.VolumeMount {
+func (s *scratch) mount(b *podBuilder, t cursor, at string) *podspec.VolumeMount {
 	return &podspec.VolumeMount{Name: b.volume(t, s, "scratch", at, &volume.Volume{EmptyDir: &volume.EmptyDir{}})}
 }
 
 type token string
 
-func (audience token) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
+func (audience token) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 	if audience == "" {
 		t.refuse(plugin.KubeArgument, "", "is a Token with no audience", "Name one. For the Kubernetes API, use Grant or Pod.APIToken.")
 		return nil
@@ -167,7 +167,7 @@ func (audience token) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMou
 
 type hostPath string
 
-func (p hostPath) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
+func (p hostPath) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 	if !isAbsolute(string(p)) {
 		t.refuse(plugin.KubeArgument, string(p), "is not an absolute path of the node", `Start it with "/".`)
 		return nil
@@ -178,7 +178,7 @@ func (p hostPath) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
 
 type claimTemplate struct{ name, size string }
 
-func (c claimTemplate) mount(b *podBuilder, t trail, _ string) *podspec.VolumeMount {
+func (c claimTemplate) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 	first, repeated := b.claims[c.name]
 	switch {
 	case t.object.kind != "StatefulSet":

@@ -89,7 +89,7 @@ func (c *Cluster) enforce(namespace string, level Level) {
 }
 
 // declare starts an object in the namespace.
-func (ns Namespace) declare(method, kind, name string) trail {
+func (ns Namespace) declare(method, kind, name string) cursor {
 	return ns.object.call(method).object.cluster.newObject(ns.held, kind, name)
 }
 

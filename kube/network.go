@@ -85,7 +85,7 @@ func (ns Namespace) Isolate() Object[*networkpolicyv1.NetworkPolicyV1Config, *ne
 	return ns.held.isolation.Object
 }
 
-func flowsWith(t trail, peers []Peer, port int, protocol string) (flows []flow) {
+func flowsWith(t cursor, peers []Peer, port int, protocol string) (flows []flow) {
 	for i, given := range peers {
 		if at := t.in("peers" + entry(i)); isNil(given) || given.peer() == (peer{}) {
 			at.refuse(plugin.KubeHandle, "", isZero, zeroRemedy)

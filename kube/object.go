@@ -125,10 +125,10 @@ type edit struct {
 	change func(config any)
 }
 
-// newObject starts an object at the program's current call, and returns the trail to its config.
-func (c *Cluster) newObject(ns *namespace, kind, name string) trail {
+// newObject starts an object at the program's current call, and returns the cursor to its config.
+func (c *Cluster) newObject(ns *namespace, kind, name string) cursor {
 	o := &object{cluster: c, namespace: ns, kind: kind, name: name, at: caller.Position(), arguments: map[string]argument{}, settings: map[string]given{}}
-	t := trail{argument: argument{at: o.at}, object: o}
+	t := cursor{argument: argument{at: o.at}, object: o}
 	t.to("Metadata.Name", "name")
 	if ns != nil {
 		o.arguments["Metadata.Namespace"] = argument{at: ns.at, field: "name"}
@@ -136,23 +136,23 @@ func (c *Cluster) newObject(ns *namespace, kind, name string) trail {
 	return t
 }
 
-// call starts a trail at the program's current call of a method.
-func (o *object) call(method string) trail {
+// call starts a cursor at the program's current call of a method.
+func (o *object) call(method string) cursor {
 	if o == nil {
 		stopAtZero(method)
 	}
-	return trail{argument: argument{at: caller.Position(), field: method}, object: o}
+	return cursor{argument: argument{at: caller.Position(), field: method}, object: o}
 }
 
 // changes reports whether the object is the app's to change.
-func (t trail) changes() bool {
+func (t cursor) changes() bool {
 	if o := t.object; o.exists {
 		t.refuse(plugin.KubeHandle, "", fmt.Sprintf("cannot change the %s %q, which exists outside the app", o.kind, o.name), "Declare it here, or remove the call.")
 	}
 	return !t.object.exists
 }
 
-func (t trail) label(key, value string) {
+func (t cursor) label(key, value string) {
 	o := t.object
 	if key == selectorKey(o.kind) && o.podLabels != nil {
 		t.refuse(plugin.KubeArgument, key, "is the label that selects the workload's pods", "Use another key.")
@@ -166,7 +166,7 @@ func (t trail) label(key, value string) {
 	}
 }
 
-func (t trail) setMetadata(field, key, value string) bool {
+func (t cursor) setMetadata(field, key, value string) bool {
 	if !t.to("Metadata."+field+entry(key), entry(key)).once(field+" "+key, value) {
 		return false
 	}

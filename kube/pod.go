@@ -89,7 +89,7 @@ func newPodBuilder(specPath string) *podBuilder {
 	}
 }
 
-func (b *podBuilder) spec(t trail, pod Pod, single bool, selector *meta.LabelSelector) *podspec.PodSpec {
+func (b *podBuilder) spec(t cursor, pod Pod, single bool, selector *meta.LabelSelector) *podspec.PodSpec {
 	t.to("NodeSelector", "NodeLabels")
 	t.to("Container", "Containers")
 	spec := &podspec.PodSpec{
@@ -162,7 +162,7 @@ func (b *podBuilder) annotations(pod Pod) *map[string]*string {
 	return &all
 }
 
-func (tol Toleration) build(t trail) *podspec.Toleration {
+func (tol Toleration) build(t cursor) *podspec.Toleration {
 	for _, field := range []string{"Key", "Value", "Effect"} {
 		t.to(field, field)
 	}

@@ -44,7 +44,7 @@ func GRPC(port string) Probe { return Probe{action: grpcAction, port: port} }
 // and $(NAME) with a value of the container's [Env] as written there.
 func Exec(command ...string) Probe { return Probe{action: execAction, command: slices.Clone(command)} }
 
-func (p Probe) build(t trail, ports Ports) *podspec.Probe {
+func (p Probe) build(t cursor, ports Ports) *podspec.Probe {
 	if p.action == noAction {
 		if p.Delay != 0 || p.Period != 0 || p.Timeout != 0 || p.Failures != 0 {
 			t.refuse(plugin.KubeArgument, "", "checks nothing", "Start from HTTPGet, TCP, GRPC or Exec, and then set its fields.")

@@ -47,8 +47,8 @@ type argument struct {
 	name string
 }
 
-// trail follows a value from the program into an object's config.
-type trail struct {
+// cursor follows a value from the program into an object's config.
+type cursor struct {
 	argument
 	object *object
 	// path is the Go path in the config.
@@ -56,7 +56,7 @@ type trail struct {
 }
 
 // to takes a step in the config and one in the program's value, and records that the two belong together.
-func (t trail) to(configStep, fieldStep string) trail {
+func (t cursor) to(configStep, fieldStep string) cursor {
 	t.path, t.field, t.name = joinPath(t.path, configStep), joinPath(t.field, fieldStep), fieldStep
 	if configStep != "" {
 		t.object.arguments[t.path] = t.argument
@@ -65,7 +65,7 @@ func (t trail) to(configStep, fieldStep string) trail {
 }
 
 // in takes a step in the program's value only.
-func (t trail) in(fieldStep string) trail { return t.to("", fieldStep) }
+func (t cursor) in(fieldStep string) cursor { return t.to("", fieldStep) }
 
 func joinPath(path, step string) string {
 	if path == "" || step == "" || step[0] == '[' {
@@ -74,7 +74,7 @@ func joinPath(path, step string) string {
 	return path + "." + step
 }
 
-func (t trail) finding(rule *check.Rule, value, message, remedy string) diag.Finding {
+func (t cursor) finding(rule *check.Rule, value, message, remedy string) diag.Finding {
 	finding := rule.About(t.field, message, remedy)
 	finding.Position = t.at
 	if value != "" {
@@ -83,12 +83,12 @@ func (t trail) finding(rule *check.Rule, value, message, remedy string) diag.Fin
 	return finding
 }
 
-func (t trail) refuse(rule *check.Rule, value, message, remedy string) {
+func (t cursor) refuse(rule *check.Rule, value, message, remedy string) {
 	t.object.report(t.finding(rule, value, message, remedy))
 }
 
 // once records that a setting has a value, and refuses a second one, since the order of calls would decide between them.
-func (t trail) once(setting, value string) bool {
+func (t cursor) once(setting, value string) bool {
 	first, repeated := t.object.settings[setting]
 	if !repeated {
 		t.object.settings[setting] = given{t.at, value}
@@ -106,7 +106,7 @@ type given struct {
 }
 
 // reaches reports whether an object may name another, which Kubernetes allows only within a namespace.
-func (t trail) reaches(other *object) bool {
+func (t cursor) reaches(other *object) bool {
 	switch own := t.object; {
 	case other == nil:
 		t.refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
@@ -121,7 +121,7 @@ func (t trail) reaches(other *object) bool {
 	return false
 }
 
-func (t trail) seconds(duration time.Duration) *float64 {
+func (t cursor) seconds(duration time.Duration) *float64 {
 	if duration < 0 || duration%time.Second != 0 {
 		t.refuse(plugin.KubeArgument, duration.String(), "is not a positive number of whole seconds", "Write it as in 5 * time.Second.")
 		return nil
@@ -130,7 +130,7 @@ func (t trail) seconds(duration time.Duration) *float64 {
 }
 
 // hasPort reports whether a name is among some ports.
-func hasPort[Map ~map[string]Port, Port any](t trail, ports Map, name, what string) bool {
+func hasPort[Map ~map[string]Port, Port any](t cursor, ports Map, name, what string) bool {
 	if _, ok := ports[name]; ok {
 		return true
 	}

@@ -43,7 +43,7 @@ func (c *Cluster) ClusterRole(name string, rules ...Rule) ClusterRole {
 	return ClusterRole{create(t.object, clusterrolev1.NewClusterRoleV1, config)}
 }
 
-func (r Rule) build(t trail) *rbac.ClusterRule {
+func (r Rule) build(t cursor) *rbac.ClusterRule {
 	t.to("ApiGroups", "APIGroups")
 	t.to("NonResourceUrls", "NonResourceURLs")
 	for _, field := range []string{"Resources", "ResourceNames", "Verbs"} {
@@ -112,7 +112,7 @@ func (w Workload) BindClusterWide(role ClusterRole) Object[*clusterrolebindingv1
 	return held.bindClusterWide(t, held.qualifiedName()+":"+bound.name, bound)
 }
 
-func (r ClusterRole) toBind(t trail) *object {
+func (r ClusterRole) toBind(t cursor) *object {
 	if r.object == nil {
 		t.in("role").refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
 		return &object{kind: "ClusterRole", name: standIn, exists: true}
@@ -120,12 +120,12 @@ func (r ClusterRole) toBind(t trail) *object {
 	return r.object
 }
 
-func (w *workload) bindIn(t trail, ns *namespace, name string, role *object) Object[*rolebindingv1.RoleBindingV1Config, *rolebindingv1.RoleBindingV1] {
+func (w *workload) bindIn(t cursor, ns *namespace, name string, role *object) Object[*rolebindingv1.RoleBindingV1Config, *rolebindingv1.RoleBindingV1] {
 	o := w.cluster.newObject(ns, "RoleBinding", name).object
 	return create(o, rolebindingv1.NewRoleBindingV1, &rolebindingv1.RoleBindingV1Config{Metadata: o.metadata(), RoleRef: roleRef(role), Subject: w.subjects(t)})
 }
 
-func (w *workload) bindClusterWide(t trail, name string, role *object) Object[*clusterrolebindingv1.ClusterRoleBindingV1Config, *clusterrolebindingv1.ClusterRoleBindingV1] {
+func (w *workload) bindClusterWide(t cursor, name string, role *object) Object[*clusterrolebindingv1.ClusterRoleBindingV1Config, *clusterrolebindingv1.ClusterRoleBindingV1] {
 	o := w.cluster.newObject(nil, "ClusterRoleBinding", name).object
 	return create(o, clusterrolebindingv1.NewClusterRoleBindingV1, &clusterrolebindingv1.ClusterRoleBindingV1Config{
 		Metadata: o.clusterMetadata(), RoleRef: roleRef(role), Subject: w.subjects(t),

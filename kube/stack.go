@@ -28,7 +28,7 @@ func NewStack(app constructs.Construct, name string) *Stack {
 	s := &Stack{Cluster: &Cluster{}} // jsii follows each embedded pointer.
 	resolvable.Serially(func() { cdktf.NewTerraformStack_Override(s, app, &name) })
 	StableAddresses(s)
-	tellGuards(s, guard.StayInCluster, nil)
+	addGuardSetting(s, guard.StayInCluster, nil)
 	*s.Cluster = *In(s, nil)
 
 	o := s.newObject(nil, "provider", "kubernetes").object

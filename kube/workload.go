@@ -34,7 +34,7 @@ type workload struct {
 	outbound []flow
 }
 
-func (w Workload) call(method string) (*workload, trail) {
+func (w Workload) call(method string) (*workload, cursor) {
 	if w.held == nil {
 		stopAtZero(method)
 	}
@@ -57,7 +57,7 @@ func templatePath(kind string) string {
 }
 
 // newWorkload builds the pod. The caller puts it into a config, creates the resource and calls complete.
-func (ns Namespace) newWorkload(kind, name string, template Template) (*workload, trail) {
+func (ns Namespace) newWorkload(kind, name string, template Template) (*workload, cursor) {
 	t := ns.declare(kind, kind, name)
 	w := &workload{object: t.object, builder: newPodBuilder(templatePath(kind) + ".Spec"), roles: map[string]*grantedRole{}}
 	single, field := false, "Pod"
@@ -93,7 +93,7 @@ func restartable() *cdktf.TerraformResourceLifecycle {
 }
 
 // complete declares what the pod needs beside the workload's own resource.
-func (w *workload) complete(t trail) Workload {
+func (w *workload) complete(t cursor) Workload {
 	w.namespace.workloads = append(w.namespace.workloads, w)
 	if len(w.template.PullSecrets) > 0 || w.builder.needsAccount {
 		w.ensureAccount(t.in("Pod"))

@@ -1,12 +1,9 @@
 package manifest
 
 import (
-	untyped "github.com/kubesynth/kubesynth/kubernetes/manifest"
 	"slices"
 	"strings"
 	"sync"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
@@ -14,6 +11,8 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/custom"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	untyped "github.com/kubesynth/kubesynth/kubernetes/manifest"
 )
 
 // Join is a source of all that some sources hold, as for [Options.CRDs].
@@ -56,9 +55,9 @@ func readUndeployed(source Source) (undeployed, error) {
 // addChecks gives each definition's config its check, and each custom resource's the check against
 // its definition. One in the input counts before one that is only named.
 func (u undeployed) addChecks(resources []*mapping.Resource, added map[*mapping.Resource]*Object) {
-	rules := map[schema.GroupKind]*check.Rule{}
+	rules := map[model.Kind]*check.Rule{}
 	for _, d := range u.definitions {
-		rules[schema.GroupKind{Group: d.Spec.Group, Kind: d.Spec.Names.Kind}] = custom.ObjectCheck(func() *custom.Definition { return d })
+		rules[model.Kind{Group: d.Spec.Group, Name: d.Spec.Names.Kind}] = custom.ObjectCheck(func() *custom.Definition { return d })
 	}
 	for _, resource := range resources {
 		if kind, defines := resource.Object.Defines(); defines {
@@ -68,7 +67,7 @@ func (u undeployed) addChecks(resources []*mapping.Resource, added map[*mapping.
 		}
 	}
 	for resource, o := range added {
-		if rule := rules[resource.Object.Type.GroupKind()]; rule != nil {
+		if rule := rules[resource.Object.Kind()]; rule != nil {
 			o.setRule(rule)
 		}
 	}

@@ -85,9 +85,9 @@ func (c choices) broken(resources []*mapping.Resource) error {
 // namesOf returns the ways to name an object in [Forms].
 func namesOf(o *object.Object) []string {
 	key := o.Key()
-	names := []string{key.Kind, key.Kind + "/" + key.Name}
-	if key.Namespace != "" {
-		names = append(names, key.Kind+"/"+key.Namespace+"/"+key.Name)
+	names := []string{key.Kind.Name, key.Kind.Name + "/" + string(key.Name)}
+	if string(key.Namespace) != "" {
+		names = append(names, key.Kind.Name+"/"+string(key.Namespace)+"/"+string(key.Name))
 	}
 	return names
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/load/mapping"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/origin"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // Options change how objects are loaded. The zero value is ready to use.
@@ -91,7 +92,7 @@ func Load(options Options, sources ...Source) (*Set, error) {
 }
 
 func duplicates(objects []*object.Object) (faults []diag.Finding) {
-	first := make(map[object.Key]*object.Object, len(objects))
+	first := make(map[model.Key]*object.Object, len(objects))
 	for _, o := range objects {
 		if earlier, seen := first[o.Key()]; seen {
 			faults = append(faults, o.Finding(diag.Error, "metadata.name", fmt.Sprintf("already defined at %s; remove or rename one of them", earlier.Position)))
@@ -137,7 +138,7 @@ func (s *Set) add(resource *mapping.Resource, added map[*mapping.Resource]*Objec
 		APIVersion:  source.Type.GroupVersion().String(),
 		Kind:        source.Type.Kind,
 		Namespace:   source.Meta.Namespace,
-		Name:        source.Key().Name,
+		Name:        string(source.Key().Name),
 		ID:          resource.ID,
 		Type:        resource.Type,
 		Config:      catalog.Resources[resource.Type].NewConfig(),

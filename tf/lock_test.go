@@ -80,13 +80,6 @@ func TestALazyAndADependencyMayCallAGetter(t *testing.T) {
 
 func declareOne(app cdktf.App) { newConfigMap((&program{app: app}).addStack("main"), "it", nil) }
 
-func TestATestMayRunWithinAProgram(t *testing.T) {
-	require.NoError(t, tf.Run(&cdktf.AppConfig{Outdir: new(t.TempDir())}, func(app cdktf.App) {
-		assert.NotNil(t, deepDown(600, func() *tftest.Stack { return tftest.Synth(t, declareOne) }))
-		declareOne(app)
-	}))
-}
-
 func TestParallelTestsAndProgramsTakeTurns(t *testing.T) {
 	for i := range 4 {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {

@@ -118,7 +118,7 @@ func TestASynthReplacesItsOwnFilesAndNoOthers(t *testing.T) {
 	a := newTwoStacks(t, config, "new")
 	a.app.Synth()
 	assert.Equal(t, []string{
-		"manifest.json", "stacks/main/.terraform.lock.hcl", "stacks/main/" + *a.stack.Node().FindChild(new("asset")).(cdktf.TerraformAsset).Path(), "stacks/main/assets/own",
+		"manifest.json", "rules.json", "stacks/main/.terraform.lock.hcl", "stacks/main/" + *a.stack.Node().FindChild(new("asset")).(cdktf.TerraformAsset).Path(), "stacks/main/assets/own",
 		"stacks/main/cdk.tf.json", "stacks/main/main.tfstate", "stacks/main/main.tfstate.backup", "stacks/main/own.tf",
 		"stacks/second/cdk.tf.json", "stacks/second/second.tfstate", "stacks/second/second.tfstate.backup",
 	}, slices.Sorted(maps.Keys(filesIn(t, *config.Outdir))))

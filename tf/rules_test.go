@@ -1,10 +1,13 @@
 package tf_test
 
 import (
+	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
+	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -47,7 +50,7 @@ func TestOwnRulesReportOnPaths(t *testing.T) {
 	main.Port = []*podspec.Port{{ContainerPort: new(80.0)}}
 	main.Resources = &podspec.Resources{Requests: &map[string]*string{"cpu": new("1"), "memory": new("${terraform.workspace}")}}
 	newPod(p.stack, main)
-	paths := []string{"Resources.Limits", `Resources.Limits["cpu"]`, `Resources.Requests["cpu"]`, "Port[0].ContainerPort", "Port[3].Name", "SecurityContext.Capabilities.Drop"}
+	paths := []string{"Port[0].ContainerPort", "Port[3].Name", "Resources.Limits", `Resources.Limits["cpu"]`, `Resources.Requests["cpu"]`, "SecurityContext.Capabilities.Drop"}
 	tf.AddRule(p.stack, "own", func(_ *podspec.Container, report *tf.Report) {
 		for _, path := range append(paths, `Resources.Requests["memory"]`, "Resources.Limit") {
 			report.Error(path, "is wrong", "")
@@ -57,9 +60,31 @@ func TestOwnRulesReportOnPaths(t *testing.T) {
 	problems := p.problems()
 	require.Len(t, problems, len(paths)+1)
 	for i, path := range paths {
-		assert.Equal(t, "Spec.Container[0]."+path, problems[i].Field)
-		assert.Equal(t, "is wrong", problems[i].Message)
+		assert.Equal(t, "Spec.Container[0]."+path, problems[i+1].Field)
+		assert.Equal(t, "is wrong", problems[i+1].Message)
 	}
-	assert.Equal(t, `"1"`, problems[2].Value)
-	assert.Contains(t, problems[len(paths)].Message, "the block has no field Resources.Limit")
+	assert.Equal(t, `"1"`, problems[5].Value)
+	assert.Contains(t, problems[0].Message, "the block has no field Resources.Limit")
+}
+
+func TestEveryRuleCanBeNamedInAProgramThatDoesNotRunIt(t *testing.T) {
+	p := newProgram(t)
+	newConfigMap(p.stack, "settings", nil)
+	tf.DisableRules(p.app, "data-loss", "custom-cel", "unstable-chart")
+	assert.Empty(t, p.warnings())
+}
+
+func TestRulesReadWhatALocalHolds(t *testing.T) {
+	for name, wantProblem := range map[string]bool{"Bad_Name": true, "good-name": false, "${terraform.workspace}": false} {
+		p := newProgram(t)
+		inner := cdktf.NewTerraformLocal(p.stack, new("inner"), name)
+		outer := cdktf.NewTerraformLocal(p.stack, new("outer"), inner.AsString())
+		configmapv1.NewConfigMapV1(p.stack, new("settings"), &configmapv1.ConfigMapV1Config{Metadata: &meta.Metadata{Name: outer.AsString()}})
+		if !wantProblem {
+			p.synth()
+			assert.Contains(t, p.file("main"), `"name": "${local.outer}"`)
+		} else if problems := p.problems(); assert.Len(t, problems, 1) {
+			assert.Equal(t, []string{"name", `"Bad_Name"`}, []string{problems[0].Rule, problems[0].Value})
+		}
+	}
 }

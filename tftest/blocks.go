@@ -96,7 +96,7 @@ func (b *Blocks) Has(t testing.TB, address string, want any) bool {
 	var closest block
 	var least differences
 	for _, candidate := range candidates {
-		found := b.differences(spotOf(candidate.address), "", pattern, candidate.body)
+		found := b.differences(pathOf(candidate.address), "", pattern, candidate.body)
 		if len(found) == 0 {
 			return true
 		}
@@ -119,7 +119,7 @@ func (b *Blocks) Lacks(t testing.TB, address string, want any) bool {
 	}
 	var matching []block
 	for _, candidate := range b.at(address) {
-		if want == nil || len(b.differences(spotOf(candidate.address), "", pattern, candidate.body)) == 0 {
+		if want == nil || len(b.differences(pathOf(candidate.address), "", pattern, candidate.body)) == 0 {
 			matching = append(matching, candidate)
 		}
 	}
@@ -168,7 +168,7 @@ func (b *Blocks) HasValue(t testing.TB, path string, want any) bool {
 	if err != nil {
 		return fail(t, "%v", err)
 	}
-	found := b.differences(b.spotAt(path), path, pattern, got)
+	found := b.differences(b.pathAt(path), path, pattern, got)
 	return len(found) == 0 || fail(t, "the value does not match (- want, + got):\n%s", found)
 }
 

@@ -47,7 +47,7 @@ func (s *Stack) goldenDiff(wantText, gotText string) string {
 		return ", which is not valid JSON.\n"
 	}
 	_ = json.Unmarshal([]byte(gotText), &got) // It was JSON to begin with.
-	want, got = s.hide(spot{}, want, got), s.hide(spot{}, got, want)
+	want, got = s.hide(valuePath{}, want, got), s.hide(valuePath{}, got, want)
 	diff := lineDiff(render(want, "  "), render(markChanged(want, got), "  "))
 	if diff == "" {
 		return " only in its layout.\n"

@@ -34,7 +34,7 @@ func (b *Blocks) refuseUnknownType(address string) error {
 	if b.at(address) != nil {
 		return nil
 	}
-	names := spotOf(address).names
+	names := pathOf(address).names
 	if b.holder == objectsHolder {
 		// A custom kind may have any name, so only a slip counts.
 		kinds := inspect.Registered.Kinds()

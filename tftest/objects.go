@@ -57,8 +57,8 @@ type reference struct {
 
 func (r reference) MarshalJSON() ([]byte, error) { return json.Marshal(r.template) }
 
-// differences compares a pattern with the value at a spot.
-func (b *Blocks) differences(at spot, shownAs string, pattern, got any) differences {
+// differences compares a pattern with the value at a path.
+func (b *Blocks) differences(at valuePath, shownAs string, pattern, got any) differences {
 	got = b.withReferences(got)
 	if compare(shownAs, pattern, got) == nil {
 		return nil

@@ -69,10 +69,10 @@ func (b *Blocks) lookup(path string) (any, error) {
 	return value, nil
 }
 
-// spotAt returns the spot of a path that leads to a value.
-func (b *Blocks) spotAt(path string) spot {
+// pathAt returns the valuePath of a path that a test wrote.
+func (b *Blocks) pathAt(path string) valuePath {
 	start, steps, _ := b.split(path)
-	at, value := spotOf(start.address), start.body
+	at, value := pathOf(start.address), start.body
 	for _, step := range steps {
 		if key := keyOf(step); key.Type() == cty.String {
 			at, value = b.member(at, key.AsString(), value), object(single(value))[key.AsString()]

@@ -87,7 +87,7 @@ func (b *Blocks) refine(node *tree.Node, data any) any {
 		}
 	}
 	if field != nil && field.Sensitive {
-		return b.hide(spot{secret: true}, data, nil)
+		return b.hide(valuePath{secret: true}, data, nil)
 	}
 	return data
 }

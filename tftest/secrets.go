@@ -27,15 +27,15 @@ func (s sensitive) String() string {
 
 func (s sensitive) MarshalJSON() ([]byte, error) { return json.Marshal(s.String()) }
 
-// A spot is a place in a block or a document. It has no indexes, since a list's elements are all alike.
-type spot struct {
+// A valuePath leads into a block or a document. It has no indexes, since a list's elements are all alike.
+type valuePath struct {
 	// names start with the parts of the address.
 	names  []string
 	secret bool
 }
 
-func spotOf(address string) spot {
-	return spot{names: strings.Split(instanceKey.ReplaceAllString(address, ""), ".")}
+func pathOf(address string) valuePath {
+	return valuePath{names: strings.Split(instanceKey.ReplaceAllString(address, ""), ".")}
 }
 
 var (
@@ -45,9 +45,9 @@ var (
 	writtenSecret = regexp.MustCompile(`kind\W+Secret\b`)
 )
 
-// member returns the spot of a member. owners are the objects that hold it: one, or the two that are compared.
-func (b *Blocks) member(at spot, name string, owners ...any) spot {
-	below := spot{names: append(slices.Clip(at.names), name)}
+// member returns the valuePath of a member. owners are the objects that hold it: one, or the two that are compared.
+func (b *Blocks) member(at valuePath, name string, owners ...any) valuePath {
+	below := valuePath{names: append(slices.Clip(at.names), name)}
 	says := func(member string, value any) bool {
 		return slices.ContainsFunc(owners, func(owner any) bool { return object(single(owner))[member] == value })
 	}
@@ -82,7 +82,7 @@ func (b *Blocks) isMarked(names []string) bool {
 }
 
 // hide returns a value with each secret in it made sensitive. Keys stay. other is what the value is compared with.
-func (b *Blocks) hide(at spot, value, other any) any {
+func (b *Blocks) hide(at valuePath, value, other any) any {
 	hideAll := func(list []any) []any {
 		hidden := make([]any, len(list))
 		for i, element := range list {
@@ -139,11 +139,11 @@ func secretsIn(hidden any) (texts []string) {
 
 // maskFor returns what hides the stack's secrets, and the values of its sensitive variables, in what Terraform says.
 func (s *Stack) maskFor(variables map[string]any) *strings.Replacer {
-	secrets := secretsIn(s.hide(spot{}, s.document, nil))
+	secrets := secretsIn(s.hide(valuePath{}, s.document, nil))
 	for name, value := range variables {
 		var data any
 		if object(s.document, "variable", name)["sensitive"] == true && json.Unmarshal([]byte(render(value, "")), &data) == nil {
-			secrets = append(secrets, secretsIn(s.hide(spot{secret: true}, data, nil))...)
+			secrets = append(secrets, secretsIn(s.hide(valuePath{secret: true}, data, nil))...)
 		}
 	}
 	return secret.Mask(secrets)

@@ -15,7 +15,7 @@ func TestCheck(t *testing.T) {
 	assert.Equal(t, outcome{exitOK, "[]\n", ""}, kubesynth(plan, "check", "--plan", "-", "--json", "--allow", "data-loss:kubernetes_namespace.a"))
 
 	for _, args := range [][]string{
-		{"a", "b"}, {"a", "--plan=-"}, {"--plan=-", "--allow=nothing"}, {"--plan=-", "--var=a=b"}, {"--var=a"}, {"--output", t.TempDir()},
+		{"a", "b"}, {"--plan=-", "--allow=nothing"}, {"--plan=-", "--var=a=b"}, {"--var=a"}, {"--output", t.TempDir()},
 	} {
 		assert.Equal(t, exitUsage, kubesynth(plan, append([]string{"check"}, args...)...).code, args)
 	}

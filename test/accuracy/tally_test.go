@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/tf"
 )
 

@@ -21,8 +21,8 @@ import (
 
 // tools are what all cases share.
 type tools struct {
-	cluster        *testbed.Cluster
-	app, kubesynth string
+	cluster                   *testbed.Cluster
+	app, withRules, kubesynth string
 }
 
 // project is a folder with the program of testdata/app.
@@ -99,11 +99,11 @@ func (p project) assertLive(name, uid, version string) {
 
 func TestOutput(t *testing.T) {
 	bin := t.TempDir()
-	shared := tools{testbed.StartCluster(t), filepath.Join(bin, "app"), filepath.Join(bin, "kubesynth")}
-	testbed.Run(t, testbed.Command(t, testbed.Root(t), "go", "build", "-o", bin, "./test/output/testdata/app", "./cmd/kubesynth"))
+	shared := tools{testbed.StartCluster(t), filepath.Join(bin, "app"), filepath.Join(bin, "rules"), filepath.Join(bin, "kubesynth")}
+	testbed.Run(t, testbed.Command(t, testbed.Root(t), "go", "build", "-o", bin, "./test/output/testdata/app", "./test/output/testdata/rules", "./cmd/kubesynth"))
 	for name, test := range map[string]func(*testing.T, project){
 		"nothing deploys what was refused": testRefusal, "one folder": testOutputSetting, "two at once": testTwoAtOnce, "killed": testKilled,
-		"terraform": testState(testbed.Terraform), "tofu": testState(testbed.OpenTofu),
+		"rules and settings hold on a plan": testRules, "terraform": testState(testbed.Terraform), "tofu": testState(testbed.OpenTofu),
 	} {
 		t.Run(name, func(t *testing.T) { test(t, shared.newProject(t)) })
 	}

@@ -164,11 +164,11 @@ func (s *sampler) sample(size int) (edits []edit) {
 
 // A site is a field in one block of a config.
 type site struct {
-	spot
+	blockRef
 	f *field
 }
 
-func sitesIn(parent *field, at spot) (sites []site) {
+func sitesIn(parent *field, at blockRef) (sites []site) {
 	for _, f := range parent.settable() {
 		// Another name is another object.
 		isIdentity := parent.path() == "metadata" && f.name != "labels" && f.name != "annotations"

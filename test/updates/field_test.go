@@ -20,7 +20,7 @@ type sweep struct {
 	// onlyPlans is for what has no object of its own to judge by. A plan still shows a replacement.
 	onlyPlans bool
 
-	spots     map[*field][]spot
+	blockRefs map[*field][]blockRef
 	creations map[string]*creation
 }
 
@@ -36,9 +36,9 @@ type result struct {
 
 // These bound the search for valid configs.
 const (
-	mostSpots      = 24
-	mostValidSpots = 6
-	mostValues     = 8
+	mostBlocks      = 24
+	mostValidBlocks = 6
+	mostValues      = 8
 )
 
 func (s *sweep) field(f *field) result {
@@ -48,9 +48,9 @@ func (s *sweep) field(f *field) result {
 		e.wanted = 1
 	}
 	seen := map[string]bool{}
-	var unsent []spot
-	for _, at := range s.spotsWith(f) {
-		if len(seen) == mostSpots || len(e.validSpots) == mostValidSpots || !e.wantsSet() && !e.wantsChange() {
+	var unsent []blockRef
+	for _, at := range s.blocksWith(f) {
+		if len(seen) == mostBlocks || len(e.validBlocks) == mostValidBlocks || !e.wantsSet() && !e.wantsChange() {
 			break
 		}
 		key := at.shape() + asJSON(at.block[f.name])
@@ -58,7 +58,7 @@ func (s *sweep) field(f *field) result {
 			continue
 		}
 		if seen[key] = true; e.valid(at.put(at.block)) {
-			if e.validSpots = append(e.validSpots, at); !e.edit(at) {
+			if e.validBlocks = append(e.validBlocks, at); !e.edit(at) {
 				unsent = append(unsent, at)
 			}
 		}
@@ -80,9 +80,9 @@ func (f *field) isShared() bool {
 type editor struct {
 	*sweep
 	f *field
-	// wanted is the number of spots at which to make each edit, and changed that at which the value was changed.
+	// wanted is the number of blockRefs at which to make each edit, and changed that at which the value was changed.
 	wanted, changed int
-	validSpots      []spot
+	validBlocks     []blockRef
 	result
 }
 
@@ -113,14 +113,14 @@ func (e *editor) trial(before, after object) trial {
 	return made
 }
 
-// edit makes, at a spot where the field is set, the edits that are still wanted. It returns false if a value had no effect.
-func (e *editor) edit(at spot) bool {
+// edit makes, at a blockRef where the field is set, the edits that are still wanted. It returns false if a value had no effect.
+func (e *editor) edit(at blockRef) bool {
 	toggles := !e.wantsSet() || e.setAndRemove(at)
 	changes := !e.wantsChange() || e.change(at)
 	return toggles && changes
 }
 
-func (e *editor) setAndRemove(at spot) (effective bool) {
+func (e *editor) setAndRemove(at blockRef) (effective bool) {
 	set, without := at.put(at.block), e.without(at)
 	if without == nil || !e.differ(without, set) {
 		return without == nil
@@ -136,7 +136,7 @@ func (e *editor) setAndRemove(at spot) (effective bool) {
 	return true
 }
 
-func (e *editor) change(at spot) (effective bool) {
+func (e *editor) change(at blockRef) (effective bool) {
 	value, set := at.block[e.f.name], at.put(at.block)
 	effective = true
 	try := func(others []any) bool {
@@ -171,7 +171,7 @@ func (e *editor) change(at spot) (effective bool) {
 
 // planChange is for a value that is valid only together with another field's. A plan still shows whether it replaces.
 func (e *editor) planChange() {
-	for _, at := range e.validSpots {
+	for _, at := range e.validBlocks {
 		for _, other := range e.others(at) {
 			if changed := at.set(e.f, other); e.provider.validate(e.root, changed) == nil {
 				if e.forcing(at.put(at.block), changed) != nil {
@@ -184,7 +184,7 @@ func (e *editor) planChange() {
 }
 
 // without returns a valid config that lacks the field, or nil. A field of which a block needs one gives way to another.
-func (e *editor) without(at spot) object {
+func (e *editor) without(at blockRef) object {
 	bare := with(at.block, e.f.name, nil)
 	if e.valid(at.put(bare)) {
 		return at.put(bare)
@@ -219,7 +219,7 @@ func (f *field) alternativeTo(other *field) bool {
 }
 
 // others returns further values for an attribute, or for a list of blocks the list with one more at its end.
-func (e *editor) others(at spot) (values []any) {
+func (e *editor) others(at blockRef) (values []any) {
 	value := at.block[e.f.name]
 	switch {
 	case e.f.children == nil && e.f.known.Facts.Enum != nil:
@@ -247,8 +247,8 @@ func (e *editor) unlike() []any {
 	return nil
 }
 
-// insert tries a new item before the one that holds a spot.
-func (e *editor) insert(at spot, block object) {
+// insert tries a new item before the one that holds a blockRef.
+func (e *editor) insert(at blockRef, block object) {
 	if at.insert == nil {
 		return
 	}

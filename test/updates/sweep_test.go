@@ -48,7 +48,7 @@ func newBench(t *testing.T, moreControllers string) *bench {
 func (b *bench) sweep(t *testing.T, provider *provider, root *field, onlyPlans bool) *sweep {
 	return &sweep{
 		t: t, provider: provider, root: root, seeds: b.seeds, examples: b.examples, onlyPlans: onlyPlans,
-		spots: map[*field][]spot{}, creations: map[string]*creation{},
+		blockRefs: map[*field][]blockRef{}, creations: map[string]*creation{},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -134,8 +135,11 @@ func TestAllow(t *testing.T) {
 		options.Allow = []check.Allowance{allowance}
 		assert.Equal(t, accepts, len(findings(t, options)) == 0, text)
 	}
-	_, err := check.ParseAllowance("data-los")
-	assert.ErrorContains(t, err, `did you mean "data-loss"?`)
+	misspelt, err := check.ParseAllowance("data-los")
+	require.NoError(t, err)
+	options := fromText(plan)
+	options.Allow = []check.Allowance{misspelt}
+	assert.ErrorContains(t, check.Run(t.Context(), options, io.Discard, io.Discard), `did you mean "data-loss"?`)
 }
 
 // TestAnyValueAtAnyPlace damages a real plan, which must then be judged or refused.

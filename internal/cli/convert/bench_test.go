@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
 	"github.com/kubesynth/kubesynth/manifest"
 )
@@ -67,7 +66,7 @@ func BenchmarkConvert(b *testing.B) {
 					var err error
 					set, err = manifest.Load(manifest.Options{}, manifest.Reader("input", strings.NewReader(input.String())))
 					require.NoError(b, err)
-					require.False(b, slices.ContainsFunc(set.Check(manifest.CheckOptions{}), func(p *tf.Problem) bool { return !p.Warning }))
+					require.Empty(b, errorsOf(set))
 					_, err = writer.write(set)
 					require.NoError(b, err)
 				}

@@ -3,30 +3,26 @@ package convert_test
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/cli/convert"
-	"github.com/kubesynth/kubesynth/internal/core/inspect"
-	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/apprules"
-	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/manifest"
+	"github.com/kubesynth/kubesynth/tf"
 )
 
 func TestFindingsSpeakOfTheYAML(t *testing.T) {
 	set, err := manifest.Load(manifest.Options{}, manifest.Files("testdata/mistakes.yaml"))
 	require.NoError(t, err)
 	var got []string
-	for _, f := range convert.Check(set, nil) {
-		assert.NotContains(t, f.String(), "hunter2")
-		got = append(got, fmt.Sprint(f.Position.Line, " ", f.Severity, " ", f.Rule, " ", f.Path))
+	for _, f := range set.Check(manifest.CheckOptions{}) {
+		assert.NotContains(t, f.Error(), "hunter2")
+		got = append(got, summary(f))
 	}
 	// The Secret has an error, so the key that it lacks is not reported.
 	assert.Equal(t, []string{
@@ -48,22 +44,21 @@ metadata: {name: web}
 spec: {rules: [{http: {paths: [{path: /, backend: {service: {name: web, port: {number: 80}}}}]}}]}`)))
 	require.NoError(t, err)
 	var got []string
-	for _, f := range convert.Check(set, nil) {
-		got = append(got, fmt.Sprint(f.Position.Line, " ", f.Severity, " ", f.Path))
+	for _, f := range set.Check(manifest.CheckOptions{}) {
+		got = append(got, summary(f))
 	}
-	assert.Equal(t, []string{"2 warning spec.template.spec.restartPolicy", "7 warning spec.rules[0].http.paths[0].pathType"}, got)
+	assert.Equal(t, []string{"2 warning job-restart-policy spec.template.spec.restartPolicy", "7 warning ingress-path spec.rules[0].http.paths[0].pathType"}, got)
 }
 
-// checkAsSent runs the rules between objects as a synth does, on what the provider will send.
-func checkAsSent(set *manifest.Set) []apprules.Finding {
-	var objects sent.Objects
-	for _, o := range set.Objects {
-		config := tree.Build(o.Config)
-		corrections.Apply(config, inspect.Context{})
-		objects.Add(&model.Declaration{Subject: o.String()}, config, nil)
+func summary(p *tf.Problem) string {
+	line, severity := lineOfSource.FindStringSubmatch(p.Source)[1], "error"
+	if p.Warning {
+		severity = "warning"
 	}
-	return apprules.Check(objects.ForRules(), apprules.Options{})
+	return fmt.Sprint(line, " ", severity, " ", p.Rule, " ", p.Field)
 }
+
+var lineOfSource = regexp.MustCompile(`\.yaml:(\d+)`)
 
 func TestARestrictedPodStaysRestricted(t *testing.T) {
 	set, err := manifest.Load(manifest.Options{}, manifest.Reader("app.yaml", strings.NewReader(`
@@ -76,8 +71,7 @@ spec:
   securityContext: {seccompProfile: {type: RuntimeDefault}}
   containers: [{name: main, image: web, securityContext: {runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]`)))
 	require.NoError(t, err)
-	assert.Empty(t, convert.Check(set, nil))
-	assert.Empty(t, checkAsSent(set))
+	assert.Empty(t, set.Check(manifest.CheckOptions{}))
 }
 
 func TestRealInstallsGetNoFinding(t *testing.T) {
@@ -89,8 +83,7 @@ func TestRealInstallsGetNoFinding(t *testing.T) {
 		// One overlay is for clusters from before 1.21.
 		set, err := manifest.Load(manifest.Options{}, manifest.Reader(overlay, strings.NewReader(strings.ReplaceAll(built, "policy/v1beta1", "policy/v1"))))
 		require.NoError(t, err)
-		assert.Empty(t, convert.Check(set, nil))
-		assert.Empty(t, checkAsSent(set))
+		assert.Empty(t, set.Check(manifest.CheckOptions{}))
 	}
 }
 
@@ -101,8 +94,7 @@ func TestPublicManifestsGetNoFinding(t *testing.T) {
 	for _, path := range paths {
 		if set, err := manifest.Load(manifest.Options{}, manifest.Files(path, publicAccounts)); err == nil {
 			loaded++
-			assert.Empty(t, convert.Check(set, nil))
-			assert.Empty(t, checkAsSent(set))
+			assert.Empty(t, set.Check(manifest.CheckOptions{}))
 		}
 	}
 	assert.GreaterOrEqual(t, loaded, len(paths)-1, "one has a misplaced field")
@@ -111,6 +103,29 @@ func TestPublicManifestsGetNoFinding(t *testing.T) {
 func TestAValueThatTheTypedResourceWouldLoseGetsAManifest(t *testing.T) {
 	set := load(t, manifest.Options{}, sampleOf(t, `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {minReadySeconds: 3,
   selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "db:1"}]}}}}`))
-	assert.Empty(t, convert.Check(set, nil))
+	assert.Empty(t, set.Check(manifest.CheckOptions{}))
 	assert.Equal(t, "kubernetes_manifest", set.Objects[0].Type)
+}
+
+func errorsOf(set *manifest.Set) tf.Problems {
+	return slices.DeleteFunc(set.Check(manifest.CheckOptions{}), func(p *tf.Problem) bool { return p.Warning })
+}
+
+func TestSettingsHoldForYAML(t *testing.T) {
+	set, err := manifest.Load(manifest.Options{}, manifest.Files("testdata/mistakes.yaml"))
+	require.NoError(t, err)
+	var rules []string
+	for _, p := range set.Check(manifest.CheckOptions{Disable: []string{"missing-object", "account-token", "privilege-escalation", "missing-ky"}}) {
+		rules = append(rules, p.Rule)
+	}
+	assert.Equal(t, []string{"rule-name", "data-key", "missing-key"}, rules)
+}
+
+func TestANameReachesNoTerminalUnquoted(t *testing.T) {
+	set, err := manifest.Load(manifest.Options{}, manifest.Reader("app.yaml", strings.NewReader(`{apiVersion: v1, kind: ConfigMap, metadata: {name: "a\e[2J\nb"}}`)))
+	require.NoError(t, err)
+	problems := errorsOf(set)
+	require.Len(t, problems, 1)
+	assert.NotRegexp(t, `[\x1b\n]`, problems[0].Error())
+	assert.Contains(t, problems[0].Error(), `a\x1b[2J\nb`)
 }

@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/manifest"
@@ -86,7 +85,7 @@ func testAdoption(t *testing.T, cluster *testbed.Cluster, original *manifest.Set
 	export := func(options manifest.Options) *manifest.Set {
 		set, err := manifest.Load(options, manifest.Reader("kubectl get", bytes.NewReader(list)))
 		require.NoError(t, err)
-		require.Empty(t, diag.Only(diag.Error, convert.Check(set, nil)))
+		require.Empty(t, errorsOf(set))
 		return set
 	}
 	assert.Equal(t, countTyped(original), countTyped(export(manifest.Options{})), "what the server adds needs no kubernetes_manifest")

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/manifest"
@@ -31,7 +30,7 @@ func TestCustomResourcesOnACluster(t *testing.T) {
 	}
 	options := manifest.Options{CRDs: manifest.Files(crds...)}
 	applyAndSettle := func(set *manifest.Set) {
-		require.Empty(t, diag.Only(diag.Error, convert.Check(set, nil)))
+		require.Empty(t, errorsOf(set))
 		workspace := workspaceOf(t, cluster, set)
 		printed := workspace.Run("apply", "-auto-approve") + workspace.Run("plan", "-destroy")
 		assertNoChanges(t, workspace)
@@ -108,7 +107,7 @@ func TestARepeatedKeyInAFallbackIsAnErrorAtOnce(t *testing.T) {
 	set, err := manifest.Load(manifest.Options{}, manifest.Reader("pod.yaml", strings.NewReader(
 		`{apiVersion: v1, kind: Pod, metadata: {name: a, finalizers: [example.com/a]}, spec: {containers: [{name: a, image: a, env: [{name: A}, {name: A}]}]}}`)))
 	require.NoError(t, err)
-	assert.Contains(t, fmt.Sprint(diag.Only(diag.Error, convert.Check(set, nil))), "spec.containers[0].env[1] has the same name as an earlier item")
+	assert.Contains(t, fmt.Sprint(errorsOf(set)), "spec.containers[0].env[1] has the same name as an earlier item")
 }
 
 // BenchmarkCustomResources converts HTTPRoutes, whose schema has about a hundred CEL rules.

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 )
 
@@ -22,7 +23,7 @@ const definitionKind = "CustomResourceDefinition"
 type writtenDefinition struct {
 	manifest map[string]any
 	// position returns where a field of it is written.
-	position func(document.Path) diag.Position
+	position func(tree.Path) diag.Position
 }
 
 func (w *writtenDefinition) text(path ...string) string {
@@ -97,12 +98,12 @@ func definitionsIn(file string, r io.Reader) (found []*writtenDefinition, _ erro
 			fault.Position.File = file
 			return nil, errors.New(fault.Brief())
 		}
-		var collect func(value any, at document.Path)
-		collect = func(value any, at document.Path) {
+		var collect func(value any, at tree.Path)
+		collect = func(value any, at tree.Path) {
 			manifest, _ := value.(map[string]any)
 			kind, _ := manifest["kind"].(string)
 			if kind == definitionKind {
-				found = append(found, &writtenDefinition{manifest, func(field document.Path) diag.Position {
+				found = append(found, &writtenDefinition{manifest, func(field tree.Path) diag.Position {
 					return diag.Position{File: file, Document: doc.Number, Line: doc.Line(at.With(field...))}
 				}})
 			}

@@ -21,14 +21,14 @@ type Graph struct {
 
 // A box is a namespace, or the cluster-wide objects.
 type box struct {
-	place
+	location
 	nodes []*node
 }
 
-type place struct{ cluster, namespace string }
+type location struct{ cluster, namespace string }
 
 type node struct {
-	place
+	location
 	kind, name string
 	// outside marks what the app names but does not declare.
 	outside bool
@@ -57,7 +57,7 @@ func New(resources []*inspect.Resource, settings inspect.Settings) *Graph {
 		if o.Repeated {
 			name += " (repeated)"
 		}
-		b.declared[o] = b.add(node{place: place{o.Cluster, o.Namespace.String()}, kind: cmp.Or(o.Kind.Name, "(unknown)"), name: name, subject: o.Subject})
+		b.declared[o] = b.add(node{location: location{o.Cluster, o.Namespace.String()}, kind: cmp.Or(o.Kind.Name, "(unknown)"), name: name, subject: o.Subject})
 	}
 	for link := range app.Links() {
 		for _, to := range b.targets(app, link, link.BrokenBy != "") {
@@ -80,7 +80,7 @@ func (b *builder) add(n node) *node {
 }
 
 func (b *builder) targets(app *model.App, link *model.Link, broken bool) (nodes []*node) {
-	lacked := node{place: place{link.Scope.Cluster, link.Scope.Namespace.String()}, kind: link.Scope.Kind.Name, name: link.Name.String(), outside: true}
+	lacked := node{location: location{link.Scope.Cluster, link.Scope.Namespace.String()}, kind: link.Scope.Kind.Name, name: link.Name.String(), outside: true}
 	switch {
 	case link.Verb == model.LivesIn && !broken: // the box says it
 		return nil
@@ -141,8 +141,8 @@ func (b *builder) graph() *Graph {
 	})
 	g := &Graph{}
 	for i, n := range b.nodes {
-		if n.index = i; i == 0 || n.place != b.nodes[i-1].place {
-			g.boxes = append(g.boxes, box{place: n.place})
+		if n.index = i; i == 0 || n.location != b.nodes[i-1].location {
+			g.boxes = append(g.boxes, box{location: n.location})
 		}
 		last := &g.boxes[len(g.boxes)-1]
 		last.nodes = append(last.nodes, n)

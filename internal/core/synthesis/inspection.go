@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // Begin forgets the stacks of the last synth.
@@ -21,6 +22,9 @@ func (a *App) Inspect(stacks ...*Stack) []diag.Finding {
 	}
 	for _, s := range stacks {
 		s.findings, s.graph.Block, s.Literals = a.idleSettings(s.Path), s.block, map[string]any{}
+		for token, value := range s.Locals {
+			tree.Refer(token, local{value})
+		}
 		for _, m := range s.Members {
 			m.Describe(m)
 			m.resource = s.resourceOf(m)

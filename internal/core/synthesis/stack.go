@@ -17,6 +17,8 @@ import (
 type Stack struct {
 	Path    string
 	Members []*Member
+	// Locals has the value of each token that refers to a local with a string, a number or a bool.
+	Locals map[string]any
 	// Dependencies are the paths of the stacks that are deployed before it, directly or not.
 	Dependencies []string
 	// Render returns the stack's JSON, or nil if cdktf cannot make it. It is costly, and so is
@@ -92,3 +94,8 @@ func (s *Stack) twinProvider(m *Member) []diag.Finding {
 	}
 	return nil
 }
+
+// local implements tree.Referent.
+type local struct{ value any }
+
+func (l local) Literal() (value any, decided bool) { return tree.Normalize(l.value), true }

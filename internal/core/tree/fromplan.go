@@ -50,6 +50,8 @@ func (n *Node) readPlanned(p Planned) {
 		if len(list) > 0 {
 			n.readPlanned(p.element(0))
 		}
+	case isList && n.typ.Kind != schema.List && n.typ.Kind != schema.Dynamic, isMap && n.typ.Kind == schema.List: // No provider plans that.
+		n.kind, n.unknown = expressionKind, true
 	case isList:
 		n.kind = listKind
 		for i, element := range n.makeChildren(len(list)) {

@@ -18,7 +18,7 @@ func As[Pointer any](object *Node) (block Pointer, ok bool) {
 		goType = reflect.PointerTo(own.Go)
 	case goType.Kind() != reflect.Pointer || goType.Elem().Kind() != reflect.Struct:
 		return block, false
-	case own.Go != goType.Elem() && (own.Go != nil || schema.Of(goType).Subject != own.Subject):
+	case own.Go != goType.Elem() && (own.Go != nil || own.Subject == "" || schema.Of(goType).Subject != own.Subject):
 		return block, false
 	}
 	block, ok = object.goValue(schema.TypeOf(goType)).Interface().(Pointer)

@@ -3,6 +3,7 @@ package apprules
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -177,14 +178,21 @@ func (r *run) reportMismatch(link *model.Link, workload *model.Object) {
 	label := labels.Key(failed[0].Key)
 	has := fmt.Sprintf("have %s=%s", failed[0].Key, label.Text())
 	if label.IsAbsent() {
-		// Pods with an account may label themselves, as the leader of a database does.
-		if hasOwnAccount(workload) && len(failed) < len(link.Selector.Requirements) {
+		// Pods with an account may label themselves, and an election or an operator gives out roles.
+		if (hasOwnAccount(workload) || namesRole(failed[0])) && len(failed) < len(link.Selector.Requirements) {
 			return
 		}
 		has = fmt.Sprintf("have no label %s", failed[0].Key)
 	}
 	r.at(failed[0].At).see(label).breaks(link).warn(
 		fmt.Sprintf("matches no pod in the app; those of %s %s", workload, has), "Make the selector and the pods' labels agree."+orExternalPods)
+}
+
+var roleWord = regexp.MustCompile(`(?i)\b(leader|follower|master|primary|secondary|replica|active|standby)\b`)
+
+// namesRole reports whether a requirement is for the pods that have some role at the moment.
+func namesRole(requirement model.Requirement) bool {
+	return roleWord.MatchString(requirement.Key) || slices.ContainsFunc(requirement.Values, func(value model.Name) bool { return roleWord.MatchString(string(value)) })
 }
 
 var governingService = &rule{

@@ -15,7 +15,7 @@ import (
 func outline(plan *schema.Struct) (lines []string) {
 	for _, field := range plan.Fields {
 		flags := *field
-		flags.Index, flags.Type = 0, nil
+		flags.Index, flags.Type, flags.Twin = 0, nil, nil
 		line := fmt.Sprintf("%s %+v", plan.Subject, flags)
 		for typ := field.Type; typ != nil; typ = typ.Elem {
 			line += fmt.Sprint(" ", typ.Kind)

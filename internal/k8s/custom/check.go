@@ -14,7 +14,6 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
@@ -27,7 +26,7 @@ func (v *Version) Check(object map[string]any) []Finding {
 		return found
 	}
 	if v.Deprecation != "" {
-		found.add(plugin.CustomDeprecated, document.Path{"apiVersion"}, "is deprecated: "+oneLine(v.Deprecation), "")
+		found.add(plugin.CustomDeprecated, tree.Path{"apiVersion"}, "is deprecated: "+oneLine(v.Deprecation), "")
 	}
 	found.checkSendable(c.root, object, nil, false)
 	object = found.admit(c, object)
@@ -111,7 +110,7 @@ func (f *findings) checkReplicas(v *Version, object map[string]any) {
 	}
 }
 
-func (f *findings) addStray(at document.Path, declared []string) {
+func (f *findings) addStray(at tree.Path, declared []string) {
 	key, _ := at[len(at)-1].(string)
 	f.add(plugin.CustomField, at, "is not a field here", "Check its spelling and its level, and the definition's version.").Suggestion = diag.Nearest(key, declared)
 }

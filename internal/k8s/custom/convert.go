@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
@@ -13,7 +13,7 @@ import (
 //
 // It does not convert a number or a bool to text, as the provider would. That garbles what was
 // written, as when 1.10 becomes "1.1" and no becomes "false", so it stays an error.
-func (f *findings) asSent(n *node, value any, at document.Path) any {
+func (f *findings) asSent(n *node, value any, at tree.Path) any {
 	switch value := value.(type) {
 	case map[string]any:
 		entries := make(map[string]any, len(value))
@@ -42,7 +42,7 @@ func (f *findings) asSent(n *node, value any, at document.Path) any {
 	}
 }
 
-func (f *findings) fromText(n *node, text string, at document.Path) any {
+func (f *findings) fromText(n *node, text string, at tree.Path) any {
 	var converted any
 	switch {
 	case n == nil:

@@ -12,13 +12,13 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // Finding is a finding whose Path is At in the API's spelling. At may lead to a field that is not set.
 type Finding struct {
 	diag.Finding
-	At document.Path
+	At tree.Path
 	// isEcho marks a value that does not come back as it is written, which ComputedFields may cure.
 	isEcho bool
 	// isMistyped marks a value of the wrong type.
@@ -28,7 +28,7 @@ type Finding struct {
 type findings []Finding
 
 // add returns the new finding, which may be changed until the next call.
-func (f *findings) add(rule *check.Rule, at document.Path, message, remedy string) *Finding {
+func (f *findings) add(rule *check.Rule, at tree.Path, message, remedy string) *Finding {
 	*f = append(*f, Finding{Finding: rule.About(at.String(), message, remedy), At: slices.Clone(at)})
 	return &(*f)[len(*f)-1]
 }

@@ -15,7 +15,7 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
@@ -61,7 +61,7 @@ func Definitions(objects []*object.Object) (definitions []*Definition, faults []
 
 func decode(manifest map[string]any) (_ *Definition, found findings) {
 	if manifest["apiVersion"] != apiextensionsv1.SchemeGroupVersion.String() {
-		found.add(plugin.CustomDefinition, document.Path{"apiVersion"}, "is not apiextensions.k8s.io/v1, the only version that clusters have served since Kubernetes 1.22",
+		found.add(plugin.CustomDefinition, tree.Path{"apiVersion"}, "is not apiextensions.k8s.io/v1, the only version that clusters have served since Kubernetes 1.22",
 			"Use a newer release of the definition.")
 		return nil, found
 	}

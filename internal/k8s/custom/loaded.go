@@ -9,7 +9,6 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
@@ -55,7 +54,7 @@ func (d *Definition) Check(object map[string]any) []Finding {
 		remedy = "It serves none."
 	}
 	var found findings
-	found.add(plugin.CustomVersion, document.Path{"apiVersion"}, "is not a version that "+d.Name+" serves", remedy)
+	found.add(plugin.CustomVersion, tree.Path{"apiVersion"}, "is not a version that "+d.Name+" serves", remedy)
 	return found
 }
 

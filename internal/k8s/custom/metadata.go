@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
@@ -22,7 +21,7 @@ func (f *findings) checkMetadata(c *compiled, object map[string]any, namespaced 
 	var errs field.ErrorList
 	switch {
 	case err != nil:
-		f.add(plugin.CustomMetadata, document.Path{"metadata"}, "has a value of the wrong type", "Names, labels and annotations are text.")
+		f.add(plugin.CustomMetadata, tree.Path{"metadata"}, "has a value of the wrong type", "Names, labels and annotations are text.")
 	case found:
 		errs = validation.ValidateObjectMeta(meta, namespaced, validation.NameIsDNSSubdomain, field.NewPath("metadata"))
 	}

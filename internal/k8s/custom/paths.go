@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 )
 
 // resolve turns a path as the library writes it into steps. That form does not quote keys, so
 // only the value can tell whether a dot starts a step.
-func resolve(value any, written string) (path document.Path) {
+func resolve(value any, written string) (path tree.Path) {
 	if written == "<nil>" {
 		return nil
 	}

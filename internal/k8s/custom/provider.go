@@ -10,14 +10,13 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // The provider turns a schema into a Terraform type, which cannot hold all that the schema allows.
 // An object with fields has just those, a map's entries have one type, and the rest is dynamic.
 
-func (f *findings) addEcho(at document.Path, cause, remedy string) {
+func (f *findings) addEcho(at tree.Path, cause, remedy string) {
 	f.add(plugin.CustomProvider, at, "fails the apply, since "+cause, remedy).isEcho = true
 }
 
@@ -29,7 +28,7 @@ func (n *node) isDynamic() bool {
 func (n *node) isMap() bool { return n != nil && n.Type == "object" && n.element != nil }
 
 // checkSendable finds what the API server would take, but the provider cannot bring there or back.
-func (f *findings) checkSendable(n *node, value any, at document.Path, inMap bool) {
+func (f *findings) checkSendable(n *node, value any, at tree.Path, inMap bool) {
 	switch value := value.(type) {
 	case map[string]any:
 		f.checkSendableEntries(n, value, at, inMap)
@@ -50,7 +49,7 @@ func (f *findings) checkSendable(n *node, value any, at document.Path, inMap boo
 	}
 }
 
-func (f *findings) checkSendableNumber(n *node, number float64, at document.Path, fits bool) {
+func (f *findings) checkSendableNumber(n *node, number float64, at tree.Path, fits bool) {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 10, 64), 64)
 	switch {
 	case n != nil && n.XIntOrString && rounded != number:
@@ -60,7 +59,7 @@ func (f *findings) checkSendableNumber(n *node, number float64, at document.Path
 	}
 }
 
-func (f *findings) checkSendableEntries(n *node, entries map[string]any, at document.Path, inMap bool) {
+func (f *findings) checkSendableEntries(n *node, entries map[string]any, at tree.Path, inMap bool) {
 	if inMap && len(entries) == 0 {
 		f.add(plugin.CustomProvider, at, "would be lost, since the provider drops an empty object in a map's entry", "Set one of its fields, or remove it.")
 	}
@@ -83,7 +82,7 @@ func (f *findings) checkSendableEntries(n *node, entries map[string]any, at docu
 	}
 }
 
-func (f *findings) checkEmbeddedMetadata(resource map[string]any, at document.Path) {
+func (f *findings) checkEmbeddedMetadata(resource map[string]any, at tree.Path) {
 	metadata, _ := resource["metadata"].(map[string]any)
 	for key, entry := range metadata {
 		if slices.Contains([]string{"", "[]", "map[]"}, fmt.Sprint(entry)) {

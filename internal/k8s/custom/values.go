@@ -11,12 +11,12 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 )
 
 // checkValues holds a value and all in it to the OpenAPI part of their schemas.
-func (f *findings) checkValues(n *node, value any, at document.Path) {
+func (f *findings) checkValues(n *node, value any, at tree.Path) {
 	if n == nil || isUnknown(value) {
 		return
 	}
@@ -82,7 +82,7 @@ var typeNames = map[string]string{
 	"string": "text", "integer": "a whole number", "number": "a number", "boolean": "true or false", "array": "a list", "object": "an object",
 }
 
-func (f *findings) addFailure(n *node, failure *openapierrors.Validation, value any, at document.Path) {
+func (f *findings) addFailure(n *node, failure *openapierrors.Validation, value any, at tree.Path) {
 	text, isText := value.(string)
 	switch code := failure.Code(); {
 	case code == openapierrors.RequiredFailCode:

@@ -10,7 +10,7 @@ const (
 )
 
 // builtIn has the objects that the control plane makes. Those without a namespace are cluster-wide, or are in each namespace.
-var builtIn = map[GroupKind]struct {
+var builtIn = map[groupKind]struct {
 	namespace string
 	names     []string
 }{
@@ -27,8 +27,11 @@ var builtIn = map[GroupKind]struct {
 // BuiltInNames returns the objects of a kind that every cluster has in a namespace. For "", it returns
 // those that are cluster-wide or in each namespace.
 func BuiltInNames(group, kind, namespace string) []string {
-	if objects := builtIn[GroupKind{group, kind}]; objects.namespace == "" || objects.namespace == namespace {
+	if objects := builtIn[groupKind{group, kind}]; objects.namespace == "" || objects.namespace == namespace {
 		return objects.names
 	}
 	return nil
 }
+
+// groupKind names a kind in all its versions.
+type groupKind struct{ Group, Kind string }

@@ -13,8 +13,6 @@ type Exception struct {
 	Rename string
 	// Octal marks a number that the provider takes as octal text.
 	Octal bool
-	// Names is the kind of the object that the field names, and that must exist first.
-	Names GroupKind
 
 	// Fill is the Terraform value that has the effect of leaving the field unset in YAML.
 	Fill any
@@ -31,9 +29,6 @@ type Exception struct {
 	// Only lists the values that the provider takes, where the API takes more.
 	Only []any
 }
-
-// GroupKind names a kind in all its versions.
-type GroupKind struct{ Group, Kind string }
 
 // ExceptionOf returns the exception for a field of an API struct, which TypeName names.
 func ExceptionOf(apiType, field string) Exception { return exceptions[apiType][field] }
@@ -61,12 +56,10 @@ var extraLevels = map[string]string{
 }
 
 var (
-	namesConfigMap = Exception{Names: GroupKind{Kind: "ConfigMap"}}
-	namesSecret    = Exception{Names: GroupKind{Kind: "Secret"}}
-	fileMode       = Exception{Octal: true}
-	emptyIsUnset   = Exception{EmptyIsUnset: true}
-	zeroIsLost     = Exception{Unsendable: int64(0)}
-	quotaScope     = Exception{Only: []any{"Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass"}}
+	fileMode     = Exception{Octal: true}
+	emptyIsUnset = Exception{EmptyIsUnset: true}
+	zeroIsLost   = Exception{Unsendable: int64(0)}
+	quotaScope   = Exception{Only: []any{"Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass"}}
 )
 
 // exceptions is by API struct and field. Spaces separate names.
@@ -91,9 +84,6 @@ var exceptions = spread(map[string]map[string]Exception{
 		"hostUsers":          {Neutral: true},
 		"setHostnameAsFQDN":  {Neutral: false},
 		"preemptionPolicy":   {Neutral: "PreemptLowerPriority"},
-		"imagePullSecrets":   namesSecret,
-		"priorityClassName":  {Names: GroupKind{"scheduling.k8s.io", "PriorityClass"}},
-		"runtimeClassName":   {Names: GroupKind{"node.k8s.io", "RuntimeClass"}},
 	},
 	"core.Affinity":           {"nodeAffinity podAffinity podAntiAffinity": emptyIsUnset},
 	"core.PodSecurityContext": {"seLinuxOptions": emptyIsUnset, "supplementalGroupsPolicy": {Neutral: "Merge"}},
@@ -103,32 +93,22 @@ var exceptions = spread(map[string]map[string]Exception{
 	"core.ContainerPort":      {"protocol": {Unsendable: "SCTP"}},
 	"core.HTTPGetAction":      {"path": {Fill: "/"}},
 	"core.VolumeMount":        {"recursiveReadOnly": {Neutral: "Disabled"}},
-	"core.EnvFromSource":      {"configMapRef": namesConfigMap, "secretRef": namesSecret},
-	"core.EnvVarSource":       {"configMapKeyRef": namesConfigMap, "secretKeyRef": namesSecret},
 
 	// Volumes.
-	"core.Volume":             {"configMap": namesConfigMap},
-	"core.VolumeProjection":   {"configMap": namesConfigMap, "secret": namesSecret},
-	"core.SecretVolumeSource": {"defaultMode": fileMode, "secretName": namesSecret},
+	"core.SecretVolumeSource": {"defaultMode": fileMode},
 	"core.ConfigMapVolumeSource core.DownwardAPIVolumeSource core.ProjectedVolumeSource": {"defaultMode": fileMode},
 
 	"core.KeyToPath core.DownwardAPIVolumeFile": {"mode": fileMode},
 	"core.EmptyDirVolumeSource":                 {"medium": {Only: []any{"Memory", "HugePages", "HugePages-2Mi", "HugePages-1Gi"}}},
-	"core.CSIVolumeSource":                      {"nodePublishSecretRef": namesSecret},
-	"core.AzureFileVolumeSource":                {"secretName": namesSecret},
 	"core.AzureDiskVolumeSource":                {"diskURI": {Rename: "data_disk_uri"}, "cachingMode": {Fill: "ReadWrite"}, "fsType": {Fill: "ext4"}},
 
-	"core.FlexVolumeSource core.ISCSIVolumeSource core.CephFSVolumeSource": {"secretRef": namesSecret},
-	"core.GlusterfsVolumeSource core.GlusterfsPersistentVolumeSource":      {"endpoints": {Rename: "endpoints_name"}},
+	"core.GlusterfsVolumeSource core.GlusterfsPersistentVolumeSource": {"endpoints": {Rename: "endpoints_name"}},
 	"core.RBDVolumeSource core.RBDPersistentVolumeSource": {
 		"monitors": {Rename: "ceph_monitors"}, "image": {Rename: "rbd_image"}, "pool": {Rename: "rbd_pool"},
-		"user": {Rename: "rados_user"}, "secretRef": namesSecret,
+		"user": {Rename: "rados_user"},
 	},
 
 	// Storage.
-	"core.CSIPersistentVolumeSource": {
-		"controllerExpandSecretRef controllerPublishSecretRef nodePublishSecretRef nodeStageSecretRef nodeExpandSecretRef": namesSecret,
-	},
 	// The provider would put a StatefulSet's claim templates in the namespace "default".
 	"core.PersistentVolumeClaim":     {"metadata": {FillInside: map[string]any{"namespace": ""}}},
 	"core.PersistentVolumeClaimSpec": {"storageClassName": {Unsendable: ""}},
@@ -140,14 +120,12 @@ var exceptions = spread(map[string]map[string]Exception{
 	},
 
 	// Configuration and identity.
-	"core.Secret":         {"stringData": {Rename: "data"}, "data": {Rename: "binary_data"}},
-	"core.ServiceAccount": {"imagePullSecrets": namesSecret},
+	"core.Secret": {"stringData": {Rename: "data"}, "data": {Rename: "binary_data"}},
 
 	"rbac.Subject core.ObjectReference": {"namespace": {Fill: ""}},
 
 	// Networking.
 	"discovery.EndpointPort": {"protocol": {Neutral: "TCP"}},
-	"networking.IngressTLS":  {"secretName": namesSecret},
 
 	// Scaling and quotas.
 	"policy.PodDisruptionBudgetSpec":          {"unhealthyPodEvictionPolicy": {Neutral: "IfHealthyBudget"}},

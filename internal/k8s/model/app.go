@@ -35,7 +35,7 @@ func NewObject(d *Declaration) *Object {
 	metadata := d.Body.Lookup("metadata")
 	o := &Object{Declaration: d, Settled: !d.Repeated && !d.Faulty}
 	o.Key = Key{kindOf(d.Body.Lookup("apiVersion"), d.Body.Lookup("kind")), nameOf(metadata.Lookup("namespace")), nameOf(metadata.Lookup("name"))}
-	if o.Kind.clusterWide() {
+	if o.Kind.ClusterWide() {
 		o.Namespace = ""
 	}
 	return o

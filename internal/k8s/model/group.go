@@ -9,7 +9,7 @@ type Scope struct {
 
 // Scope returns the scope of a kind's objects in the same stack and namespace.
 func (o *Object) Scope(kind Kind) Scope {
-	if kind.clusterWide() {
+	if kind.ClusterWide() {
 		return Scope{o.Cluster, o.Stack, "", kind}
 	}
 	return Scope{o.Cluster, o.Stack, o.Namespace, kind}

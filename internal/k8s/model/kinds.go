@@ -68,7 +68,8 @@ var (
 	trustBundle     = Kind{"certificates.k8s.io", "ClusterTrustBundle"}
 )
 
-func (k Kind) clusterWide() bool { return fields.ClusterWide(k.Group, k.Name) }
+// ClusterWide reports whether a built-in kind lives in no namespace.
+func (k Kind) ClusterWide() bool { return fields.ClusterWide(k.Group, k.Name) }
 
 // podTemplates gives, for each kind that makes pods, the path to their metadata and spec.
 var podTemplates = map[Kind]string{

@@ -171,7 +171,7 @@ func (a *App) follow(row *reference, holder, at Value) {
 		return
 	}
 	link := &Link{From: from, Verb: row.verb, At: at, Holder: holder, Scope: from.Scope(kind), Loose: row.loose}
-	if declared := a.kinds[kind]; kind.clusterWide() || kind != Workloads && len(declared) > 0 && declared[0].Namespace == "" {
+	if declared := a.kinds[kind]; kind.ClusterWide() || kind != Workloads && len(declared) > 0 && declared[0].Namespace == "" {
 		link.Scope.Namespace = ""
 	} else if row.namespace != nil {
 		if namespace := row.namespace(holder); namespace != "" {

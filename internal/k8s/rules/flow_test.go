@@ -32,15 +32,15 @@ const unfollowed = "the test cannot tell which names this reads: call it from a 
 
 // value is all that an expression may be. A slice or a map counts as its elements.
 type value struct {
-	spots       spots
+	typeSet     typeSet
 	words, keys []string        // constant strings, and the constant keys of a map
 	among       map[string]bool // for a kind, a subject or a field's name, those that exist
 }
 
 func union(values ...value) value {
-	all := value{spots: spots{}}
+	all := value{typeSet: typeSet{}}
 	for _, v := range values {
-		maps.Copy(all.spots, v.spots)
+		maps.Copy(all.typeSet, v.typeSet)
 		all.words, all.keys = append(all.words, v.words...), append(all.keys, v.keys...)
 		if v.among != nil {
 			all.among = v.among
@@ -271,7 +271,7 @@ func (f *frame) evalCall(call *ast.CallExpr) []value {
 	}
 	name := types.ExprString(call.Fun)
 	if kind, limited := firstArgument[name]; limited {
-		f.claim(call, args[0].spots.hold(kind) || name == "r.valid" && args[0].spots.leaves().hold(kind), name+" gets the wrong type of field")
+		f.claim(call, args[0].typeSet.hold(kind) || name == "r.valid" && args[0].typeSet.leaves().hold(kind), name+" gets the wrong type of field")
 	}
 	switch name {
 	case "kindOf":
@@ -286,15 +286,15 @@ func (f *frame) evalCall(call *ast.CallExpr) []value {
 	}
 	if method, is := call.Fun.(*ast.SelectorExpr); is {
 		if found := f.evalMethod(call, method, args); found != nil {
-			return []value{{spots: found}}
+			return []value{{typeSet: found}}
 		}
 	}
 	return []value{union(args...)}
 }
 
 // evalMethod follows a method of a node, and returns nil for any other.
-func (f *frame) evalMethod(call *ast.CallExpr, method *ast.SelectorExpr, args []value) spots {
-	from := f.eval(method.X).spots
+func (f *frame) evalMethod(call *ast.CallExpr, method *ast.SelectorExpr, args []value) typeSet {
+	from := f.eval(method.X).typeSet
 	switch method.Sel.Name {
 	case "Get", "At":
 		if call.Ellipsis.IsValid() {
@@ -306,7 +306,7 @@ func (f *frame) evalMethod(call *ast.CallExpr, method *ast.SelectorExpr, args []
 		}
 		f.claim(method.Sel, len(args) > 0 && !slices.ContainsFunc(args, func(step value) bool { return len(step.words) == 0 }), unfollowed)
 		for _, step := range args {
-			next := spots{}
+			next := typeSet{}
 			for _, name := range step.words {
 				found := from.field(name)
 				f.claim(method.Sel, len(found) > 0, fmt.Sprintf("the block has no field %q%s", name, f.calledAt()))

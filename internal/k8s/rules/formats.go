@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
@@ -32,7 +33,8 @@ var (
 	dnsLabel = format{syntax.IsDNSLabel, "is not a DNS label",
 		`Use at most 63 lowercase letters, digits and "-", with a letter or digit at each end.`}
 	serviceName = format{syntax.IsServiceName, "is not a valid Service name",
-		`Use at most 63 lowercase letters, digits and "-", starting with a letter and ending with a letter or digit.`}
+		`Use at most 63 lowercase letters, digits and "-", starting with a letter and ending with a letter or digit. ` +
+			"Kubernetes " + fields.KubernetesVersion + " refuses a digit at the start; if your cluster takes one, turn this rule off."}
 	dnsName = format{syntax.IsDNSName, "is not a DNS subdomain name",
 		`Use at most 253 lowercase letters, digits, "-" and ".", with a letter or digit at each end of each part.`}
 	qualifiedName = format{syntax.IsQualifiedName, "is not a qualified name",

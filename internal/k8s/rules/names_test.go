@@ -90,14 +90,14 @@ func wrongNames(source source, declarations []rules.Declaration) (wrong []string
 	flow := newFlow(source)
 	for _, d := range declarations {
 		fail := func(format string, args ...any) { wrong = append(wrong, d.Rule+": "+fmt.Sprintf(format, args...)) }
-		blocks := spots{}
+		blocks := typeSet{}
 		for _, kind := range d.Kinds {
 			if !schemas().judged[judgedKind{kind, d.InBody}] && kind != "*" {
 				fail("no block is a %s", kind)
 			}
 			maps.Copy(blocks, schemas().byKind[kind])
 		}
-		passed := spots{}
+		passed := typeSet{}
 		if len(d.Paths) == 0 {
 			passed = blocks
 		}
@@ -121,40 +121,40 @@ func wrongNames(source source, declarations []rules.Declaration) (wrong []string
 			}
 			maps.Copy(passed, values)
 		}
-		flow.call(nil, d.Calls, []value{{spots: passed}})
+		flow.call(nil, d.Calls, []value{{typeSet: passed}})
 	}
-	flow.call(nil, "checkDecoded", []value{{spots: schemas().byKind["manifest"]}, {spots: schemas().byKind["*"]}})
-	flow.call(nil, "unjudged", []value{{spots: schemas().byKind["*"]}})
+	flow.call(nil, "checkDecoded", []value{{typeSet: schemas().byKind["manifest"]}, {typeSet: schemas().byKind["*"]}})
+	flow.call(nil, "unjudged", []value{{typeSet: schemas().byKind["*"]}})
 	return append(wrong, flow.faults()...)
 }
 
-// A spot is a type of value in the schemas. Its owner is nil where any block that holds the type may be it.
+// An ownedType is a type of value in the schemas. Its owner is nil where any block that holds the type may be it.
 type (
-	spot  struct{ typ, owner *schema.Type }
-	spots map[spot]bool
+	ownedType struct{ typ, owner *schema.Type }
+	typeSet   map[ownedType]bool
 )
 
-func (s spots) field(name string) spots {
-	found := spots{}
+func (s typeSet) field(name string) typeSet {
+	found := typeSet{}
 	for at := range s {
 		if field := at.typ.Struct.Field(name); field != nil {
-			found[spot{field.Type, at.typ}] = true
+			found[ownedType{field.Type, at.typ}] = true
 		}
 	}
 	return found
 }
 
-func (s spots) items() spots {
-	found := spots{}
+func (s typeSet) items() typeSet {
+	found := typeSet{}
 	for at := range s {
 		switch {
 		case at.typ.Kind == schema.Dynamic:
 			found[at] = true
 		case at.typ.Elem != nil:
-			found[spot{at.typ.Elem, at.owner}] = true
+			found[ownedType{at.typ.Elem, at.owner}] = true
 		case at.typ.Struct != nil:
 			for _, field := range at.typ.Struct.Fields {
-				found[spot{field.Type, at.typ}] = true
+				found[ownedType{field.Type, at.typ}] = true
 			}
 		}
 	}
@@ -162,8 +162,8 @@ func (s spots) items() spots {
 }
 
 // leaves puts the items of each list or map in its place.
-func (s spots) leaves() spots {
-	found := spots{}
+func (s typeSet) leaves() typeSet {
+	found := typeSet{}
 	for at := range s {
 		if at.typ.Elem != nil {
 			at.typ = at.typ.Elem
@@ -173,21 +173,21 @@ func (s spots) leaves() spots {
 	return found
 }
 
-func (s spots) owners() spots {
-	found := spots{}
+func (s typeSet) owners() typeSet {
+	found := typeSet{}
 	for at := range s {
 		if at.owner != nil {
-			found[spot{typ: at.owner}] = true
+			found[ownedType{typ: at.owner}] = true
 			continue
 		}
 		for _, owner := range schemas().owners[at.typ.Struct] {
-			found[spot{typ: owner}] = true
+			found[ownedType{typ: owner}] = true
 		}
 	}
 	return found
 }
 
-func (s spots) hold(kind schema.Kind) bool {
+func (s typeSet) hold(kind schema.Kind) bool {
 	for at := range s {
 		if at.typ.Kind == kind || at.typ.Kind == schema.Dynamic {
 			return true
@@ -197,8 +197,8 @@ func (s spots) hold(kind schema.Kind) bool {
 }
 
 type schemaIndex struct {
-	roots                   spots
-	byKind                  map[string]spots
+	roots                   typeSet
+	byKind                  map[string]typeSet
 	owners                  map[*schema.Struct][]*schema.Type
 	kinds, subjects, fields map[string]bool
 	judged                  map[judgedKind]bool
@@ -212,7 +212,7 @@ type judgedKind struct {
 
 var schemas = sync.OnceValue(func() *schemaIndex {
 	index := &schemaIndex{
-		roots: spots{}, byKind: map[string]spots{"*": {}}, owners: map[*schema.Struct][]*schema.Type{},
+		roots: typeSet{}, byKind: map[string]typeSet{"*": {}}, owners: map[*schema.Struct][]*schema.Type{},
 		kinds: map[string]bool{"": true}, judged: map[judgedKind]bool{}, subjects: map[string]bool{}, fields: map[string]bool{},
 	}
 	configs := []reflect.Type{reflect.TypeFor[provider.KubernetesProviderConfig]()}
@@ -224,7 +224,7 @@ var schemas = sync.OnceValue(func() *schemaIndex {
 	}
 	for _, config := range configs {
 		root := schema.TypeOf(reflect.PointerTo(config))
-		index.roots[spot{typ: root}] = true
+		index.roots[ownedType{typ: root}] = true
 		index.add(root)
 	}
 	for _, resource := range append([]*fields.Resource{{APIVersion: "apps/v1", Kind: "ReplicaSet"}}, fields.Resources...) {
@@ -233,7 +233,7 @@ var schemas = sync.OnceValue(func() *schemaIndex {
 			roots = append(roots, resource.Root())
 		}
 		for _, root := range roots {
-			index.roots[spot{typ: root.Body}] = true
+			index.roots[ownedType{typ: root.Body}] = true
 			index.add(root.Body)
 		}
 	}
@@ -242,12 +242,12 @@ var schemas = sync.OnceValue(func() *schemaIndex {
 })
 
 func (index *schemaIndex) add(block *schema.Type) {
-	at, kind := spot{typ: block}, fields.Kind(block.Struct.Subject)
+	at, kind := ownedType{typ: block}, fields.Kind(block.Struct.Subject)
 	if index.byKind["*"][at] {
 		return
 	}
 	if index.byKind[kind] == nil {
-		index.byKind[kind] = spots{}
+		index.byKind[kind] = typeSet{}
 	}
 	index.byKind["*"][at], index.byKind[kind][at] = true, true
 	index.judged[judgedKind{kind, fields.BlockIn(block.Struct) != nil}] = true

@@ -57,7 +57,7 @@ func (r reporter) isSaid(at *node, problem string) bool {
 		case found.Severity != diag.Error || !found.At.HasPrefix(written.Path()):
 			return false
 		case found.At.Compare(written.Path()) == 0:
-			return found.Rule == r.rule.Name || found.Message == problem || lacks(at)
+			return found.Rule == r.rule.Name || found.Message == problem || at.IsAbsent() || written.IsAbsent()
 		}
 		return problem == isIncomplete && (found.Rule == r.rule.Name || found.Rule == "value-dropped")
 	})

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
@@ -37,7 +36,7 @@ var trapRules = []*rule{
 	trap("number-cut", "A number in a 32-bit field fits it. The provider would cut 4294967296 to 0.", quirkWhere(isInt32, numberFits)),
 	trap("block-dropped", "A list that is one object in Kubernetes has one block, and no list starts with an empty block that makes the provider drop it.",
 		quirkWhere((*fields.Field).FirstOnly, onlyFirstSent), quirkWhere(isLostAfterBlank, blankFirst)),
-	trap("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes 1.34 drops that of any other.",
+	trap("container-restart-policy", "Only an init container has a restart policy of its own, since Kubernetes "+fields.KubernetesVersion+" drops that of any other.",
 		on(podSpec, checkEach("containers", restartPolicyDropped))),
 	trap("projection-split", "Each source of a projected volume has one projection, since the provider splits several and the plan never settles.",
 		quirk("volume.Projection", checkBlock(oneProjection))),
@@ -113,7 +112,7 @@ func writeOnlyDropped(secret *node, r reporter) {
 }
 
 func restartPolicyDropped(container *node, r reporter) {
-	r.forbid(container.Get("restartPolicy"), "is dropped by Kubernetes 1.34, except on an init container",
+	r.forbid(container.Get("restartPolicy"), "is dropped by Kubernetes "+fields.KubernetesVersion+", except on an init container",
 		"Remove it, or move the container to {initContainers} to make it a sidecar.")
 }
 
@@ -185,4 +184,3 @@ func oneProjection(source *node, r reporter) {
 }
 
 func isConditional(field *fields.Field) bool { return field.OnlyIf != "" }
-

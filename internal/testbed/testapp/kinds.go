@@ -22,9 +22,9 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 )
 
@@ -70,5 +70,5 @@ var Kinds = sync.OnceValue(func() map[string]Kind {
 })
 
 func isClusterWide(kind string) bool {
-	return object.ClusterWide(schema.FromAPIVersionAndKind(Kinds()[kind].Version, kind).GroupKind())
+	return fields.ClusterWide(fields.Group(Kinds()[kind].Version), kind)
 }

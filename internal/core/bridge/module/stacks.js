@@ -3,6 +3,7 @@
 const crypto = require("crypto");
 const cdktf = require("cdktf");
 const go = require("./go");
+const { localsIn } = require("./locals");
 const { toText } = require("./objects");
 const { assemble, followSettings, prepareStack, stackOverrides } = require("./patches");
 
@@ -49,15 +50,17 @@ function render(stack) {
   return ours.size > 0 && !isOverridden(stack, "toTerraform") ? assemble(stack, ours) : stack.toTerraform();
 }
 
-// Go's element.Stack.
+// Go's synthesis.Stack.
 function describe(stack) {
   const overrides = stackOverrides(stack);
   const inTree = new Set(stack.node.findAll());
   const dependencies = new Set(stack.dependencies);
   dependencies.forEach((dependency) => dependency.dependencies.forEach((further) => dependencies.add(further)));
+  const members = [...stateOf(stack).ours].filter((element) => inTree.has(element)).map((element) => ({ logicalId: element.friendlyUniqueId, ...element.describe(overrides) }));
   return {
     path: stack.node.path,
-    members: [...stateOf(stack).ours].filter((element) => inTree.has(element)).map((element) => ({ logicalId: element.friendlyUniqueId, ...element.describe(overrides) })),
+    members,
+    locals: localsIn(stack, [...inTree], overrides, () => members.map(({ number }) => go.attributeText(number))),
     dependencies: [...dependencies].map((dependency) => dependency.node.path),
   };
 }

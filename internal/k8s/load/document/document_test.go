@@ -12,6 +12,7 @@ import (
 	kubeyaml "sigs.k8s.io/yaml"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 func readAll(text string) (values []any, fault *diag.Finding) {
@@ -110,7 +111,7 @@ func TestLines(t *testing.T) {
 		var lines []int
 		for doc, fault := range Read(strings.NewReader(text)) {
 			require.Nil(t, fault)
-			lines = append(lines, doc.Line(Path{"a"}), doc.Line(Path{"a", 1, "z"}), doc.Line(Path{"a", 0, "absent"}))
+			lines = append(lines, doc.Line(tree.Path{"a"}), doc.Line(tree.Path{"a", 1, "z"}), doc.Line(tree.Path{"a", 0, "absent"}))
 		}
 		assert.Equal(t, []int{2, 6, 3}, lines)
 	}

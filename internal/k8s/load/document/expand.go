@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // nodeBytes is what one value costs against MaxAliasBytes, on top of its text.
@@ -21,7 +22,7 @@ type expander struct {
 	entries map[string]map[string]any
 }
 
-func faultAt(node *yaml.Node, path Path, message string) *diag.Finding {
+func faultAt(node *yaml.Node, path tree.Path, message string) *diag.Finding {
 	return &diag.Finding{Position: diag.Position{Line: node.Line}, Path: path.String(), Message: message}
 }
 
@@ -35,7 +36,7 @@ func (e *expander) spend(node *yaml.Node, aliased bool) *diag.Finding {
 	return nil
 }
 
-func (e *expander) expand(node *yaml.Node, path Path, aliased bool) (any, *diag.Finding) {
+func (e *expander) expand(node *yaml.Node, path tree.Path, aliased bool) (any, *diag.Finding) {
 	if len(path) > MaxDepth {
 		return nil, faultAt(node, nil, tooDeep)
 	}
@@ -61,7 +62,7 @@ func (e *expander) expand(node *yaml.Node, path Path, aliased bool) (any, *diag.
 	}
 }
 
-func (e *expander) mapping(node *yaml.Node, path Path, aliased bool) (any, *diag.Finding) {
+func (e *expander) mapping(node *yaml.Node, path tree.Path, aliased bool) (any, *diag.Finding) {
 	entries := make(map[string]any, len(node.Content)/2)
 	var inherited map[string]bool
 	for i := 0; i < len(node.Content); i += 2 {

@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // readAsKubectl uses the decoder of kubectl apply, with its size of buffer.
@@ -143,7 +145,7 @@ func TestSeparatorsKeepTheLines(t *testing.T) {
 	var lines []int
 	for doc, fault := range Read(strings.NewReader("a: 1\n---# note\n\ufeffa: 2\r\n\ufeff---\r\na: 3\n--- {a: 4}")) {
 		require.Nil(t, fault)
-		lines = append(lines, doc.Line(Path{"a"}))
+		lines = append(lines, doc.Line(tree.Path{"a"}))
 	}
 	require.Equal(t, []int{1, 3, 5, 6}, lines)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // An Outline has the line of a value and of each value in it, in far less memory than the parser's nodes.
@@ -16,7 +18,7 @@ type Outline struct {
 }
 
 // At returns the outline of the value at a path. If that is not written, it returns its nearest parent's, and false.
-func (o Outline) At(path Path) (_ Outline, written bool) {
+func (o Outline) At(path tree.Path) (_ Outline, written bool) {
 	for _, step := range path {
 		i, found := step.(int)
 		if key, isKey := step.(string); isKey {
@@ -31,7 +33,7 @@ func (o Outline) At(path Path) (_ Outline, written bool) {
 }
 
 // Line returns the line on which the value at a path is written, or else that of its nearest parent.
-func (o Outline) Line(path Path) int {
+func (o Outline) Line(path tree.Path) int {
 	o, _ = o.At(path)
 	return o.line
 }

@@ -13,6 +13,7 @@ import (
 	kubeyaml "sigs.k8s.io/yaml"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // This file asks kubectl's library what a scalar means. The library cannot read whole documents for
@@ -46,7 +47,7 @@ func (e *expander) entry(key, value string) map[string]any {
 	return entry
 }
 
-func (e *expander) scalar(node *yaml.Node, path Path) (any, *diag.Finding) {
+func (e *expander) scalar(node *yaml.Node, path tree.Path) (any, *diag.Finding) {
 	spelt, mayNotBeText := spelling(node)
 	if !mayNotBeText {
 		return node.Value, nil
@@ -68,7 +69,7 @@ func (e *expander) scalar(node *yaml.Node, path Path) (any, *diag.Finding) {
 	return value, nil
 }
 
-func (e *expander) key(node *yaml.Node, path Path, aliased bool) (string, *diag.Finding) {
+func (e *expander) key(node *yaml.Node, path tree.Path, aliased bool) (string, *diag.Finding) {
 	written := node
 	if node.Kind == yaml.AliasNode {
 		written, aliased = node.Alias, true

@@ -53,7 +53,7 @@ func stageOf(r *mapping.Resource) stage {
 	if runs(o) {
 		id = "~" + id // Helm creates a Job or a Pod after the other hooks of its name.
 	}
-	return stage{phaseOf(o), weight, o.Key().Name, id}
+	return stage{phaseOf(o), weight, string(o.Key().Name), id}
 }
 
 func (s stage) compare(other stage) int {

@@ -13,13 +13,14 @@ import (
 	"time"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/program"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/standin"
 )
 
 // kubeVersion is that of the API against which objects are checked. Helm's own default depends on its build.
-const kubeVersion = "1.34.0"
+const kubeVersion = fields.KubernetesVersion + ".0"
 
 // A Chart is what to render. Its release's namespace is plain text.
 type Chart struct {
@@ -60,7 +61,7 @@ func Read(chart Chart, standIns *standin.Set) (objects []*object.Object, faults 
 	rendered := first.documents(asGiven)
 	unstable := differences(rendered, second.documents(asGiven))
 	for _, o := range objects {
-		o.Unstable = unstable[placeOf(o)]
+		o.Unstable = unstable[documentOf(o)]
 	}
 	if standIns.Empty() {
 		return objects, nil, nil

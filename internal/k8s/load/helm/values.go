@@ -62,7 +62,7 @@ func readValues(chart Chart, standIns *standin.Set) (*values, error) {
 }
 
 // withStandIns replaces the references in a normalized value.
-func withStandIns(value any, path document.Path, standIns *standin.Set) (_ any, err error) {
+func withStandIns(value any, path tree.Path, standIns *standin.Set) (_ any, err error) {
 	source := "the value " + path.String()
 	switch value := value.(type) {
 	case nil, bool:

@@ -4,10 +4,11 @@ import (
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // belongsToControlPlane is false of the account "default", which the provider has a resource to adopt.
-func (s *scene) belongsToControlPlane() bool {
-	key := s.object.Key()
-	return key.GroupKind != serviceAccountKind && slices.Contains(fields.BuiltInNames(key.Group, key.Kind, key.Namespace), key.Name)
+func (m *mapper) belongsToControlPlane() bool {
+	key := m.object.Key()
+	return key.Kind != model.ServiceAccount && slices.Contains(fields.BuiltInNames(key.Kind.Group, key.Kind.Name, m.object.Meta.Namespace), string(key.Name))
 }

@@ -11,13 +11,13 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	strictjson "sigs.k8s.io/json"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // asReturned gives a CustomResourceDefinition's spec the form in which the API server returns it.
 // Any difference fails the apply and taints the resource, and the next apply would then delete the
 // definition with all its objects. A spec that the server would refuse stays as it is, for the checks to find.
-func (s *scene) asReturned(written any) any {
+func (m *mapper) asReturned(written any) any {
 	var spec apiextensionsv1.CustomResourceDefinitionSpec
 	text, _ := json.Marshal(written) // These values were all decoded from JSON.
 	if strays, err := strictjson.UnmarshalStrict(text, &spec, strictjson.DisallowUnknownFields); err != nil || strays != nil {
@@ -26,12 +26,12 @@ func (s *scene) asReturned(written any) any {
 	var returned any
 	text, _ = json.Marshal(spec)
 	_ = utiljson.Unmarshal(text, &returned)
-	kept, _ := s.common(written, returned, document.Path{"spec"})
+	kept, _ := m.common(written, returned, tree.Path{"spec"})
 	return kept
 }
 
 // common returns the parts of what is returned that were written, and that the provider can send.
-func (s *scene) common(written, returned any, path document.Path) (_ any, sendable bool) {
+func (m *mapper) common(written, returned any, path tree.Path) (_ any, sendable bool) {
 	switch returned := returned.(type) {
 	case map[string]any:
 		entries, _ := written.(map[string]any)
@@ -39,9 +39,9 @@ func (s *scene) common(written, returned any, path document.Path) (_ any, sendab
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			if returned[key] == nil {
 				if !isEmpty(entries[key]) {
-					s.notice(path.With(key).String(), "left out, since the API server ignores it")
+					m.notice(path.With(key).String(), "left out, since the API server ignores it")
 				}
-			} else if entry, sendable := s.common(entries[key], returned[key], append(path, key)); sendable {
+			} else if entry, sendable := m.common(entries[key], returned[key], append(path, key)); sendable {
 				kept[key] = entry
 			}
 		}
@@ -50,18 +50,18 @@ func (s *scene) common(written, returned any, path document.Path) (_ any, sendab
 		items, _ := written.([]any)
 		kept := make([]any, 0, len(items))
 		for i := range min(len(items), len(returned)) {
-			if item, sendable := s.common(items[i], returned[i], append(path, i)); sendable {
+			if item, sendable := m.common(items[i], returned[i], append(path, i)); sendable {
 				kept = append(kept, item)
 			}
 		}
 		return kept, len(kept) > 0 || len(items) == 0
 	case float64:
 		if math.Abs(returned) >= 1<<63 {
-			s.warn(path.String(), "left out, since the provider takes no whole number that needs more than 64 bits once the API server has rounded it")
+			m.warn(path.String(), "left out, since the provider takes no whole number that needs more than 64 bits once the API server has rounded it")
 			return nil, false
 		}
 	case nil:
-		s.warn(path.String(), "left out, since the provider sends no null")
+		m.warn(path.String(), "left out, since the provider sends no null")
 		return nil, false
 	}
 	return returned, true

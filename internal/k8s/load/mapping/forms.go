@@ -16,23 +16,23 @@ type Choice struct {
 	Adopt bool
 }
 
-func (s *scene) choice() Choice { return s.options.Choices[s.object] }
+func (m *mapper) choice() Choice { return m.options.Choices[m.object] }
 
-func (s *scene) imports() bool { return s.options.Import || s.choice().Adopt }
+func (m *mapper) imports() bool { return m.options.Import || m.choice().Adopt }
 
 var stableVersion = regexp.MustCompile(`_v\d+$`)
 
 // forms returns each type that some edit could give the object, in any version of its kind.
-func (s *scene) forms() []string {
-	if s.options.OneForm {
+func (m *mapper) forms() []string {
+	if m.options.OneForm {
 		return nil
 	}
 	types := []string{ManifestType}
-	if s.Type == defaultAccountType {
-		return append(types, s.Type)
+	if m.Type == defaultAccountType {
+		return append(types, m.Type)
 	}
 	for _, r := range fields.Resources {
-		if r.Kind == s.object.Type.Kind && fields.Group(r.APIVersion) == s.object.Type.Group && r.Effect == fields.Creates && stableVersion.MatchString(r.Type) {
+		if r.Kind == m.object.Type.Kind && fields.Group(r.APIVersion) == m.object.Type.Group && r.Effect == fields.Creates && stableVersion.MatchString(r.Type) {
 			types = append(types, r.Type)
 		}
 	}
@@ -44,14 +44,14 @@ func (s *scene) forms() []string {
 
 // keepVersion keeps a kubernetes_manifest from replacing its object for a new apiVersion. The object
 // is the same in all its kind's versions, of which the built-in kinds that we know mostly have one.
-func (s *scene) keepVersion() {
-	_, defines := s.object.Defines()
-	if s.Type == ManifestType && (s.object.Rest != nil && !defines || s.object.Type.Kind == "HorizontalPodAutoscaler") {
-		s.ignore("manifest.apiVersion")
+func (m *mapper) keepVersion() {
+	_, defines := m.object.Defines()
+	if m.Type == ManifestType && (m.object.Rest != nil && !defines || m.object.Type.Kind == "HorizontalPodAutoscaler") {
+		m.ignore("manifest.apiVersion")
 	}
 }
 
 // overridesOthers lets a kubernetes_manifest change the fields that the server keeps for whoever made the object.
-func (s *scene) overridesOthers() {
-	s.Attributes["field_manager"] = attributes{"force_conflicts": true}
+func (m *mapper) overridesOthers() {
+	m.Attributes["field_manager"] = attributes{"force_conflicts": true}
 }

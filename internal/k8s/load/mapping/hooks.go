@@ -11,14 +11,9 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	storagev1 "k8s.io/api/storage/v1"
-	kubeschema "k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 var (
-	namespaceKind      = kubeschema.GroupKind{Kind: "Namespace"}
-	secretKind         = kubeschema.GroupKind{Kind: "Secret"}
-	serviceAccountKind = kubeschema.GroupKind{Kind: "ServiceAccount"}
-
 	noRolloutWait = attributes{"wait_for_rollout": false}
 	anyPodPhase   = attributes{"target_state": []any{"Pending", "Running", "Succeeded", "Failed"}}
 )
@@ -51,7 +46,6 @@ var hooks = byType(
 	on(row[certificatesv1.CertificateSigningRequest]{tidy: tidySigningRequest, adapt: adaptSigningRequest}),
 	on(row[rbacv1.ClusterRole]{tidy: tidyClusterRole}),
 	on(row[rbacv1.RoleRef]{tidy: tidyRoleRef}),
-	on(row[rbacv1.Subject]{tidy: tidySubject}),
 
 	// Networking.
 	on(row[corev1.Service]{noWait: attributes{"wait_for_load_balancer": false}, tidy: tidyService}),

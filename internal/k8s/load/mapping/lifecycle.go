@@ -34,69 +34,69 @@ var (
 
 // setLifecycle leaves to others what they write into the object, as kubectl apply does, and keeps
 // a generated ConfigMap or Secret until its users have moved to the next.
-func (s *scene) setLifecycle() {
-	s.keepVersion()
-	switch value := s.object.Value.(type) {
+func (m *mapper) setLifecycle() {
+	m.keepVersion()
+	switch value := m.object.Value.(type) {
 	case *appsv1.Deployment:
-		s.allowRestart(&value.Spec.Template)
+		m.allowRestart(&value.Spec.Template)
 	case *appsv1.DaemonSet:
-		s.allowRestart(&value.Spec.Template)
+		m.allowRestart(&value.Spec.Template)
 	case *appsv1.StatefulSet:
-		s.allowRestart(&value.Spec.Template)
+		m.allowRestart(&value.Spec.Template)
 	case *admissionv1.ValidatingWebhookConfiguration:
 		for i, webhook := range value.Webhooks {
-			s.allowWebhookCA(i, webhook.ClientConfig)
+			m.allowWebhookCA(i, webhook.ClientConfig)
 		}
 	case *admissionv1.MutatingWebhookConfiguration:
 		for i, webhook := range value.Webhooks {
-			s.allowWebhookCA(i, webhook.ClientConfig)
+			m.allowWebhookCA(i, webhook.ClientConfig)
 		}
 	case *object.APIService:
 		spec := value.Spec
-		s.allowCA(spec.Service != nil && len(spec.CABundle) == 0 && !spec.InsecureSkipTLSVerify, "spec[0].ca_bundle", "spec")
+		m.allowCA(spec.Service != nil && len(spec.CABundle) == 0 && !spec.InsecureSkipTLSVerify, "spec[0].ca_bundle", "spec")
 	case *metav1.PartialObjectMetadata:
-		if _, defines := s.object.Defines(); defines {
-			s.allowCA(false, "", "spec", "conversion", "webhook", "clientConfig")
+		if _, defines := m.object.Defines(); defines {
+			m.allowCA(false, "", "spec", "conversion", "webhook", "clientConfig")
 		}
 	case *corev1.ConfigMap:
-		if s.Type != ManifestType && s.asksForCA() && len(value.Data) == 0 {
-			s.ignore("data")
+		if m.Type != ManifestType && m.asksForCA() && len(value.Data) == 0 {
+			m.ignore("data")
 		}
-		s.Lifecycle.CreateBeforeDestroy = hashSuffix.MatchString(value.Name)
+		m.Lifecycle.CreateBeforeDestroy = hashSuffix.MatchString(value.Name)
 	case *corev1.Secret:
-		s.Lifecycle.CreateBeforeDestroy = hashSuffix.MatchString(value.Name)
+		m.Lifecycle.CreateBeforeDestroy = hashSuffix.MatchString(value.Name)
 	}
 }
 
-func (s *scene) ignore(path string) {
-	s.Lifecycle.IgnoreChanges = append(s.Lifecycle.IgnoreChanges, path)
+func (m *mapper) ignore(path string) {
+	m.Lifecycle.IgnoreChanges = append(m.Lifecycle.IgnoreChanges, path)
 }
 
-func (s *scene) allowRestart(template *corev1.PodTemplateSpec) {
+func (m *mapper) allowRestart(template *corev1.PodTemplateSpec) {
 	switch _, written := template.Annotations[restartedAt]; {
 	case written:
-	case s.Type != ManifestType:
-		s.ignore(fmt.Sprintf("spec[0].template[0].metadata[0].annotations[%q]", restartedAt))
+	case m.Type != ManifestType:
+		m.ignore(fmt.Sprintf("spec[0].template[0].metadata[0].annotations[%q]", restartedAt))
 	case len(template.Annotations) > 0:
-		s.Attributes["computed_fields"] = []any{"metadata.annotations", "metadata.labels", "spec.template.metadata.annotations"}
+		m.Attributes["computed_fields"] = []any{"metadata.annotations", "metadata.labels", "spec.template.metadata.annotations"}
 		// So that a resource which is deployed without that list plans no change.
-		s.ignore("computed_fields")
+		m.ignore("computed_fields")
 	}
 }
 
-func (s *scene) allowWebhookCA(index int, client admissionv1.WebhookClientConfig) {
+func (m *mapper) allowWebhookCA(index int, client admissionv1.WebhookClientConfig) {
 	// A URL may do without a bundle, but no public authority vouches for a Service.
-	s.allowCA(client.Service != nil && len(client.CABundle) == 0, fmt.Sprintf("webhook[%d].client_config[0].ca_bundle", index), "webhooks", index, "clientConfig")
+	m.allowCA(client.Service != nil && len(client.CABundle) == 0, fmt.Sprintf("webhook[%d].client_config[0].ca_bundle", index), "webhooks", index, "clientConfig")
 }
 
 // allowCA leaves a CA bundle to its injector. A kubernetes_manifest leaves alone what it does not set,
 // so it only has to lose the placeholder that the object at a path may hold.
-func (s *scene) allowCA(lacking bool, attribute string, path ...any) {
+func (m *mapper) allowCA(lacking bool, attribute string, path ...any) {
 	switch {
-	case s.Type != ManifestType && (lacking || s.asksForCA()):
-		s.ignore(attribute)
-	case s.asksForCA():
-		holder := s.Attributes["manifest"]
+	case m.Type != ManifestType && (lacking || m.asksForCA()):
+		m.ignore(attribute)
+	case m.asksForCA():
+		holder := m.Attributes["manifest"]
 		for _, step := range path {
 			if index, isIndex := step.(int); isIndex {
 				holder = holder.([]any)[index]
@@ -110,7 +110,7 @@ func (s *scene) allowCA(lacking bool, attribute string, path ...any) {
 	}
 }
 
-func (s *scene) asksForCA() bool {
-	meta := s.object.Meta
+func (m *mapper) asksForCA() bool {
+	meta := m.object.Meta
 	return slices.ContainsFunc(caInjection, func(key string) bool { return meta.Annotations[key] != "" || meta.Labels[key] != "" })
 }

@@ -8,14 +8,12 @@ package mapping
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
-
-	kubeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // ManifestType is the resource that takes any object.
@@ -62,98 +60,85 @@ type Resource struct {
 func Map(objects []*object.Object, options Options) []*Resource {
 	shared := &batch{
 		options:     options,
-		input:       make(map[object.Key]*object.Object, len(objects)),
-		definitions: map[kubeschema.GroupKind]object.Key{},
+		input:       make(map[model.Key]*object.Object, len(objects)),
+		definitions: map[model.Kind]*Resource{},
 	}
 	resources := make([]*Resource, len(objects))
-	byKey := make(map[object.Key]*Resource, len(objects))
 	for i, o := range objects {
 		resources[i] = &Resource{Object: o, ID: o.ID()}
-		shared.input[o.Key()], byKey[o.Key()] = o, resources[i]
+		shared.input[o.Key()] = o
 		if kind, ok := o.Defines(); ok {
-			shared.definitions[kind] = o.Key()
+			shared.definitions[kind] = resources[i]
 		}
 	}
 	for _, resource := range resources {
-		s := &scene{batch: shared, Resource: resource, object: resource.Object, importable: true}
-		s.run()
-		for _, key := range s.needed {
-			resource.DependsOn = append(resource.DependsOn, byKey[key])
-		}
-		slices.SortFunc(resource.DependsOn, func(a, b *Resource) int { return strings.Compare(a.ID, b.ID) })
-		resource.DependsOn = slices.Compact(resource.DependsOn)
+		m := &mapper{batch: shared, Resource: resource, object: resource.Object, importable: true}
+		m.run()
 	}
+	order(resources)
 	return resources
 }
 
-func (s *scene) run() {
-	value := reflect.ValueOf(s.object.Value).Elem()
+func (m *mapper) run() {
+	value := reflect.ValueOf(m.object.Value).Elem()
 	row := hooks[value.Type()]
-	s.Attributes = attributes{}
-	if resource := fields.ResourceFor(s.object.Type.ToAPIVersionAndKind()); resource != nil {
-		s.Type = resource.Type
+	m.Attributes = attributes{}
+	if resource := fields.ResourceFor(m.object.Type.ToAPIVersionAndKind()); resource != nil {
+		m.Type = resource.Type
 	}
-	s.tidy(value)
-	s.Forms = s.forms()
+	m.tidy(value)
+	m.Forms = m.forms()
 
 	// Taken before adapt, which serves only the typed resources.
-	manifest := s.object.Manifest()
-	s.Manifest = manifest
+	manifest := m.object.Manifest()
+	m.Manifest = manifest
 	switch {
-	case s.choice().Untyped:
-		s.untyped(manifest, row)
-		s.overridesOthers()
-	case s.Type == "":
-		s.Reasons = []diag.Finding{s.object.Finding(diag.Notice, "", "the provider has no resource for this kind")}
+	case m.choice().Untyped:
+		m.untyped(manifest, row)
+		m.overridesOthers()
+	case m.Type == "":
+		m.Reasons = []diag.Finding{m.object.Finding(diag.Notice, "", "the provider has no resource for this kind")}
 	default:
-		s.typed(value, row)
+		m.typed(value, row)
 	}
-	if len(s.Reasons) > 0 {
-		s.untyped(manifest, row)
+	if len(m.Reasons) > 0 {
+		m.untyped(manifest, row)
 	}
-	s.setLifecycle()
-	s.setImportID()
-	if s.ImportID != "" && s.belongsToControlPlane() {
-		s.warn("", "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input")
+	m.setLifecycle()
+	m.setImportID()
+	if m.ImportID != "" && m.belongsToControlPlane() {
+		m.warn("", "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input")
 	}
 }
 
-// tidy takes out what a server set, and finds the objects that this one needs.
-func (s *scene) tidy(root reflect.Value) {
-	tidyMetadata(s.object.Meta, s)
-	s.needs(namespaceKind, "", s.object.Meta.Namespace)
-	if definition, ok := s.definitions[s.object.Type.GroupKind()]; ok {
-		s.needs(definition.GroupKind, "", definition.Name)
-		s.notice("", fmt.Sprintf("Terraform can plan it only once the cluster has its definition; apply %s first, in a stack of its own as with AddDefinitionsTo, or with -target", definition.Name))
+// tidy takes out what a server set.
+func (m *mapper) tidy(root reflect.Value) {
+	tidyMetadata(m.object.Meta, m)
+	if definition, ok := m.definitions[m.object.Kind()]; ok {
+		m.DependsOn = append(m.DependsOn, definition)
+		m.notice("", fmt.Sprintf("Terraform can plan it only once the cluster has its definition; apply %s first, in a stack of its own as with AddDefinitionsTo, or with -target", definition.Object.Meta.Name))
 	}
 	object.Visit(root, func(value reflect.Value) {
 		if tidy := hooks[value.Type()].tidy; tidy != nil {
-			tidy(&value, s)
-		}
-		apiType := fields.TypeName(value.Type())
-		for _, field := range object.Fields(value.Type()) {
-			kind := kubeschema.GroupKind(fields.ExceptionOf(apiType, field.Name).Names)
-			if named := value.FieldByIndex(field.Index); !kind.Empty() && !object.IsUnset(named) {
-				s.needsNamed(kind, object.Plain(named))
-			}
+			tidy(&value, m)
 		}
 	})
 }
 
-func (s *scene) setImportID() {
-	meta := s.object.Meta
+func (m *mapper) setImportID() {
+	meta := m.object.Meta
 	switch {
-	case !s.imports() || !s.importable:
+	case !m.imports() || !m.importable:
 	case meta.Name == "":
-		s.notice("metadata.generateName", "it has no name to import it by, so it will be created")
-	case s.Type == ManifestType:
-		s.ImportID = fmt.Sprintf("apiVersion=%s,kind=%s,", s.object.Type.GroupVersion(), s.object.Type.Kind)
+		m.notice("metadata.generateName", "it has no name to import it by, so it will be created")
+	case m.Type == ManifestType:
+		m.ImportID = fmt.Sprintf("apiVersion=%s,kind=%s,", m.object.Type.GroupVersion(), m.object.Type.Kind)
 		if meta.Namespace != "" {
-			s.ImportID += "namespace=" + meta.Namespace + ","
+			m.ImportID += "namespace=" + meta.Namespace + ","
 		}
-		s.ImportID += "name=" + meta.Name
-		s.overridesOthers()
+		m.ImportID += "name=" + meta.Name
+		m.overridesOthers()
 	default:
-		s.ImportID = strings.TrimPrefix(meta.Namespace+"/"+meta.Name, "/")
+		m.ImportID = strings.TrimPrefix(meta.Namespace+"/"+meta.Name, "/")
 	}
 }

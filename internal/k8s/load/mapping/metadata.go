@@ -34,11 +34,11 @@ var serverFinalizers = []string{
 }
 
 // tidyMetadata keeps only what an author writes in an object's own metadata.
-func tidyMetadata(meta *metav1.ObjectMeta, s *scene) {
-	s.exported = meta.UID != "" || meta.ResourceVersion != ""
-	s.serverAnnotations = map[string]string{}
+func tidyMetadata(meta *metav1.ObjectMeta, m *mapper) {
+	m.exported = meta.UID != "" || meta.ResourceVersion != ""
+	m.serverAnnotations = map[string]string{}
 	for _, key := range serverAnnotations {
-		s.serverAnnotations[key] = meta.Annotations[key]
+		m.serverAnnotations[key] = meta.Annotations[key]
 		delete(meta.Annotations, key)
 	}
 	if meta.Name != "" {

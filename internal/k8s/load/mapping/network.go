@@ -5,17 +5,17 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 )
 
-func tidyService(service *corev1.Service, s *scene) {
-	if spec := &service.Spec; s.exported && spec.ClusterIP != "" && spec.ClusterIP != corev1.ClusterIPNone {
+func tidyService(service *corev1.Service, m *mapper) {
+	if spec := &service.Spec; m.exported && spec.ClusterIP != "" && spec.ClusterIP != corev1.ClusterIPNone {
 		spec.ClusterIP, spec.ClusterIPs = "", nil
-		s.droppedAssigned("spec.clusterIP")
+		m.droppedAssigned("spec.clusterIP")
 	}
 	if service.Spec.SessionAffinity != corev1.ServiceAffinityClientIP {
 		service.Spec.SessionAffinityConfig = nil // As the server does.
 	}
 }
 
-func adaptNetworkPolicy(policy *networkingv1.NetworkPolicy, _ *scene) {
+func adaptNetworkPolicy(policy *networkingv1.NetworkPolicy, _ *mapper) {
 	if spec := &policy.Spec; len(spec.PolicyTypes) == 0 {
 		spec.PolicyTypes = []networkingv1.PolicyType{networkingv1.PolicyTypeIngress}
 		if len(spec.Egress) > 0 {

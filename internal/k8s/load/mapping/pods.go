@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // tokenVolumePrefix starts the name of the volume that admission adds to each Pod.
@@ -34,14 +35,14 @@ func containers(spec *corev1.PodSpec) iter.Seq2[string, *corev1.Container] {
 	}
 }
 
-func tidyPod(pod *corev1.Pod, s *scene) {
+func tidyPod(pod *corev1.Pod, m *mapper) {
 	// A Pod that is adopted lives on, with all that it was given.
-	if s.exported && !s.adopts() {
-		dropAdmitted(&pod.Spec, s)
+	if m.exported && !m.adopts() {
+		dropAdmitted(&pod.Spec, m)
 	}
-	s.computes("spec.tolerations")
+	m.computes("spec.tolerations")
 	for path, container := range containers(&pod.Spec) {
-		s.computes("spec." + path + ".volumeMounts")
+		m.computes("spec." + path + ".volumeMounts")
 		if len(container.Resources.Requests) > 0 {
 			container.Resources.Requests = withDefaults(container.Resources.Requests, container.Resources.Limits)
 		}
@@ -54,9 +55,9 @@ func tidyPod(pod *corev1.Pod, s *scene) {
 }
 
 // dropAdmitted takes out what admission and the scheduler add to a Pod.
-func dropAdmitted(spec *corev1.PodSpec, s *scene) {
+func dropAdmitted(spec *corev1.PodSpec, m *mapper) {
 	if spec.NodeName != "" {
-		s.droppedAssigned("spec.nodeName")
+		m.droppedAssigned("spec.nodeName")
 	}
 	spec.NodeName, spec.Priority, spec.PreemptionPolicy, spec.Overhead = "", nil, nil, nil
 	spec.Tolerations = slices.DeleteFunc(spec.Tolerations, func(t corev1.Toleration) bool {
@@ -99,47 +100,46 @@ func declareTokenVolume(manifest map[string]any) {
 	spec["serviceAccountName"] = cmp.Or(spec["serviceAccountName"], fields.DefaultAccount)
 }
 
-func adaptPod(pod *corev1.Pod, s *scene) {
+func adaptPod(pod *corev1.Pod, m *mapper) {
 	for i, toleration := range pod.Spec.Tolerations {
 		if slices.Contains(fields.HiddenTolerations, toleration.Key) {
-			s.refuse("does not read this toleration back, so the plan would never settle", "spec", "tolerations", i)
+			m.refuse("does not read this toleration back, so the plan would never settle", "spec", "tolerations", i)
 		}
 	}
 }
 
-func tidyPodSpec(spec *corev1.PodSpec, s *scene) {
+func tidyPodSpec(spec *corev1.PodSpec, _ *mapper) {
 	spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount)
-	s.needs(serviceAccountKind, "", cmp.Or(spec.ServiceAccountName, fields.DefaultAccount))
 	spec.DeprecatedServiceAccount = ""
 }
 
 var legacyTokenSuffix = regexp.MustCompile(`^[a-z0-9]{5}`)
 
-func adaptPodSpec(spec *corev1.PodSpec, s *scene) {
+func adaptPodSpec(spec *corev1.PodSpec, m *mapper) {
 	account := cmp.Or(spec.ServiceAccountName, fields.DefaultAccount)
 	if spec.AutomountServiceAccountToken == nil {
-		inheritAutomount(spec, account, s)
+		inheritAutomount(spec, account, m)
 	}
 	if spec.OS != nil && spec.OS.Name == corev1.Windows {
-		s.refuse("sends fields that a Windows pod may not have", "os")
+		m.refuse("sends fields that a Windows pod may not have", "os")
 	}
 	for i, volume := range spec.Volumes {
 		_, suffix, _ := strings.Cut(volume.Name, account+"-token-")
 		if strings.HasPrefix(volume.Name, tokenVolumePrefix) || legacyTokenSuffix.MatchString(suffix) {
-			s.refuse("does not read back a volume of this name, so the plan would never settle", "volumes", i, "name")
+			m.refuse("does not read back a volume of this name, so the plan would never settle", "volumes", i, "name")
 		}
 	}
 	if spec.DNSConfig != nil && slices.ContainsFunc(spec.DNSConfig.Searches, func(domain string) bool {
 		return strings.HasSuffix(domain, ".") || strings.Contains(domain, "_")
 	}) {
-		s.refuse("refuses a domain with a final dot or an underscore", "dnsConfig", "searches")
+		m.refuse("refuses a domain with a final dot or an underscore", "dnsConfig", "searches")
 	}
-	keepEmptyContexts(spec, s)
+	keepEmptyContexts(spec, m)
 }
 
 // keepEmptyContexts writes runAsNonRoot where package corrections would, but before an empty security
 // context is left out. Deployed pods have those contexts, and would restart if they lost them.
-func keepEmptyContexts(spec *corev1.PodSpec, s *scene) {
+func keepEmptyContexts(spec *corev1.PodSpec, m *mapper) {
 	pod := spec.SecurityContext
 	if pod == nil {
 		return
@@ -152,7 +152,7 @@ func keepEmptyContexts(spec *corev1.PodSpec, s *scene) {
 		}
 		all = all && own != nil && isTrue(own.RunAsNonRoot)
 	}
-	namespace := s.input[object.Key{GroupKind: namespaceKind, Name: s.object.Meta.Namespace}]
+	namespace := m.input[model.Key{Kind: model.Namespace, Name: m.object.Key().Namespace}]
 	if all && namespace != nil && namespace.Meta.Labels["pod-security.kubernetes.io/enforce"] == "restricted" {
 		pod.RunAsNonRoot = cmp.Or(pod.RunAsNonRoot, new(true))
 	}
@@ -161,9 +161,9 @@ func keepEmptyContexts(spec *corev1.PodSpec, s *scene) {
 func isTrue(value *bool) bool { return value != nil && *value }
 
 // inheritAutomount writes the account's choice, since the provider sends true for a pod that makes none.
-func inheritAutomount(spec *corev1.PodSpec, name string, s *scene) {
-	key := object.Key{GroupKind: serviceAccountKind, Namespace: s.object.Meta.Namespace, Name: name}
-	account, known := s.input[key]
+func inheritAutomount(spec *corev1.PodSpec, name string, m *mapper) {
+	key := model.Key{Kind: model.ServiceAccount, Namespace: m.object.Key().Namespace, Name: model.Name(name)}
+	account, known := m.input[key]
 	if !known {
 		return
 	}
@@ -172,8 +172,8 @@ func inheritAutomount(spec *corev1.PodSpec, name string, s *scene) {
 	}
 }
 
-func adaptWindowsOptions(options *corev1.WindowsSecurityContextOptions, s *scene) {
+func adaptWindowsOptions(options *corev1.WindowsSecurityContextOptions, m *mapper) {
 	if options.GMSACredentialSpec == nil || options.GMSACredentialSpecName == nil || options.RunAsUserName == nil {
-		s.refuse("sends empty text, which the API refuses, for the options that are left out")
+		m.refuse("sends empty text, which the API refuses, for the options that are left out")
 	}
 }

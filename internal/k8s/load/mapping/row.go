@@ -10,10 +10,10 @@ type row[T any] struct {
 	adoption adoption
 	// tidy takes out what a server set, and writes what a server would add inside a value that
 	// Terraform compares whole. It runs for typed resources and for kubernetes_manifest.
-	tidy func(*T, *scene)
+	tidy func(*T, *mapper)
 	// adapt runs only on the way to a typed resource. It writes the values that keep the meaning
 	// where that depends on other fields, or refuses the object.
-	adapt func(*T, *scene)
+	adapt func(*T, *mapper)
 	// adaptManifest runs only on the way to a kubernetes_manifest that creates its object.
 	adaptManifest func(manifest map[string]any)
 }
@@ -38,11 +38,11 @@ type anyRow struct {
 }
 
 func on[T any](r row[T]) anyRow {
-	untyped := func(hook func(*T, *scene)) func(*reflect.Value, *scene) {
+	untyped := func(hook func(*T, *mapper)) func(*reflect.Value, *mapper) {
 		if hook == nil {
 			return nil
 		}
-		return func(value *reflect.Value, s *scene) { hook(value.Addr().Interface().(*T), s) }
+		return func(value *reflect.Value, m *mapper) { hook(value.Addr().Interface().(*T), m) }
 	}
 	return anyRow{reflect.TypeFor[T](), row[reflect.Value]{r.noWait, r.adoption, untyped(r.tidy), untyped(r.adapt), r.adaptManifest}}
 }

@@ -14,16 +14,16 @@ import (
 const boundByController = "pv.kubernetes.io/bound-by-controller"
 
 // expectProtection allows for the finalizer that admission adds to a claim's or a volume's own.
-func expectProtection(meta *metav1.ObjectMeta, s *scene) {
-	if meta == s.object.Meta && len(meta.Finalizers) > 0 {
-		s.computes("metadata.finalizers")
+func expectProtection(meta *metav1.ObjectMeta, m *mapper) {
+	if meta == m.object.Meta && len(meta.Finalizers) > 0 {
+		m.computes("metadata.finalizers")
 	}
 }
 
-func tidyPersistentVolume(volume *corev1.PersistentVolume, s *scene) {
-	expectProtection(&volume.ObjectMeta, s)
+func tidyPersistentVolume(volume *corev1.PersistentVolume, m *mapper) {
+	expectProtection(&volume.ObjectMeta, m)
 	switch claim := volume.Spec.ClaimRef; {
-	case s.serverAnnotations[boundByController] != "":
+	case m.serverAnnotations[boundByController] != "":
 		volume.Spec.ClaimRef = nil
 	case claim != nil:
 		volume.Spec.ClaimRef = &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name}
@@ -31,14 +31,14 @@ func tidyPersistentVolume(volume *corev1.PersistentVolume, s *scene) {
 }
 
 // tidyClaim also serves the claim templates of a StatefulSet.
-func tidyClaim(claim *corev1.PersistentVolumeClaim, s *scene) {
-	expectProtection(&claim.ObjectMeta, s)
+func tidyClaim(claim *corev1.PersistentVolumeClaim, m *mapper) {
+	expectProtection(&claim.ObjectMeta, m)
 	claim.TypeMeta, claim.Status = metav1.TypeMeta{}, corev1.PersistentVolumeClaimStatus{}
-	if s.serverAnnotations[boundByController] != "" {
+	if m.serverAnnotations[boundByController] != "" {
 		claim.Spec.VolumeName = ""
 	}
 }
 
-func adaptCSIDriver(driver *storagev1.CSIDriver, _ *scene) {
+func adaptCSIDriver(driver *storagev1.CSIDriver, _ *mapper) {
 	driver.Spec.AttachRequired = cmp.Or(driver.Spec.AttachRequired, fields.FixedDefault[*bool]("storage.CSIDriverSpec.attachRequired"))
 }

@@ -14,47 +14,47 @@ import (
 )
 
 // typed maps the object to its own resource, or records the reasons why that would change it.
-func (s *scene) typed(value reflect.Value, row anyRow) {
-	before := len(s.Notices)
-	if s.adopts() {
-		s.checkAdoption(row.adoption)
+func (m *mapper) typed(value reflect.Value, row anyRow) {
+	before := len(m.Notices)
+	if m.adopts() {
+		m.checkAdoption(row.adoption)
 	}
-	if len(s.Reasons) == 0 {
-		maps.Copy(s.Attributes, corrections.Loaded(s.Type, s.block(value, fields.ResourceOf(s.Type).Root())))
+	if len(m.Reasons) == 0 {
+		maps.Copy(m.Attributes, corrections.Loaded(m.Type, m.block(value, fields.ResourceOf(m.Type).Root())))
 	}
-	if !s.options.Wait {
-		maps.Copy(s.Attributes, row.noWait)
+	if !m.options.Wait {
+		maps.Copy(m.Attributes, row.noWait)
 	}
-	if len(s.Reasons) == 0 && s.options.Refusals != nil {
-		s.Reasons = s.options.Refusals(s.Resource)
+	if len(m.Reasons) == 0 && m.options.Refusals != nil {
+		m.Reasons = m.options.Refusals(m.Resource)
 	}
-	if len(s.Reasons) > 0 {
-		s.Notices = s.Notices[:before]
+	if len(m.Reasons) > 0 {
+		m.Notices = m.Notices[:before]
 	}
 }
 
-func (s *scene) checkAdoption(cost adoption) {
+func (m *mapper) checkAdoption(cost adoption) {
 	switch cost {
 	case adoptsInPlace:
 	case adoptionRestartsPods:
-		s.warn("", "the first apply after the import writes the provider's defaults into the pod template, which restarts the pods")
+		m.warn("", "the first apply after the import writes the provider's defaults into the pod template, which restarts the pods")
 	case adoptionReplaces:
-		s.refuse("would delete and recreate it after an import; for the typed resource, delete the object and do not import it")
+		m.refuse("would delete and recreate it after an import; for the typed resource, delete the object and do not import it")
 	case adoptionUnsupported:
-		s.refuse("cannot import this kind")
+		m.refuse("cannot import this kind")
 	}
 }
 
-func (s *scene) block(value reflect.Value, block *fields.Block) attributes {
+func (m *mapper) block(value reflect.Value, block *fields.Block) attributes {
 	if adapt := hooks[value.Type()].adapt; adapt != nil {
-		adapt(&value, s)
+		adapt(&value, m)
 	}
 	body := attributes{}
 	for _, api := range object.Fields(value.Type()) {
 		field, under := block.APIField(api.Name)
-		s.path = append(s.path, api.Name)
-		mapped := s.field(value.FieldByIndex(api.Index), field)
-		s.path = s.path[:len(s.path)-1]
+		m.path = append(m.path, api.Name)
+		mapped := m.field(value.FieldByIndex(api.Index), field)
+		m.path = m.path[:len(m.path)-1]
 		switch {
 		case mapped == nil:
 		case under == nil:
@@ -70,28 +70,28 @@ func (s *scene) block(value reflect.Value, block *fields.Block) attributes {
 }
 
 // field returns the Terraform value of one field, or nil to leave it out.
-func (s *scene) field(value reflect.Value, f *fields.Field) any {
+func (m *mapper) field(value reflect.Value, f *fields.Field) any {
 	switch {
 	case object.IsUnset(value):
-		return s.unset(value, f)
+		return m.unset(value, f)
 	case f.Neutral != nil && reflect.DeepEqual(object.Plain(value), f.Neutral):
 	case f.EmptyIsUnset && object.IsUnset(value.Elem()):
 	case f.Terraform == nil && f.Idle:
 	case f.Terraform == nil:
-		s.refuse("lacks this field")
+		m.refuse("lacks this field")
 	case f.NeverSent:
-		s.refuse("accepts this field but never sends it")
+		m.refuse("accepts this field but never sends it")
 	case f.Unsendable != nil && object.Plain(value) == f.Unsendable:
-		s.refuse(fmt.Sprintf("cannot send %#v here", f.Unsendable))
+		m.refuse(fmt.Sprintf("cannot send %#v here", f.Unsendable))
 	case f.Only != nil && !allAmong(object.Plain(value), f.Only):
-		s.refuse(fmt.Sprintf("can send only %v here", f.Only))
+		m.refuse(fmt.Sprintf("can send only %v here", f.Only))
 	case f.Octal:
 		return fmt.Sprintf("0%o", object.Plain(value))
 	case f.Terraform.MaxItems > 0 && value.Kind() == reflect.Slice && value.Len() > f.Terraform.MaxItems,
 		f.Terraform.Type.Kind == schema.Object && value.Kind() == reflect.Slice && value.Len() > 1:
-		s.refuse(fmt.Sprintf("takes at most %d of these", max(f.Terraform.MaxItems, 1)))
+		m.refuse(fmt.Sprintf("takes at most %d of these", max(f.Terraform.MaxItems, 1)))
 	default:
-		mapped := s.convert(reflect.Indirect(value), f.Terraform.Type, f.Child)
+		mapped := m.convert(reflect.Indirect(value), f.Terraform.Type, f.Child)
 		body, isBlock := mapped.(attributes)
 		for name, fill := range f.FillInside {
 			body[name] = cmp.Or(body[name], fill)
@@ -104,18 +104,18 @@ func (s *scene) field(value reflect.Value, f *fields.Field) any {
 }
 
 // unset handles a field that the object leaves out, where the provider needs a value anyway.
-func (s *scene) unset(value reflect.Value, f *fields.Field) any {
+func (m *mapper) unset(value reflect.Value, f *fields.Field) any {
 	switch {
 	case f.Terraform == nil:
 	case f.Fill != nil:
 		return Literal(f.Fill)
 	case !f.Terraform.Required && f.Terraform.MinItems == 0:
 	case value.Kind() == reflect.Struct || value.CanInt():
-		return s.convert(value, f.Terraform.Type, f.Child)
+		return m.convert(value, f.Terraform.Type, f.Child)
 	case value.Kind() == reflect.String && f.API.KeepsZero:
 		// The API requires it too. Validation says so.
 	default:
-		s.refuse("requires this field, which the object leaves unset or empty")
+		m.refuse("requires this field, which the object leaves unset or empty")
 	}
 	return nil
 }
@@ -129,32 +129,32 @@ func allAmong(value any, allowed []any) bool {
 }
 
 // convert gives a value the shape of its Terraform type.
-func (s *scene) convert(value reflect.Value, to *schema.Type, block *fields.Block) any {
+func (m *mapper) convert(value reflect.Value, to *schema.Type, block *fields.Block) any {
 	isList := value.Kind() == reflect.Slice
 	switch {
 	case isList && to.Kind == schema.String:
 		if !isText(value.Bytes()) {
-			s.refuse("takes only text here")
+			m.refuse("takes only text here")
 		}
 		return Literal(string(value.Bytes()))
 	case to.Kind == schema.List && isList:
 		items := make([]any, value.Len())
 		for i := range items {
-			s.path = append(s.path, i)
-			items[i] = s.convert(value.Index(i), to.Elem, block)
-			s.path = s.path[:len(s.path)-1]
+			m.path = append(m.path, i)
+			items[i] = m.convert(value.Index(i), to.Elem, block)
+			m.path = m.path[:len(m.path)-1]
 		}
 		return items
 	case to.Kind == schema.List:
-		return []any{s.convert(value, to.Elem, block)}
+		return []any{m.convert(value, to.Elem, block)}
 	case to.Kind == schema.Object && isList:
-		return s.convert(value.Index(0), to, block)
+		return m.convert(value.Index(0), to, block)
 	case to.Kind == schema.Object:
-		return s.block(value, block)
+		return m.block(value, block)
 	case to.Kind == schema.String:
 		return Literal(fmt.Sprint(object.Plain(value)))
 	case to.Kind == schema.Number && !exactInFloat(value.Int()):
-		s.refuse("would round this number")
+		m.refuse("would round this number")
 		return nil
 	default:
 		return Literal(object.Plain(value))

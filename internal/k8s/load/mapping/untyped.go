@@ -4,29 +4,30 @@ import (
 	"fmt"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/corrections"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 // untyped makes the resource a kubernetes_manifest.
-func (s *scene) untyped(manifest map[string]any, row anyRow) {
-	if row.adaptManifest != nil && !s.adopts() {
+func (m *mapper) untyped(manifest map[string]any, row anyRow) {
+	if row.adaptManifest != nil && !m.adopts() {
 		row.adaptManifest(manifest)
 	}
-	if meta := s.object.Meta; meta.Name == "" {
-		name := meta.GenerateName + s.object.Key().Digest()[:5]
+	if meta := m.object.Meta; meta.Name == "" {
+		name := meta.GenerateName + m.object.Key().Digest()[:5]
 		manifest["metadata"].(map[string]any)["name"] = name
-		s.notice("metadata.generateName", fmt.Sprintf("%s needs a name, so it is named %s", ManifestType, name))
+		m.notice("metadata.generateName", fmt.Sprintf("%s needs a name, so it is named %s", ManifestType, name))
 	}
-	if _, defines := s.object.Defines(); defines && manifest["spec"] != nil {
-		manifest["spec"] = s.asReturned(manifest["spec"])
+	if _, defines := m.object.Defines(); defines && manifest["spec"] != nil {
+		manifest["spec"] = m.asReturned(manifest["spec"])
 	}
-	s.Type, s.Attributes, s.importable = ManifestType, attributes{"manifest": Literal(manifest)}, true
-	if s.object.Type.GroupKind() == secretKind {
-		s.Attributes = corrections.Loaded(s.Type, s.Attributes)
+	m.Type, m.Attributes, m.importable = ManifestType, attributes{"manifest": Literal(manifest)}, true
+	if m.object.Kind() == model.Secret {
+		m.Attributes = corrections.Loaded(m.Type, m.Attributes)
 	}
-	if len(s.computed) > 0 {
+	if len(m.computed) > 0 {
 		// The first two are the provider's default, which this list replaces.
-		s.Attributes["computed_fields"] = append([]any{"metadata.annotations", "metadata.labels"}, s.computed...)
+		m.Attributes["computed_fields"] = append([]any{"metadata.annotations", "metadata.labels"}, m.computed...)
 	}
 }
 

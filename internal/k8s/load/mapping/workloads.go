@@ -10,7 +10,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
-func adaptReplicationController(controller *corev1.ReplicationController, _ *scene) {
+func adaptReplicationController(controller *corev1.ReplicationController, _ *mapper) {
 	template := controller.Spec.Template
 	if template == nil {
 		return
@@ -22,15 +22,15 @@ func adaptReplicationController(controller *corev1.ReplicationController, _ *sce
 
 var generatedJobLabels = []string{"controller-uid", "job-name", batchv1.ControllerUidLabel, batchv1.JobNameLabel}
 
-func tidyJob(job *batchv1.Job, s *scene) {
+func tidyJob(job *batchv1.Job, m *mapper) {
 	if job.Spec.TTLSecondsAfterFinished != nil {
-		s.warn("spec.ttlSecondsAfterFinished", "once the cluster has deleted the finished Job, the next apply runs it again")
+		m.warn("spec.ttlSecondsAfterFinished", "once the cluster has deleted the finished Job, the next apply runs it again")
 	}
 	if job.Spec.ManualSelector != nil && *job.Spec.ManualSelector {
 		return
 	}
-	s.computes("spec.template.metadata.labels")
-	if s.exported {
+	m.computes("spec.template.metadata.labels")
+	if m.exported {
 		job.Spec.Selector = nil
 	}
 	for _, label := range generatedJobLabels {
@@ -39,7 +39,7 @@ func tidyJob(job *batchv1.Job, s *scene) {
 	}
 }
 
-func tidyJobSpec(spec *batchv1.JobSpec, _ *scene) {
+func tidyJobSpec(spec *batchv1.JobSpec, _ *mapper) {
 	var failurePolicy any
 	if spec.PodFailurePolicy != nil {
 		failurePolicy = spec.PodFailurePolicy
@@ -49,32 +49,32 @@ func tidyJobSpec(spec *batchv1.JobSpec, _ *scene) {
 	}
 }
 
-func adaptJobSpec(spec *batchv1.JobSpec, s *scene) {
+func adaptJobSpec(spec *batchv1.JobSpec, m *mapper) {
 	if spec.Completions == nil && spec.Parallelism != nil {
-		s.refuse("sends 1 when this is unset, which would end a work queue after its first pod", "completions")
+		m.refuse("sends 1 when this is unset, which would end a work queue after its first pod", "completions")
 	}
 	if spec.CompletionMode != nil && *spec.CompletionMode == batchv1.IndexedCompletion &&
 		(spec.BackoffLimitPerIndex == nil || spec.MaxFailedIndexes == nil) {
-		s.refuse("sends 0 for an Indexed Job's unset backoffLimitPerIndex or maxFailedIndexes, which fails the Job early", "completionMode")
+		m.refuse("sends 0 for an Indexed Job's unset backoffLimitPerIndex or maxFailedIndexes, which fails the Job early", "completionMode")
 	}
 }
 
-func adaptExitCodes(codes *batchv1.PodFailurePolicyOnExitCodesRequirement, s *scene) {
+func adaptExitCodes(codes *batchv1.PodFailurePolicyOnExitCodesRequirement, m *mapper) {
 	if codes.ContainerName == nil {
-		s.refuse("crashes when this is unset", "containerName")
+		m.refuse("crashes when this is unset", "containerName")
 	}
 }
 
-func adaptMetricTarget(target *autoscalingv2.MetricTarget, s *scene) {
+func adaptMetricTarget(target *autoscalingv2.MetricTarget, m *mapper) {
 	if target.Value != nil && target.Type != autoscalingv2.ValueMetricType ||
 		target.AverageValue != nil && target.Type != autoscalingv2.AverageValueMetricType ||
 		target.AverageUtilization != nil && target.Type != autoscalingv2.UtilizationMetricType {
-		s.refuse("sends only the value that the target's type names", "type")
+		m.refuse("sends only the value that the target's type names", "type")
 	}
 }
 
 // adaptScalingBehavior writes Kubernetes' default policies, since the provider requires some.
-func adaptScalingBehavior(behavior *autoscalingv2.HorizontalPodAutoscalerBehavior, _ *scene) {
+func adaptScalingBehavior(behavior *autoscalingv2.HorizontalPodAutoscalerBehavior, _ *mapper) {
 	if up := behavior.ScaleUp; up != nil && len(up.Policies) == 0 {
 		up.Policies = fields.FixedDefault[autoscalingv2.HPAScalingRules]("autoscaling.HorizontalPodAutoscalerBehavior.scaleUp").Policies
 	}
@@ -83,7 +83,7 @@ func adaptScalingBehavior(behavior *autoscalingv2.HorizontalPodAutoscalerBehavio
 	}
 }
 
-func tidyLimit(limit *corev1.LimitRangeItem, _ *scene) {
+func tidyLimit(limit *corev1.LimitRangeItem, _ *mapper) {
 	if limit.Type == corev1.LimitTypeContainer {
 		limit.Default = withDefaults(limit.Default, limit.Max)
 		limit.DefaultRequest = withDefaults(withDefaults(limit.DefaultRequest, limit.Default), limit.Min)

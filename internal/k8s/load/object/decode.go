@@ -15,13 +15,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 )
 
 // decode fills target from a document's value and reports each field that does not fit. A null
 // leaves target zero, as it does in the API server.
-func (r *reader) decode(value any, target reflect.Value, path document.Path) {
+func (r *reader) decode(value any, target reflect.Value, path tree.Path) {
 	t := target.Type()
 	fields, isObject := value.(map[string]any)
 	items, isList := value.([]any)
@@ -63,7 +63,7 @@ func keepNullAnnotations(fields map[string]any, meta *metav1.ObjectMeta) {
 	}
 }
 
-func (r *reader) decodeStruct(values map[string]any, target reflect.Value, path document.Path) {
+func (r *reader) decodeStruct(values map[string]any, target reflect.Value, path tree.Path) {
 	fields := Fields(target.Type())
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		if i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == key }); i >= 0 {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 )
 
@@ -32,24 +33,15 @@ type Object struct {
 	// Release is nil unless the object comes from a chart that we rendered.
 	Release *Release
 	// Unstable has the fields that such a chart renders differently each time.
-	Unstable []document.Path
+	Unstable []tree.Path
 }
 
 // An UnknownField is misspelt, or comes from a later Kubernetes.
 type UnknownField struct {
 	// Fault is what to report unless the user has asked for a kubernetes_manifest.
 	Fault diag.Finding
-	path  document.Path
+	path  tree.Path
 	value any
-}
-
-// String names the object for people, as in "Deployment shop/web".
-func (o *Object) String() string {
-	name := o.Key().Name
-	if name != "" && o.Meta.Namespace != "" {
-		name = o.Meta.Namespace + "/" + name
-	}
-	return strings.TrimSpace(o.Type.Kind + " " + name)
 }
 
 // Finding returns a finding about one of the object's fields, or about all of it when field is empty.
@@ -85,17 +77,17 @@ type reader struct {
 	unknown []UnknownField
 }
 
-func (r *reader) position(path document.Path) diag.Position {
+func (r *reader) position(path tree.Path) diag.Position {
 	return diag.Position{File: r.file, Document: r.doc.Number, Line: r.doc.Line(path)}
 }
 
-func (r *reader) fault(path document.Path, format string, args ...any) {
+func (r *reader) fault(path tree.Path, format string, args ...any) {
 	r.faults = append(r.faults, diag.Finding{Position: r.position(path), Path: path.String(), Message: fmt.Sprintf(format, args...)})
 }
 
 // read takes one object or list. The items of a list such as PodList may leave out their type,
 // which is then implied.
-func (r *reader) read(value any, path document.Path, implied schema.GroupVersionKind) {
+func (r *reader) read(value any, path tree.Path, implied schema.GroupVersionKind) {
 	fields, ok := value.(map[string]any)
 	if !ok {
 		r.fault(path, "not a Kubernetes manifest: found %s where an object with apiVersion and kind belongs", describe(value))
@@ -118,7 +110,7 @@ func (r *reader) read(value any, path document.Path, implied schema.GroupVersion
 	r.readObject(gvk, fields, path)
 }
 
-func (r *reader) typeOf(fields map[string]any, path document.Path) (schema.GroupVersionKind, bool) {
+func (r *reader) typeOf(fields map[string]any, path tree.Path) (schema.GroupVersionKind, bool) {
 	for _, key := range []string{"apiVersion", "kind"} {
 		if text, _ := fields[key].(string); text == "" {
 			r.fault(path.With(key), "missing, so this is not a Kubernetes manifest; for a Helm chart or its values, use the output of helm template")
@@ -133,7 +125,7 @@ func (r *reader) typeOf(fields map[string]any, path document.Path) (schema.Group
 	return version.WithKind(fields["kind"].(string)), true
 }
 
-func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, path document.Path) {
+func (r *reader) readObject(gvk schema.GroupVersionKind, fields map[string]any, path tree.Path) {
 	apiType, field, problem := typeFor(gvk)
 	if problem != "" {
 		r.fault(path.With(field), "%s", problem)

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
 // Manifest returns the object as plain values, in the form in which the API server returns it:
@@ -30,7 +30,7 @@ func (o *Object) Manifest() map[string]any {
 }
 
 // put returns parent with a value at a path. It adds the objects that were left out for being empty, but no list item.
-func put(parent any, path document.Path, value any) any {
+func put(parent any, path tree.Path, value any) any {
 	if len(path) == 0 {
 		return value
 	}

@@ -6,23 +6,14 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-// ClusterWide reports whether a built-in kind lives in no namespace.
-func ClusterWide(kind schema.GroupKind) bool {
-	return fields.ClusterWide(kind.Group, kind.Kind)
-}
-
 // Defines returns the kind that a CustomResourceDefinition adds to a cluster.
-func (o *Object) Defines() (schema.GroupKind, bool) {
-	if o.Type.Group != "apiextensions.k8s.io" || o.Type.Kind != "CustomResourceDefinition" {
-		return schema.GroupKind{}, false
-	}
-	return schema.GroupKind{Group: o.text("spec", "group"), Kind: o.text("spec", "names", "kind")}, true
+func (o *Object) Defines() (model.Kind, bool) {
+	return model.Kind{Group: o.text("spec", "group"), Name: o.text("spec", "names", "kind")}, o.Kind() == model.Definition
 }
 
 func (o *Object) text(path ...string) string {
@@ -35,7 +26,7 @@ func (o *Object) text(path ...string) string {
 // the scope of a custom kind whose definition is among neither the objects nor the further
 // definitions, so those get a notice.
 func SetNamespaces(objects []*Object, chosen string, definitions ...*Object) (notices []diag.Finding) {
-	scopes := map[schema.GroupKind]string{}
+	scopes := map[model.Kind]string{}
 	for _, o := range slices.Concat(definitions, objects) {
 		if kind, ok := o.Defines(); ok {
 			scopes[kind] = o.text("spec", "scope")
@@ -43,14 +34,14 @@ func SetNamespaces(objects []*Object, chosen string, definitions ...*Object) (no
 	}
 	const unknownScope = "its CustomResourceDefinition is not in the input or named by the CRDs option, so it is not checked, and was "
 	for _, o := range objects {
-		kind, chosen := o.Type.GroupKind(), o.releaseNamespaceOr(chosen)
+		kind, chosen := o.Kind(), o.releaseNamespaceOr(chosen)
 		switch {
-		case ClusterWide(kind) || scopes[kind] == "Cluster":
+		case kind.ClusterWide() || scopes[kind] == "Cluster":
 			o.Meta.Namespace = ""
 		case o.Meta.Namespace != "":
 		case o.Rest == nil || scopes[kind] != "":
 			o.Meta.Namespace = cmp.Or(chosen, "default")
-		case chosen == "" || strings.HasPrefix(kind.Kind, "Cluster"):
+		case chosen == "" || strings.HasPrefix(kind.Name, "Cluster"):
 			notices = append(notices, o.Finding(diag.Notice, "metadata.namespace", unknownScope+"left without a namespace; add one if the kind is namespaced"))
 		default:
 			o.Meta.Namespace = chosen

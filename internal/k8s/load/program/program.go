@@ -10,12 +10,13 @@ import (
 	"runtime"
 	"strings"
 	"time"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
 )
 
 // TimeLimit leaves room for a download.
 const TimeLimit = 2 * time.Minute
+
+// maxOutputBytes is how much a program may print.
+const maxOutputBytes = 32 << 20
 
 // maxMessageBytes is how much of a program's complaint is kept.
 const maxMessageBytes = 16 << 10
@@ -55,7 +56,7 @@ func OutputWithFiles(limit time.Duration, name string, prepare func(dir string) 
 		return "", err
 	}
 
-	stdout := &capped{room: document.MaxBytes, overflow: stop}
+	stdout := &capped{room: maxOutputBytes, overflow: stop}
 	stderr := &capped{room: maxMessageBytes, overflow: func() {}}
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+dir) // A program that is killed leaves its files.
@@ -69,7 +70,7 @@ func OutputWithFiles(limit time.Duration, name string, prepare func(dir string) 
 	_, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case stdout.room < 0:
-		return "", fmt.Errorf("%s printed more than the limit of %d MiB", name, document.MaxBytes>>20)
+		return "", fmt.Errorf("%s printed more than the limit of %d MiB", name, maxOutputBytes>>20)
 	case err != nil && ctx.Err() != nil:
 		return "", fmt.Errorf("%s did not finish within the limit of %v; if it downloads something, use a local copy", name, limit)
 	case exited && stderr.text.Len() > 0:

@@ -14,9 +14,9 @@ import (
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
-// manifestBody reads a manifest as the provider and the API server do. Each value has its field's
+// OfManifest reads a manifest as the provider and the API server do. Each value has its field's
 // type, and is unknown if it cannot be converted to that. An entry for which the API has no field has none.
-func manifestBody(manifest *tree.Node) *tree.Node {
+func OfManifest(manifest *tree.Node) *tree.Node {
 	apiVersion, _ := manifest.Lookup("apiVersion").Text()
 	kind, kindKnown := manifest.Lookup("kind").Text()
 	root := fields.RootFor(apiVersion, kind)

@@ -19,7 +19,7 @@ func Body(config *tree.Node) *tree.Node {
 	}
 	subject := config.Schema().Subject
 	if subject == fields.ManifestType {
-		return withCopyMarked(manifestBody(config.At("manifest")))
+		return withCopyMarked(OfManifest(config.At("manifest")))
 	}
 	block := fields.BlockOf(subject)
 	resource := fields.ResourceOf(subject)
