@@ -202,8 +202,10 @@ linters:
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/tokens
             - github.com/kubesynth/kubesynth/internal/core/
+            - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/guard
             - github.com/kubesynth/kubesynth/internal/k8s/model
+            - github.com/kubesynth/kubesynth/internal/k8s/plugin
             - github.com/kubesynth/kubesynth/internal/k8s/syntax
             - github.com/kubesynth/kubesynth/tf$
             - github.com/kubesynth/kubesynth/policy

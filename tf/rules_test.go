@@ -1,8 +1,6 @@
 package tf_test
 
 import (
-	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
-	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
+	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/podspec"
 	"github.com/kubesynth/kubesynth/tf"
 )

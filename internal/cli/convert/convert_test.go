@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/convert"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kubernetes/provider"
@@ -45,7 +44,7 @@ func TestGoldenOutput(t *testing.T) {
 func TestCorpusIsTypedAndValid(t *testing.T) {
 	samples := corpus(t)
 	all := load(t, manifest.Options{}, samples...)
-	require.Empty(t, diag.Only(diag.Error, convert.Check(all, nil)))
+	require.Empty(t, errorsOf(all))
 	configuration := convert.HCL(all)
 	assert.Equal(t, string(hclwrite.Format(configuration)), string(configuration))
 

@@ -1,7 +1,6 @@
 package synthesis_test
 
 import (
-	"github.com/kubesynth/kubesynth/internal/core/synthesis"
 	"os"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/element"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/core/synthesis"
 )
 
 // TestMain keeps Node.js from starting, which this package must not need.

@@ -53,10 +53,12 @@ func Repeated(from, content *Node) *Node {
 // Collect returns a list, a map or an object, as the type says.
 func Collect(typ *schema.Type, from *Node, members []*Node) *Node {
 	n := &Node{typ: typ, from: from, kind: mapKind, children: members}
-	if typ.Kind == schema.List {
+	switch typ.Kind {
+	case schema.List:
 		n.kind = listKind
-	} else if typ.Kind == schema.Object {
+	case schema.Object:
 		n.kind = objectKind
+	default:
 	}
 	for i := range members {
 		n.take(i)

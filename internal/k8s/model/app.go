@@ -2,10 +2,11 @@ package model
 
 import (
 	"cmp"
-	"github.com/kubesynth/kubesynth/internal/base/secret"
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/secret"
 )
 
 // App is all the objects that an app declares, and the links between them. It fills its indexes

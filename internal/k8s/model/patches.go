@@ -49,7 +49,7 @@ func MergeForRules(declarations []*Declaration) []*Declaration {
 	var all, vague []*Object
 	for _, d := range declarations {
 		o := NewObject(d)
-		if all = append(all, o); !o.Key.Known() {
+		if all = append(all, o); !o.Known() {
 			vague = append(vague, o)
 		}
 	}

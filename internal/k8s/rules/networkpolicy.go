@@ -6,8 +6,6 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 )
 
-const policyPeers = "network_policy.spec.ingress.from network_policy.spec.egress.to"
-
 var networkPolicyRules = []*rule{
 	refuse("network-policy-types", "A NetworkPolicy has one or two policy types.",
 		quirk("network_policy.spec", required("policy_types")),

@@ -12,11 +12,11 @@
 package rules
 
 import (
-	"github.com/kubesynth/kubesynth/internal/core/check"
 	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 

@@ -14,7 +14,7 @@ import (
 
 var valueInherited = newRule("value-inherited", diag.Warning,
 	"An item of a list does not take a value that it leaves out from the item that had its index before.",
-	func(r *run, c *Change) {
+	func(r *run, _ *Change) {
 		for _, l := range r.left {
 			if l.inherited {
 				r.reportIf(true, l.at, "is not set, so it takes "+l.shown()+" from the item that had this index before", "Write the value out in each item, or add new items at the end.")
