@@ -23,10 +23,9 @@ func (ns Namespace) Deployment(name string, template Template) Deployment {
 		Spec: &deploymentv1.DeploymentV1Spec{
 			Selector: w.selector(),
 			Template: &deploymentv1.DeploymentV1SpecTemplate{Metadata: w.templateMetadata, Spec: w.spec},
-			// Kubernetes' default is written out, so that it comes back when an edit is removed.
 			Strategy: &deploymentv1.DeploymentV1SpecStrategy{
-				Type:          new("RollingUpdate"),
-				RollingUpdate: &deploymentv1.DeploymentV1SpecStrategyRollingUpdate{MaxSurge: new("25%"), MaxUnavailable: new("25%")},
+				Type:          new(deploymentStrategy.name),
+				RollingUpdate: &deploymentv1.DeploymentV1SpecStrategyRollingUpdate{MaxSurge: new(deploymentStrategy.maxSurge), MaxUnavailable: new(deploymentStrategy.maxUnavailable)},
 			},
 		},
 	})
@@ -50,8 +49,8 @@ func (ns Namespace) DaemonSet(name string, template Template) DaemonSet {
 			Selector: w.selector(),
 			Template: &daemonsetv1.DaemonSetV1SpecTemplate{Metadata: w.templateMetadata, Spec: w.spec},
 			Strategy: &daemonsetv1.DaemonSetV1SpecStrategy{
-				Type:          new("RollingUpdate"),
-				RollingUpdate: &daemonsetv1.DaemonSetV1SpecStrategyRollingUpdate{MaxSurge: new("0"), MaxUnavailable: new("1")},
+				Type:          new(daemonSetStrategy.name),
+				RollingUpdate: &daemonsetv1.DaemonSetV1SpecStrategyRollingUpdate{MaxSurge: new(daemonSetStrategy.maxSurge), MaxUnavailable: new(daemonSetStrategy.maxUnavailable)},
 			},
 		},
 	})

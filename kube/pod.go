@@ -62,11 +62,6 @@ type Toleration struct {
 func (c Container) pod() (Pod, bool) { return Pod{Containers: []Container{c}}, true }
 func (p Pod) pod() (Pod, bool)       { return p, false }
 
-var (
-	defaultScheduler          = fields.FixedDefault[string]("core.PodSpec.schedulerName")
-	defaultTerminationMessage = fields.FixedDefault[string]("core.Container.terminationMessagePolicy")
-)
-
 // podBuilder collects what a pod's containers need of it.
 type podBuilder struct {
 	specPath  string

@@ -26,12 +26,10 @@ func (ns Namespace) StatefulSet(name string, template Template) StatefulSet {
 		ServiceName:          headless.object.nameReference(),
 		Selector:             w.selector(),
 		Template:             &statefulsetv1.StatefulSetV1SpecTemplate{Metadata: w.templateMetadata, Spec: w.spec},
-		RevisionHistoryLimit: new(10.0), // The provider would send 0.
-
-		// Kubernetes' defaults are written out, so that they come back when an edit is removed.
-		PodManagementPolicy: new("OrderedReady"),
+		RevisionHistoryLimit: new(defaultHistoryLimit), // The provider would send 0.
+		PodManagementPolicy:  new(defaultPodManagement),
 		PersistentVolumeClaimRetentionPolicy: []*statefulsetv1.StatefulSetV1SpecPersistentVolumeClaimRetentionPolicy{
-			{WhenDeleted: new("Retain"), WhenScaled: new("Retain")},
+			{WhenDeleted: new(defaultRetention["whenDeleted"]), WhenScaled: new(defaultRetention["whenScaled"])},
 		},
 	}
 	for i, name := range sortedKeys(w.builder.claims) {

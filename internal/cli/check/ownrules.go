@@ -55,7 +55,11 @@ func runOwnRules(ctx context.Context, rules stacks.Rules, planned *plan.Plan) []
 	case rules.Stack == "":
 		return notRun(diag.Warning, "the app has several stacks", "Name the one that the plan is of.")
 	}
-	findings, err := askProgram(ctx, app, file, settings.CLIContext(file), inspect.PlanRequest{Stack: rules.Stack, Instances: planned.Instances})
+	var findings []diag.Finding
+	err := files.InTempDir("kubesynth-check-", func(dir string) (err error) {
+		findings, err = askProgram(ctx, dir, app, file, settings.CLIContext(file), inspect.PlanRequest{Stack: rules.Stack, Instances: planned.Instances})
+		return err
+	})
 	if failure, failed := errors.AsType[*exec.ExitError](err); failed && failure.ExitCode() == commandNotFound {
 		return notRun(diag.Warning, "its command is not installed: "+app, "Install it.")
 	} else if err != nil {
@@ -70,13 +74,8 @@ func runOwnRules(ctx context.Context, rules stacks.Rules, planned *plan.Plan) []
 // commandNotFound is a shell's exit code.
 const commandNotFound = 127
 
-// askProgram runs the app as the cdktf CLI does, into a folder that it then deletes.
-func askProgram(ctx context.Context, app, settingsFile string, appContext map[string]any, request inspect.PlanRequest) (findings []diag.Finding, err error) {
-	dir, err := os.MkdirTemp("", "kubesynth-check-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
+// askProgram runs the app as the cdktf CLI does, into a temporary folder.
+func askProgram(ctx context.Context, dir, app, settingsFile string, appContext map[string]any, request inspect.PlanRequest) (findings []diag.Finding, err error) {
 	requestFile := filepath.Join(dir, "request.json")
 	request.Answer = filepath.Join(dir, "answer.json")
 	text, err := json.Marshal(request)

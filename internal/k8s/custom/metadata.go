@@ -53,6 +53,8 @@ func (f *findings) addMetadataError(object map[string]any, err *field.Error) {
 	switch {
 	case holds(valueAt(object, at...), isUnknown):
 	case slices.Contains(at, "ownerReferences") && holds(valueAt(object, at[:slices.Index(at, "ownerReferences")+1]...), isUnknown):
+	case err.Field == "metadata.name" && err.Type == field.ErrorTypeRequired:
+		f.add(plugin.CustomMetadata, at, "is required", "Set it: a kubernetes_manifest cannot generate a name.")
 	case err.Field == "metadata.namespace" && err.Type == field.ErrorTypeRequired:
 		f.add(plugin.CustomMetadata, at, "is required, since the kind is namespaced", `Set it, as to "default".`)
 	case err.Field == "metadata.namespace" && err.Type == field.ErrorTypeForbidden:

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
 
 var clusterRules = []*rule{
@@ -108,8 +110,10 @@ func trustSuitsService(spec *node, r reporter) {
 	}
 }
 
+var systemClasses = fields.BuiltInNames("scheduling.k8s.io", "PriorityClass", "")
+
 func userPriority(class *node, r reporter) {
-	if name := class.Get("metadata", "name"); isNot(name, "system-cluster-critical", "system-node-critical") {
+	if name := class.Get("metadata", "name"); isNot(name, systemClasses...) {
 		r.inRange(class.Get("value"), numbers(math.MinInt32, 1e9))
 		r.valid(name, notSystemName)
 	}

@@ -18,8 +18,8 @@ var (
 	unknownField = warn("manifest-unknown-field", "A manifest of a built-in kind has only fields that Kubernetes "+fields.KubernetesVersion+" has. Turn this off for a newer cluster's.")
 
 	manifestRules = []*rule{
-		refuse("manifest-object", "A manifest has an `apiVersion`, a `kind` and `metadata`, and no `status`. A built-in kind has a namespace unless it is cluster-wide.",
-			quirk("manifest", checkField("manifest", wholeObject))),
+		refuse("manifest-object", "A manifest has an `apiVersion`, a `kind` and `metadata`, and no `status`. A built-in kind has a namespace unless it is cluster-wide. `ComputedFields` does not name the first two.",
+			quirk("manifest", checkField("manifest", wholeObject), checkEach("computed_fields", typeNotComputed))),
 		refuse("manifest-string-data", "A Secret's manifest has `stringData` only if `ComputedFields` lists it, since the API server never returns it.",
 			quirk("manifest", checkBlock(stringDataComputed))),
 		fieldType, misspelt, unknownField,
@@ -142,6 +142,12 @@ func wholeObject(body *node, r reporter) {
 		r.report(metadata, `has no "namespace", for which a manifest has no default`, `Add it, as in "namespace": "default".`)
 	case !resource.Namespaced() && namespace.IsKnown():
 		r.report(namespace, "cannot be set, since a "+kind+" is cluster-wide", "Remove it.")
+	}
+}
+
+func typeNotComputed(name *node, r reporter) {
+	if is(name, "apiVersion", "kind") {
+		r.report(name, "fails the apply, since the provider must know the object's type", "Remove it.")
 	}
 }
 

@@ -28,7 +28,8 @@ func distinctListKeys(body *node, r reporter) {
 	eachValue(scope, func(list *node) {
 		name, _ := list.Key()
 		keys, keyed := listKeys[name]
-		atomic := name == "imagePullSecrets" && list.Parent() == body // A ServiceAccount's.
+		// These are a ServiceAccount's and a Namespace's.
+		atomic := name == "imagePullSecrets" && list.Parent() == body || name == "finalizers" && list.Parent() == body.Lookup("spec")
 		if !keyed || atomic || !list.IsList() {
 			return
 		}

@@ -3,11 +3,13 @@ package updates
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 )
 
 const pullPolicyKey = "core.Container.imagePullPolicy"
@@ -84,23 +86,15 @@ func followsLimits(requests, limit *node) bool {
 	})
 }
 
+// isAutoscalerDefault reports whether some blocks are the server's own metrics, or its rules for one direction.
 func isAutoscalerDefault(key string, blocks []*node) bool {
-	first := item(blocks, 0)
-	switch key {
-	case "autoscaling.HorizontalPodAutoscalerSpec.metrics":
-		return len(blocks) == 1 && text(first.Get("resource", "name")) == "cpu" && text(first.Get("resource", "target", "average_utilization")) == "80"
-	case "autoscaling.HorizontalPodAutoscalerBehavior.scaleUp":
-		return scalingRules(first) == "Max 0 Pods 4 15 Percent 100 15"
-	case "autoscaling.HorizontalPodAutoscalerBehavior.scaleDown":
-		return scalingRules(first) == "Max 0 Percent 100 15" || scalingRules(first) == "Max 300 Percent 100 15"
+	if !strings.HasPrefix(key, "autoscaling.") || len(blocks) != 1 {
+		return false
 	}
-	return false
-}
-
-func scalingRules(rules *node) string {
-	words := []string{text(rules.Get("select_policy")), text(rules.Get("stabilization_window_seconds"))}
-	for _, policy := range items(rules.Get("policy")) {
-		words = append(words, text(policy.Get("type")), text(policy.Get("value")), text(policy.Get("period_seconds")))
+	body, _ := sent.Body(blocks[0]).Data().(map[string]any)
+	if window := body["stabilizationWindowSeconds"]; window == 0.0 || window == 300.0 && strings.HasSuffix(key, ".scaleDown") {
+		delete(body, "stabilizationWindowSeconds") // It is the controller's default, not the server's.
 	}
-	return strings.Join(words, " ")
+	fallback := fields.ServerDefault(key, nil)
+	return body != nil && (reflect.DeepEqual(body, fallback) || reflect.DeepEqual([]any{body}, fallback))
 }

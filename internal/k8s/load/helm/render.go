@@ -131,8 +131,7 @@ func (t *template) read(release *object.Release, standIns *standin.Set) ([]*obje
 	for i, fault := range faults {
 		line := lines[min(cmp.Or(fault.Position.Line, 1), len(lines))-1]
 		if standIn := standIns.In(line); standIn != nil {
-			problem, _, _ := strings.Cut(fault.Message, "; ")
-			faults[i].Message = problem + "; " + standIn.Source + " is a reference, so give one of that type, such as a variable's NumberValue, or a plain value"
+			faults[i].Message += ". " + standIn.Source + " is a reference, so give one of that type, such as a variable's NumberValue, or a plain value"
 		}
 	}
 	return objects, faults

@@ -174,6 +174,9 @@
   places: {raw-secret: ""}
   config: {manifest: {apiVersion: v1, kind: Secret, metadata: *in-default}}
 - type: kubernetes_manifest
+  places: {raw-namespace: manifest.spec}
+  config: {manifest: {apiVersion: v1, kind: Namespace, metadata: {}, spec: {finalizers: [kubernetes]}}}
+- type: kubernetes_manifest
   places: {raw-driver: manifest}
   config: {manifest: {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {}, spec: {attachRequired: false}}}
 - type: kubernetes_manifest
