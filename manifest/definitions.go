@@ -44,7 +44,9 @@ func readUndeployed(source Source) (undeployed, error) {
 	})
 	definitions, faults := custom.Definitions(objects)
 	for i, fault := range faults {
-		faults[i].Message = strings.TrimSuffix(fault.Message+". "+fault.Remedy, ". ")
+		if fault.Remedy != "" { // A rule's remedy is a sentence of its own.
+			faults[i].Message, faults[i].Remedy = fault.Message+". "+fault.Remedy, ""
+		}
 	}
 	if faults = slices.Concat(in.faults, faults, duplicates(objects)); faults == nil && definitions == nil {
 		faults = []diag.Finding{{Position: diag.Position{File: strings.Join(in.files, ", ")}, Message: "no CustomResourceDefinition found among what was named as CRDs"}}

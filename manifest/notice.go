@@ -30,6 +30,9 @@ type Notice struct {
 }
 
 func noticeOf(f diag.Finding) Notice {
+	if f.Remedy != "" {
+		f.Message += "; " + f.Remedy
+	}
 	return Notice{Place(f.Position), f.Subject, f.Path, f.Message, f.Severity == diag.Warning}
 }
 

@@ -24,8 +24,8 @@ func testRules(t *testing.T, p project) {
 
 	output, passed := check(nil, "--var", "tag=latest", "--var", "team=nobody")
 	assert.False(t, passed)
-	assert.Regexp(t, `(?s)rules/main.go:\d+.*Image "nginx:latest" is not pinned.*\[pinned-image\]`, output)
-	assert.Regexp(t, `(?s)"nobody" is not a team.*\[named-team\]`, output)
+	assert.Regexp(t, `\[pinned-image\]\n.*Image "nginx:latest" is not pinned.\n.*\n.*rules/main.go:\d+`, output)
+	assert.Regexp(t, `\[named-team\]\n.*"nobody" is not a team`, output)
 	output, passed = check(nil, "--var", "tag=latest", "--allow", "pinned-image")
 	assert.True(t, passed, output)
 	output, passed = check(nil)

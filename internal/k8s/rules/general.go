@@ -49,7 +49,7 @@ func enumClauses() (clauses []clause) {
 	for _, enum := range fields.Enums {
 		if enum.ByProvider {
 			clauses = append(clauses, validator(enum.Kinds, among(enum.Fields, enum)))
-		} else if enum.Kinds == "volume.EmptyDir" { // The provider's set is the narrower.
+		} else if enum.Kinds == "volume.EmptyDir" || enum.Kinds == "volume.AzureDisk" { // The provider has a narrower set, or sends even "".
 			clauses = append(clauses, quirk(enum.Kinds, among(enum.Fields, enum)))
 		}
 	}

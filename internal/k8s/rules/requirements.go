@@ -95,7 +95,7 @@ func demand(paths, problem, remedy string) requirement {
 // present wants a field to be set. It leaves an empty value to the field's enum or format.
 func present(field string) requirement {
 	return requirement{paths: []string{field}, run: func(block *node, r reporter) {
-		if value := block.At(field); value.Written().IsAbsent() {
+		if value := block.At(field); value.IsAbsent() || value.Written().IsAbsent() {
 			r.required(value)
 		}
 	}}

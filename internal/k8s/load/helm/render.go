@@ -131,7 +131,7 @@ func (t *template) read(release *object.Release, standIns *standin.Set) ([]*obje
 	for i, fault := range faults {
 		line := lines[min(cmp.Or(fault.Position.Line, 1), len(lines))-1]
 		if standIn := standIns.In(line); standIn != nil {
-			faults[i].Message += ". " + standIn.Source + " is a reference, so give one of that type, such as a variable's NumberValue, or a plain value"
+			faults[i].Remedy = standIn.Source + " is a reference, so give one of that type, such as a variable's NumberValue, or a plain value"
 		}
 	}
 	return objects, faults

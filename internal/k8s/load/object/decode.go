@@ -48,7 +48,8 @@ func (r *reader) decode(value any, target reflect.Value, path tree.Path) {
 			r.decode(item, target.Index(i), append(path, i))
 		}
 	case !decodeScalar(value, target):
-		r.fault(path, "%s", mismatch(value, t))
+		problem, remedy := mismatch(value, t)
+		r.faults = append(r.faults, diag.Finding{Position: r.position(path), Path: path.String(), Message: problem, Remedy: remedy})
 	}
 }
 
@@ -123,29 +124,29 @@ var expectations = map[reflect.Type]string{
 }
 
 // mismatch says what belongs in a field. It never quotes the value, which could be a secret.
-func mismatch(value any, t reflect.Type) string {
+func mismatch(value any, t reflect.Type) (problem, remedy string) {
 	if want, ok := expectations[t]; ok {
-		return "must be " + want
+		return "must be " + want, ""
 	}
-	want, hint := "an object", ""
+	want := "an object"
 	switch t.Kind() {
 	case reflect.String:
 		want = "text"
 		switch value.(type) {
 		case bool, int64, float64:
-			hint = "; put quotes around it"
+			remedy = "put quotes around it"
 		}
 	case reflect.Bool:
 		want = "true or false"
 	case reflect.Slice:
-		want, hint = "a list", `; start each item with "- "`
+		want, remedy = "a list", `start each item with "- "`
 	case reflect.Int32, reflect.Int64:
 		want = fmt.Sprintf("a whole number of at most %d bits", t.Bits())
 	}
 	if _, isText := value.(string); isText && (t.Kind() == reflect.Bool || reflect.Zero(t).CanInt()) {
-		hint = "; write it without quotes"
+		remedy = "write it without quotes"
 	}
-	return fmt.Sprintf("must be %s, not %s%s", want, describe(value), hint)
+	return fmt.Sprintf("must be %s, not %s", want, describe(value)), remedy
 }
 
 func describe(value any) string {

@@ -46,11 +46,12 @@ func (o *Origin) Mended() (warnings []diag.Finding) {
 	return warnings
 }
 
-// faultsAsWritten returns the errors for which the API server would refuse the object from kubectl.
+// faultsAsWritten returns the errors for which the API server would refuse the object from kubectl, and those that no form is spared.
 func (o *Origin) faultsAsWritten() (faults []diag.Finding) {
 	config := tree.FromJSON(map[string]any{"manifest": tree.Escaped(o.manifest)}, fields.BlockOf(fields.ManifestType).Config)
 	var report check.Reporter
 	rules.CheckBody(sent.Body(config.SetOrigin(o.OfConfig())), &report)
+	check.Config(config, &report)
 	for _, found := range report.Found() {
 		faults = append(faults, found.Finding)
 	}

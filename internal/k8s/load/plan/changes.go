@@ -110,7 +110,7 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 		}
 		if hasBefore {
 			c.Terraform.Before = read(before, nil)
-			c.UID, _ = c.Terraform.Before.Get("metadata", "uid").Text()
+			c.UID, _ = synthesized.Dig(firstBlock(synthesized.Dig(before.Value, "metadata")), "uid").(string) // No config has this field.
 		}
 		if hasAfter {
 			c.Terraform.After = read(after, config.Expressions)

@@ -237,7 +237,7 @@ resource "kubernetes_service" "web" {
 	assert.Equal(t, tree.Unknown{}, all["pod"].Body.Get("metadata", "name").Data())
 	assert.Equal(t, []any{object{
 		"name": "app", "image": tree.Unknown{}, "args": []any{"${HOME}", tree.Unknown{Sensitive: true}},
-		"env": []any{tree.Unknown{Spread: true}}, "terminationMessagePath": "/dev/termination-log",
+		"env": tree.Unknown{}, "terminationMessagePath": "/dev/termination-log",
 	}}, all["pod"].Body.Get("spec", "containers").Data())
 
 	assert.Equal(t, object{"password": tree.Unknown{Sensitive: true}}, all["secret"].Body.Get("stringData").Data())
