@@ -52,7 +52,7 @@ const holdingAttributes = (Base) =>
       return this.toTerraform();
     }
 
-    // What the rules need to know beside the config: Go's element.Member.
+    // What the rules need to know beside the config: Go's synthesis.Member.
     describe(ofStack) {
       const byId = ofStack[cdktf.TerraformResource.isTerraformResource(this) ? "resource" : "data"]?.[this.terraformResourceType];
       const overrides = [this.rawOverrides, byId?.[this.friendlyUniqueId]].filter((members) => isPlain(members) && Object.keys(members).length > 0);

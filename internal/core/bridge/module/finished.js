@@ -94,7 +94,7 @@ function constructPaths(stack) {
 }
 
 // Looks at each block of a stack's JSON, a deferred one when it is written. Once all are, the
-// result gives Go's element.Finished, or undefined if there is nothing to look at.
+// result gives Go's synthesis.Finished, or undefined if there is nothing to look at.
 function watch(stack, json) {
   const all = [...blocksOf(json)];
   const declared = new Set(all.filter(({ keyword }) => keyword !== "output" && keyword !== "provider").map(({ address }) => address));

@@ -39,7 +39,7 @@ function outline(value, keep, drop) {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-// Go's snapshot.Outlined.
+// Go's inspect.Outlined.
 function describe({ stack, json }, keepOf, drop) {
   const outlinesOf = (byId, type) => {
     const keep = keepOf(type);
@@ -60,7 +60,7 @@ function edited(value, [step, ...rest], other) {
   return step === undefined ? other : Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [step]: edited(value?.[step], rest, other) });
 }
 
-// guards is Go's snapshot.Guards.
+// guards is Go's inspect.Guards.
 function merge(json, guards) {
   for (const keyword of ["resource", "data"]) {
     for (const [address, body] of Object.entries(guards[keyword] ?? {})) {
