@@ -86,7 +86,7 @@ func (c choices) broken(resources []*mapping.Resource) error {
 func namesOf(o *object.Object) []string {
 	key := o.Key()
 	names := []string{key.Kind.Name, key.Kind.Name + "/" + string(key.Name)}
-	if string(key.Namespace) != "" {
+	if key.Namespace != "" {
 		names = append(names, key.Kind.Name+"/"+string(key.Namespace)+"/"+string(key.Name))
 	}
 	return names

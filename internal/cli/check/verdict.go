@@ -37,7 +37,7 @@ func newJudge(planned *plan.Plan) *judge {
 	for _, c := range planned.Changes {
 		o := c.Object()
 		if c.Action == updates.Create && j.handovers[c] == nil && !c.IsPatch() {
-			j.created[model.Identity{Cluster: c.Object().Cluster, Key: o.Key}] = true
+			j.created[o.Identity()] = true
 		}
 		if c.Destroys() {
 			j.freed[model.Key{Namespace: c.Before.Namespace}] = true

@@ -48,7 +48,7 @@ func needsFirst(link *model.Link) string {
 		return "the apply fails if this comes first"
 	case link.Verb == model.Grants:
 		return "if this comes first, the apply fails for a user who may not bind every role"
-	case from.Kind == model.Secret && kind == model.ServiceAccount && from.Get("type").Is(tokenType) == model.Yes:
+	case from.IsToken() && kind == model.ServiceAccount:
 		return "Kubernetes deletes a token Secret that comes first"
 	}
 	return ""

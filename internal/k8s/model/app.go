@@ -100,6 +100,11 @@ func (o *Object) MakesPods() bool {
 	return makes
 }
 
+// IsToken reports whether the object is certainly a Secret that holds an account's token.
+func (o *Object) IsToken() bool {
+	return o.Kind == Secret && o.Get("type").Is("kubernetes.io/service-account-token") == Yes
+}
+
 // Pod follows fields, as in "spec.volumes", from the pod that a workload is or makes.
 func (o *Object) Pod(fields string) Value {
 	return o.Get(strings.TrimSuffix(podTemplates[o.Kind]+fields, "."))

@@ -70,7 +70,7 @@ func (r *run) mayBeAssigned(key string, value, holder *node) bool {
 		class, _ := r.After.Find(o.Scope(ingressClass), model.Name(text(value)))
 		return class != nil && isDefaultClass(class)
 	}
-	return isAutoscalerDefault(key, items(value))
+	return isAutoscalerDefault(key, Items(value))
 }
 
 func isDefaultClass(class *model.Object) bool {

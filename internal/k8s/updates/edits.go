@@ -52,7 +52,7 @@ func (w editWalk) block(before, after *node, block *fields.Block) {
 			continue
 		}
 		now = after.At(field.Terraform.Name)
-		if field.Child != nil && len(items(old)) == len(items(now)) && !now.IsUnknown() && !slices.ContainsFunc(items(now), (*node).IsUnknown) {
+		if field.Child != nil && len(Items(old)) == len(Items(now)) && !now.IsUnknown() && !slices.ContainsFunc(Items(now), (*node).IsUnknown) {
 			w.blocks(old, now, field)
 			continue
 		}
@@ -77,14 +77,14 @@ func (w editWalk) block(before, after *node, block *fields.Block) {
 
 // blocks compares two lists by index. Of a set, it pairs up the elements that the other side lacks.
 func (w editWalk) blocks(old, now *node, field *fields.Field) {
-	olds, nows := items(old), items(now)
+	olds, nows := Items(old), Items(now)
 	if field.Terraform.Set {
 		olds, nows = without(olds, nows, field), without(nows, olds, field)
 	}
 	for i := range max(len(olds), len(nows)) {
 		after := item(nows, i)
 		if after == nil && field.Terraform.Type.Kind == schema.List {
-			after = now.Descend(len(items(now)) + i - len(nows))
+			after = now.Descend(len(Items(now)) + i - len(nows))
 		}
 		w.block(item(olds, i), cmp.Or(after, now), field.Child)
 	}

@@ -85,7 +85,7 @@ type versions struct {
 
 // items returns the versions of each item of a list, or of the one block, under a key.
 func (v versions) items(key string) []versions {
-	olds, nows, written := items(v.before.Lookup(key)), items(v.after.Lookup(key)), items(v.written.Lookup(key))
+	olds, nows, written := Items(v.before.Lookup(key)), Items(v.after.Lookup(key)), Items(v.written.Lookup(key))
 	oldNames, newNames := namesIn(olds), namesIn(nows)
 	all := make([]versions, len(nows))
 	for i, now := range nows {

@@ -154,8 +154,8 @@ func podUpdate(r *run, c *Change) {
 
 // lacksAny reports whether a list certainly lacks one of some objects, which are told apart by their keys.
 func lacksAny(list, wanted *node, keys ...string) bool {
-	return !isOpen(list) && slices.ContainsFunc(items(wanted), func(want *node) bool {
-		return !slices.ContainsFunc(items(list), func(have *node) bool {
+	return !isOpen(list) && slices.ContainsFunc(Items(wanted), func(want *node) bool {
+		return !slices.ContainsFunc(Items(list), func(have *node) bool {
 			return !slices.ContainsFunc(keys, func(key string) bool {
 				a, b := have.Lookup(key), want.Lookup(key)
 				return !a.IsUnknown() && !b.IsUnknown() && !a.Equals(b)

@@ -24,8 +24,8 @@ func isZeroScalar(value any) bool {
 	return value == nil || value == "" || value == 0.0 || value == false
 }
 
-// items returns the elements of a list. One object counts as a list of one.
-func items(n *node) []*node {
+// Items returns the elements of a list. One object counts as a list of one.
+func Items(n *node) []*node {
 	if n.HasKeys() {
 		return []*node{n}
 	}

@@ -46,12 +46,8 @@ func comesFirst(link *model.Link) bool {
 	case link.Loose || !slices.Contains(prerequisites, to.Kind):
 		return false
 	case link.Verb == model.BelongsTo: // An owner in the input gets a new uid, so only an account counts.
-		return to.Kind == model.ServiceAccount && (isToken(from) || from.Kind.Name == "TokenRequest")
+		return to.Kind == model.ServiceAccount && (from.IsToken() || from.Kind.Name == "TokenRequest")
 	default: // A token needs its account, so the account cannot need it.
-		return from.Kind != model.ServiceAccount || !isToken(to)
+		return from.Kind != model.ServiceAccount || !to.IsToken()
 	}
-}
-
-func isToken(o *model.Object) bool {
-	return o.Kind == model.Secret && o.Get("type").Is("kubernetes.io/service-account-token") == model.Yes
 }

@@ -73,7 +73,7 @@ func (r *reader) prune(n *tree.Node, expressions map[string]any, block *fields.B
 			!argument.Block && field.Computed && expressions != nil && written == nil && !r.whole:
 			r.edits.Remove(value)
 		case argument.Block:
-			blocks := blocksIn(value)
+			blocks := updates.Items(value)
 			for i, each := range blocks {
 				r.prune(each, describedBlock(written, i, len(blocks), field), field.Child)
 			}
@@ -84,14 +84,6 @@ func (r *reader) prune(n *tree.Node, expressions map[string]any, block *fields.B
 			r.edits.Set(n.At(field.WriteOnly), tree.Unknown{Sensitive: true})
 		}
 	}
-}
-
-// blocksIn returns the items of a list. One block counts as a list of one.
-func blocksIn(value *tree.Node) []*tree.Node {
-	if value.HasKeys() {
-		return []*tree.Node{value}
-	}
-	return value.Items()
 }
 
 // mayBeUnknown is false of an expression that Terraform could evaluate, and so found to be null.

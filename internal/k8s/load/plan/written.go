@@ -57,7 +57,7 @@ func (s *sourceFinder) block(before, after, written *tree.Node, expressions map[
 			s.sources[value] = source
 			s.edits.Set(written.Get(name), tree.Unknown{})
 		case field.Terraform.Block:
-			olds, blocks, copies := blocksIn(old), blocksIn(value), blocksIn(written.Get(name))
+			olds, blocks, copies := updates.Items(old), updates.Items(value), updates.Items(written.Get(name))
 			for i, each := range blocks {
 				var was *tree.Node
 				if i < len(olds) {
@@ -126,7 +126,7 @@ func isBlank(value *tree.Node) bool {
 func usesDynamicBlocks(after *tree.Node, expressions map[string]any, block *fields.Block) bool {
 	for _, value := range after.Items() {
 		name := value.Field().Name
-		field, blocks := block.Field(name), blocksIn(value)
+		field, blocks := block.Field(name), updates.Items(value)
 		if !field.Terraform.Block || field.Computed && expressions[name] == nil {
 			continue
 		}
