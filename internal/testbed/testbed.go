@@ -1,6 +1,6 @@
 // Package testbed gives this module's tests the real parts that kubesynth works
-// with: Terraform, OpenTofu, pinned providers, the cdktf CLI and a Kubernetes
-// control plane. Everything it starts talks only to 127.0.0.1.
+// with: Terraform, OpenTofu, pinned providers, the cdktf CLI, a Kubernetes control
+// plane and a node. Everything it starts talks only to 127.0.0.1, or within a network namespace of its own.
 //
 // A test that needs a tool which is not installed is skipped, or fails when the
 // CI variable is set. `go test -short` skips every test that needs one.

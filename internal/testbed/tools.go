@@ -15,6 +15,7 @@ func toolDirs(t T) []string {
 		Root(t, ".tools", "npm", "node_modules", ".bin"),
 		Root(t, ".tools", "graphviz", "bin"),
 		Root(t, ".tools", "renderers", "bin"),
+		Root(t, ".tools", "dns", "bin"),
 		Root(t, ".tools", "cdktn", "node_modules", ".bin"),
 	}
 }
