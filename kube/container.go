@@ -80,6 +80,7 @@ func (b *podBuilder) container(t cursor, c Container) *podspec.Container {
 	for _, field := range []string{"Name", "Image", "Command", "Args"} {
 		t.to(field, field)
 	}
+	t.to("VolumeMount", "Mounts")
 	return &podspec.Container{
 		Name:            text(c.Name),
 		Image:           text(c.Image),
@@ -147,6 +148,7 @@ func (c Container) securityContext(t cursor) *podspec.SecurityContext {
 	for configField, field := range map[string]string{
 		"RunAsUser": "User", "RunAsGroup": "Group", "RunAsNonRoot": "Allow.Root", "Privileged": "Allow.Privileged", "SeccompProfile": "Allow.AnySyscall",
 		"AllowPrivilegeEscalation": "Allow.Escalation", "Capabilities.Add": "Allow.Capabilities", "Capabilities": "Allow.DefaultCapabilities",
+		"ReadOnlyRootFilesystem": "Allow.Writes",
 	} {
 		t.to("SecurityContext."+configField, field)
 	}

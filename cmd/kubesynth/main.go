@@ -1,5 +1,5 @@
-// Kubesynth generates typed Go for Terraform providers and modules, converts
-// Kubernetes YAML, and moves programs off the official cdktf bindings.
+// Kubesynth deploys apps, generates typed Go for Terraform providers and modules,
+// converts Kubernetes YAML, and moves programs off the official cdktf bindings.
 //
 // Run "kubesynth help" for the commands. The exit code is 0 on success, 1 when
 // the work failed or a check found something, and 2 when the command line is wrong.

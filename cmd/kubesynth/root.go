@@ -88,7 +88,8 @@ func newRootCommand() *cobra.Command {
 
 The exit code is 0 on success, 1 when the work failed or a check found
 something, and 2 when the command line is wrong.`,
-		Example: `  kubesynth generate provider hashicorp/google@7.33.0 --out gen/google
+		Example: `  kubesynth deploy
+  kubesynth generate provider hashicorp/google@7.33.0 --out gen/google
   kubesynth generate module ./modules/network --out gen/network
   kubesynth convert deployment.yaml > deployment.go
   kubesynth render --show-secrets | kubectl apply --dry-run=server -f -

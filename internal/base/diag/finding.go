@@ -130,3 +130,8 @@ func withEscapes(sentence string) string {
 	}
 	return text.String()
 }
+
+// Line keeps text from a plan, a server or a log on one line, and from steering the terminal.
+func Line(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(withEscapes(text), "\n", `\n`), "\t", `\t`)
+}

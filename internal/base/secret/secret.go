@@ -37,9 +37,10 @@ func IsField(block, name string) bool {
 // A secret with fewer bytes than shortest is part of too many words, and is masked only in quotes.
 const shortest = 4
 
-// Mask returns a replacer that hides secrets, each of their lines, and their quoted and base64 forms.
-func Mask(secrets []string) *strings.Replacer {
-	forms := map[string]bool{}
+// Mask returns a replacer that hides secrets, each of their lines, and their quoted and base64 forms. It leaves the
+// public texts as they are, such as a name that holds the word which a Secret has for its user.
+func Mask(secrets []string, public ...string) *strings.Replacer {
+	forms := map[string]string{}
 	for _, secret := range secrets {
 		texts := []string{secret, base64.StdEncoding.EncodeToString([]byte(secret))}
 		if decoded, err := base64.StdEncoding.DecodeString(secret); err == nil {
@@ -49,21 +50,31 @@ func Mask(secrets []string) *strings.Replacer {
 			inGo := strconv.Quote(text)
 			inJSON, _ := json.Marshal(text)
 			if len(text) < shortest {
-				forms[inGo] = true
+				forms[inGo] = Hidden
 				continue
 			}
 			for _, form := range append(strings.Split(text, "\n"), text, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1])) {
 				if form = strings.TrimSpace(form); len(form) >= shortest {
-					forms[form] = true
+					forms[form] = Hidden
 				}
 			}
 		}
 	}
 	delete(forms, `""`)
-	// Of two that start at one place, the earlier wins.
+	all := replacer(forms)
+	for _, text := range public {
+		if all.Replace(text) != text && forms[text] == "" {
+			forms[text] = text
+		}
+	}
+	return replacer(forms)
+}
+
+// replacer prefers the longer of two texts that start at one place.
+func replacer(replacements map[string]string) *strings.Replacer {
 	var pairs []string
-	for _, form := range slices.SortedFunc(maps.Keys(forms), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-		pairs = append(pairs, form, Hidden)
+	for _, text := range slices.SortedFunc(maps.Keys(replacements), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+		pairs = append(pairs, text, replacements[text])
 	}
 	return strings.NewReplacer(pairs...)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/base/shell"
+
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
 )
@@ -37,8 +39,24 @@ func (o *Options) checkAllowances(settings inspect.Settings) error {
 	return nil
 }
 
-// covers takes the address of a resource or a module for all the instances in it.
-func (a Allowance) covers(finding diag.Finding) bool {
-	rest, within := strings.CutPrefix(finding.Subject, a.address)
-	return a.rule == finding.Rule && within && (a.address == "" || rest == "" || rest[0] == '[' || rest[0] == '.')
+// Allows reports whether a rule's finding at an address is accepted. The address of a resource or a module stands for all the instances in it.
+func (a *App) Allows(rule, address string) (allowed bool) {
+	for _, each := range a.options.Allow {
+		rest, within := strings.CutPrefix(address, each.address)
+		if each.rule == rule && within && (each.address == "" || rest == "" || rest[0] == '[' || rest[0] == '.') {
+			a.used.Store(each, true)
+			allowed = true
+		}
+	}
+	return allowed
+}
+
+// Unused returns a line for each allowance that has accepted nothing.
+func (a *App) Unused() (notices string) {
+	for _, each := range a.options.Allow {
+		if _, used := a.used.Load(each); !used {
+			notices += "notice: --allow " + diag.Line(shell.Join(strings.TrimSuffix(each.rule+":"+each.address, ":"))) + " matches no finding\n"
+		}
+	}
+	return notices
 }

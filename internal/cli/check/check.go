@@ -1,29 +1,29 @@
-// Package check judges a Terraform plan before it is applied, and changes nothing.
+// Package check plans stacks, and judges a plan before it is applied. It changes nothing.
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
-	"github.com/kubesynth/kubesynth/internal/k8s/updates"
-	"github.com/kubesynth/kubesynth/internal/terraform/cli"
+	"github.com/kubesynth/kubesynth/internal/terraform/source"
 )
 
 // Options say what to check, and how to report it.
 type Options struct {
+	// Source has the output folder, or a plan and the stack that it is of.
 	Source stacks.Source
-	// Vars, each NAME=VALUE, and VarFiles are for planning a stack.
-	Vars, VarFiles []string
-	Allow          []Allowance
-	Server, JSON   bool
+	// Stacks are the ids of those to plan, or patterns.
+	Stacks []string
+	// Vars, each NAME=VALUE, and VarFiles are for planning.
+	Vars, VarFiles         []string
+	Allow                  []Allowance
+	Server, JSON, Markdown bool
 	// CRDs are files and folders with the definitions of custom kinds.
 	CRDs []string
 }
@@ -31,68 +31,95 @@ type Options struct {
 // InputError says that the call names no plan or stack that can be read.
 type InputError struct{ error }
 
-// Run checks a plan, or plans a stack and checks that. It returns an error if a finding is one.
+// keptPlan differs from cdktf's own "plan", which a cdktf diff overwrites.
+const keptPlan = "kubesynth.tfplan"
+
+// Run checks a plan, or plans some stacks and checks those. It returns an error if a finding is one.
 func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
-	definitions, err := options.newFinder()
-	if err != nil {
-		return InputError{err}
-	}
-	rules, err := stacks.RulesOf(options.Source)
-	if err == nil {
-		err = options.checkAllowances(rules.Settings)
-	}
-	if err != nil {
-		return InputError{err}
-	}
-	root, apply, err := options.prepare(ctx)
-	if failure, failed := errors.AsType[*cli.RunError](err); failed {
-		if findings := refusals(failure); findings != nil {
-			return options.explain(findings, failure, root, stdout)
-		}
-	}
+	app, err := OpenApp(options)
 	if err != nil {
 		return err
 	}
-	planned, err := plan.Load(plan.File{Name: options.Source.Plan, Stdin: options.Source.Stdin, ForOwnRules: rules.Settings.OwnRules() != nil}, root)
-	if err != nil {
-		return InputError{err}
+	check := app.checkStacks
+	if options.Source.Plan != "" {
+		check = app.checkPlan
 	}
-	definitions.planned, definitions.root = planned, root
-	aboutChanges := slices.Concat(updates.Check(&planned.Plan), definitions.customUpdates(ctx, stderr))
-	if options.Server {
-		if aboutChanges, err = askServers(ctx, planned, root, aboutChanges, stderr); err != nil {
-			return err
+	reports, err := check(ctx, stderr)
+	if reports == nil {
+		return err
+	}
+	if !slices.ContainsFunc(reports, func(r *Report) bool { return r.unplanned }) {
+		_, _ = io.WriteString(stderr, app.Unused())
+	}
+	write := writeText
+	if options.JSON || options.Markdown {
+		if write = writeJSON; options.Markdown {
+			write = writeMarkdown
+		}
+		for _, r := range reports {
+			_, _ = io.WriteString(stderr, r.kept())
 		}
 	}
-	rules.Place(planned.Resources)
-	findings := inspect.Run(planned.Resources, rules.Settings)
-	for _, finding := range slices.Concat(aboutChanges, runOwnRules(ctx, rules, planned)) {
-		findings = append(findings, rules.Settings.Apply(rules.ConstructAt(finding.Subject), finding)...)
-	}
-	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Subject, b.Subject))
-	})
-	found := len(findings)
-	findings = slices.DeleteFunc(findings, func(f diag.Finding) bool {
-		return slices.ContainsFunc(options.Allow, func(a Allowance) bool { return a.covers(f) })
-	})
+	return errors.Join(write(stdout, reports), err)
+}
 
-	prose := stdout
-	if options.JSON {
-		prose, err = stderr, writeJSON(stdout, findings)
-	} else {
-		_, err = io.WriteString(stdout, table(&planned.Plan)+listing(findings, found-len(findings)))
+func (a *App) checkPlan(ctx context.Context, stderr io.Writer) ([]*Report, error) {
+	from := a.options.Source
+	s, err := a.newStack(from, source.Open(filepath.Dir(from.Plan), "."))
+	if err != nil {
+		return nil, err
 	}
-	count := len(diag.Only(diag.Error, findings))
-	if apply != "" {
-		despite := ""
-		if count > 0 {
-			despite = " in spite of the errors"
+	planned, err := s.load(plan.File{Name: from.Plan, Stdin: from.Stdin})
+	if err != nil {
+		return nil, InputError{err}
+	}
+	report, err := s.Review(ctx, planned, stderr)
+	if err != nil {
+		return nil, err
+	}
+	return []*Report{report}, report.Err()
+}
+
+// checkStacks goes on after one that fails. Beside others, that has a report which says why.
+func (a *App) checkStacks(ctx context.Context, stderr io.Writer) (reports []*Report, _ error) {
+	chosen, err := a.Choose()
+	if err != nil {
+		return nil, err
+	}
+	defer a.Close()
+	opened, err := a.Open(chosen)
+	if err != nil {
+		return nil, err
+	}
+	var failures []error
+	for _, s := range opened {
+		report, err := s.check(ctx, stderr)
+		if report == nil && (len(opened) > 1 || a.options.Markdown) {
+			report = notPlanned(err)
 		}
-		_, _ = fmt.Fprintf(prose, "\nThe plan is kept. To apply exactly that%s, run:\n  %s\n", despite, apply)
+		if len(opened) > 1 {
+			if report.Stack = s.ID; err != nil {
+				err = fmt.Errorf("%s: %w", s.ID, err)
+			}
+		}
+		if failures = append(failures, err); report != nil {
+			reports = append(reports, report)
+		}
 	}
-	if count > 0 && err == nil {
-		return fmt.Errorf("the plan has %s; mend each, or accept it with --allow RULE:ADDRESS", counted(count, "error"))
+	return reports, errors.Join(failures...)
+}
+
+func (s *Stack) check(ctx context.Context, stderr io.Writer) (*Report, error) {
+	planned, err := s.Plan(ctx, keptPlan)
+	if stopped, is := errors.AsType[*Stopped](err); is {
+		return stopped.Report, err
+	} else if err != nil {
+		return nil, err
 	}
-	return err
+	report, err := s.Review(ctx, planned, stderr)
+	if err != nil {
+		return nil, err
+	}
+	report.apply = s.Terraform.Command("apply", keptPlan)
+	return report, report.Err()
 }

@@ -7,20 +7,20 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/http"
 	"reflect"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
-	"github.com/kubesynth/kubesynth/internal/terraform/source"
 )
 
 const concurrentRequests = 8
@@ -34,7 +34,7 @@ type trial struct {
 }
 
 // askServers returns the findings with what each provider's cluster says of its planned objects.
-func askServers(ctx context.Context, planned *plan.Plan, root *source.Module, findings []diag.Finding, stderr io.Writer) ([]diag.Finding, error) {
+func askServers(ctx context.Context, planned *Plan, findings []diag.Finding, stderr io.Writer) ([]diag.Finding, error) {
 	var trials []*trial
 	byProvider := map[string][]*trial{}
 	for _, c := range planned.Changes {
@@ -43,18 +43,18 @@ func askServers(ctx context.Context, planned *plan.Plan, root *source.Module, fi
 			trials, byProvider[c.Provider] = append(trials, t), append(byProvider[c.Provider], t)
 		}
 	}
-	j := newJudge(planned)
+	j := newJudge(planned.Plan)
 	for _, provider := range slices.Sorted(maps.Keys(byProvider)) {
 		if provider == "" {
 			return nil, errors.New("--server cannot tell which cluster is meant, since the plan lacks its configuration")
 		}
-		server, err := connect(planned, root, provider)
+		server, err := planned.Clusters.Of(provider)
 		if err != nil {
 			return nil, fmt.Errorf("--server cannot tell which cluster the provider %s points at: %s", provider, j.mask.Replace(err.Error()))
 		}
-		host := j.mask.Replace(server.host)
-		_, _ = fmt.Fprintf(stderr, "notice: the dry run for the provider %s goes to %s\n", printable(provider), host)
-		if err := server.confirm(ctx, planned, provider); err != nil {
+		host := j.mask.Replace(server.Host)
+		_, _ = fmt.Fprintf(stderr, "notice: the dry run for the provider %s goes to %s\n", diag.Line(provider), host)
+		if err := confirm(ctx, server, planned.Plan, provider); err != nil {
 			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.Replace(err.Error()))
 		}
 		group, groupContext := errgroup.WithContext(ctx)
@@ -63,7 +63,7 @@ func askServers(ctx context.Context, planned *plan.Plan, root *source.Module, fi
 			group.Go(func() error { return j.try(groupContext, server, t) })
 		}
 		if err := group.Wait(); err != nil {
-			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.Replace(err.Error()))
+			return nil, fmt.Errorf("--server: no answer from %s: %s", host, j.mask.Replace(err.Error()))
 		}
 	}
 
@@ -79,25 +79,24 @@ func askServers(ctx context.Context, planned *plan.Plan, root *source.Module, fi
 		if more := len(skipped[reason]) - 1; more > 0 {
 			which += fmt.Sprintf(" and %d more", more)
 		}
-		_, _ = fmt.Fprintf(stderr, "notice: %s: no dry run, since %s\n", printable(which), reason)
+		_, _ = fmt.Fprintf(stderr, "notice: %s: no dry run, since %s\n", diag.Line(which), reason)
 	}
 	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Rule == updates.ClaimGrowth && answered[f.Subject] }), nil
 }
 
 // confirm makes sure, where a uid can tell, that this is the cluster that the plan was made for.
 // The environment may have been another then.
-func (c *cluster) confirm(ctx context.Context, planned *plan.Plan, provider string) error {
+func confirm(ctx context.Context, server *cluster.Cluster, planned *plan.Plan, provider string) error {
 	const enough = 5 // Some may have gone since.
 	doubts := 0
 	for _, change := range planned.Changes {
 		if change.Provider != provider || change.UID == "" || change.IsPatch() || doubts == enough {
 			continue
 		}
-		live, err := c.get(ctx, change.Before)
-		switch metadata, _ := live["metadata"].(map[string]any); {
-		case metadata["uid"] == change.UID:
+		switch live, err := server.Get(ctx, cluster.RefOf(change.Before)); {
+		case err == nil && string(live.GetUID()) == change.UID:
 			return nil
-		case err != nil && !apierrors.IsNotFound(err) && !errors.Is(err, errNotServed):
+		case err != nil && !apierrors.IsNotFound(err) && !errors.Is(err, cluster.ErrNotServed):
 			return err
 		}
 		doubts++
@@ -109,7 +108,7 @@ func (c *cluster) confirm(ctx context.Context, planned *plan.Plan, provider stri
 }
 
 // try returns an error only if the server gives no answer.
-func (j *judge) try(ctx context.Context, server *cluster, t *trial) error {
+func (j *judge) try(ctx context.Context, server *cluster.Cluster, t *trial) error {
 	switch {
 	case t.IsPatch():
 		t.skipped = "it patches a part of an object"
@@ -123,7 +122,7 @@ func (j *judge) try(ctx context.Context, server *cluster, t *trial) error {
 		w, err := writeFor(ctx, server, t.Change)
 		var warnings []string
 		if err == nil {
-			warnings, err = server.dryRun(ctx, t.After, w)
+			warnings, err = server.DryRun(ctx, cluster.RefOf(t.After), w)
 		}
 		return j.weigh(t, warnings, err)
 	}
@@ -131,22 +130,41 @@ func (j *judge) try(ctx context.Context, server *cluster, t *trial) error {
 }
 
 // writeFor returns a request that does to the object what the provider's will.
-func writeFor(ctx context.Context, server *cluster, c *updates.Change) (write, error) {
+func writeFor(ctx context.Context, server *cluster.Cluster, c *updates.Change) (cluster.Write, error) {
 	if c.Creates() {
-		return write{method: http.MethodPost, body: dataOf(c.After)}, nil
+		return cluster.Write{Body: dataOf(c.After)}, nil
 	}
 	if c.IsManifest() {
 		name, _ := c.Terraform.After.Get("field_manager", "name").Text()
 		force, _ := c.Terraform.After.Get("field_manager", "force_conflicts").Bool()
-		return write{http.MethodPatch, dataOf(c.After), cmp.Or(name, "Terraform"), force}, nil
+		return cluster.Write{Patch: types.ApplyPatchType, Body: dataOf(c.After), Manager: cmp.Or(name, "Terraform"), Force: force}, nil
 	}
-	live, err := server.get(ctx, c.Before)
-	body, _ := edited(live, dataOf(c.Before), dataOf(c.After)).(map[string]any)
-	unstructured.RemoveNestedField(body, "metadata", "resourceVersion")                             // A controller may write in between.
+	live, err := server.Get(ctx, cluster.RefOf(c.Before))
+	if err != nil {
+		return cluster.Write{}, err
+	}
+	body, _ := edited(live.DeepCopy().Object, dataOf(c.Before), dataOf(c.After)).(map[string]any)
 	if c.After.Kind == model.Deployment && c.After.Get("spec.strategy.type").Text() == "Recreate" { // The plan keeps it, but the provider does not send it.
 		unstructured.RemoveNestedField(body, "spec", "strategy", "rollingUpdate")
 	}
-	return write{method: http.MethodPut, body: body}, err
+	return cluster.Write{Patch: types.MergePatchType, Body: mergePatch(live.Object, body)}, nil
+}
+
+// mergePatch returns the patch that makes one object of another.
+func mergePatch(from, to map[string]any) map[string]any {
+	patch := map[string]any{}
+	for key := range from {
+		patch[key] = nil
+	}
+	for key, value := range to {
+		old, wasMap := from[key].(map[string]any)
+		if now, isMap := value.(map[string]any); reflect.DeepEqual(from[key], value) {
+			delete(patch, key)
+		} else if patch[key] = value; wasMap && isMap {
+			patch[key] = mergePatch(old, now)
+		}
+	}
+	return patch
 }
 
 // edited returns a live value with the step from before to after made on it, so that what others have added stays.

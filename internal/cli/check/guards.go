@@ -2,8 +2,7 @@ package check
 
 import (
 	"bytes"
-	"errors"
-	"io"
+	"context"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/cli"
-	"github.com/kubesynth/kubesynth/internal/terraform/source"
 )
 
 // refusals returns a finding for each object that a guard has refused to lose, or nil unless guards are all that failed.
@@ -37,21 +35,31 @@ func refusals(failure *cli.RunError) (findings []diag.Finding) {
 	return findings
 }
 
-// explain reports a plan that guards have stopped. Terraform has saved the rest of it, which tells the objects and why they would go.
-func (o *Options) explain(findings []diag.Finding, failure *cli.RunError, root *source.Module, stdout io.Writer) error {
-	changes := ""
-	planned, err := plan.Load(plan.File{Name: "-", Stdin: bytes.NewReader(failure.Plan), Stopped: true}, root)
+// Stopped is the error of a plan that guards have stopped.
+type Stopped struct {
+	Report *Report
+	// Plan is the part that Terraform has saved, or nil.
+	Plan *Plan
+}
+
+func (*Stopped) Error() string {
+	return "the stack's guards have stopped the plan, and nothing has changed"
+}
+
+// stoppedBy returns nil unless guards are all that failed. The rest of the plan tells the objects, and why they would go.
+func (s *Stack) stoppedBy(ctx context.Context, failure *cli.RunError) *Stopped {
+	findings := refusals(failure)
+	if findings == nil {
+		return nil
+	}
+	stopped := &Stopped{Report: &Report{Findings: findings, unplanned: true}}
+	planned, err := s.load(plan.File{Name: "-", Stdin: bytes.NewReader(failure.Plan), Stopped: true})
 	if err == nil && findings[0].Rule == updates.DataGuard.Name {
-		changes = table(&planned.Plan)
+		stopped.Plan, stopped.Report.Changes, stopped.Report.unplanned = planned, s.Changes(ctx, planned), false
 		for i := range findings {
-			findings[i].Message, findings[i].Remedy = updates.Loss(&planned.Plan, findings[i].Subject), findings[i].Message
+			findings[i].Message, findings[i].Remedy = updates.Loss(&planned.Plan.Plan, findings[i].Subject), findings[i].Message
 		}
 	}
-	slices.SortFunc(findings, func(a, b diag.Finding) int { return strings.Compare(a.Subject, b.Subject) })
-	if o.JSON {
-		err = writeJSON(stdout, findings)
-	} else {
-		_, err = io.WriteString(stdout, changes+listing(findings, 0))
-	}
-	return errors.Join(err, errors.New("the stack's guards have stopped the plan, and nothing has changed"))
+	stopped.Report.sort()
+	return stopped
 }

@@ -7,92 +7,118 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
-	"unicode"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+	"github.com/kubesynth/kubesynth/internal/cli/diff"
 )
 
-// table has a row for each object that the plan touches.
-func table(plan *updates.Plan) string {
-	handovers, handedOver := plan.Handovers(), map[*updates.Change]bool{}
-	for _, old := range handovers {
-		handedOver[old] = true
-	}
-	var rows [][3]string
-	for _, c := range plan.Changes {
-		old, address := handovers[c], c.Address
-		if old != nil {
-			address = old.Address + " -> " + address
-		} else if c.MovedFrom != "" {
-			address = c.MovedFrom + " -> " + address
-		}
-		if what := effect(c, old); what != "" && (c.After != nil || !handedOver[c]) {
-			rows = append(rows, [3]string{printable(c.Object().String()), what, printable(address)})
-		}
-	}
-	if rows == nil {
-		return "No Kubernetes object changes.\n"
-	}
-	slices.SortStableFunc(rows, func(a, b [3]string) int { return cmp.Compare(a[0], b[0]) })
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range slices.Insert(rows, 0, [3]string{"OBJECT", "CHANGE", "ADDRESS"}) {
-		_, _ = fmt.Fprintln(columns, strings.Join(row[:], "\t"))
-	}
-	_ = columns.Flush()
-	return text.String()
+// Report is what a plan changes, and what is wrong with that.
+type Report struct {
+	// Stack is empty unless the report is one of several.
+	Stack    string
+	Changes  []diff.Entry
+	Findings []diag.Finding
+	// Allowed counts the findings that were accepted.
+	Allowed int
+
+	// unplanned is set if a guard has left no changes to show.
+	unplanned bool
+	// apply is the command that applies the plan, if that is kept.
+	apply string
 }
 
-// effect says what a change does to its object, or "". old is the change that gives up the same object, or nil.
-func effect(c, old *updates.Change) string {
-	switch {
-	case old != nil && old.Destroys() && !c.Creates(), c.Action == updates.Delete && !c.IsPatch():
-		return "deleted"
-	case old != nil && old.Destroys(), c.Action == updates.Replace && !c.IsPatch():
-		return "replaced"
-	case c.Creates():
-		return "created"
-	case c.RestartsPods():
-		return "restarts its pods"
-	case c.Action == updates.Forget:
-		return "forgotten"
-	case c.Action != updates.Keep:
-		return "changed"
-	case c.Imported:
-		return "imported"
-	case c.MovedFrom != "":
-		return "moved"
+// Errors counts the findings that are errors.
+func (r *Report) Errors() int { return len(diag.Only(diag.Error, r.Findings)) }
+
+// Err returns an error if a finding is one.
+func (r *Report) Err() error {
+	if r.Errors() == 0 {
+		return nil
 	}
-	return ""
+	return fmt.Errorf("the plan has %s; mend each, or accept it with --allow RULE:ADDRESS", Counted(r.Errors(), "error"))
 }
 
-func listing(findings []diag.Finding, allowed int) string {
+func (r *Report) sort() {
+	slices.SortStableFunc(r.Findings, func(a, b diag.Finding) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Subject, b.Subject))
+	})
+}
+
+// Text returns the changes and the findings.
+func (r *Report) Text() string {
+	if r.unplanned {
+		return r.listing()
+	}
+	return diff.Text(r.Changes) + r.listing()
+}
+
+func (r *Report) listing() string {
 	var text strings.Builder
-	for _, f := range findings {
-		fmt.Fprintf(&text, "\n%s: %s [%s]\n", f.Severity, printable(f.Subject), f.Rule)
+	for _, f := range r.Findings {
+		fmt.Fprintf(&text, "\n%s: %s [%s]\n", f.Severity, diag.Line(f.Subject), f.Rule)
 		for line := range strings.SplitSeq(sentence(f)+"\n"+f.Remedy+"\n"+f.Position.String(), "\n") {
 			if line != "" {
-				text.WriteString("  " + printable(line) + "\n")
+				text.WriteString("  " + diag.Line(line) + "\n")
 			}
 		}
 	}
-	errors := len(diag.Only(diag.Error, findings))
-	fmt.Fprintf(&text, "\n%s, %s", counted(errors, "error"), counted(len(findings)-errors, "warning"))
-	if allowed > 0 {
-		fmt.Fprintf(&text, ", %d allowed", allowed)
+	return text.String()
+}
+
+func (r *Report) tally() string {
+	text := Counted(r.Errors(), "error") + ", " + Counted(len(r.Findings)-r.Errors(), "warning")
+	if r.Allowed > 0 {
+		text += fmt.Sprintf(", %d allowed", r.Allowed)
 	}
-	return text.String() + ".\n"
+	return text + ".\n"
 }
 
-// sentence returns what is wrong, without where and without the remedy.
-func sentence(f diag.Finding) string {
-	return diag.Finding{Path: f.Path, Value: f.Value, Message: f.Message, Suggestion: f.Suggestion}.String()
+// kept says how to apply the plan.
+func (r *Report) kept() string {
+	despite := ""
+	switch {
+	case r.apply == "":
+		return ""
+	case r.Errors() > 0:
+		despite = " in spite of the errors"
+	}
+	return fmt.Sprintf("\nThe plan is kept. To apply exactly that%s, run:\n  %s\n", despite, r.apply)
 }
 
-func writeJSON(out io.Writer, findings []diag.Finding) error {
+func writeText(out io.Writer, reports []*Report) error {
+	sections := make([]string, len(reports))
+	for i, r := range reports {
+		if r.Stack != "" {
+			sections[i] = "Stack " + diag.Line(r.Stack) + "\n\n"
+		}
+		sections[i] += r.Text() + "\n" + r.tally() + r.kept()
+	}
+	_, err := io.WriteString(out, strings.Join(sections, "\n"))
+	return err
+}
+
+// writeMarkdown keeps to the size of a comment on GitHub.
+func writeMarkdown(out io.Writer, reports []*Report) error {
+	const mostBytes = 60_000
+	sections := make([]string, len(reports))
+	for i, r := range reports {
+		share := mostBytes / len(reports)
+		findings := ""
+		if r.Findings != nil {
+			findings = diff.Fenced("text", r.listing()[1:], share/2) + "\n"
+		}
+		sections[i] = strings.TrimSpace("### kubesynth check "+diff.Code(r.Stack)) + "\n\n" + r.tally() + "\n" + findings
+		if !r.unplanned {
+			sections[i] += diff.Markdown(r.Changes, share-len(sections[i]))
+		}
+	}
+	_, err := io.WriteString(out, strings.Join(sections, "\n"))
+	return err
+}
+
+func writeJSON(out io.Writer, reports []*Report) error {
 	type entry struct {
+		Stack    string `json:"stack,omitempty"`
 		Severity string `json:"severity"`
 		Rule     string `json:"rule"`
 		Address  string `json:"address"`
@@ -100,9 +126,11 @@ func writeJSON(out io.Writer, findings []diag.Finding) error {
 		Message  string `json:"message"`
 		Source   string `json:"source,omitempty"`
 	}
-	entries := make([]entry, len(findings))
-	for i, f := range findings {
-		entries[i] = entry{min(f.Severity, diag.Warning).String(), f.Rule, f.Subject, f.Path, strings.TrimSpace(sentence(f) + " " + f.Remedy), f.Position.String()}
+	entries := []entry{}
+	for _, r := range reports {
+		for _, f := range r.Findings {
+			entries = append(entries, entry{r.Stack, min(f.Severity, diag.Warning).String(), f.Rule, f.Subject, f.Path, strings.TrimSpace(sentence(f) + " " + f.Remedy), f.Position.String()})
+		}
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
@@ -110,19 +138,15 @@ func writeJSON(out io.Writer, findings []diag.Finding) error {
 	return encoder.Encode(entries)
 }
 
-func counted(count int, noun string) string {
+// sentence returns what is wrong, without where and without the remedy.
+func sentence(f diag.Finding) string {
+	return diag.Finding{Path: f.Path, Value: f.Value, Message: f.Message, Suggestion: f.Suggestion}.String()
+}
+
+// Counted returns a number with its noun.
+func Counted(count int, noun string) string {
 	if count == 1 {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-// printable keeps text from a plan or a server on one line, and from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return unicode.ReplacementChar
-	}, text)
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,7 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/base/secret"
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
@@ -31,7 +30,7 @@ type judge struct {
 
 func newJudge(planned *plan.Plan) *judge {
 	j := &judge{
-		mask: secret.Mask(planned.Secrets), handovers: planned.Handovers(), created: map[model.Identity]bool{}, altered: map[model.Key]bool{}, freed: map[model.Key]bool{},
+		mask: planned.Mask(), handovers: planned.Handovers(), created: map[model.Identity]bool{}, altered: map[model.Key]bool{}, freed: map[model.Key]bool{},
 		redefined: map[model.Kind]bool{},
 	}
 	for _, c := range planned.Changes {
@@ -70,7 +69,7 @@ func (j *judge) weigh(t *trial, warnings []string, refusal error) error {
 	if refusal == nil {
 		return nil
 	}
-	if _, answered := errors.AsType[*apierrors.StatusError](refusal); !answered && !errors.Is(refusal, errNotServed) || apierrors.IsUnauthorized(refusal) {
+	if !cluster.IsAnswer(refusal) {
 		return refusal
 	}
 	said := refusal.Error()

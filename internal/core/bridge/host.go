@@ -142,7 +142,7 @@ func (p *process) Inspect(description *string) *string {
 		}
 		findings := app.Inspect(turn.Stacks...)
 		if turn.Whole && p.staging != nil {
-			if err := errors.Join(app.Save(p.staging.Dir), app.AnswerCheck()); err != nil {
+			if err := errors.Join(app.Save(p.staging.Dir), app.Answer()); err != nil {
 				panic(err)
 			}
 		}

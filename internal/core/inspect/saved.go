@@ -29,13 +29,21 @@ func (s Saved) ConstructOf(stack, address string) string {
 // PlanVariable names, in a program's environment, the file of a [PlanRequest].
 const PlanVariable = "KUBESYNTH_CHECK_PLAN"
 
-// PlanRequest asks a program to run its own rules on a plan of one of its stacks.
+// PlanRequest asks a program to run its own rules on a plan of one of its stacks, or to say where it wrote some values.
 type PlanRequest struct {
 	// Stack is that stack's path.
 	Stack     string
 	Instances []Instance
+	// Places, if there are any, take the place of the rules. The answer has a finding for each, with only its path and position.
+	Places []Place
 	// Answer is the file for the findings, as JSON.
 	Answer string
+}
+
+// Place is a value that a resource has the provider send.
+type Place struct {
+	// Block is an address without instance keys. Path is as [tree.Path.String] writes it.
+	Block, Path string
 }
 
 // Instance is a resource that will exist after the apply.

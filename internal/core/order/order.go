@@ -20,7 +20,7 @@ type Graph struct {
 func (g *Graph) Follows(from, to string) bool {
 	seen := map[string]bool{}
 	for queue := []string{from}; len(queue) > 0; queue = queue[1:] {
-		for _, step := range g.mentionedBy(queue[0]) {
+		for _, step := range g.MentionedBy(queue[0]) {
 			if step == to {
 				return true
 			}
@@ -34,8 +34,8 @@ func (g *Graph) Follows(from, to string) bool {
 
 var addressLike = regexp.MustCompile(`(?:data\.|ephemeral\.)?[A-Za-z_][\w-]*\.[\pL_][\pL\pN_-]*`)
 
-// mentionedBy returns what may be an address in a block's expressions, or in its depends_on.
-func (g *Graph) mentionedBy(address string) []string {
+// MentionedBy returns what may be an address in a block's expressions, or in its depends_on.
+func (g *Graph) MentionedBy(address string) []string {
 	mentions, known := g.mentions[address]
 	if known {
 		return mentions

@@ -13,8 +13,8 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
-// AnswerCheck runs the program's own rules on a plan, if kubesynth check has asked for that. It follows an inspection of all stacks.
-func (a *App) AnswerCheck() error {
+// Answer answers a command's [inspect.PlanRequest], if there is one. It follows an inspection of all stacks.
+func (a *App) Answer() error {
 	file := os.Getenv(inspect.PlanVariable)
 	if file == "" {
 		return nil
@@ -30,10 +30,35 @@ func (a *App) AnswerCheck() error {
 	if !slices.ContainsFunc(a.stacks, func(s *Stack) bool { return s.Path == request.Stack }) { // A program may have several apps.
 		return nil
 	}
-	if text, err = json.Marshal(a.checkPlan(request)); err != nil {
+	answer := a.checkPlan
+	if request.Places != nil {
+		answer = a.locate
+	}
+	if text, err = json.Marshal(answer(request)); err != nil {
 		return err
 	}
 	return os.WriteFile(request.Answer, text, 0o600)
+}
+
+// locate gives a place in a module the line of that module's call, and no path.
+func (a *App) locate(request inspect.PlanRequest) []diag.Finding {
+	members := map[string]*Member{}
+	for _, m := range a.Inspected(request.Stack).Members {
+		members[m.address()] = m
+	}
+	findings := make([]diag.Finding, len(request.Places))
+	for i, place := range request.Places {
+		outermost := strings.SplitN(place.Block, ".", 3)
+		switch m := members[strings.Join(outermost[:min(2, len(outermost))], ".")]; {
+		case m == nil:
+		case m.resource.Object == nil:
+			findings[i].Position = m.Locate(nil, diag.Finding{}).Position
+		default:
+			path, _ := tree.ParsePath(place.Path)
+			findings[i].Path, findings[i].Position = m.resource.Object.Sent().Descend(path...).Locate()
+		}
+	}
+	return findings
 }
 
 // checkPlan gives the rules the planned stack's instances in the place of its members, and the other stacks as they are.

@@ -19,6 +19,13 @@ func FromPlan(planned Planned, fields *schema.Struct) *Node {
 	return root
 }
 
+// Tree is [FromPlan] for a value whose schema is not at hand.
+func (p Planned) Tree() *Node {
+	root := &Node{typ: schema.Any}
+	root.readPlanned(p)
+	return root
+}
+
 func (p Planned) part(pick func(any) any) Planned {
 	return Planned{pick(p.Value), pick(p.Unknown), pick(p.Sensitive)}
 }
@@ -130,9 +137,7 @@ func (p Planned) Secrets() (texts []string) {
 	if p.Sensitive == nil {
 		return nil
 	}
-	root := &Node{typ: schema.Any}
-	root.readPlanned(p)
-	root.Walk(func(n *Node) {
+	p.Tree().Walk(func(n *Node) {
 		if text, _ := n.AsText(); text != "" && n.kind != boolKind && n.IsSensitive() {
 			texts = append(texts, text)
 		}

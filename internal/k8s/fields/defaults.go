@@ -179,3 +179,6 @@ var defaults = map[string]map[string]string{
 	"volume.Secret":                        {"default_mode": `"0644"`},
 	"volume.ServiceAccountTokenProjection": {"expiration_seconds": "3600"},
 }
+
+// Waits names the arguments that have the provider wait for a resource's pods, or for a claim's volume. Each is on by default.
+var Waits = [...]string{"wait_for_rollout", "wait_for_completion", "wait_until_bound"}

@@ -60,7 +60,10 @@ func (s *stack) guardData() {
 			s.watchOver(resource, allowed, unfollowed[resource])
 		}
 	}
-	s.guards.Resources[register] = block{"for_each": keys, "lifecycle": block{"prevent_destroy": true}}
+	body := block{"for_each": keys, "lifecycle": block{"prevent_destroy": true}}
+	if s.guards.Resources[register] = body; s.protected != nil {
+		body["//"] = block{protectedKey: s.protected}
+	}
 }
 
 // watchOver writes a holder's watches. Where those cannot see a replacement, the holder itself gets prevent_destroy.
@@ -91,7 +94,10 @@ func (s *stack) protect(resource string) {
 	if blocks, isList := lifecycle.([]any); isList {
 		lifecycle, path = synthesized.Element(blocks, "0"), []any{"lifecycle", 0, "prevent_destroy"}
 	}
-	s.guards.Edits = append(s.guards.Edits, inspect.Edit{Address: resource, Path: path, Value: true, Written: synthesized.Dig(lifecycle, "prevent_destroy")})
+	written := synthesized.Dig(lifecycle, "prevent_destroy")
+	if s.guards.Edits = append(s.guards.Edits, inspect.Edit{Address: resource, Path: path, Value: true, Written: written}); written != true {
+		s.protected = append(s.protected, resource)
+	}
 }
 
 // instances returns a watch's for_each. It repeats the holder's own count or for_each, which unlike

@@ -46,6 +46,8 @@ type stack struct {
 	destroying, accepting bool
 	// holders has each resource that is guarded for its data. The object is nil for one of another provider.
 	holders map[string]*model.Object
+	// protected has those that a guard has given prevent_destroy.
+	protected []string
 
 	guards   inspect.Guards
 	findings []diag.Finding

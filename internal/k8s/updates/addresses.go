@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/base/shell"
+
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
@@ -43,7 +45,7 @@ func (p *Plan) Handovers() map[*Change]*Change {
 			continue
 		}
 		for i, old := range leaving[id] {
-			if (old.Address != c.Address || old.Action == Forget) && p.inOneCluster(old, c) {
+			if (old.Address != c.Address || old.Action == Forget || old.Deposed) && p.inOneCluster(old, c) {
 				handovers[c] = old
 				leaving[id] = slices.Delete(leaving[id], i, i+1)
 				break
@@ -62,7 +64,7 @@ func (p *Plan) inOneCluster(old, now *Change) bool {
 	case old.Provider != "":
 		return old.Provider == now.Provider
 	default:
-		return arrives || p.Providers <= 1
+		return arrives || len(p.Providers) <= 1
 	}
 }
 
@@ -70,7 +72,7 @@ var addressChanged = newRule("address-changed", diag.Error,
 	"No object is destroyed under one Terraform address while another creates, imports or keeps it.",
 	func(r *run, c *Change) {
 		switch old := r.handovers[c]; {
-		case old == nil || old.Action == Forget:
+		case old == nil || old.Action == Forget || old.Deposed && c.Creates():
 		case !c.Creates():
 			r.report(fmt.Sprintf("%s is also at %s, which the plan destroys, so the apply deletes it", c.After.String(), old.Address),
 				"Have Terraform forget the old address. "+lines(forgetting(old)))
@@ -87,7 +89,7 @@ var addressChanged = newRule("address-changed", diag.Error,
 
 func (r *run) createdTwice(old, c *Change) string {
 	message := fmt.Sprintf("%s is destroyed as %s and created as %s. The two race, so the apply loses the object or fails", c.After.String(), old.Address, c.Address)
-	if old.Provider == "" && r.Providers > 1 {
+	if old.Provider == "" && len(r.Providers) > 1 {
 		message += ", unless they are in two clusters, which the plan does not say"
 	}
 	return message
@@ -102,11 +104,22 @@ var alreadyExists = newRule("already-exists", diag.Error,
 		if old := r.handovers[c]; old != nil && old.Action == Forget {
 			r.report(fmt.Sprintf("%s stays in the cluster when %s is forgotten, so creating it fails", c.After.String(), old.Address),
 				"Import it. "+lines(importing(c)))
+		} else if old != nil && old.Deposed {
+			r.report(fmt.Sprintf("%s is left from a replacement of %s that did not finish, and is deleted only after the new one is created, which fails", c.After.String(), old.Address),
+				"Apply once without this edit, so that the old one goes. Then make the edit again.")
 		} else if c.CreatesFirst && c.keepsName() && c.After.Kind.Name != "CertificateSigningRequest" {
 			r.report(fmt.Sprintf("%s is replaced%s, and the new one is created while the old one has its name, which fails", c.After.String(), cause(c)),
 				"Give the new one another name, or turn off create_before_destroy here and in what depends on it.")
 		}
 	})
+
+// Taken returns the finding about a change that creates an object which the cluster already has.
+func Taken(c *Change) diag.Finding {
+	finding := alreadyExists.Finding(c.After.String()+" is in the cluster, but not in this stack's state, so creating it fails",
+		"Delete it there, or give this one another name, or import it. "+lines(importing(c)))
+	finding.Subject = c.Address
+	return finding
+}
 
 // A fix is one step, in both languages.
 type fix struct{ inGo, inTerraform string }
@@ -144,7 +157,7 @@ func importing(c *Change) fix {
 
 func forgetting(c *Change) fix {
 	if c.Provider != "" { // A removed block cannot name a resource that is still declared.
-		command := fmt.Sprintf("terraform state rm '%s'", c.Address)
+		command := shell.Join("terraform", "state", "rm", c.Address)
 		return fix{"// First run: " + command, "# First run: " + command}
 	}
 	from := WithoutKeys(c.Address)
@@ -154,23 +167,31 @@ func forgetting(c *Change) fix {
 	}
 }
 
-// ImportID returns the id under which the resource would adopt After.
+// ImportID returns the id under which the resource would adopt After, as a message may have it.
 func (c *Change) ImportID() string {
-	o := c.After
-	namespace, name := string(o.Namespace), string(o.Name)
-	if o.Get("metadata.namespace").IsSensitive() {
+	namespace, name := string(c.After.Namespace), string(c.After.Name)
+	if c.After.Get("metadata.namespace").IsSensitive() {
 		namespace = "NAMESPACE"
 	}
-	if o.Get("metadata.name").IsSensitive() {
+	if c.After.Get("metadata.name").IsSensitive() {
 		name = "NAME"
 	}
+	return c.importID(namespace, name)
+}
+
+// PlainImportID is ImportID for Terraform.
+func (c *Change) PlainImportID() string {
+	return c.importID(string(c.After.Namespace), string(c.After.Name))
+}
+
+func (c *Change) importID(namespace, name string) string {
 	if !c.IsManifest() {
 		return strings.TrimPrefix(namespace+"/"+name, "/")
 	}
 	if namespace != "" {
 		namespace = ",namespace=" + namespace
 	}
-	return fmt.Sprintf("apiVersion=%s,kind=%s%s,name=%s", o.Get("apiVersion").Text(), o.Kind.Name, namespace, name)
+	return fmt.Sprintf("apiVersion=%s,kind=%s%s,name=%s", c.After.Get("apiVersion").Text(), c.After.Kind.Name, namespace, name)
 }
 
 var instanceKey = regexp.MustCompile(`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`)

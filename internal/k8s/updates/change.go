@@ -33,6 +33,8 @@ type Change struct {
 	Imported  bool
 	// CreatesFirst is set for a replacement that makes the new object while the old one exists.
 	CreatesFirst bool
+	// Deposed is set for the old object of such a replacement, which an earlier apply did not get to delete.
+	Deposed bool
 	// Reason is Terraform's word for why it replaces or deletes, and Forcing has the fields that force a replacement.
 	Reason  string
 	Forcing []string
@@ -40,6 +42,8 @@ type Change struct {
 	// Before is the object as the cluster has it, and After as the provider will send it, with what it
 	// carries over from Before. Either may be nil. They hold secrets: print a value only through its Display.
 	Before, After *model.Object
+	// Applied is the object as the last apply left it, if the cluster has another now, or none. Otherwise it is nil.
+	Applied *model.Object
 	// UID is that of Before. The state of a kubernetes_manifest lacks it.
 	UID       string
 	Terraform Arguments

@@ -5,8 +5,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 )
+
+// Difference is one value that two trees do not share. Either side may be absent.
+type Difference struct {
+	// Path has an [ItemKey] in place of an index, where a list's items have keys.
+	Path     tree.Path
+	Old, New *tree.Node
+	// Reordered is set if they are lists whose common items stand in another order.
+	Reordered bool
+}
+
+// Compare returns the differences as people look for them, with the items of a list matched wherever they stand.
+func Compare(before, after *tree.Node) []Difference {
+	c := comparison{matchItems: true}
+	c.objects(nil, before, after)
+	return c.found
+}
 
 // A difference is a value of After, which may be unset, that an update changes.
 type difference struct {
@@ -20,8 +37,13 @@ type difference struct {
 // differsIn returns a difference in a field such as "spec.selector", or nil. It prefers a certain one.
 func (c *Change) differsIn(field string, except ...string) (found *difference) {
 	if !c.compared {
+		var byIndex comparison
+		byIndex.objects(nil, c.Before.Body, c.After.Body)
+		for _, d := range byIndex.found {
+			isOpen := d.New.IsUnknown() || d.New.IsList() && slices.ContainsFunc(d.New.Items(), (*node).IsUnknown)
+			c.differences = append(c.differences, difference{d.New, fieldPath(d.New), !isOpen})
+		}
 		c.compared = true
-		c.compareObjects(c.Before.Body, c.After.Body)
 	}
 	for i, d := range c.differences {
 		within := func(outer string) bool { return strings.HasPrefix(d.field+".", outer+".") }
@@ -32,7 +54,13 @@ func (c *Change) differsIn(field string, except ...string) (found *difference) {
 	return found
 }
 
-func (c *Change) compareObjects(before, after *node) {
+// A comparison takes two values for equal if the API server would. Like the server, it compares lists by index, unless matchItems is set.
+type comparison struct {
+	matchItems bool
+	found      []Difference
+}
+
+func (c *comparison) objects(path tree.Path, before, after *node) {
 	block := fields.BlockIn(cmp.Or(after.Schema(), before.Schema()))
 	for _, key := range allKeys(before, after) {
 		field, _ := block.APIField(key)
@@ -40,7 +68,7 @@ func (c *Change) compareObjects(before, after *node) {
 		if old.IsAbsent() && isImplied(now, block, field) || now.IsAbsent() && isImplied(old, block, field) {
 			continue
 		}
-		c.compare(old, now, field)
+		c.values(path.With(key), old, now, field)
 	}
 }
 
@@ -58,31 +86,35 @@ func isImplied(value *node, block *fields.Block, field *fields.Field) bool {
 	}
 }
 
-func (c *Change) compare(before, after *node, field *fields.Field) {
+func (c *comparison) values(path tree.Path, before, after *node, field *fields.Field) {
 	switch olds, nows := before.Items(), after.Items(); {
 	case after.IsUnknown():
-		c.addDifference(after, false)
+		c.add(path, before, after)
+	case (before.IsList() || after.IsList()) && c.matchItems:
+		c.matched(path, before, after, field)
 	case (before.IsList() || after.IsList()) && len(olds) != len(nows):
-		c.addDifference(after, !slices.ContainsFunc(nows, (*node).IsUnknown))
+		c.add(path, before, after)
 	case before.IsList() || after.IsList():
 		for i := range nows {
-			c.compare(olds[i], nows[i], field)
+			c.values(path.With(i), olds[i], nows[i], field)
 		}
 	case !before.HasKeys() && !after.HasKeys():
 		if before.IsAbsent() != after.IsAbsent() || !sameScalar(before, after, field) {
-			c.addDifference(after, true)
+			c.add(path, before, after)
 		}
+	case c.matchItems && !(before.HasKeys() || before.IsAbsent()), c.matchItems && !(after.HasKeys() || after.IsAbsent()):
+		c.add(path, before, after)
 	case field != nil && field.API.Map:
 		for _, key := range allKeys(before, after) {
-			c.compare(before.Lookup(key), after.Entry(key), field)
+			c.values(path.With(key), before.Lookup(key), after.Entry(key), field)
 		}
 	default:
-		c.compareObjects(before, after)
+		c.objects(path, before, after)
 	}
 }
 
-func (c *Change) addDifference(at *node, certain bool) {
-	c.differences = append(c.differences, difference{at, fieldPath(at), certain})
+func (c *comparison) add(path tree.Path, before, after *node) {
+	c.found = append(c.found, Difference{Path: path, Old: before, New: after})
 }
 
 // fieldPath returns the names that lead to a value, as in "spec.port.name".
@@ -92,4 +124,26 @@ func allKeys(a, b *node) []string {
 	first, _ := a.Keys()
 	second, _ := b.Keys()
 	return slices.Compact(slices.Sorted(slices.Values(append(first, second...))))
+}
+
+// WriteOnlyDifferences returns those in the revisions, which are all that a plan shows of a new write-only value.
+func (c *Change) WriteOnlyDifferences() (found []Difference) {
+	for _, field := range c.Resource.Root().Fields {
+		revision := field.WriteOnly + "_revision"
+		if old, now := c.Terraform.Before.Get(revision), c.Terraform.After.Get(revision); field.WriteOnly != "" && !sameArgument(old, now, field) {
+			found = append(found, Difference{Path: tree.Path{revision}, Old: old, New: now})
+		}
+	}
+	return found
+}
+
+// IsLeftToServer reports whether a new object lacks a value only because the server has yet to give it one.
+func (c *Change) IsLeftToServer(d Difference) bool {
+	for old := d.Old; d.New.IsAbsent() && old != nil && old.Parent() != nil; old = old.Parent() {
+		name, _ := old.Key()
+		if field, _ := fields.BlockIn(old.Parent().Schema()).APIField(name); field != nil && field.Computed && field.API.Name != "resources" {
+			return true
+		}
+	}
+	return false
 }

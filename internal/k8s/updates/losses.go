@@ -5,26 +5,36 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/base/shell"
+
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-var dataLoss = newRule("data-loss", diag.Error,
+// DataLoss is the name of the rule on what deletes data.
+const DataLoss = "data-loss"
+
+var dataLoss = newRule(DataLoss, diag.Error,
 	"No claim, PersistentVolume, Namespace, CRD or custom resource with storage is deleted or replaced, and no StatefulSet's retention policy deletes claims.",
 	func(r *run, c *Change) {
-		const ifMeant = " If the data may go, pass --allow data-loss:"
+		ifMeant := " Pass " + shell.Join("--allow", DataLoss+":"+c.Address) + " if the data may go."
 		switch {
 		case c.Action == Update && dropsClaims(c):
 			r.reportAt(c.After.Get("spec.replicas"), "goes down, and the retention policy then deletes the claims of the pods that go, with their data",
-				`Set whenScaled to "Retain" in an apply of its own first.`+ifMeant+c.Address+".")
+				`Set whenScaled to "Retain" in an apply of its own first.`+ifMeant)
 		case !c.Destroys() || lostWith(c.Before) == "":
 		case c.Action == Replace:
-			r.report(loss(c), avoidance(c)+ifMeant+c.Address+".")
+			r.report(loss(c), avoidance(c)+ifMeant)
 		default:
-			r.report(loss(c), "To keep it, declare it again, or have a removed block with destroy = false forget it."+ifMeant+c.Address+".")
+			r.report(loss(c), "To keep it, declare it again, or have a removed block with destroy = false forget it."+ifMeant)
 		}
 	})
+
+// LosesData reports whether data goes with the change.
+func (c *Change) LosesData() bool {
+	return c.Action == Update && !c.IsPatch() && dropsClaims(c) || c.Destroys() && lostWith(c.Before) != ""
+}
 
 // Loss says what a plan does to the object at an address, for which a guard has stopped it.
 func Loss(plan *Plan, address string) string {
@@ -89,9 +99,9 @@ func dropsClaims(c *Change) bool {
 }
 
 var replacement = newRule("replacement", diag.Warning,
-	"No object is deleted and made anew, which interrupts what it does.",
+	"No object but a Job is deleted and made anew, which interrupts what it does.",
 	func(r *run, c *Change) {
-		if c.Action == Replace && !c.CreatesFirst && !r.failed {
+		if c.Action == Replace && !c.CreatesFirst && !r.failed && c.Before.Kind != model.Job {
 			outage := cmp.Or(outages[c.Before.Kind], "it is missing until the new one is made")
 			r.report(fmt.Sprintf("%s is replaced%s, so %s", c.Before.String(), cause(c), outage), avoidance(c))
 		}
@@ -102,7 +112,6 @@ const podsStop = "all its pods stop before new ones start"
 var outages = map[model.Kind]string{
 	model.DaemonSet: podsStop, model.Deployment: podsStop, model.ReplicaSet: podsStop, model.ReplicationController: podsStop, model.StatefulSet: podsStop,
 	model.Pod:            "it stops before the new one starts",
-	model.Job:            "it stops and runs again from the start",
 	model.CronJob:        "its running Jobs stop",
 	model.Service:        "traffic stops, and the addresses and ports that the cluster gave it may change",
 	model.Ingress:        "traffic stops, and its address may change",
@@ -112,10 +121,13 @@ var outages = map[model.Kind]string{
 
 const tainted = "replace_because_tainted"
 
+// IsTainted reports whether an object is replaced because its creation failed, or someone has tainted it.
+func (c *Change) IsTainted() bool { return c.Reason == tainted }
+
 // cause continues "is replaced".
 func cause(c *Change) string {
 	switch {
-	case c.Reason == tainted:
+	case c.IsTainted():
 		return " because it is tainted"
 	case len(c.Forcing) > 0:
 		return " because of a change to " + strings.Join(c.Forcing, ", ")
@@ -129,8 +141,8 @@ func cause(c *Change) string {
 
 func avoidance(c *Change) string {
 	switch {
-	case c.Reason == tainted:
-		return fmt.Sprintf("If the object is sound, run: terraform untaint '%s'.", c.Address)
+	case c.IsTainted():
+		return "If the object is sound, run: " + shell.Join("terraform", "untaint", c.Address) + "\nkubesynth deploy keeps one that a failed rollout has tainted."
 	case len(c.Forcing) == 0:
 		return "Check that this is meant."
 	default:

@@ -16,8 +16,8 @@ type Plan struct {
 	Changes []*Change
 	// After links the objects that exist after the apply.
 	After *model.App
-	// Providers counts the configurations of the Kubernetes provider, each of which may be for another cluster.
-	Providers int
+	// Providers has the address of each configuration of the Kubernetes provider, each of which may be for another cluster.
+	Providers []string
 }
 
 type rule struct {
@@ -44,6 +44,9 @@ var (
 	ClusterGuard = &check.Rule{Name: "cluster-guard", Summary: "The plan is for the cluster that the stack was deployed to. `--allow` does not lift this guard."}
 )
 
+// PlanFailed is found by whoever reports on several stacks.
+var PlanFailed = &check.Rule{Name: "plan-failed", Summary: "Terraform can plan the stack. `--allow` does not accept this one."}
+
 // OwnRules is found by whoever runs the program for its own rules.
 var OwnRules = &check.Rule{Name: "own-rules", Summary: "The program runs, so that its own rules see the plan. It only warns if there is no program to run."}
 
@@ -52,7 +55,7 @@ func Rules() (listed []*check.Rule) {
 	for _, rule := range rules {
 		listed = append(listed, &rule.Rule)
 	}
-	return append(listed, DataGuard, ClusterGuard, ServerRefused, ServerWarning, OwnRules)
+	return append(listed, DataGuard, ClusterGuard, PlanFailed, ServerRefused, ServerWarning, OwnRules)
 }
 
 // Check runs the rules. A finding's Subject is an address.

@@ -1,5 +1,5 @@
 // Package cli runs the user's own Terraform or OpenTofu, so that their mirrors, caches and
-// credentials apply. It gets provider schemas and module sources, and validates and plans stacks.
+// credentials apply. It gets provider schemas and module sources, and validates, plans and applies stacks.
 package cli
 
 import (

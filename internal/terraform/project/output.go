@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
 )
@@ -59,6 +60,15 @@ func Resolve(dir, path string) string {
 		return path
 	}
 	return filepath.Join(dir, path)
+}
+
+// SynthesizedAt returns when the last synth wrote an output folder, or zero.
+func SynthesizedAt(outdir string) time.Time {
+	info, err := os.Stat(filepath.Join(outdir, manifestName))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // Stacks returns the stacks of the last synth, by id.

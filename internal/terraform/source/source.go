@@ -143,3 +143,8 @@ func visitValue(value cty.Value, path []string, leaf func([]string, cty.Value)) 
 		}
 	}
 }
+
+// Declares reports whether the module has a variable.
+func (m *Module) Declares(variable string) bool {
+	return slices.ContainsFunc(m.blocks.OfType("variable"), func(block *hcl.Block) bool { return block.Labels[0] == variable })
+}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +25,9 @@ type Plan struct {
 	// Secrets has the data of Secrets, and each value that the plan marks as sensitive.
 	Secrets []string
 
+	// Others has what changes beside Kubernetes' objects: other resources, and then outputs.
+	Others []Other
+
 	// Resources are those that will exist, as the configuration has them, for the rules of a synth.
 	Resources []*inspect.Resource
 	// Instances are the same for the program's own rules, with the resources of every provider.
@@ -33,6 +37,8 @@ type Plan struct {
 	root    *source.Module
 	configs map[string]configResource
 	order   order.Graph
+	// drift has, by address, how the cluster has moved away from the state.
+	drift map[string]valueChange
 	// traceable remembers isTraceable.
 	traceable map[string]bool
 }
@@ -44,17 +50,20 @@ func Load(from File, root *source.Module) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{file: file, root: root, configs: file.configs(), traceable: map[string]bool{}}
+	p := &Plan{file: file, root: root, configs: file.configs(), traceable: map[string]bool{}, drift: map[string]valueChange{}}
 	p.order.Block = func(address string) any { return map[string]any{"depends_on": p.references(address)} }
 	for variable, declared := range file.Configuration.RootModule.Variables {
 		if declared.Sensitive {
 			p.Secrets = append(p.Secrets, leaves(exact(file.Variables[variable].Value))...)
 		}
 	}
-	for _, provider := range file.Configuration.Providers {
-		if strings.HasSuffix(provider.FullName, "/kubernetes") {
-			p.Providers++
+	for _, address := range slices.Sorted(maps.Keys(file.Configuration.Providers)) {
+		if strings.HasSuffix(file.Configuration.Providers[address].FullName, "/kubernetes") {
+			p.Providers = append(p.Providers, address)
 		}
+	}
+	for _, drifted := range file.ResourceDrift {
+		p.drift[drifted.Address] = drifted.Change
 	}
 	for i, change := range file.ResourceChanges {
 		if change.Mode == "data" || change.Mode == "ephemeral" {
@@ -65,6 +74,7 @@ func Load(from File, root *source.Module) (*Plan, error) {
 		}
 		resource := fields.ResourceOf(change.Type)
 		if resource == nil || resource.Effect == fields.Requests {
+			p.addOther(change)
 			continue
 		}
 		if err := p.add(change, resource); err != nil {
@@ -72,6 +82,7 @@ func Load(from File, root *source.Module) (*Plan, error) {
 		}
 		file.ResourceChanges[i] = resourceChange{} // Its text is no longer needed.
 	}
+	p.addOutputs()
 	p.link()
 	p.orderResources()
 	return p, nil
@@ -88,7 +99,7 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 	if actions[verbs] == nil {
 		return fmt.Errorf("has the actions %q", verbs)
 	}
-	before, after := change.before(), change.after()
+	before, after := change.Change.before(), change.Change.after()
 	if before.Value == nil && after.Value == nil { // It is gone already.
 		return nil
 	}
@@ -96,7 +107,7 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 	for _, action := range actions[verbs] {
 		c := &updates.Change{
 			Address: change.Address, Resource: resource, Provider: config.Provider, Action: action, MovedFrom: change.PreviousAddress,
-			Imported: change.Change.Importing != nil, CreatesFirst: verbs == "create delete", Reason: change.ActionReason,
+			Imported: change.Change.Importing != nil, CreatesFirst: verbs == "create delete", Reason: change.ActionReason, Deposed: change.Deposed != "",
 		}
 		hasBefore, hasAfter := action != updates.Create, action != updates.Delete && action != updates.Forget
 		if hasBefore && !isObject(before.Value) || hasAfter && !isObject(after.Value) {
@@ -122,6 +133,9 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 		}
 		secrets := p.markedTexts(c.Terraform.Before, c.Terraform.After)
 		c.Before, c.After = p.declare(c, c.Terraform.Before, secrets), p.declare(c, c.Terraform.After, secrets)
+		if applied := p.drift[c.Address].before(); isObject(applied.Value) && !c.Deposed {
+			c.Applied = p.declare(c, read(applied, nil), secrets)
+		}
 		p.Changes = append(p.Changes, c)
 	}
 	return nil
@@ -140,9 +154,8 @@ func firstBlock(blocks any) any {
 }
 
 func (p *Plan) addInstance(change resourceChange) {
-	if after := change.after(); after.Value != nil {
+	if after := change.Change.after(); after.Value != nil {
 		p.Instances = append(p.Instances, inspect.Instance{Address: change.Address, Block: updates.WithoutKeys(change.Address), Type: change.Type, Planned: after})
-		p.Secrets = append(p.Secrets, after.Secrets()...)
 	}
 }
 

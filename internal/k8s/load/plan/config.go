@@ -26,7 +26,7 @@ func Resources(from File, reveal bool) (resources []*inspect.Resource, err error
 		if resource == nil || change.Mode != "managed" || change.Deposed != "" {
 			continue
 		}
-		after, written := change.after(), configs[updates.WithoutKeys(change.Address)]
+		after, written := change.Change.after(), configs[updates.WithoutKeys(change.Address)]
 		if after.Value == nil {
 			continue
 		}

@@ -17,9 +17,11 @@ const howToPlan = `make one with "terraform plan -out=plan" and "terraform show 
 // A planFile is what terraform show -json prints. tfjson's types would read a null expression and a
 // function call alike, and decode the resources of every provider.
 type planFile struct {
-	FormatVersion   string           `json:"format_version"`
-	PlannedValues   *struct{}        `json:"planned_values"`
-	ResourceChanges []resourceChange `json:"resource_changes"`
+	FormatVersion   string                 `json:"format_version"`
+	PlannedValues   *struct{}              `json:"planned_values"`
+	ResourceChanges []resourceChange       `json:"resource_changes"`
+	ResourceDrift   []resourceChange       `json:"resource_drift"`
+	OutputChanges   map[string]valueChange `json:"output_changes"`
 	Errored         bool
 	Configuration   struct {
 		RootModule configModule `json:"root_module"`
@@ -50,25 +52,27 @@ type resourceChange struct {
 	ModuleAddress                string `json:"module_address"`
 	PreviousAddress              string `json:"previous_address"`
 	ActionReason                 string `json:"action_reason"`
-	Change                       struct {
-		Actions         []string
-		Before, After   json.RawMessage
-		AfterUnknown    json.RawMessage `json:"after_unknown"`
-		BeforeSensitive json.RawMessage `json:"before_sensitive"`
-		AfterSensitive  json.RawMessage `json:"after_sensitive"`
-		ReplacePaths    [][]any         `json:"replace_paths"`
-		Importing       *struct{}
-	}
+	Change                       valueChange
+}
+
+type valueChange struct {
+	Actions         []string
+	Before, After   json.RawMessage
+	AfterUnknown    json.RawMessage `json:"after_unknown"`
+	BeforeSensitive json.RawMessage `json:"before_sensitive"`
+	AfterSensitive  json.RawMessage `json:"after_sensitive"`
+	ReplacePaths    [][]any         `json:"replace_paths"`
+	Importing       *struct{}
 }
 
 // before returns the resource as it is. Its value is nil if the resource is new.
-func (c resourceChange) before() tree.Planned {
-	return tree.Planned{Value: exact(c.Change.Before), Sensitive: marks(c.Change.BeforeSensitive)}
+func (c valueChange) before() tree.Planned {
+	return tree.Planned{Value: exact(c.Before), Sensitive: marks(c.BeforeSensitive)}
 }
 
 // after returns the resource as it will be. Its value is nil if the resource goes.
-func (c resourceChange) after() tree.Planned {
-	return tree.Planned{Value: exact(c.Change.After), Unknown: marks(c.Change.AfterUnknown), Sensitive: marks(c.Change.AfterSensitive)}
+func (c valueChange) after() tree.Planned {
+	return tree.Planned{Value: exact(c.After), Unknown: marks(c.AfterUnknown), Sensitive: marks(c.AfterSensitive)}
 }
 
 // exact decodes JSON without rounding its numbers.

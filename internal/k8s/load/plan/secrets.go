@@ -2,7 +2,11 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/secret"
 
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
@@ -74,4 +78,14 @@ func leaves(value any) (texts []string) {
 		}
 	}
 	return texts
+}
+
+// Mask returns a replacer that hides the plan's secrets and some more, but not the names and addresses of its objects.
+func (p *Plan) Mask(more ...string) *strings.Replacer {
+	var public []string
+	for _, c := range p.Changes {
+		key := c.Object().Shown()
+		public = append(public, c.Address, key.String(), key.Qualified(), key.Name.String(), strconv.Quote(key.Name.String()))
+	}
+	return secret.Mask(slices.Concat(p.Secrets, more), public...)
 }

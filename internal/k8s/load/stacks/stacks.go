@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -73,19 +72,6 @@ func loadPlan(source Source) (*App, error) {
 	rules, err := RulesOf(source)
 	rules.Place(resources)
 	return &App{Resources: resources, Settings: rules.Settings}, err
-}
-
-// Folder returns the folder in which Terraform runs for a source's one stack.
-func Folder(source Source) (string, error) {
-	folder, err := openOutput(source.Output)
-	if err != nil {
-		return "", err
-	}
-	ids, err := choose(slices.Sorted(maps.Keys(folder.entries)), source)
-	if err != nil {
-		return "", err
-	}
-	return filepath.Join(folder.dir, filepath.FromSlash(folder.entries[ids[0]].WorkingDirectory)), nil
 }
 
 func choose(ids []string, source Source) ([]string, error) {

@@ -114,7 +114,7 @@ func waits(config *tree.Node, root *fields.Block) bool {
 			return !known || text == "Pending"
 		})
 	}
-	for _, name := range [...]string{"wait_for_rollout", "wait_for_completion", "wait_until_bound"} {
+	for _, name := range fields.Waits {
 		if field := root.Field(name); field != nil {
 			return attribute(config.Get(name), field) == true
 		}

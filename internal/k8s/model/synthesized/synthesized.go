@@ -94,3 +94,11 @@ func Dig(value any, keys ...string) any {
 	}
 	return value
 }
+
+// List returns the blocks that a JSON value has: itself, its elements, or none.
+func List(blocks any) []any {
+	if list, isList := blocks.([]any); isList || blocks == nil {
+		return list
+	}
+	return []any{blocks}
+}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/kubesynth/kubesynth/internal/base/shell"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -17,11 +19,13 @@ func TestAPlanIsPrivateFromTheStart(t *testing.T) {
 		dir, wrapper := t.TempDir(), filepath.Join(t.TempDir(), "wrapper")
 		testbed.WriteFile(t, filepath.Join(dir, "main.tf"), `resource "terraform_data" "a" {}`)
 		// It keeps the plan as the engine left it, which is what a killed process would.
-		testbed.WriteFile(t, wrapper, "#!/bin/sh\numask 022\n"+quoted(testbed.Tool(t, string(engine)))+` "$@" || exit`+"\n"+`[ "$1" != plan ] || cp -p `+savedPlanName+" left\n")
+		testbed.WriteFile(t, wrapper, "#!/bin/sh\numask 022\n"+shell.Join(testbed.Tool(t, string(engine)))+` "$@" || exit`+"\n"+`[ "$1" != plan ] || cp -p plan left`+"\n")
 		require.NoError(t, os.Chmod(wrapper, 0o700))
 		t.Setenv(binaryVariable, wrapper)
 
-		_, err := SavePlan(t.Context(), dir, nil)
+		root, err := OpenRoot(dir)
+		require.NoError(t, err)
+		_, err = root.Plan(t.Context(), "plan", nil)
 		require.NoError(t, err)
 		left, err := os.Stat(filepath.Join(dir, "left"))
 		require.NoError(t, err)

@@ -1,4 +1,4 @@
-package check
+package cluster
 
 import (
 	"encoding/base64"
@@ -34,9 +34,7 @@ users: [{name: it, user: {auth-provider: {name: oidc, config: {idp-issuer-url: %
 		}
 	}
 
-	config, err := providerBlock{"config_path": kubeconfig}.config(source.Open(t.TempDir()))
-	require.NoError(t, err)
-	connected, err := newCluster(config)
+	connected, err := connect(map[string]any{"config_path": kubeconfig}, source.Open(t.TempDir()))
 	require.NoError(t, err)
 	authorized, err := connected.raw.Get().DoRaw(t.Context())
 	require.NoError(t, err)

@@ -1,0 +1,150 @@
+package check
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/base/secret"
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/cli/diff"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+	"github.com/kubesynth/kubesynth/internal/terraform/cli"
+	"github.com/kubesynth/kubesynth/internal/terraform/source"
+)
+
+// Stack is a root module. For a given plan it has no Entry and no Terraform.
+type Stack struct {
+	*stacks.Entry
+	Terraform *cli.Root
+	Rules     stacks.Rules
+
+	app  *App
+	root *source.Module
+}
+
+// Plan is a plan, with the clusters that it is for.
+type Plan struct {
+	*plan.Plan
+	Clusters *cluster.Set
+}
+
+func (a *App) newStack(from stacks.Source, root *source.Module) (*Stack, error) {
+	rules, err := stacks.RulesOf(from)
+	if err == nil {
+		err = a.options.checkAllowances(rules.Settings)
+	}
+	if err != nil {
+		return nil, InputError{err}
+	}
+	return &Stack{Rules: rules, app: a, root: root}, nil
+}
+
+// Variables returns the arguments that set the stack's. As with cdktf, a file's path is relative to the working folder, and a --var wins over it.
+func (s *Stack) Variables() (arguments []string) {
+	for _, file := range s.app.options.VarFiles {
+		file, _ = filepath.Abs(file) // It has been found from here.
+		arguments = append(arguments, "-var-file="+file)
+	}
+	for _, variable := range s.app.options.Vars {
+		if name, _, _ := strings.Cut(variable, "="); s.root.Declares(name) {
+			arguments = append(arguments, "-var="+variable)
+		}
+	}
+	return arguments
+}
+
+// Plan saves a plan in a file of the stack's folder. If guards stop it, the error is a [*Stopped].
+func (s *Stack) Plan(ctx context.Context, file string, arguments ...string) (*Plan, error) {
+	text, err := s.Terraform.Plan(ctx, file, append(s.Variables(), arguments...))
+	if failure, failed := errors.AsType[*cli.RunError](err); failed {
+		if stopped := s.stoppedBy(ctx, failure); stopped != nil {
+			return nil, stopped
+		}
+	}
+	if err != nil {
+		return nil, s.Explain(err, nil)
+	}
+	return s.load(plan.File{Name: "-", Stdin: bytes.NewReader(text)})
+}
+
+func (s *Stack) load(from plan.File) (*Plan, error) {
+	from.ForOwnRules = s.Rules.Settings.OwnRules() != nil
+	planned, err := plan.Load(from, s.root)
+	if err != nil {
+		return nil, err
+	}
+	return &Plan{planned, cluster.SetOf(planned, s.root)}, nil
+}
+
+// isOnline reports whether the cluster may be read: when it was just planned against, or with --server.
+func (s *Stack) isOnline() bool { return s.Terraform != nil || s.app.options.Server }
+
+// Review runs the rules on a plan. The report also has what becomes of some findings that the caller has.
+func (s *Stack) Review(ctx context.Context, planned *Plan, stderr io.Writer, more ...diag.Finding) (*Report, error) {
+	aboutChanges := slices.Concat(updates.Check(&planned.Plan.Plan), s.customUpdates(ctx, planned, stderr), more)
+	if s.app.options.Server {
+		var err error
+		if aboutChanges, err = askServers(ctx, planned, aboutChanges, stderr); err != nil {
+			return nil, err
+		}
+	}
+	s.Rules.Place(planned.Resources)
+	findings := inspect.Run(planned.Resources, s.Rules.Settings)
+	for _, finding := range slices.Concat(aboutChanges, runOwnRules(ctx, s.Rules, planned.Plan)) {
+		findings = append(findings, s.Rules.Settings.Apply(s.Rules.ConstructAt(finding.Subject), finding)...)
+	}
+	report := &Report{Changes: s.Changes(ctx, planned)}
+	for _, finding := range findings {
+		if s.app.Allows(finding.Rule, finding.Subject) {
+			report.Allowed++
+		} else {
+			report.Findings = append(report.Findings, finding)
+		}
+	}
+	report.sort()
+	return report, nil
+}
+
+// Changes returns what a plan changes.
+func (s *Stack) Changes(ctx context.Context, planned *Plan) []diff.Entry {
+	return diff.Of(planned.Plan, func(c *updates.Change) []metav1.ManagedFieldsEntry {
+		if server, err := planned.Clusters.Of(c.Provider); err == nil && s.isOnline() {
+			if live, err := server.Get(ctx, cluster.RefOf(c.Before)); err == nil {
+				return live.GetManagedFields()
+			}
+		}
+		return nil
+	})
+}
+
+// possibleSecrets stands in for a plan's marks where there is no plan: every variable's value, and what looks secret in the source.
+func (s *Stack) possibleSecrets() []string {
+	o, root := s.app.options, s.root
+	secrets := root.VariableValues(o.VarFiles)
+	variables := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !strings.HasPrefix(name, "TF_VAR_") && !secret.IsName(strings.ToLower(name))
+	})
+	for _, variable := range slices.Concat(variables, o.Vars) {
+		_, value, _ := strings.Cut(variable, "=")
+		secrets = append(append(secrets, value), source.StringsIn(value)...)
+	}
+	return append(secrets, root.Literals(func(path []string) bool {
+		return path[0] == "locals" || path[0] == "variable" && path[2] == "default" ||
+			slices.ContainsFunc(path[1:], func(key string) bool { return slices.Contains(dataKeys, key) || secret.IsField(path[0], key) })
+	})...)
+}
+
+var dataKeys = strings.Fields("data data_wo binary_data binary_data_wo stringData")

@@ -1,0 +1,72 @@
+package deploy
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubesynth/kubesynth/internal/cli/check"
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/cli/rollout"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+)
+
+// liftForUnboundClaims reports whether guards have stopped a plan only for claims that a failed deploy has made, and that never got a volume.
+func (s *stack) liftForUnboundClaims(ctx context.Context, stopped *check.Stopped) bool {
+	if stopped.Plan == nil || s.edits.lifted != nil {
+		return false
+	}
+	var lifted []string
+	for _, finding := range stopped.Report.Findings {
+		if !slices.ContainsFunc(s.journal.Objects, func(made creation) bool {
+			server, err := stopped.Plan.Clusters.Of(made.Provider)
+			if err != nil || made.Address != finding.Subject || made.Host != server.Host || made.Key().Kind != model.Claim {
+				return false
+			}
+			live, err := server.Get(ctx, made.Ref)
+			return err == nil && isUnbound(live)
+		}) {
+			return false
+		}
+		lifted = append(lifted, finding.Subject)
+	}
+	s.edits.lifted = lifted
+	return true
+}
+
+// findHolders finds the pods that would keep a claim from going, and that no rollout takes away.
+func (p *proposal) findHolders(ctx context.Context) error {
+	claims, err := p.lookUpChanges(ctx, func(c *updates.Change) bool {
+		return c.Destroys() && c.Before.Kind == model.Claim && c.Before.Key == c.Object().Key
+	})
+	for _, claim := range claims {
+		c := claim.change
+		p.holders[c.Address], _ = podsIn(ctx, claim.server, claim.ref.Namespace, func(pod *corev1.Pod) bool { // Without the right, Terraform waits for them.
+			comesBack := c.Action == updates.Replace && metav1.GetControllerOfNoCopy(pod) != nil
+			return pod.Spec.NodeName != "" && (comesBack || rollout.HasEnded(pod)) && slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
+				return volume.PersistentVolumeClaim != nil && volume.PersistentVolumeClaim.ClaimName == claim.ref.Name
+			})
+		})
+		for _, pod := range p.holders[c.Address] {
+			p.notes = append(p.notes, note{c, "the pod " + pod.Name + " holds it, and is deleted"})
+		}
+	}
+	return err
+}
+
+// releaseClaim deletes a claim's holders as soon as it is being deleted, when no new pod can take it.
+func (p *proposal) releaseClaim(ctx context.Context, c *updates.Change) {
+	server, err := p.Clusters.Of(c.Provider)
+	for ; err == nil && p.holders[c.Address] != nil && ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+		if claim, err := server.Get(ctx, cluster.RefOf(c.Before)); err == nil && claim.GetDeletionTimestamp() != nil {
+			for _, pod := range p.holders[c.Address] { // If this fails, the claim is reported as a long step.
+				_ = server.Delete(ctx, cluster.Ref{APIVersion: "v1", Kind: model.Pod.Name, Namespace: pod.Namespace, Name: pod.Name}, pod.UID)
+			}
+			return
+		}
+	}
+}

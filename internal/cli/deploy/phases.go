@@ -1,0 +1,104 @@
+package deploy
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kubesynth/kubesynth/internal/cli/diff"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+)
+
+// carryOut applies what the user has approved.
+func (s *stack) carryOut(ctx context.Context, approved *proposal) error {
+	if !s.command.mayApply() { // The plan has nothing to show, and its bookkeeping can wait.
+		return s.apply(ctx, approved, false)
+	}
+	if err := s.deleteAll(ctx, approved.unboundClaims); err != nil {
+		return err
+	}
+	p := approved
+	if first := approved.lettingGo(); first != nil {
+		s.print("The pods let go of the claims first.")
+		part, err := s.planWithin(ctx, approved, first...)
+		if err == nil {
+			err = s.apply(ctx, part, true)
+		}
+		if s.edits.replace = slices.DeleteFunc(s.edits.replace, func(address string) bool { return err == nil && part.changeAt(address) != nil }); err == nil {
+			p, err = s.planWithin(ctx, approved)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := s.deleteAll(ctx, approved.strays); err != nil {
+		return err
+	}
+	return s.apply(ctx, p, !p.IsEmpty())
+}
+
+func (p *proposal) changeAt(address string) *updates.Change {
+	for _, c := range p.Changes {
+		if c.Address == address && !c.Deposed {
+			return c
+		}
+	}
+	return nil
+}
+
+// planWithin plans a part of what was approved, and refuses a plan that has anything else.
+func (s *stack) planWithin(ctx context.Context, approved *proposal, arguments ...string) (*proposal, error) {
+	p, err := s.plan(ctx, arguments...)
+	if err != nil {
+		return nil, err
+	}
+	p.repairs = approved.repairs
+	shown := diff.Of(approved.Plan.Plan, nil)
+	for _, entry := range diff.Of(p.Plan.Plan, nil) {
+		isShown := slices.ContainsFunc(shown, func(was diff.Entry) bool { return was.Resource == entry.Resource && was.Action == entry.Action })
+		if c, was := p.changeAt(entry.Resource), approved.changeAt(entry.Resource); isShown && c != nil && c.After != nil && was.After != nil {
+			isShown = !slices.ContainsFunc(updates.Compare(c.After.Body, was.After.Body), func(d updates.Difference) bool { return !d.New.HoldsUnknown() })
+		}
+		if !isShown && entry.HasSteps() {
+			return nil, fmt.Errorf("%s has changed since the diff was shown, so the rest is not applied; deploy again", entry.Object)
+		}
+	}
+	return p, nil
+}
+
+// lettingGo returns the arguments that plan only the workloads which stop mounting a claim that the plan deletes, or nil.
+// Terraform would delete the claim first, and wait for ever for the pods that it has not updated.
+func (p *proposal) lettingGo() (arguments []string) {
+	deleted := map[model.Key]bool{}
+	var updated []*updates.Change
+	var before []*model.Declaration
+	for _, c := range p.Changes {
+		if c.Destroys() && c.Before.Kind == model.Claim && (c.After == nil || c.After.Key != c.Before.Key) {
+			deleted[c.Before.Key] = true
+		} else if c.Action == updates.Update && c.Before.MakesPods() {
+			updated, before = append(updated, c), append(before, c.Before.Declaration)
+		}
+	}
+	for i, o := range model.New(before).Objects {
+		names := func(o *model.Object, key model.Key) bool {
+			return slices.ContainsFunc(o.Links, func(link *model.Link) bool {
+				return key == model.Key{Kind: link.Scope.Kind, Namespace: o.Namespace, Name: link.Name}
+			})
+		}
+		for claim := range deleted {
+			if names(o, claim) {
+				arguments = append(arguments, "-target="+updated[i].Address)
+				break
+			}
+		}
+	}
+	if arguments == nil {
+		return nil
+	}
+	// Terraform refuses a plan that leaves out what has moved.
+	for _, address := range p.Moves() {
+		arguments = append(arguments, "-target="+address)
+	}
+	return arguments
+}

@@ -1,0 +1,175 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/cli/diff"
+	"github.com/kubesynth/kubesynth/internal/cli/rollout"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+)
+
+// repairs are what a deploy does through the API, since Terraform cannot. The diff shows each first.
+type repairs struct {
+	// stuckPods are by a StatefulSet's address, and holders, the pods that keep a claim from going, by the claim's.
+	stuckPods map[string][]string
+	holders   map[string][]*corev1.Pod
+	// unboundClaims are deleted before the apply, and strays after it.
+	unboundClaims, strays []*sighting
+	// notes are for the diff.
+	notes    []note
+	findings []diag.Finding
+}
+
+type note struct {
+	*updates.Change
+	text string
+}
+
+// reconcile compares a plan with the cluster. It reports whether the stack's edits have grown, so that it takes another plan.
+func (s *stack) reconcile(ctx context.Context, p *proposal) (again bool, err error) {
+	p.stuckPods, p.holders = map[string][]string{}, map[string][]*corev1.Pod{}
+	if p.hasUntold && len(p.standIn.takenOver) > 0 {
+		s.edits.keepWaits = true
+		return true, nil
+	}
+	if !s.hasMendedState && s.command.mayApply() && slices.ContainsFunc(p.Changes, func(c *updates.Change) bool { return c.IsTainted() && c.Before.Kind != model.Job }) {
+		return true, s.mendState(ctx)
+	}
+	if !s.edits.destroy {
+		for _, look := range []func(context.Context, *proposal) (bool, error){s.findExisting, s.findFailedJobs, findStuckPods} {
+			more, err := look(ctx, p)
+			if again = again || more; err != nil {
+				return false, err
+			}
+		}
+	}
+	if again {
+		return true, nil
+	}
+	if err := p.findHolders(ctx); err != nil {
+		return false, err
+	}
+	return false, s.findStrays(ctx, p)
+}
+
+func typed[Object any](live *unstructured.Unstructured) *Object {
+	o := new(Object)
+	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, o) // The server has validated it.
+	return o
+}
+
+func podsIn(ctx context.Context, server *cluster.Cluster, namespace string, keep func(*corev1.Pod) bool) (pods []*corev1.Pod, err error) {
+	_, err = server.Each(ctx, cluster.Ref{APIVersion: "v1", Kind: model.Pod.Name, Namespace: namespace}, func(live *unstructured.Unstructured) {
+		if pod := typed[corev1.Pod](live); pod.DeletionTimestamp == nil && keep(pod) {
+			pods = append(pods, pod)
+		}
+	})
+	return pods, err
+}
+
+func stays(c *updates.Change) bool { return c.Action == updates.Keep || c.Action == updates.Update }
+
+// findFailedJobs has each run again, as it would after a failed wait of the provider's. So does one that is waiting to try again.
+func (s *stack) findFailedJobs(ctx context.Context, p *proposal) (again bool, _ error) {
+	jobs, err := p.lookUpChanges(ctx, func(c *updates.Change) bool {
+		return stays(c) && c.After.Kind == model.Job && p.waitsFor(c) && !slices.Contains(s.edits.replace, c.Address)
+	})
+	for _, each := range jobs {
+		if job := typed[batchv1.Job](each.live); rollout.HasFailed(job) || job.Status.Failed > 0 && job.Status.Active+job.Status.Succeeded == 0 {
+			again, s.edits.replace = true, append(s.edits.replace, each.address)
+		}
+	}
+	for _, c := range p.Changes {
+		if slices.Contains(s.edits.replace, c.Address) {
+			p.notes = append(p.notes, note{c, "its last run failed"})
+		}
+	}
+	return again, err
+}
+
+// findStuckPods finds what keeps a StatefulSet from its new version: its controller replaces no pod that is unwell, and no claim.
+func findStuckPods(ctx context.Context, p *proposal) (again bool, _ error) {
+	sets, err := p.lookUpChanges(ctx, func(c *updates.Change) bool {
+		return c.Before != nil && c.After != nil && c.After.Kind == model.StatefulSet
+	})
+	for _, each := range sets {
+		c, set := each.change, typed[appsv1.StatefulSet](each.live)
+		if c.Action == updates.Replace {
+			p.findUnboundClaims(ctx, each, set)
+			continue
+		}
+		if !p.waitsFor(c) || !c.RestartsPods() && set.Status.UpdatedReplicas == set.Status.Replicas {
+			continue
+		}
+		// Without the right to list them, the rollout says what holds it up.
+		pods, _ := podsIn(ctx, each.server, set.Namespace, func(pod *corev1.Pod) bool {
+			return metav1.IsControlledBy(pod, set) && rollout.IsUnwell(pod) && (rollout.IsOutdated(set, pod) || c.RestartsPods() && rollout.IsRolledOver(set, pod))
+		})
+		for _, pod := range pods {
+			p.stuckPods[c.Address], p.notes = append(p.stuckPods[c.Address], pod.Name), append(p.notes, note{c, "its pod " + pod.Name + " is stuck, and is deleted"})
+		}
+	}
+	return false, err
+}
+
+func (p *proposal) findUnboundClaims(ctx context.Context, owner *sighting, set *appsv1.StatefulSet) {
+	var wanted []*sighting
+	for _, template := range set.Spec.VolumeClaimTemplates {
+		for ordinal := range *cmp.Or(set.Spec.Replicas, new(int32(1))) {
+			name := fmt.Sprintf("%s-%s-%d", template.Name, set.Name, ordinal)
+			wanted = append(wanted, &sighting{provider: owner.provider, ref: cluster.Ref{APIVersion: "v1", Kind: model.Claim.Name, Namespace: set.Namespace, Name: name}})
+		}
+	}
+	claims, _ := p.lookUp(ctx, wanted) // The cluster has just answered.
+	for _, claim := range claims {
+		if isUnbound(claim.live) {
+			p.unboundClaims, p.notes = append(p.unboundClaims, claim), append(p.notes, note{owner.change, "its claim " + claim.ref.Name + " has never had a volume, and is made anew"})
+		}
+	}
+}
+
+func isUnbound(live *unstructured.Unstructured) bool {
+	claim := typed[corev1.PersistentVolumeClaim](live)
+	return claim.Status.Phase == corev1.ClaimPending && claim.Spec.VolumeName == ""
+}
+
+// described returns a diff with the notes in it.
+func (r *repairs) described(entries []diff.Entry) []diff.Entry {
+	for _, n := range r.notes {
+		at := slices.IndexFunc(entries, func(entry diff.Entry) bool { return entry.Resource == n.Address })
+		if at < 0 {
+			at, entries = len(entries), append(entries, diff.Entry{Object: n.Object().String(), Address: n.Address, Resource: n.Address, Action: diff.Restarts})
+		}
+		entries[at].Edits = append(entries[at].Edits, "! "+n.text)
+	}
+	for i, entry := range entries {
+		if entry.Action == diff.Deleted && slices.ContainsFunc(r.strays, func(stray *sighting) bool { return stray.address == entry.Resource }) {
+			entries[i].Edits = append(entry.Edits, "! an apply that was cut off has left it outside the state") //nolint:gocritic // It is the same entry.
+		}
+	}
+	return entries
+}
+
+func (s *stack) deleteAll(ctx context.Context, objects []*sighting) error {
+	for _, each := range objects {
+		if err := each.server.Delete(ctx, each.ref, each.live.GetUID()); err != nil {
+			return fmt.Errorf("cannot delete %s: %s", each.ref.Key(), diag.Line(strings.TrimSpace(err.Error())))
+		}
+		s.print(each.ref.Key().String() + ": deleted")
+	}
+	return nil
+}

@@ -1,0 +1,229 @@
+package deploy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/cli/check"
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+	"github.com/kubesynth/kubesynth/internal/terraform/project"
+)
+
+// planFile differs from the plan that check keeps, which needs no deploy to apply it.
+var planFile = filepath.Join(check.WorkDir, "plan")
+
+// A stack is one of a command's.
+type stack struct {
+	*check.Stack
+	command *command
+	// prefix starts each line about it, if there are several.
+	prefix        string
+	configuration *configuration
+	journal       *journal
+	gates         *gates
+	// edits grow as each plan shows what else it takes.
+	edits edits
+
+	hasMendedState, reviewed bool
+	// watched counts the workloads that run as declared.
+	watched int
+	outputs []output
+}
+
+func newStack(c *command, opened *check.Stack, isOneOfSeveral bool) (s *stack, err error) {
+	s = &stack{Stack: opened, command: c}
+	if isOneOfSeveral {
+		s.prefix = "[" + diag.Line(s.ID) + "] "
+	}
+	if s.configuration, err = readConfiguration(s.Entry); err == nil {
+		s.journal, err = openJournal(s.Dir, s.configuration)
+	}
+	return s, err
+}
+
+func (s *stack) print(text string) { s.command.print(s.prefix + text) }
+
+// A proposal is a saved plan, with what must be done beside it.
+type proposal struct {
+	*check.Plan
+	standIn *standIn
+	repairs
+	// clusters has those that the plan tells. hasUntold is set if there is another.
+	clusters  []*cluster.Cluster
+	hasUntold bool
+}
+
+// plan has Terraform plan the stand-in for the stack's configuration.
+func (s *stack) plan(ctx context.Context, arguments ...string) (*proposal, error) {
+	p := &proposal{standIn: s.configuration.rewrite(s.edits)}
+	arguments = append(arguments, "-var="+gatesVariable+"="+s.gates.url)
+	for _, address := range s.edits.replace {
+		arguments = append(arguments, "-replace="+address)
+	}
+	if s.edits.destroy {
+		arguments = append(arguments, "-destroy")
+	}
+	if s.journal.Applying { // The Terraform of a killed deploy may still be saving its state.
+		arguments = append(arguments, "-lock-timeout=30s")
+	}
+	return p, project.StandIn(s.File, s.configuration.text, p.standIn.text, func() (err error) {
+		p.Plan, err = s.Plan(ctx, planFile, arguments...)
+		return err
+	})
+}
+
+// propose plans until a plan needs nothing more. Only what an earlier failure has left makes it plan twice.
+func (s *stack) propose(ctx context.Context) (*proposal, error) {
+	if err := s.restoreEmptiedState(ctx); err != nil {
+		return nil, err
+	}
+	for {
+		p, err := s.plan(ctx)
+		again := false
+		switch stopped, isStopped := errors.AsType[*check.Stopped](err); {
+		case errors.Is(err, check.ErrBrokenState) && !s.command.mayApply():
+			err = fmt.Errorf("%w, at a terminal or with --auto-approve", err)
+		case errors.Is(err, check.ErrBrokenState) && !s.hasMendedState:
+			again, err = true, s.mendState(ctx)
+		case isStopped && s.liftForUnboundClaims(ctx, stopped):
+			again, err = true, nil
+		case isStopped:
+			s.command.print(s.heading(nil) + stopped.Report.Text())
+		case err == nil:
+			if err = p.connect(ctx); err == nil {
+				again, err = s.reconcile(ctx, p)
+			}
+		}
+		if err != nil || !again {
+			return p, err
+		}
+	}
+}
+
+// connect returns an error unless each cluster that the plan has objects in answers. A first plan does not ask one.
+func (p *proposal) connect(ctx context.Context) error {
+	for _, c := range p.Changes {
+		server, err := p.Clusters.Of(c.Provider)
+		if errors.Is(err, cluster.ErrUntold) {
+			p.hasUntold = p.hasUntold || c.Provider != ""
+			continue
+		}
+		if err == nil && !slices.Contains(p.clusters, server) {
+			p.clusters, err = append(p.clusters, server), server.Ping(ctx)
+		}
+		if err != nil {
+			return check.NoCluster(diag.Line(p.Mask().Replace(err.Error())))
+		}
+	}
+	return nil
+}
+
+// heading names the stack, and the clusters of a proposal if there is one.
+func (s *stack) heading(p *proposal) string {
+	var where []string
+	if p != nil {
+		for _, server := range p.clusters {
+			where = append(where, diag.Line(p.Mask().Replace(server.String())))
+		}
+		if p.hasUntold {
+			where = append(where, "a cluster that only Terraform can tell")
+		}
+	}
+	return strings.TrimSuffix("\nStack "+diag.Line(s.ID)+", on "+strings.Join(slices.Compact(where), " and "), ", on ") + "\n\n"
+}
+
+// begin opens what a stack's plans need, until its result is called.
+func (s *stack) begin() (end func(), err error) {
+	if s.gates, err = openGates(); err != nil {
+		return nil, err
+	}
+	return func() {
+		s.gates.close()
+		s.command.forget(s.prefix)
+		_ = os.Remove(filepath.Join(s.Dir, planFile)) // It holds secrets.
+	}, nil
+}
+
+func (s *stack) deploy(ctx context.Context) error {
+	end, err := s.begin()
+	if err != nil {
+		return err
+	}
+	defer end()
+	planning := s.command.rollouts.Busy()
+	defer planning()
+	p, err := s.propose(ctx)
+	if err == nil {
+		err = s.present(ctx, p)
+	}
+	if planning(); err == nil {
+		err = s.carryOut(ctx, p)
+	}
+	if err == nil && p.hasUntold {
+		err = s.watchNewCluster(ctx)
+	}
+	if err == nil && s.command.mayApply() {
+		err = s.journal.clear()
+	}
+	if err == nil && p.HasOutputs() {
+		err = s.readOutputs(ctx)
+	}
+	return err
+}
+
+// present shows a proposal, and returns nil if it may be carried out.
+func (s *stack) present(ctx context.Context, p *proposal) error {
+	var notices strings.Builder
+	report, err := s.Review(ctx, p.Plan, &notices, p.findings...)
+	if err != nil {
+		return err
+	}
+	s.reviewed, report.Changes = true, p.described(report.Changes)
+	report.Findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool {
+		return f.Rule == updates.DataLoss && slices.Contains(s.edits.lifted, f.Subject)
+	})
+
+	s.command.turn.Lock()
+	defer s.command.turn.Unlock()
+	s.command.print(s.heading(p) + report.Text() + notices.String())
+	switch {
+	case report.Err() != nil:
+		return fmt.Errorf("nothing has changed: %w", report.Err())
+	case report.Changes == nil:
+		return nil
+	}
+	return s.command.approve(ctx, fmt.Sprintf("Deploy %s? [y/N]", diag.Line(s.ID)), "y", "yes")
+}
+
+// watchNewCluster gives the verdict where only the apply has told the cluster. The provider has waited until here.
+func (s *stack) watchNewCluster(ctx context.Context) error {
+	s.edits = edits{keepWaits: true}
+	p, err := s.plan(ctx)
+	if err == nil {
+		err = p.connect(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if p.hasUntold {
+		s.print("notice: the pods were not watched, since the provider's settings cannot be worked out here. The provider has waited for them.")
+	}
+	return s.apply(ctx, p, false)
+}
+
+// locate asks the program where it wrote some values.
+func (s *stack) locate(ctx context.Context, places []inspect.Place) []diag.Finding {
+	if s.command.program == nil {
+		return nil
+	}
+	located, _ := s.command.program.Ask(ctx, inspect.PlanRequest{Stack: s.Path, Places: places}) // Without it, the API's names will do.
+	return located
+}

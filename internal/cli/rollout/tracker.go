@@ -1,0 +1,378 @@
+// Package rollout watches workloads until they run the declared version, and explains those that do not.
+package rollout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
+)
+
+// Workload is an object that the program waits for.
+type Workload struct {
+	Address string
+	Object  *model.Object
+	Cluster *cluster.Cluster
+	Timeout time.Duration
+	// Changes is set until the apply has sent it.
+	Changes bool
+	// Stuck names the pods of a StatefulSet that are to be deleted, since its controller would wait for them for ever.
+	Stuck []string
+}
+
+// CanWatch reports whether a kind can be a [Workload]'s.
+func CanWatch(kind model.Kind) bool {
+	return kinds[kind] != nil && kind != model.ReplicaSet && kind != eventKind
+}
+
+// Audience is whom a tracker tells, and asks.
+type Audience struct {
+	// Show gives a workload's progress, which has ended unless it is pending. Print gives anything else.
+	Show  func(workload, progress string, pending bool)
+	Print func(text string)
+	// Locate returns where the program wrote some values, or nil.
+	Locate func(context.Context, []inspect.Place) []diag.Finding
+	// Mask returns what hides the plan's secrets, and some more.
+	Mask func(more ...string) *strings.Replacer
+}
+
+// Tracker follows the workloads of one apply.
+type Tracker struct {
+	Audience
+	deploy    *Deploy
+	workloads []*tracked
+	byAddress map[string]*tracked
+	byBlock   map[string][]*tracked
+	// doomed is when the apply or a workload failed, or zero.
+	doomed time.Time
+	// ticked is closed and replaced after each look.
+	ticked chan struct{}
+	// queue has the explanations that wait for those under way.
+	queue      []*explanation
+	explaining bool
+	explained  int
+	requests   chan struct{}
+	stop       func()
+}
+
+type tracked struct {
+	Workload
+	view *view
+	key  model.Key
+	// uid and generation are what a read gave after the apply, which the view must catch up with.
+	uid        types.UID
+	generation int64
+	// needsRead is set until then, and readAt is when the last read began.
+	needsRead, reading bool
+	readAt, since      time.Time
+
+	status status
+	// wasChanged is set if the apply has touched it. mostSteady is the best that it has been.
+	wasChanged, failed bool
+	mostSteady         int
+	spells             map[string]*spell
+	deleted            map[types.UID]bool
+}
+
+func (w *tracked) name() string {
+	if w.Object.Known() {
+		return w.Object.String()
+	}
+	return w.key.String()
+}
+
+// Track follows some workloads until the tracker is closed.
+func (d *Deploy) Track(ctx context.Context, workloads []Workload, audience Audience) *Tracker {
+	const concurrentRequests = 8
+	t := &Tracker{
+		Audience: audience, deploy: d, byAddress: map[string]*tracked{}, byBlock: map[string][]*tracked{},
+		ticked: make(chan struct{}), requests: make(chan struct{}, concurrentRequests),
+	}
+	namespaces, views := map[*cluster.Cluster]map[model.Name]bool{}, map[*cluster.Cluster]*view{}
+	for _, w := range workloads {
+		if namespaces[w.Cluster] == nil {
+			namespaces[w.Cluster] = map[model.Name]bool{}
+		}
+		namespaces[w.Cluster][w.Object.Namespace] = true
+	}
+	for server, its := range namespaces {
+		views[server] = newView(server, its)
+	}
+	for _, w := range workloads {
+		each := &tracked{Workload: w, view: views[w.Cluster], key: w.Object.Key, since: time.Now(), spells: map[string]*spell{}, deleted: map[types.UID]bool{}}
+		block := updates.WithoutKeys(w.Address)
+		t.workloads, t.byAddress[w.Address], t.byBlock[block] = append(t.workloads, each), each, append(t.byBlock[block], each)
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.trackers = append(d.trackers, t)
+	ctx, cancel := context.WithCancel(ctx)
+	var loop sync.WaitGroup
+	loop.Go(func() {
+		for ticker := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-ticker {
+			t.look(ctx, time.Now())
+		}
+	})
+	t.stop = func() { cancel(); loop.Wait() }
+	return t
+}
+
+// Close ends the watches.
+func (t *Tracker) Close() {
+	t.stop()
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	t.deploy.trackers = slices.DeleteFunc(t.deploy.trackers, func(other *Tracker) bool { return other == t })
+}
+
+// Sent says that the apply has sent a resource. The id, as in "shop/web", tells a name that the plan did not have.
+// It reports whether that is one of the workloads.
+func (t *Tracker) Sent(address, id string) bool {
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	w := t.byAddress[address]
+	if w == nil {
+		return false
+	}
+	if namespace, name, found := strings.Cut(id, "/"); found {
+		w.key = keyOf(w.key.Kind, namespace, name)
+	}
+	if w.Changes {
+		w.since = time.Now()
+	}
+	w.Changes, w.wasChanged, w.needsRead, w.status = false, true, true, status{text: w.status.text}
+	return true
+}
+
+// Doom says that the apply has failed, so that nothing more is let through.
+func (t *Tracker) Doom() {
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	t.doomed = cmp.Or(t.doomed, time.Now())
+}
+
+// await returns once a condition holds after a look, or the context ends.
+func (t *Tracker) await(ctx context.Context, holds func() bool) bool {
+	for {
+		t.deploy.mutex.Lock()
+		held, ticked := holds(), t.ticked
+		t.deploy.mutex.Unlock()
+		if held {
+			return true
+		}
+		select {
+		case <-ticked:
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+func allDone(workloads []*tracked) bool {
+	return !slices.ContainsFunc(workloads, func(w *tracked) bool { return !w.status.done })
+}
+
+// Ready waits for the instances of a resource, and reports whether what comes after them may go on.
+func (t *Tracker) Ready(ctx context.Context, block string) (ready bool) {
+	t.await(ctx, func() bool {
+		ready = allDone(t.byBlock[block])
+		return ready || !t.doomed.IsZero()
+	})
+	return ready
+}
+
+// IsDoomed reports whether the apply or a workload has failed.
+func (t *Tracker) IsDoomed() bool {
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	return !t.doomed.IsZero()
+}
+
+// Awaited says that the provider has sent a resource, and now waits for it itself. It reports whether that is one of the workloads.
+func (t *Tracker) Awaited(address string) bool {
+	t.deploy.mutex.Lock()
+	w := t.byAddress[address]
+	isNew := w != nil && w.Changes && w.key.Known()
+	t.deploy.mutex.Unlock()
+	return isNew && t.Sent(address, "") || w != nil && w.Object.Known()
+}
+
+// Verdict waits until all run the declared version, or else says which do not. It follows the apply.
+func (t *Tracker) Verdict(ctx context.Context) (err error) {
+	t.await(ctx, func() bool {
+		isSettled := func(w *tracked) bool { return w.status.done || w.Changes || w.failed || w.isExplained() }
+		hasEnded := !t.doomed.IsZero() && (time.Since(t.doomed) > lingerFor || !slices.ContainsFunc(t.workloads, func(w *tracked) bool { return !isSettled(w) }))
+		return (allDone(t.workloads) || hasEnded) && !t.explaining && t.queue == nil
+	})
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	var lines []string
+	for _, w := range t.workloads {
+		if s := w.worstSpell(); s != nil && !w.status.done {
+			lines = append(lines, w.name()+": "+diag.Line(t.Mask().Replace(s.latest.cause)))
+		} else if !w.status.done && !w.Changes {
+			lines = append(lines, w.name()+": "+cmp.Or(w.status.text, waitsForController))
+		}
+	}
+	if lines == nil {
+		return nil
+	}
+	return errors.New("not all runs as declared:\n  " + strings.Join(lines, "\n  "))
+}
+
+func (w *tracked) worstSpell() (worst *spell) {
+	for _, s := range w.spells {
+		if worst == nil || cmp.Or(s.lastSeen.Compare(worst.lastSeen), cmp.Compare(s.latest.kind, worst.latest.kind)) > 0 {
+			worst = s
+		}
+	}
+	return worst
+}
+
+func (w *tracked) isExplained() bool {
+	s := w.worstSpell()
+	return s != nil && s.explained
+}
+
+func (t *Tracker) look(ctx context.Context, now time.Time) {
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	for _, w := range t.workloads {
+		w.view.Lock()
+		if next, isKnown := t.examine(ctx, w, now); isKnown {
+			t.advance(w, next, now)
+		}
+		w.view.Unlock()
+	}
+	if batch := t.queue; batch != nil && !t.explaining {
+		t.queue, t.explaining = nil, true
+		go func() {
+			t.explain(ctx, batch)
+			t.deploy.mutex.Lock()
+			defer t.deploy.mutex.Unlock()
+			t.explaining = false
+		}()
+	}
+	close(t.ticked)
+	t.ticked = make(chan struct{})
+}
+
+// examine also starts the watches of a workload that has yet to be sent.
+func (t *Tracker) examine(ctx context.Context, w *tracked, now time.Time) (_ status, isKnown bool) {
+	if !w.key.Known() {
+		return status{text: "cannot be found, since its name is not known"}, !w.Changes
+	}
+	e, isCurrent, isPolled := examination{w.view, w.Object, true, now}, true, false
+	for _, kind := range kindsFor(w.key.Kind) {
+		switch sight := w.view.sightOf(ctx, kind, w.key.Namespace); {
+		case sight == unseen:
+			isCurrent = false
+		case sight == hidden && kind == w.key.Kind:
+			isPolled = true
+		case sight == hidden && (kind == model.Pod || kind == model.ReplicaSet):
+			e.seesPods = false
+		}
+	}
+	if w.Changes || w.failed {
+		return status{}, false
+	}
+	if (w.needsRead || isPolled) && !w.reading && now.Sub(w.readAt) > time.Second {
+		w.reading, w.readAt = true, now
+		go t.read(ctx, w, w.key, isPolled)
+	}
+	live := w.view.objects[w.key]
+	switch {
+	case w.view.failure != nil:
+		return status{text: "the cluster gives no answer"}, true
+	case !isCurrent || w.needsRead || live == nil && (isPolled || w.uid != "") || live != nil && (w.uid != "" && live.GetUID() != w.uid || live.GetGeneration() < w.generation):
+		return status{text: waitsForController}, now.Sub(w.since) > sayAfter
+	}
+	if set, isSet := live.(*appsv1.StatefulSet); isSet {
+		t.deleteStuck(ctx, w, set)
+	}
+	return e.statusOf(live), true
+}
+
+// read gets a workload afresh, since a watch may lag behind the apply.
+func (t *Tracker) read(ctx context.Context, w *tracked, key model.Key, isPolled bool) {
+	t.requests <- struct{}{}
+	live, err := w.Cluster.Get(ctx, refOf(key))
+	<-t.requests
+	if err == nil && isPolled {
+		w.view.put(key, live, !w.wasChanged)
+	}
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	if w.reading = false; err == nil {
+		w.needsRead, w.uid, w.generation = false, live.GetUID(), live.GetGeneration()
+	} else if apierrors.IsNotFound(err) {
+		w.needsRead = false
+	}
+}
+
+func (t *Tracker) deleteStuck(ctx context.Context, w *tracked, set *appsv1.StatefulSet) {
+	for _, name := range w.Stuck {
+		key := keyOf(model.Pod, set.Namespace, name)
+		pod, exists := w.view.objects[key].(*corev1.Pod)
+		if !exists || w.deleted[pod.UID] || set.Status.ObservedGeneration < set.Generation || !metav1.IsControlledBy(pod, set) || !IsOutdated(set, pod) {
+			continue
+		}
+		w.deleted[pod.UID] = true
+		go func() {
+			if err := w.Cluster.Delete(ctx, refOf(key), pod.UID); err != nil && ctx.Err() == nil {
+				t.Print(fmt.Sprintf("%s waits for its old pod, which cannot be deleted: %s\n  Have someone run: kubectl delete pod -n %s %s", set.Name, diag.Line(err.Error()), pod.Namespace, name))
+			}
+		}()
+	}
+}
+
+// mostExplained bounds the explanations, since one mistake in a helper may stop hundreds of workloads. The verdict has each cause.
+const mostExplained = 20
+
+// advance takes a workload to its next status. One that was done is not taken back by scaling, only by a fault.
+func (t *Tracker) advance(w *tracked, next status, now time.Time) {
+	if w.status.done && next.fault == nil {
+		return
+	}
+	isFirstLook := w.status.text == ""
+	if (next.done || next.steady > w.mostSteady) && !isFirstLook {
+		t.deploy.progressed = now
+	}
+	w.mostSteady = max(w.mostSteady, next.steady)
+	isLate := !next.done && now.Sub(w.since) > w.Timeout
+	if f := next.fault; f != nil {
+		s := w.note(f, now)
+		w.failed = t.deploy.isHopeless(w, s, now)
+		if !s.explained && (w.failed || isLate || now.Sub(s.since) > sayAfter) {
+			if s.explained, t.explained = true, t.explained+1; t.explained <= mostExplained {
+				t.queue = append(t.queue, &explanation{fault: new(*f), workload: w, events: w.view.events(f.about)})
+			}
+		}
+	}
+	if isLate {
+		w.failed, next.text = true, fmt.Sprintf("%s, after %s; --timeout allows more", next.text, w.Timeout)
+	}
+	if w.failed {
+		t.doomed = cmp.Or(t.doomed, now)
+	}
+	if (next.text != w.status.text || next.done || w.failed) && (w.wasChanged || !isFirstLook || !next.done) {
+		t.Show(w.name(), next.text, !next.done && !w.failed)
+	}
+	w.status = next
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// An invocation is one run of Terraform in a [Root].
+type invocation struct {
+	// task continues "could not".
+	task      string
+	arguments []string
+	stdin     []byte
+	// onLine gets each line of output as it comes. It may be nil, as may abandon.
+	onLine  func([]byte)
+	abandon <-chan struct{}
+}
+
+// run returns the standard output. That goes through a file, since a pipe would kill Terraform along with this
+// process, before it has saved and unlocked its state.
+func (r *Root) run(ctx context.Context, call invocation) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	log, err := os.CreateTemp("", "kubesynth-log-")
+	if err != nil {
+		return nil, err
+	}
+	_ = os.Remove(log.Name()) // It may hold secrets. Windows refuses until it is closed.
+	defer func() { _, _ = log.Close(), os.Remove(log.Name()) }()
+
+	var stdout, stderr bytes.Buffer
+	command := exec.Command(r.binary, call.arguments...) //nolint:gosec // It is the user's own program.
+	command.Dir, command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = r.Dir, bytes.NewReader(call.stdin), log, &stderr, time.Second
+	if call.arguments[0] != "init" { // Git may ask for a passphrase, which takes the terminal's process group.
+		command.SysProcAttr = apart()
+	}
+	for name, value := range usersEnvironment() {
+		command.Env = append(command.Env, name+"="+value)
+	}
+	runtime.LockOSThread() // To Linux, the parent is this thread.
+	defer runtime.UnlockOSThread()
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	handled := 0
+	err = supervise(ctx, command, call.abandon, func() {
+		_, _ = stdout.ReadFrom(io.NewSectionReader(log, int64(stdout.Len()), 1<<40))
+		for line := range bytes.Lines(stdout.Bytes()[handled:]) {
+			if call.onLine == nil || line[len(line)-1] != '\n' {
+				break
+			}
+			call.onLine(line)
+			handled += len(line)
+		}
+	})
+	if err != nil {
+		errs, said := diagnostics(stdout.Bytes())
+		said = cmp.Or(strings.TrimSpace(said+withoutSource(stderr.String())), err.Error())
+		return nil, &RunError{Program: filepath.Base(r.binary), Task: call.task, Said: said, Errors: errs}
+	}
+	return stdout.Bytes(), nil
+}
+
+// supervise waits for a command. It interrupts it when the context ends, and again when abandon is closed after that.
+func supervise(ctx context.Context, command *exec.Cmd, abandon <-chan struct{}, poll func()) error {
+	ended := make(chan error)
+	go func() { ended <- command.Wait() }()
+	ticker := time.NewTicker(25 * time.Millisecond)
+	defer ticker.Stop()
+	for signals := [2]<-chan struct{}{ctx.Done(), abandon}; ; poll() {
+		select {
+		case err := <-ended:
+			poll()
+			return err
+		case <-signals[0]:
+			_ = command.Process.Signal(os.Interrupt) // It may have ended. On Windows the console has told it.
+			signals = [2]<-chan struct{}{signals[1]}
+		case <-ticker.C:
+		}
+	}
+}
