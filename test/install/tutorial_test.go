@@ -39,7 +39,7 @@ func TestTheTutorial(t *testing.T) {
 	for _, block := range tutorialBlock.FindAllStringSubmatch(readFile(t, testbed.Root(t, "docs", "tutorial.md")), -1) {
 		file, language, text := block[1], block[2], block[3]
 		if language == "text" || language == "mermaid" {
-			assert.Regexp(t, outputPattern(text), printed)
+			assert.Regexp(t, testbed.OutputPattern(text), printed)
 			if strings.Contains(text, "exit status 1") || strings.Contains(text, "error: ") {
 				require.Contains(t, printed, failure)
 				printed = ""
@@ -61,11 +61,6 @@ func TestTheTutorial(t *testing.T) {
 	}
 	status, _ := cluster.Do(t, http.MethodGet, "/api/v1/namespaces/hello", nil)
 	assert.Equal(t, http.StatusNotFound, status)
-}
-
-// outputPattern matches a block's lines in a row, where a line "..." stands for any.
-func outputPattern(text string) string {
-	return "(?s)" + strings.ReplaceAll(regexp.QuoteMeta("\n" + text)[1:], `\.\.\.`+"\n", ".*")
 }
 
 // actAsKubelet reports each pod of a namespace as ready, until the test ends.

@@ -93,7 +93,7 @@ func (c *configuration) rewrite(e edits) *standIn {
 	for _, address := range slices.Sorted(maps.Keys(e.imports)) {
 		blocks["import"] = append(synthesized.List(blocks["import"]), body{"to": address, "id": tokens.Literal(e.imports[address])})
 	}
-	s.text, _ = json.Marshal(blocks)
+	s.text, _ = json.MarshalIndent(blocks, "", " ") // An error is told by the line that it quotes.
 	return s
 }
 

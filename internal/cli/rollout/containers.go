@@ -39,6 +39,11 @@ func (e examination) containerFault(pod *corev1.Pod, c corev1.ContainerStatus) *
 		f := e.crash(pod, c, ended, declared)
 		f.attempt, f.container = ended.ContainerID, c.Name
 		return f
+	case c.State.Running != nil && isInit:
+		return &fault{
+			kind: "init", cause: fmt.Sprintf("the init container %s is still running", c.Name), container: c.Name,
+			remedy: "If it is not just slow, see what %s waits for.", fields: []model.Value{declared},
+		}
 	case c.State.Running != nil && !c.Ready:
 		return e.failedProbe(pod, c.Name, c.State.Running.StartedAt.Time, "Readiness", "Startup")
 	}

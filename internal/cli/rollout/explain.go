@@ -92,11 +92,25 @@ func (x *explanation) text(located []diag.Finding) string {
 		verdict = " is not ready yet: "
 	}
 	lines := []string{x.workload.name() + verdict + x.safe(x.cause) + "."}
-	for _, event := range x.events[max(len(x.events)-shownEvents, 0):] {
+	events := distinct(x.events)
+	for _, event := range events[max(len(events)-shownEvents, 0):] {
 		lines = append(lines, "event "+x.safe(event.Reason+": "+strings.TrimSpace(event.Message)))
 	}
 	lines = append(lines, x.log...)
 	return strings.Join(append(lines, cmp.Or(located[0].Position.String(), diag.Line(x.workload.Address))+": "+fmt.Sprintf(x.remedy, names...)), "\n  ")
+}
+
+// distinct keeps, of the events with one reason, the one that says most.
+func distinct(events []*corev1.Event) (kept []*corev1.Event) {
+	for _, event := range events {
+		switch at := slices.IndexFunc(kept, func(other *corev1.Event) bool { return other.Reason == event.Reason }); {
+		case at < 0:
+			kept = append(kept, event)
+		case len(event.Message) > len(kept[at].Message) && !strings.HasPrefix(event.Message, "(combined"):
+			kept[at] = event
+		}
+	}
+	return kept
 }
 
 func (t *Tracker) addDetails(ctx context.Context, x *explanation) {

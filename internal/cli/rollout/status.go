@@ -184,7 +184,6 @@ func (e examination) job(job *batchv1.Job) status {
 		s.text = fmt.Sprintf("runs again, since %d of its pods failed", job.Status.Failed)
 	}
 	if outcome != nil {
-		s.text = "failed"
 		s.fault = cmp.Or(s.fault, &fault{cause: "it has failed", about: job, remedy: "Mend that, and deploy again, which runs it again."})
 		s.fault.cause, s.fault.course = s.fault.cause+" ("+outcome.Message+")", final
 	}

@@ -306,7 +306,8 @@ func (t *Tracker) examine(ctx context.Context, w *tracked, now time.Time) (_ sta
 	if set, isSet := live.(*appsv1.StatefulSet); isSet {
 		t.deleteStuck(ctx, w, set)
 	}
-	return e.statusOf(live), true
+	next := e.statusOf(live)
+	return next, next.text != waitsForController || now.Sub(w.since) > sayAfter
 }
 
 // read gets a workload afresh, since a watch may lag behind the apply.
@@ -367,6 +368,8 @@ func (t *Tracker) advance(w *tracked, next status, now time.Time) {
 	}
 	if isLate {
 		w.failed, next.text = true, fmt.Sprintf("%s, after %s; --timeout allows more", next.text, w.Timeout)
+	} else if w.failed {
+		next.text = "failed"
 	}
 	if w.failed {
 		t.doomed = cmp.Or(t.doomed, now)

@@ -1,0 +1,14 @@
+package testbed
+
+import (
+	"regexp"
+	"strings"
+)
+
+// These differ from run to run: how long a deploy took, and the cluster.
+var varying = regexp.MustCompile(`in \d+s|https://\S+ \\\(context "[^"]*"\\\)`)
+
+// OutputPattern matches the lines of a block in the docs in a row, where a line "..." stands for any.
+func OutputPattern(text string) string {
+	return "(?s)" + varying.ReplaceAllString(strings.ReplaceAll(regexp.QuoteMeta(text), `\.\.\.`+"\n", ".*"), `[^\n]+`)
+}
