@@ -10,7 +10,7 @@ import (
 
 // AddDefinitionsTo takes the CustomResourceDefinitions out of the set and adds them to a stack of their
 // own, on which the users' stacks then depend. [Set.AddTo] adds what is left. Terraform cannot plan a
-// custom resource before the cluster has its definition, so this is what lets "cdktf deploy '*'" create both.
+// custom resource before the cluster has its definition, so this is what lets one deploy create both.
 //
 // The stack needs a Kubernetes provider, and a backend like any other. Its apply ends once each
 // definition is established, unless that has a Wait of its own.

@@ -2,7 +2,7 @@
 //
 // Running it synthesizes the stack. To deploy it, run this in its folder:
 //
-//	KUBE_CONFIG_PATH=~/.kube/config cdktf deploy
+//	KUBE_CONFIG_PATH=~/.kube/config kubesynth deploy
 //
 // Then create the Secret that the job reads, which stays out of Terraform's state:
 //

@@ -2,7 +2,7 @@
 //
 // The definition has a stack of its own, so name all stacks. Run this in its folder:
 //
-//	KUBE_CONFIG_PATH=~/.kube/config cdktf deploy '*'
+//	KUBE_CONFIG_PATH=~/.kube/config kubesynth deploy '*'
 package main
 
 import (

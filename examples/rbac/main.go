@@ -3,7 +3,7 @@
 // The entries have the shape of Kubernetes manifests, and only Terraform sees them, so the
 // resource's blocks are dynamic. To deploy the roles, run this in its folder:
 //
-//	KUBE_CONFIG_PATH=~/.kube/config cdktf deploy
+//	KUBE_CONFIG_PATH=~/.kube/config kubesynth deploy
 package main
 
 import (

@@ -80,3 +80,34 @@ func onlyAYesApplies(u *user) {
 	u.answers("yes", 0, "destroy")
 	assert.NotContains(u, u.uids("namespaces"), "Namespace asked")
 }
+
+func badInput(u *user) {
+	oneMessage := func(printed string, parts ...string) {
+		u.Helper()
+		u.contains(printed, parts...)
+		assert.LessOrEqual(u, strings.Count(printed, "\n"), 2, printed)
+	}
+	u.set("CASE=faults", "EXISTING=1")
+	oneMessage(u.fails(), "no value is given for the variable password; pass --var password=VALUE")
+	oneMessage(u.exits(2, "deploy", "--skip-synth", "--var", "pasword=planted-marker"), `no variable is named "pasword"`)
+
+	// A first plan asks no cluster. Nothing listens on that port in the node's network.
+	admin, err := os.ReadFile(u.Kubeconfig)
+	require.NoError(u, err)
+	u.write("kubeconfig", strings.Replace(string(admin), ":6443", ":6444", 1))
+	u.set("CASE=root", "KUBE_CONFIG_PATH="+filepath.Join(u.dir, "kubeconfig"))
+	oneMessage(u.fails(), "the cluster cannot be reached", "connection refused", "KUBE_CONFIG_PATH")
+	oneMessage(u.set("KUBE_CONFIG_PATH=", "KUBE_CONFIG_PATHS=").fails("--skip-synth"), "the cluster cannot be reached", "it names none")
+
+	u.write("cdktf.json", `{"app": "true"}`)
+	oneMessage(u.fails(), "has synthesized nothing")
+	oneMessage(u.set("PATH="+u.TempDir()).fails(), "neither terraform nor tofu is on PATH")
+}
+
+func theServerRefusesAnObject(u *user) {
+	u.kubectl("create", "namespace", u.namespace)
+	u.kubectl("create", "quota", "none", "--hard=count/jobs.batch=0")
+	u.contains(u.set("CASE=migration", "EXISTING=1").fails(), "kubernetes_job_v1.job_NS_migrate: ", "quota", "not applied, since they come later: Deployment NS/web")
+	u.kubectl("delete", "quota", "none")
+	u.deploys()
+}

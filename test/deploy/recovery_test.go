@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,12 +20,21 @@ import (
 )
 
 func (u *user) terraform(args ...string) (string, error) {
-	return testbed.Try(u.command("terraform", append([]string{"-chdir=" + u.stack()}, args...)...))
+	return testbed.Try(u.command("terraform", append([]string{"-chdir=cdktf.out/stacks/main"}, args...)...))
 }
 
 func ctrlCDuringAWait(u *user) {
 	r := u.set("CASE=slow", "STEP=1000").start(u.command(u.kubesynth, "deploy", "--auto-approve"))
 	r.until("db: 0 of 1 pods ready")
+	u.contains(u.fails("--skip-synth"), "another kubesynth command is at work on the stack main")
+	colleague := u.newUser(u.T, u.namespace)
+	for _, file := range []string{"manifest.json", "stacks/main/cdk.tf.json"} { // It names the same state.
+		text, err := os.ReadFile(filepath.Join(u.dir, "cdktf.out", file))
+		require.NoError(u, err)
+		colleague.write(filepath.Join("cdktf.out", file), string(text))
+	}
+	u.contains(colleague.fails("--skip-synth"), "the state is locked by ", "force-unlock")
+
 	require.NoError(u, r.cmd.Process.Signal(os.Interrupt))
 	assert.Equal(u, 1, r.end())
 	u.contains(r.printed, "interrupted")
@@ -82,23 +92,49 @@ func aClaimOfTheWrongClass(u *user) {
 	assert.Equal(u, "class", u.kubectl("get", "pvc/files", "-o", "jsonpath={.spec.volumeName}"))
 }
 
+// No volume is as large as the first claim. Then the namespace goes again, or the claim shrinks.
+func aDatabaseGetsNoVolume(u *user) {
+	u.addVolume("database", "database")
+	u.set("CASE=database", "STEP=900Gi").fails("--timeout", "5s")
+	u.set("STEP=none").deploys()
+	assert.NotContains(u, u.uids("namespaces"), "Namespace database-db")
+
+	u.set("STEP=900Gi").fails("--timeout", "5s")
+	u.contains(u.set("STEP=1Gi").deploys(), "! its claim data-db-0 has no volume, and is made anew")
+	u.contains(u.set("STEP=none").fails(), "[data-guard]")
+}
+
+func ctrlCDuringTheProvidersWait(u *user) {
+	r := u.set("CASE=balancer", "STEP=LoadBalancer").start(u.command(u.kubesynth, "deploy", "--auto-approve"))
+	r.until("Service balancer/web: still creating")
+	require.NoError(u, r.cmd.Process.Signal(os.Interrupt))
+	assert.Equal(u, 1, r.end())
+	before := u.uids("services")
+	u.set("STEP=ClusterIP").deploys()
+	assert.Equal(u, before, u.uids("services"))
+	assert.Equal(u, "ClusterIP", u.kubectl("get", "service/web", "-o", "jsonpath={.spec.type}"))
+}
+
 var (
 	kills = flag.Int("kills", 6, "how many deploys to interrupt or kill")
 	seed  = flag.Uint64("seed", 1, "the seed of their moments")
 )
 
-// killedAtRandom counts a moment in lines of output and then in milliseconds, so that it falls into the apply on any machine.
+// moments count from a line of output, so that most fall into the apply on any machine. Terraform does its first steps within milliseconds.
+var moments = []struct {
+	after  string
+	within time.Duration
+}{{"", 4 * time.Second}, {"OBJECT", 2 * time.Second}, {": created", 20 * time.Millisecond}, {": created", 200 * time.Millisecond}, {": runs\n", 3 * time.Second}}
+
 func killedAtRandom(u *user) {
 	u.addVolume("killed", "killed")
 	u.set("CASE=release")
 	random, claim := rand.New(rand.NewPCG(*seed, 0)), ""
 	for round := range *kills {
 		r := u.set(fmt.Sprint("STEP=", round)).start(u.command(u.kubesynth, "deploy", "--auto-approve"))
-		if random.IntN(5) > 0 {
-			r.until("OBJECT")
-			r.until([]string{"OBJECT", ": created", ": created", "Job killed/migrate: "}[random.IntN(4)])
-		}
-		time.Sleep(time.Duration(random.IntN(3)*random.IntN(400)) * time.Millisecond)
+		moment := moments[random.IntN(len(moments))]
+		r.until(moment.after)
+		time.Sleep(time.Duration(random.Int64N(int64(moment.within))))
 		switch process := r.cmd.Process; round % 3 {
 		case 0:
 			killAll(process.Pid)
@@ -115,12 +151,12 @@ func killedAtRandom(u *user) {
 		}
 		u.set(fmt.Sprint("STEP=", step)).deploys()
 		want := []string{"ConfigMap kube-root-ca.crt"}
-		for i := range 6 {
+		for i := range 25 {
 			want = append(want, fmt.Sprint("ConfigMap only-", step, "-", i))
 		}
 		want = append(want, "ConfigMap settings", "Deployment web", "Job migrate", "PersistentVolumeClaim files", "Service db-headless", "Service web", "StatefulSet db")
 		objects := u.uids("configmaps,deployments,jobs,pvc,services,statefulsets")
-		require.Equal(u, want, slices.Sorted(maps.Keys(objects)), "round %d", round)
+		require.ElementsMatch(u, want, slices.Collect(maps.Keys(objects)), "round %d", round)
 		assert.Equal(u, strconv.Itoa(step), u.kubectl("exec", "deployment/web", "--", "sh", "-c", "echo -n $VERSION"))
 		if round == 0 {
 			claim = objects["PersistentVolumeClaim files"]

@@ -2,7 +2,6 @@ package deploy
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -19,26 +18,33 @@ func TestOnANode(t *testing.T) {
 		"first": aFirstRolloutCrashes, "update": anUpdateCrashes, "late-crash": aPodCrashesLate, "late-start": aPodStartsLate,
 		"migration": aMigrationFails, "twelve": twelveNeedADatabase, "mount": aClaimGoesWithItsMount,
 		"ctrl-c": ctrlCDuringAWait, "cdktf": afterAFailedCdktfDeploy, "left": destroyAfterAFailedApply, "class": aClaimOfTheWrongClass, "killed": killedAtRandom,
-		"stacks": severalStacks, "limited": oneNamespaceAndNoLogs, "asked": onlyAYesApplies,
+		"database": aDatabaseGetsNoVolume, "balancer": ctrlCDuringTheProvidersWait, "module": aModulesWorkloadCrashes, "manifest": aManifestWaits, "new": theApplyMakesTheCluster,
+		"stacks": severalStacks, "limited": oneNamespaceAndNoLogs, "asked": onlyAYesApplies, "bad": badInput, "refused": theServerRefusesAnObject,
 	})
 }
 
+// theReadmeAnswers also holds the README's output to the real one.
 func theReadmeAnswers(u *user) {
 	readme, err := os.ReadFile(testbed.Root(u, "README.md"))
 	require.NoError(u, err)
-	program := regexp.MustCompile("(?s)```go\n(.*?)```").FindStringSubmatch(string(readme))[1]
+	block := func(start string) string {
+		return regexp.MustCompile("(?s)```\\w+\n(" + start + ".*?)```").FindStringSubmatch(string(readme))[1]
+	}
 	module := testbed.NewUserModule(u)
-	module.Write("main.go", regexp.MustCompile(`Image: .*`).ReplaceAllString(program,
-		`Image: "`+testbed.UserImage+`", Command: []string{"httpd", "-f", "-p", "8080", "-h", "/usr/share/nginx/html"},`))
+	useImage := func(image string) {
+		module.Write("main.go", regexp.MustCompile(`Image: .*`).ReplaceAllString(block("package main"),
+			`Image: "`+image+`", Command: []string{"sh", "-c", "trap exit TERM; httpd -f -p 8080 -h /usr/share/nginx/html & wait"},`))
+	}
 	module.Write("cdktf.json", `{"app": "go run ."}`)
 	u.dir = module.Dir
 
-	printed := u.deploys()
-	assert.Regexp(u, testbed.OutputPattern(regexp.MustCompile("(?s)```text\n(Stack main.*?)```").FindStringSubmatch(string(readme))[1]), printed)
+	useImage(testbed.UserImage)
+	assert.Regexp(u, testbed.OutputPattern(block("Stack main")), u.deploys())
+	useImage(testbed.RootImage)
+	assert.Regexp(u, testbed.OutputPattern(block("Deployment hello/web is stuck")), strings.ReplaceAll(u.fails(), module.Dir, "/src/infra"))
+
 	address := u.kubectl("get", "service/web", "-o", "jsonpath={.spec.clusterIP}")
-	// kube-proxy learns of the pods a moment after the deploy does.
-	answer := u.command("sh", "-c", "for try in $(seq 60); do busybox wget -qO- http://"+address+" && break; sleep 1; done")
-	assert.Equal(u, "Hello, world", testbed.Run(u, answer))
+	assert.Equal(u, "Hello, world", testbed.Run(u, u.command("busybox", "wget", "-qO-", "http://"+address)))
 	u.exits(0, "destroy", "--auto-approve")
 	assert.NotContains(u, u.uids("namespaces"), "Namespace hello")
 }
@@ -152,4 +158,20 @@ func aClaimGoesWithItsMount(u *user) {
 	assert.Empty(u, u.kubectl("get", "pvc", "-o", "name"))
 }
 
-func (u *user) stack() string { return filepath.Join(u.dir, "cdktf.out", "stacks", "main") }
+// A deploy cannot turn off the provider's wait in a module, and so must cut it short.
+func aModulesWorkloadCrashes(u *user) {
+	u.contains(u.explanation(u.set("CASE=module", "STEP=crash").fails(), "web"), "exits with code 3", "| no such table", "module.web.kubernetes_deployment_v1.web: ")
+	before := u.uids("deployments")
+	u.contains(u.set("STEP=mended").deploys(), "with 1 workload running as declared")
+	assert.Equal(u, before, u.uids("deployments"))
+}
+
+func aManifestWaits(u *user) {
+	u.kubectl("create", "namespace", u.namespace)
+	u.contains(u.explanation(u.set("CASE=manifest", "EXISTING=1", "STEP=crash").fails("--timeout", "20s"), "web"), "| no such table", u.line("main.go", "manifest"))
+	u.contains(u.set("STEP=mended").deploys(), "with 1 workload running as declared")
+}
+
+func theApplyMakesTheCluster(u *user) {
+	u.contains(u.set("CASE=new cluster", "STEP=first", "KUBE_CONFIG_PATH=").deploys(), "on a cluster that only Terraform can tell", "with 1 workload running as declared")
+}

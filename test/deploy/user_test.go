@@ -58,7 +58,7 @@ type user struct {
 func (b *bed) newUser(t *testing.T, namespace string) *user {
 	u := &user{T: t, bed: b, dir: t.TempDir(), namespace: namespace, env: []string{"NS=" + namespace}}
 	require.NoError(t, os.CopyFS(u.dir, os.DirFS("testdata/app")))
-	u.write("cdktf.json", fmt.Sprintf(`{"language": "go", "app": %q, "projectId": "deploy-test", "sendCrashReports": "false"}`, b.app))
+	u.write("cdktf.json", fmt.Sprintf(`{"language": "go", "app": %q, "terraformModules": ["./web"], "projectId": "deploy-test", "sendCrashReports": "false"}`, b.app))
 	return u
 }
 

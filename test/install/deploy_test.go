@@ -13,7 +13,7 @@ import (
 )
 
 // Unlike a testbed.Project, this leaves it to cdktf.json to run the program.
-func TestTheNewProjectDeploysAndBothCLIsShareIt(t *testing.T) {
+func TestTheNewProjectDeploysAndAllCLIsShareIt(t *testing.T) {
 	testbed.Tool(t, string(testbed.Terraform))
 	testbed.Mirror(t, testbed.Kubernetes)
 	cluster := testbed.StartCluster(t)
@@ -32,6 +32,10 @@ func TestTheNewProjectDeploysAndBothCLIsShareIt(t *testing.T) {
 	assert.Equal(t, http.StatusOK, status)
 	assert.Contains(t, string(body), `"echo ${GREETING} from ${HOSTNAME}"`)
 	assert.FileExists(t, filepath.Join(user.Dir, "terraform.main.tfstate"))
+
+	ours := user.Command("tool", "kubesynth", "deploy", "--auto-approve")
+	ours.Env = append(ours.Env, cluster.Env()...)
+	assert.Contains(t, testbed.Run(t, ours), "No changes.")
 
 	run("cdktn", "destroy")
 	status, _ = cluster.Do(t, http.MethodGet, cronJob, nil)

@@ -23,7 +23,6 @@ var tutorialBlock = regexp.MustCompile("(?s)(?:Replace `([\\w.]+)`:\n\n)?```(\\w
 
 // TestTheTutorial takes each block of the page in turn: it runs commands, writes files, edits main.go and compares output.
 func TestTheTutorial(t *testing.T) {
-	cdktf := testbed.Tool(t, "cdktf")
 	testbed.Tool(t, string(testbed.Terraform))
 	testbed.Mirror(t, testbed.Kubernetes)
 	cluster := testbed.StartCluster(t)
@@ -32,8 +31,8 @@ func TestTheTutorial(t *testing.T) {
 	m.env = append(m.env, cluster.Env()...)
 	project := filepath.Join(m.home, "infra")
 
-	// Nobody is there to approve, and locking providers would ask the public registry.
-	prelude := fmt.Sprintf("cdktf() { %q \"$@\" --auto-approve --skip-provider-lock --no-color; }\nexec 2>&1\n", cdktf)
+	// Nobody is there to approve.
+	const prelude = "kubesynth() { case $1 in deploy | destroy) set -- \"$@\" --auto-approve ;; esac; command kubesynth \"$@\"; }\nexec 2>&1\n"
 	const failure = "The commands failed."
 	var printed string
 	for _, block := range tutorialBlock.FindAllStringSubmatch(readFile(t, testbed.Root(t, "docs", "tutorial.md")), -1) {

@@ -64,6 +64,8 @@ type application struct {
 	underWay map[string]*step
 	// ended has each address whose last step has succeeded, or failed.
 	ended map[string]bool
+	// abandoned has the steps that were cut short.
+	abandoned map[string]bool
 }
 
 // A step is what Terraform is doing to one resource.
@@ -90,12 +92,18 @@ func (s *stack) apply(ctx context.Context, p *proposal, applies bool) error {
 			tracker.Doom()
 		}
 	}
-	if err := errors.Join(failure, tracker.Verdict(ctx), heldBack, ctx.Err()); err != nil {
+	verdict := tracker.Verdict(ctx)
+	if verdict != nil && errors.Is(heldBack, errUnfinished) {
+		heldBack = nil
+	}
+	if err := errors.Join(failure, verdict, heldBack, ctx.Err()); err != nil {
 		return fmt.Errorf("%w\nWhat was applied stays. Mend the cause and run this again, or deploy the earlier program.", err) //nolint:revive,staticcheck // These are sentences.
 	}
 	s.watched = len(workloads)
 	return nil
 }
+
+var errUnfinished = errors.New("the apply has not finished")
 
 // run returns what Terraform has failed at, and what it has not got to.
 func (a *application) run(ctx context.Context) (failure, heldBack error) {
@@ -119,7 +127,7 @@ func (a *application) run(ctx context.Context) (failure, heldBack error) {
 	a.hasReturned.Store(true)
 	late, wasStopped := <-supervised, running.Err() != nil
 	stop()
-	failure = errors.Join(late, a.Explain(withoutOurs(err, wasStopped), a.proposal.Plan), a.journal.end(a.ended, a.underWay))
+	failure = errors.Join(late, a.Explain(a.withoutOurs(err, wasStopped), a.proposal.Plan), a.journal.end(a.ended, a.underWay))
 	for _, s := range a.underWay {
 		if s.done != nil {
 			s.done()
@@ -134,7 +142,7 @@ func (a *application) run(ctx context.Context) (failure, heldBack error) {
 	if left != nil {
 		heldBack = errors.New("not applied, since they come later: " + strings.Join(left, ", "))
 	} else if err != nil && failure == nil {
-		heldBack = errors.New("the apply has not finished")
+		heldBack = errUnfinished
 	}
 	return failure, heldBack
 }
@@ -151,13 +159,13 @@ func (a *application) arguments() (arguments []string) {
 }
 
 // withoutOurs leaves out the errors of closed gates, and those of a stop that the deploy has asked for.
-func withoutOurs(err error, wasStopped bool) error {
+func (a *application) withoutOurs(err error, wasStopped bool) error {
 	failure, failed := errors.AsType[*cli.RunError](err)
 	if !failed || failure.Errors == nil && !wasStopped {
 		return err
 	}
 	return failure.Without(func(e cli.Diagnostic) bool {
-		return isGate(e.Address) || wasStopped && (e.Address == "" || strings.Contains(e.Summary+e.Detail, "context canceled"))
+		return isGate(e.Address) || wasStopped && (e.Address == "" || a.abandoned[e.Address] || strings.Contains(e.Summary+e.Detail, "context canceled"))
 	})
 }
 
@@ -207,7 +215,7 @@ func (a *application) follow(ctx context.Context, event cli.Event) {
 // supervise mentions long steps, and stops Terraform after Ctrl-C, or when it only waits for what will not come.
 // It gives up a step only in Kubernetes, where the next deploy finds what that has left.
 func (a *application) supervise(ctx, running context.Context, stop func(), abandon chan struct{}) (late error) {
-	giveUp := sync.OnceFunc(func() { close(abandon) })
+	var stopped time.Time
 	for ticker := time.Tick(25 * time.Millisecond); !a.hasReturned.Load(); <-ticker {
 		a.mutex.Lock()
 		onlyWaits := len(a.underWay) > 0
@@ -226,11 +234,18 @@ func (a *application) supervise(ctx, running context.Context, stop func(), aband
 				a.tracker.Doom()
 			}
 		}
+		// Once Terraform has taken in the interrupt, it begins nothing that needs a provider.
+		if onlyWaits && a.abandoned == nil && running.Err() != nil && time.Since(stopped) > time.Second {
+			a.abandoned = map[string]bool{}
+			for address := range a.underWay {
+				a.abandoned[address] = true
+			}
+			close(abandon)
+		}
 		a.mutex.Unlock()
-		if isStopping := running.Err() != nil; isStopping && onlyWaits {
-			giveUp()
-		} else if !isStopping && (ctx.Err() != nil || onlyWaits && a.tracker.IsDoomed()) {
-			if stop(); ctx.Err() != nil {
+		if running.Err() == nil && (ctx.Err() != nil || onlyWaits && a.tracker.IsDoomed()) {
+			stop()
+			if stopped = time.Now(); ctx.Err() != nil {
 				a.print("Stopping, once Terraform has finished what it has begun.")
 			}
 			a.gates.close()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,8 @@ type command struct {
 	program  *program.Program
 	rollouts rollout.Deploy
 	stacks   []*stack
+	// planning bounds the plans under way, since each runs its own providers.
+	planning chan struct{}
 }
 
 var errInterrupted = errors.New("interrupted. Terraform has saved its state, and the same command goes on from there")
@@ -47,7 +50,7 @@ func start(ctx context.Context, options Options, in io.Reader, out, errOut io.Wr
 	if _, err := cli.OpenRoot("."); err != nil { // That is worth knowing before a build.
 		return nil, nil, err
 	}
-	c = &command{Options: options, console: newConsole(in, out)}
+	c = &command{Options: options, console: newConsole(in, out), planning: make(chan struct{}, max(4, runtime.NumCPU()))}
 	c.program, err = program.Find(".")
 	switch {
 	case options.SkipSynth:

@@ -8,14 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
-	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
 
@@ -115,35 +110,6 @@ func (c *command) presentDestroy(ctx context.Context, proposals []*proposal) err
 		return errors.New("nothing has changed, since data would go; if it may, pass --auto-approve and --allow data-loss, or answer at a terminal")
 	}
 	return c.approve(ctx, "Destroy "+diag.Line(c.names())+", with that data? Only \"yes\" goes on:", "yes")
-}
-
-// lossAt says what data goes with an entry of a destroy, or "". A namespace that no guard holds counts only if it has claims.
-func (s *stack) lossAt(ctx context.Context, p *proposal, entry diff.Entry) string {
-	isGuarded := slices.Contains(guard.Holders(s.configuration.blocks), updates.WithoutKeys(entry.Resource))
-	switch c := p.changeAt(entry.Resource); {
-	case entry.Action != diff.Deleted:
-	case c != nil && c.Before != nil && c.Before.Kind == model.Namespace:
-		if claims, isKnown := claimsIn(ctx, p, c); claims != nil {
-			return updates.Loss(&p.Plan.Plan.Plan, c.Address) + ": " + strings.Join(claims, ", ")
-		} else if isGuarded || !isKnown {
-			return updates.Loss(&p.Plan.Plan.Plan, c.Address)
-		}
-	case entry.LosesData:
-		return updates.Loss(&p.Plan.Plan.Plan, c.Address)
-	case isGuarded && (c == nil || c.Before.Kind != model.StatefulSet): // Its claims stay.
-		return entry.Object + " is deleted, and is marked as holding data"
-	}
-	return ""
-}
-
-func claimsIn(ctx context.Context, p *proposal, namespace *updates.Change) (names []string, isKnown bool) {
-	server, err := p.Clusters.Of(namespace.Provider)
-	if err == nil {
-		_, err = server.Each(ctx, cluster.Ref{APIVersion: "v1", Kind: model.Claim.Name, Namespace: string(namespace.Before.Name)}, func(claim *unstructured.Unstructured) {
-			names = append(names, claim.GetName())
-		})
-	}
-	return names, err == nil
 }
 
 func (s *stack) destroy(ctx context.Context, p *proposal) (err error) {

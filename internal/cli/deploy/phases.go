@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
@@ -15,7 +16,7 @@ func (s *stack) carryOut(ctx context.Context, approved *proposal) error {
 	if !s.command.mayApply() { // The plan has nothing to show, and its bookkeeping can wait.
 		return s.apply(ctx, approved, false)
 	}
-	if err := s.deleteAll(ctx, approved.unboundClaims); err != nil {
+	if err := s.deleteAll(ctx, approved.makingWay); err != nil {
 		return err
 	}
 	p := approved
@@ -25,7 +26,7 @@ func (s *stack) carryOut(ctx context.Context, approved *proposal) error {
 		if err == nil {
 			err = s.apply(ctx, part, true)
 		}
-		if s.edits.replace = slices.DeleteFunc(s.edits.replace, func(address string) bool { return err == nil && part.changeAt(address) != nil }); err == nil {
+		if s.edits.replace = slices.DeleteFunc(s.edits.replace, func(address string) bool { return err == nil && changeAt(part.Plan, address) != nil }); err == nil {
 			p, err = s.planWithin(ctx, approved)
 		}
 		if err != nil {
@@ -38,7 +39,7 @@ func (s *stack) carryOut(ctx context.Context, approved *proposal) error {
 	return s.apply(ctx, p, !p.IsEmpty())
 }
 
-func (p *proposal) changeAt(address string) *updates.Change {
+func changeAt(p *check.Plan, address string) *updates.Change {
 	for _, c := range p.Changes {
 		if c.Address == address && !c.Deposed {
 			return c
@@ -57,7 +58,7 @@ func (s *stack) planWithin(ctx context.Context, approved *proposal, arguments ..
 	shown := diff.Of(approved.Plan.Plan, nil)
 	for _, entry := range diff.Of(p.Plan.Plan, nil) {
 		isShown := slices.ContainsFunc(shown, func(was diff.Entry) bool { return was.Resource == entry.Resource && was.Action == entry.Action })
-		if c, was := p.changeAt(entry.Resource), approved.changeAt(entry.Resource); isShown && c != nil && c.After != nil && was.After != nil {
+		if c, was := changeAt(p.Plan, entry.Resource), changeAt(approved.Plan, entry.Resource); isShown && c != nil && c.After != nil && was.After != nil {
 			isShown = !slices.ContainsFunc(updates.Compare(c.After.Body, was.After.Body), func(d updates.Difference) bool { return !d.New.HoldsUnknown() })
 		}
 		if !isShown && entry.HasSteps() {

@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,8 +26,8 @@ type repairs struct {
 	// stuckPods are by a StatefulSet's address, and holders, the pods that keep a claim from going, by the claim's.
 	stuckPods map[string][]string
 	holders   map[string][]*corev1.Pod
-	// unboundClaims are deleted before the apply, and strays after it.
-	unboundClaims, strays []*sighting
+	// These are deleted before the apply.
+	makingWay, strays []*sighting
 	// notes are for the diff.
 	notes    []note
 	findings []diag.Finding
@@ -50,7 +49,7 @@ func (s *stack) reconcile(ctx context.Context, p *proposal) (again bool, err err
 		return true, s.mendState(ctx)
 	}
 	if !s.edits.destroy {
-		for _, look := range []func(context.Context, *proposal) (bool, error){s.findExisting, s.findFailedJobs, findStuckPods} {
+		for _, look := range []func(context.Context, *proposal) (bool, error){s.findExisting, s.findFailedJobs, s.findNewTemplates, findStuckPods} {
 			more, err := look(ctx, p)
 			if again = again || more; err != nil {
 				return false, err
@@ -94,25 +93,21 @@ func (s *stack) findFailedJobs(ctx context.Context, p *proposal) (again bool, _ 
 		}
 	}
 	for _, c := range p.Changes {
-		if slices.Contains(s.edits.replace, c.Address) {
+		if slices.Contains(s.edits.replace, c.Address) && c.Object().Kind == model.Job {
 			p.notes = append(p.notes, note{c, "its last run failed"})
 		}
 	}
 	return again, err
 }
 
-// findStuckPods finds what keeps a StatefulSet from its new version: its controller replaces no pod that is unwell, and no claim.
+// findStuckPods finds what keeps a StatefulSet from its new version: its controller replaces no pod that is unwell.
 func findStuckPods(ctx context.Context, p *proposal) (again bool, _ error) {
 	sets, err := p.lookUpChanges(ctx, func(c *updates.Change) bool {
-		return c.Before != nil && c.After != nil && c.After.Kind == model.StatefulSet
+		return stays(c) && c.After.Kind == model.StatefulSet && p.waitsFor(c)
 	})
 	for _, each := range sets {
 		c, set := each.change, typed[appsv1.StatefulSet](each.live)
-		if c.Action == updates.Replace {
-			p.findUnboundClaims(ctx, each, set)
-			continue
-		}
-		if !p.waitsFor(c) || !c.RestartsPods() && set.Status.UpdatedReplicas == set.Status.Replicas {
+		if !c.RestartsPods() && set.Status.UpdatedReplicas == set.Status.Replicas {
 			continue
 		}
 		// Without the right to list them, the rollout says what holds it up.
@@ -126,27 +121,6 @@ func findStuckPods(ctx context.Context, p *proposal) (again bool, _ error) {
 	return false, err
 }
 
-func (p *proposal) findUnboundClaims(ctx context.Context, owner *sighting, set *appsv1.StatefulSet) {
-	var wanted []*sighting
-	for _, template := range set.Spec.VolumeClaimTemplates {
-		for ordinal := range *cmp.Or(set.Spec.Replicas, new(int32(1))) {
-			name := fmt.Sprintf("%s-%s-%d", template.Name, set.Name, ordinal)
-			wanted = append(wanted, &sighting{provider: owner.provider, ref: cluster.Ref{APIVersion: "v1", Kind: model.Claim.Name, Namespace: set.Namespace, Name: name}})
-		}
-	}
-	claims, _ := p.lookUp(ctx, wanted) // The cluster has just answered.
-	for _, claim := range claims {
-		if isUnbound(claim.live) {
-			p.unboundClaims, p.notes = append(p.unboundClaims, claim), append(p.notes, note{owner.change, "its claim " + claim.ref.Name + " has never had a volume, and is made anew"})
-		}
-	}
-}
-
-func isUnbound(live *unstructured.Unstructured) bool {
-	claim := typed[corev1.PersistentVolumeClaim](live)
-	return claim.Status.Phase == corev1.ClaimPending && claim.Spec.VolumeName == ""
-}
-
 // described returns a diff with the notes in it.
 func (r *repairs) described(entries []diff.Entry) []diff.Entry {
 	for _, n := range r.notes {
@@ -158,7 +132,7 @@ func (r *repairs) described(entries []diff.Entry) []diff.Entry {
 	}
 	for i, entry := range entries {
 		if entry.Action == diff.Deleted && slices.ContainsFunc(r.strays, func(stray *sighting) bool { return stray.address == entry.Resource }) {
-			entries[i].Edits = append(entry.Edits, "! an apply that was cut off has left it outside the state") //nolint:gocritic // It is the same entry.
+			entries[i].Edits = []string{"! an apply that was cut off has left it outside the state"}
 		}
 	}
 	return entries

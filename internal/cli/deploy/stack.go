@@ -74,6 +74,8 @@ func (s *stack) plan(ctx context.Context, arguments ...string) (*proposal, error
 	if s.journal.Applying { // The Terraform of a killed deploy may still be saving its state.
 		arguments = append(arguments, "-lock-timeout=30s")
 	}
+	s.command.planning <- struct{}{}
+	defer func() { <-s.command.planning }()
 	return p, project.StandIn(s.File, s.configuration.text, p.standIn.text, func() (err error) {
 		p.Plan, err = s.Plan(ctx, planFile, arguments...)
 		return err
@@ -82,7 +84,7 @@ func (s *stack) plan(ctx context.Context, arguments ...string) (*proposal, error
 
 // propose plans until a plan needs nothing more. Only what an earlier failure has left makes it plan twice.
 func (s *stack) propose(ctx context.Context) (*proposal, error) {
-	if err := s.restoreEmptiedState(ctx); err != nil {
+	if err := s.restoreTornState(ctx); err != nil {
 		return nil, err
 	}
 	for {
@@ -93,7 +95,7 @@ func (s *stack) propose(ctx context.Context) (*proposal, error) {
 			err = fmt.Errorf("%w, at a terminal or with --auto-approve", err)
 		case errors.Is(err, check.ErrBrokenState) && !s.hasMendedState:
 			again, err = true, s.mendState(ctx)
-		case isStopped && s.liftForUnboundClaims(ctx, stopped):
+		case isStopped && s.liftGuards(ctx, stopped):
 			again, err = true, nil
 		case isStopped:
 			s.command.print(s.heading(nil) + stopped.Report.Text())
@@ -167,7 +169,7 @@ func (s *stack) deploy(ctx context.Context) error {
 	if planning(); err == nil {
 		err = s.carryOut(ctx, p)
 	}
-	if err == nil && p.hasUntold {
+	if err == nil && p.hasUntold && slices.ContainsFunc(p.Changes, func(c *updates.Change) bool { return c.After != nil && p.waitsFor(c) }) {
 		err = s.watchNewCluster(ctx)
 	}
 	if err == nil && s.command.mayApply() {
@@ -187,9 +189,10 @@ func (s *stack) present(ctx context.Context, p *proposal) error {
 		return err
 	}
 	s.reviewed, report.Changes = true, p.described(report.Changes)
-	report.Findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool {
-		return f.Rule == updates.DataLoss && slices.Contains(s.edits.lifted, f.Subject)
+	report.Findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { // The notes say why these are made anew.
+		return f.Rule == "replacement" && slices.Contains(s.edits.replace, f.Subject)
 	})
+	s.withoutEmptyLosses(ctx, p, report)
 
 	s.command.turn.Lock()
 	defer s.command.turn.Unlock()

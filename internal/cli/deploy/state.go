@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
@@ -82,18 +83,28 @@ func mendRecord(instance body, resource *fields.Resource) (mended bool) {
 	return mended
 }
 
-// restoreEmptiedState follows a kill of Terraform itself, which empties a local state before each write.
+// restoreTornState follows a kill of Terraform itself, which writes a local state in place.
 // The backup is from the start of that apply, and the journal has the rest.
-func (s *stack) restoreEmptiedState(ctx context.Context) error {
+func (s *stack) restoreTornState(ctx context.Context) error {
 	path, _ := synthesized.Dig(s.configuration.blocks, "terraform", "backend", "local", "path").(string)
 	if path == "" || !s.journal.Applying || !s.command.mayApply() {
 		return nil
 	}
 	path = project.Resolve(s.Dir, path)
 	backup, _ := os.ReadFile(path + ".backup") //nolint:gosec // The program names it.
-	if state, err := os.Stat(path); err != nil || state.Size() > 0 || len(backup) == 0 {
-		return nil //nolint:nilerr // Terraform reports a state that it cannot read.
+	isTorn := func() bool {
+		state, err := os.ReadFile(path) //nolint:gosec // As above.
+		return err == nil && !json.Valid(state) && len(state)+len(backup) > 0
+	}
+	if !isTorn() {
+		return nil
+	}
+	if time.Sleep(time.Second); !isTorn() { // A Terraform that has outlived its deploy was writing it.
+		return nil
 	}
 	s.print("Restoring the state from its backup, since Terraform was killed while it wrote it.")
+	if err := os.Truncate(path, 0); err != nil || len(backup) == 0 { // Terraform replaces no state that it cannot read.
+		return err
+	}
 	return s.Explain(s.Terraform.PushState(ctx, backup), nil)
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
@@ -76,11 +77,16 @@ func (s *stack) findExisting(ctx context.Context, p *proposal) (again bool, _ er
 		}
 	}
 	existing, err := p.lookUpChanges(ctx, func(c *updates.Change) bool {
-		return c.After != nil && !leaving[c.After.Key] && (c.Creates() && c.Resource.Effect != fields.Adopts || c.After.Kind == model.Namespace)
+		return c.After != nil && !leaving[c.After.Key] && (c.Creates() && c.Resource.Effect != fields.Adopts || c.After.Kind == model.Namespace || c.After.Kind == model.Claim)
 	})
 	for _, each := range existing {
 		switch c := each.change; {
 		case err != nil:
+		case each.live.GetDeletionTimestamp() != nil && c.After.Kind == model.Claim && !c.Creates():
+			p.findings = append(p.findings, diag.Finding{
+				Severity: diag.Warning, Rule: updates.DataLoss, Subject: c.Address,
+				Message: c.After.String() + " has been deleted, which cannot be undone, and goes when its last pod does", Remedy: "Copy its data now.",
+			})
 		case each.live.GetDeletionTimestamp() != nil:
 			again, err = true, s.awaitGone(ctx, each)
 		case !c.Creates():

@@ -26,7 +26,7 @@ func (e examination) containerFault(pod *corev1.Pod, c corev1.ContainerStatus) *
 			return runsAsRoot(c, declared)
 		}
 		return cmp.Or(e.missing(waiting.Message), &fault{
-			kind: "create", cause: fmt.Sprintf("the container %s cannot be made: %s", c.Name, waiting.Message), course: lasting, remedy: "Mend that in %s.", fields: []model.Value{declared},
+			kind: "create", cause: fmt.Sprintf("the container %s cannot be made", c.Name), course: lasting, remedy: "Mend what the event says, in %s.", fields: []model.Value{declared},
 		})
 	}
 	ended := c.State.Terminated
@@ -74,7 +74,7 @@ func (e examination) crash(pod *corev1.Pod, c corev1.ContainerStatus, ended *cor
 		f.kind, f.cause = "memory", fmt.Sprintf("the container %s runs out of memory", c.Name)
 		f.remedy, f.fields = "Raise %s.", []model.Value{declared.Get("resources.limits.memory")}
 	case ended.Reason == "StartError":
-		f.kind, f.cause, f.course = "start", fmt.Sprintf("the container %s cannot start: %s", c.Name, ended.Message), lasting
+		f.kind, f.cause, f.course = "start", fmt.Sprintf("the container %s cannot start", c.Name), lasting
 		f.remedy, f.fields = "Check %s against the image.", []model.Value{declared.Get("command")}
 	case killed != nil && e.hasEvent(pod, "Killing"):
 		f.kind, f.cause, f.remedy, f.fields = "killed", killed.cause+", and is restarted for that", killed.remedy, killed.fields

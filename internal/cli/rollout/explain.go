@@ -124,7 +124,9 @@ func (t *Tracker) addDetails(ctx context.Context, x *explanation) {
 	}
 	secrets, unread := secretsOf(ctx, x.workload.Cluster, pod)
 	if x.mask = t.Mask(secrets...); unread != "" {
-		x.events = slices.DeleteFunc(x.events, func(e *corev1.Event) bool { return e.Reason == "Unhealthy" || strings.HasSuffix(e.Reason, "Hook") })
+		x.events = slices.DeleteFunc(x.events, func(e *corev1.Event) bool { // These may quote what a command or the runtime has said.
+			return e.Reason == "Unhealthy" || strings.HasSuffix(e.Reason, "Hook") || e.Reason == "Failed" && (x.kind == "start" || x.kind == "create")
+		})
 	}
 	if x.container == "" {
 		return

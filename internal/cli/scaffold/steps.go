@@ -3,10 +3,10 @@ package scaffold
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/base/shell"
 )
 
 const module = "github.com/kubesynth/kubesynth"
@@ -37,19 +37,14 @@ func NextSteps(dir, version string) string {
   %s
 
 The last command synthesizes into cdktf.out. To deploy, set KUBE_CONFIG_PATH to your
-kubeconfig file and run "cdktf deploy" or "cdktn deploy".
+kubeconfig file and run "kubesynth deploy".
 `, source, strings.Join(commands, "\n  "))
 }
-
-var plainPath = regexp.MustCompile(`^[\w./-]+$`)
 
 // shellPath writes a path as one word that no command takes for a flag.
 func shellPath(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	if plainPath.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return shell.Join(path)
 }

@@ -22,6 +22,11 @@ func unprotect(stack block, address string) {
 	}
 }
 
+func unwatch(stack block, holder string) {
+	unprotect(stack, addressFor(sameObject, holder))
+	unprotect(stack, addressFor(sameClaims, holder))
+}
+
 func protectedIn(stack block) []any {
 	return synthesized.List(synthesized.Dig(blockIn(stack, register), "//", protectedKey))
 }
@@ -42,8 +47,7 @@ func LiftAll(stack map[string]any) {
 		unprotect(stack, address)
 	}
 	for _, holder := range Holders(stack) {
-		unprotect(stack, addressFor(sameObject, holder))
-		unprotect(stack, addressFor(sameClaims, holder))
+		unwatch(stack, holder)
 	}
 	unprotect(stack, register)
 }
@@ -53,7 +57,7 @@ func Lift(stack map[string]any, resource string) {
 	if slices.Contains(protectedIn(stack), any(resource)) {
 		unprotect(stack, resource)
 	}
-	unprotect(stack, addressFor(sameObject, resource))
+	unwatch(stack, resource)
 	if key := instanceOf(register, resource+leaves); !slices.Contains(Holders(stack), resource) {
 		stack["moved"] = append(synthesized.List(stack["moved"]), block{"from": key, "to": instanceOf(released, digest(key))})
 	}

@@ -101,7 +101,7 @@ const (
 )
 
 // Apply applies a saved plan. When the context ends, Terraform finishes what it has begun and saves its state.
-// Once abandon is closed too, it saves its state without what it has begun.
+// Once abandon is closed, what it has begun fails.
 func (r *Root) Apply(ctx context.Context, file string, arguments []string, abandon <-chan struct{}, report func(Event)) error {
 	_, err := r.run(ctx, invocation{
 		task: "apply the plan", arguments: slices.Concat([]string{"apply", "-input=false", "-json"}, arguments, []string{file}), abandon: abandon,

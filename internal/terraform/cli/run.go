@@ -70,21 +70,27 @@ func (r *Root) run(ctx context.Context, call invocation) ([]byte, error) {
 	return stdout.Bytes(), nil
 }
 
-// supervise waits for a command. It interrupts it when the context ends, and again when abandon is closed after that.
+// supervise waits for a command, and interrupts it when the context ends. A second interrupt may leave half a local
+// state, so what is to be abandoned ends with its provider, after which Terraform saves its state in order.
 func supervise(ctx context.Context, command *exec.Cmd, abandon <-chan struct{}, poll func()) error {
 	ended := make(chan error)
 	go func() { ended <- command.Wait() }()
 	ticker := time.NewTicker(25 * time.Millisecond)
 	defer ticker.Stop()
-	for signals := [2]<-chan struct{}{ctx.Done(), abandon}; ; poll() {
+	for interrupt := ctx.Done(); ; poll() {
 		select {
 		case err := <-ended:
 			poll()
 			return err
-		case <-signals[0]:
-			_ = command.Process.Signal(os.Interrupt) // It may have ended. On Windows the console has told it.
-			signals = [2]<-chan struct{}{signals[1]}
+		case <-interrupt:
+			interrupt, _ = nil, command.Process.Signal(os.Interrupt) // It may have ended. On Windows the console has told it.
+		case <-abandon:
+			abandon = nil
+			endProviders(command.Process.Pid)
 		case <-ticker.C:
 		}
 	}
 }
+
+// providerProgram starts the name of each provider's process, as far as Linux keeps that.
+const providerProgram = "terraform-provi"

@@ -13,7 +13,10 @@ import (
 	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/kubernetes/daemonsetv1"
 	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
+	untyped "github.com/kubesynth/kubesynth/kubernetes/manifest"
 	"github.com/kubesynth/kubesynth/kubernetes/persistentvolumeclaimv1"
+	"github.com/kubesynth/kubesynth/kubernetes/provider"
+	"github.com/kubesynth/kubesynth/kubernetes/servicev1"
 	"github.com/kubesynth/kubesynth/kubernetes/statefulsetv1"
 	"github.com/kubesynth/kubesynth/manifest"
 	"github.com/kubesynth/kubesynth/tf"
@@ -167,12 +170,55 @@ var cases = map[string]func(*kube.Stack, kube.Namespace){
 		web := ns.Deployment("web", running(serve, func(c *kube.Container) { c.EnvFrom = []kube.Data{settings} }))
 		web.After(migrate.Resource())
 		web.Expose(80, "http")
-		for i := range 6 {
+		for i := range 25 {
 			ns.ConfigMap(fmt.Sprint("only-", step, "-", i), map[string]string{"a": "b"})
 		}
 	},
 
-	"yaml": func(stack *kube.Stack, _ kube.Namespace) { load(stack, step) },
+	// The step is the size of a database's claim, or "none" for a program without its namespace.
+	"database": func(stack *kube.Stack, ns kube.Namespace) {
+		if ns.ConfigMap("settings", map[string]string{"a": "b"}); step == "none" {
+			return
+		}
+		db := stack.Namespace(name+"-db", kube.Restricted).StatefulSet("db", running(serve, func(c *kube.Container) { c.Mounts = kube.Mounts{"/data": kube.Claim("data", step)} }))
+		db.Edit(func(c *statefulsetv1.StatefulSetV1Config) {
+			c.Spec.VolumeClaimTemplate[0].Spec.StorageClassName = &name
+		})
+	},
+
+	// The step is the Service's type. The node has no load balancer, so the provider waits for one in vain.
+	"balancer": func(_ *kube.Stack, ns kube.Namespace) {
+		ns.Deployment("web", running(serve)).Expose(80, "http").Edit(func(c *servicev1.ServiceV1Config) { c.Spec.Type = &step })
+	},
+
+	// Only the apply tells which kubeconfig the provider reads.
+	"new cluster": func(stack *kube.Stack, ns kube.Namespace) {
+		made := cdktf.NewDataResource(stack, new("cluster"), &cdktf.DataConfig{Input: &map[string]any{"kubeconfig": os.Getenv("KUBECONFIG")}})
+		stack.EditProvider(func(c *provider.KubernetesProviderConfig) {
+			c.ConfigPath = made.GetStringAttribute(new("output.kubeconfig"))
+		})
+		ns.DaemonSet("agent", running(script()))
+	},
+
+	"module": func(stack *kube.Stack, ns kube.Namespace) {
+		cdktf.NewTerraformHclModule(stack, new("web"), &cdktf.TerraformHclModuleConfig{
+			Source: new("./web"), Variables: &map[string]any{"namespace": ns.Resource().Metadata().Name(), "script": script()},
+		})
+	},
+
+	"manifest": func(stack *kube.Stack, _ kube.Namespace) {
+		labels := map[string]any{"app": "web"}
+		container := map[string]any{"name": "web", "image": image, "command": []string{"sh", "-c", script()}}
+		untyped.NewManifest(stack, new("web"), &untyped.ManifestConfig{ // manifest
+			Wait: &untyped.ManifestWait{Rollout: new(true)},
+			Manifest: &map[string]any{
+				"apiVersion": "apps/v1", "kind": "Deployment", "metadata": map[string]any{"name": "web", "namespace": name},
+				"spec": map[string]any{"selector": map[string]any{"matchLabels": labels}, "template": map[string]any{
+					"metadata": map[string]any{"labels": labels}, "spec": map[string]any{"terminationGracePeriodSeconds": 1, "containers": []any{container}},
+				}},
+			},
+		})
+	},
 }
 
 // stacks declares a definition, an app with an object of that kind, and a stack that has nothing to do with them.

@@ -8,35 +8,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/cli/rollout"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
-
-// liftForUnboundClaims reports whether guards have stopped a plan only for claims that a failed deploy has made, and that never got a volume.
-func (s *stack) liftForUnboundClaims(ctx context.Context, stopped *check.Stopped) bool {
-	if stopped.Plan == nil || s.edits.lifted != nil {
-		return false
-	}
-	var lifted []string
-	for _, finding := range stopped.Report.Findings {
-		if !slices.ContainsFunc(s.journal.Objects, func(made creation) bool {
-			server, err := stopped.Plan.Clusters.Of(made.Provider)
-			if err != nil || made.Address != finding.Subject || made.Host != server.Host || made.Key().Kind != model.Claim {
-				return false
-			}
-			live, err := server.Get(ctx, made.Ref)
-			return err == nil && isUnbound(live)
-		}) {
-			return false
-		}
-		lifted = append(lifted, finding.Subject)
-	}
-	s.edits.lifted = lifted
-	return true
-}
 
 // findHolders finds the pods that would keep a claim from going, and that no rollout takes away.
 func (p *proposal) findHolders(ctx context.Context) error {

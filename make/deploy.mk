@@ -1,0 +1,14 @@
+.PHONY: verify-deploy bench-deploy
+
+test-full: verify-deploy
+
+SEED ?= 1
+
+# Interrupts and kills more deploys than `make test` does.
+verify-deploy: tools-if-possible
+	go test ./test/deploy -run '^TestOnANode$$/^killed$$' -count=1 -timeout 0 -kills 30 -seed $(SEED)
+
+# Times kubesynth deploy beside cdktf deploy and a bare apply, and measures the memory for watching.
+bench-deploy: tools-if-possible
+	go test ./test/deploy -run '^$$' -bench . -benchtime 9x -timeout 0
+	go test ./internal/cli/rollout -run '^$$' -bench . -benchtime 1x
