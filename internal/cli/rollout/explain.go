@@ -64,8 +64,11 @@ func (t *Tracker) explain(ctx context.Context, batch []*explanation) {
 	if len(located) != len(places) {
 		located = make([]diag.Finding, len(places))
 	}
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	t.explaining = false
 	for _, x := range batch {
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && !x.workload.status.done {
 			t.Print(x.text(located[:len(x.fields)]))
 		}
 		located = located[len(x.fields):]

@@ -27,12 +27,7 @@ func (t *Tracker) look(ctx context.Context, now time.Time) {
 	}
 	if batch := t.queue; batch != nil && !t.explaining {
 		t.queue, t.explaining = nil, true
-		go func() {
-			t.explain(ctx, batch)
-			t.deploy.mutex.Lock()
-			defer t.deploy.mutex.Unlock()
-			t.explaining = false
-		}()
+		t.running.Go(func() { t.explain(ctx, batch) })
 	}
 	close(t.ticked)
 	t.ticked = make(chan struct{})
@@ -65,7 +60,7 @@ func (t *Tracker) examine(ctx context.Context, w *tracked, now time.Time) (_ sta
 	switch {
 	case w.view.failure != nil:
 		return status{text: "the cluster gives no answer"}, true
-	case !isCurrent || w.needsRead || live == nil && (isPolled || w.uid != "") || live != nil && (w.uid != "" && live.GetUID() != w.uid || live.GetGeneration() < w.generation):
+	case !isCurrent || w.isAheadOf(live) || live == nil && isPolled:
 		return status{text: waitsForController}, now.Sub(w.since) > sayAfter
 	}
 	if set, isSet := live.(*appsv1.StatefulSet); isSet {
@@ -73,6 +68,11 @@ func (t *Tracker) examine(ctx context.Context, w *tracked, now time.Time) (_ sta
 	}
 	next := e.statusOf(live)
 	return next, next.text != waitsForController || now.Sub(w.since) > sayAfter
+}
+
+// isAheadOf reports whether the view has yet to see what the apply has sent.
+func (w *tracked) isAheadOf(live metav1.Object) bool {
+	return w.needsRead || w.uid != "" && (live == nil || live.GetUID() != w.uid || live.GetGeneration() < w.generation)
 }
 
 // read gets a workload afresh, since a watch may lag behind the apply.

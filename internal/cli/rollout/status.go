@@ -27,6 +27,13 @@ type status struct {
 	fault *fault
 }
 
+// besideOld says that the count leaves out the pods of an earlier version.
+func (s *status) besideOld(hasOld bool) {
+	if hasOld {
+		s.text = strings.Replace(s.text, " pods ", " new pods ", 1)
+	}
+}
+
 // An examination looks at one workload in a locked view.
 type examination struct {
 	*view
@@ -82,6 +89,7 @@ func (e examination) deployment(d *appsv1.Deployment) status {
 	count, has := wanted(d.Spec.Replicas), d.Status
 	old := has.Replicas - has.UpdatedReplicas
 	s := e.replicas(maker, e.livePods(maker), count, min(has.UpdatedReplicas, max(has.AvailableReplicas-old, 0)), has.UpdatedReplicas >= count && old <= 0 && has.AvailableReplicas >= count)
+	s.besideOld(old > 0)
 	for _, condition := range has.Conditions {
 		switch {
 		case s.done || s.fault != nil && s.fault.course != slow:
@@ -103,7 +111,9 @@ func (e examination) statefulSet(set *appsv1.StatefulSet) status {
 	count, has := wanted(set.Spec.Replicas), set.Status
 	pods := slices.DeleteFunc(e.livePods(set), func(pod *corev1.Pod) bool { return IsOutdated(set, pod) && isReady(pod) })
 	isUpdated := has.UpdatedReplicas >= count-firstToUpdate(set)
-	return e.replicas(set, pods, count, has.ReadyReplicas, isUpdated && has.Replicas == count && has.AvailableReplicas >= count)
+	s := e.replicas(set, pods, count, has.ReadyReplicas, isUpdated && has.Replicas == count && has.AvailableReplicas >= count)
+	s.besideOld(len(pods) < len(e.livePods(set)))
+	return s
 }
 
 // firstToUpdate returns the lowest ordinal that a rollout reaches.
@@ -143,7 +153,7 @@ func (e examination) daemonSet(set *appsv1.DaemonSet) status {
 		})
 	}
 	s := e.replicas(set, pods, has.DesiredNumberScheduled, has.NumberReady, isUpdated && has.NumberAvailable >= has.DesiredNumberScheduled)
-	if s.done && has.DesiredNumberScheduled == 0 {
+	if s.besideOld(len(pods) < len(e.livePods(set))); s.done && has.DesiredNumberScheduled == 0 {
 		s.text = "has no pod, since no node suits it"
 	}
 	return s

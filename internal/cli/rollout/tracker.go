@@ -64,6 +64,7 @@ type Tracker struct {
 	explained  int
 	requests   chan struct{}
 	stop       func()
+	running    sync.WaitGroup
 }
 
 type tracked struct {
@@ -117,20 +118,19 @@ func (d *Deploy) Track(ctx context.Context, workloads []Workload, audience Audie
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	d.trackers = append(d.trackers, t)
-	ctx, cancel := context.WithCancel(ctx)
-	var loop sync.WaitGroup
-	loop.Go(func() {
+	ctx, t.stop = context.WithCancel(ctx)
+	t.running.Go(func() {
 		for ticker := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-ticker {
 			t.look(ctx, time.Now())
 		}
 	})
-	t.stop = func() { cancel(); loop.Wait() }
 	return t
 }
 
 // Close ends the watches.
 func (t *Tracker) Close() {
 	t.stop()
+	t.running.Wait()
 	t.deploy.mutex.Lock()
 	defer t.deploy.mutex.Unlock()
 	t.deploy.trackers = slices.DeleteFunc(t.deploy.trackers, func(other *Tracker) bool { return other == t })
@@ -163,18 +163,18 @@ func (t *Tracker) Doom() {
 }
 
 // await returns once a condition holds after a look, or the context ends.
-func (t *Tracker) await(ctx context.Context, holds func() bool) bool {
+func (t *Tracker) await(ctx context.Context, holds func() bool) {
 	for {
 		t.deploy.mutex.Lock()
 		held, ticked := holds(), t.ticked
 		t.deploy.mutex.Unlock()
 		if held {
-			return true
+			return
 		}
 		select {
 		case <-ticked:
 		case <-ctx.Done():
-			return false
+			return
 		}
 	}
 }
@@ -213,7 +213,7 @@ func (t *Tracker) Verdict(ctx context.Context) error {
 	t.await(ctx, func() bool {
 		isSettled := func(w *tracked) bool { return w.status.done || w.Changes || w.failed || w.isExplained() }
 		hasEnded := !t.doomed.IsZero() && (time.Since(t.doomed) > lingerFor || !slices.ContainsFunc(t.workloads, func(w *tracked) bool { return !isSettled(w) }))
-		return (allDone(t.workloads) || hasEnded) && !t.explaining && t.queue == nil
+		return allDone(t.workloads) || hasEnded && !t.explaining && t.queue == nil
 	})
 	t.deploy.mutex.Lock()
 	defer t.deploy.mutex.Unlock()
