@@ -38,13 +38,21 @@ func (s *Stack) customUpdates(ctx context.Context, planned *Plan, stderr io.Writ
 				_, _ = fmt.Fprintf(stderr, "notice: no definition of %s was found, so its rules on changes did not run; name it with --crds\n", diag.Line(c.After.Kind.Name))
 			}
 		}
-		for _, found := range definition.CheckUpdate(dataOf(c.Before), dataOf(c.After)) {
+		for _, found := range definition.CheckUpdate(dataOf(c.Before), dataOf(c.After), func() any { return s.statusOf(ctx, planned, c) }) {
 			found.Subject, found.Message = c.Address, secrets.Replace(found.Message)
 			found.Remedy = "Undo that change, or have Terraform replace the object."
 			findings = append(findings, found.Finding)
 		}
 	}
 	return findings
+}
+
+// statusOf returns an object's status, which no plan has.
+func (s *Stack) statusOf(ctx context.Context, planned *Plan, c *updates.Change) any {
+	if live := s.live(ctx, planned, c); live != nil {
+		return live.Object["status"]
+	}
+	return tree.Unknown{}
 }
 
 // findDefinition prefers the definition that will be in force when the object is applied. It returns nil if there is none.
@@ -59,8 +67,8 @@ func (s *Stack) findDefinition(ctx context.Context, planned *Plan, c *updates.Ch
 		return d
 	}
 	if s.isOnline() {
-		if live, err := fetchDefinition(ctx, planned, c); err == nil {
-			return custom.DefinitionOf(live.Object)
+		if live := fetchDefinition(ctx, planned, c); live != nil {
+			return live
 		}
 	}
 	return definitionOf(c.After.Kind, s.app.Declared())
@@ -84,17 +92,17 @@ func definitionOf(kind model.Kind, among []*model.Declaration) *custom.Definitio
 	return nil
 }
 
-// fetchDefinition reads one from the cluster, as the provider has done to plan its object.
-func fetchDefinition(ctx context.Context, planned *Plan, c *updates.Change) (*unstructured.Unstructured, error) {
+// fetchDefinition returns the cluster's, or nil. It lists, since that is the right which the provider needs to plan the object.
+func fetchDefinition(ctx context.Context, planned *Plan, c *updates.Change) (found *custom.Definition) {
 	server, err := planned.Clusters.Of(c.Provider)
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	resource, err := server.Resource(ctx, cluster.RefOf(c.After))
-	if err != nil {
-		return nil, err
+	if resource, err := server.Resource(ctx, cluster.RefOf(c.After)); err == nil {
+		ref := cluster.Ref{APIVersion: model.Definition.Group + "/v1", Kind: model.Definition.Name, Name: resource.Name + "." + c.After.Kind.Group}
+		_, _ = server.Each(ctx, ref, func(live *unstructured.Unstructured) { found = custom.DefinitionOf(live.Object) })
 	}
-	return server.Get(ctx, cluster.Ref{APIVersion: model.Definition.Group + "/v1", Kind: model.Definition.Name, Name: resource.Name + "." + c.After.Kind.Group})
+	return found
 }
 
 // definitionsIn returns the objects in the files and folders of --crds.

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/cluster"
@@ -54,16 +53,12 @@ func askServers(ctx context.Context, planned *Plan, findings []diag.Finding, std
 		}
 		host := j.mask.Replace(server.Host)
 		_, _ = fmt.Fprintf(stderr, "notice: the dry run for the provider %s goes to %s\n", diag.Line(provider), host)
-		if err := confirm(ctx, server, planned.Plan, provider); err != nil {
+		switch err := j.tryAll(ctx, server, planned.Plan, byProvider[provider]); {
+		case err == nil:
+		case errors.Is(err, errOtherCluster) || cluster.IsAnswer(err):
 			return nil, fmt.Errorf("--server: %s: %s", host, j.mask.Replace(err.Error()))
-		}
-		group, groupContext := errgroup.WithContext(ctx)
-		group.SetLimit(concurrentRequests)
-		for _, t := range byProvider[provider] {
-			group.Go(func() error { return j.try(groupContext, server, t) })
-		}
-		if err := group.Wait(); err != nil {
-			return nil, fmt.Errorf("--server: no answer from %s: %s", host, j.mask.Replace(err.Error()))
+		default:
+			return nil, fmt.Errorf("--server: no answer from %s: %s\nTry again, or leave out --server", host, diag.Line(j.mask.Replace(err.Error())))
 		}
 	}
 
@@ -84,6 +79,21 @@ func askServers(ctx context.Context, planned *Plan, findings []diag.Finding, std
 	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Rule == updates.ClaimGrowth && answered[f.Subject] }), nil
 }
 
+// tryAll takes the trials of one provider.
+func (j *judge) tryAll(ctx context.Context, server *cluster.Cluster, planned *plan.Plan, trials []*trial) error {
+	if err := confirm(ctx, server, planned, trials[0].Provider); err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrentRequests)
+	for _, t := range trials {
+		group.Go(func() error { return j.try(ctx, server, t) })
+	}
+	return group.Wait()
+}
+
+var errOtherCluster = errors.New("it does not have the plan's objects, so it is another cluster, or the plan is out of date; plan again in this environment")
+
 // confirm makes sure, where a uid can tell, that this is the cluster that the plan was made for.
 // The environment may have been another then.
 func confirm(ctx context.Context, server *cluster.Cluster, planned *plan.Plan, provider string) error {
@@ -102,7 +112,7 @@ func confirm(ctx context.Context, server *cluster.Cluster, planned *plan.Plan, p
 		doubts++
 	}
 	if doubts > 0 {
-		return errors.New("it does not have the plan's objects, so it is another cluster, or the plan is out of date; plan again in this environment")
+		return errOtherCluster
 	}
 	return nil
 }
@@ -129,15 +139,18 @@ func (j *judge) try(ctx context.Context, server *cluster.Cluster, t *trial) erro
 	return nil
 }
 
-// writeFor returns a request that does to the object what the provider's will.
+// updatedByPut has the kinds whose typed resources send no patch.
+var updatedByPut = []string{"CronJob", "Ingress", "IngressClass"}
+
+// writeFor returns a request that does to the object what the provider's will, and takes the same right.
 func writeFor(ctx context.Context, server *cluster.Cluster, c *updates.Change) (cluster.Write, error) {
 	if c.Creates() {
-		return cluster.Write{Body: dataOf(c.After)}, nil
+		return cluster.Write{Method: cluster.Create, Body: dataOf(c.After)}, nil
 	}
 	if c.IsManifest() {
 		name, _ := c.Terraform.After.Get("field_manager", "name").Text()
 		force, _ := c.Terraform.After.Get("field_manager", "force_conflicts").Bool()
-		return cluster.Write{Patch: types.ApplyPatchType, Body: dataOf(c.After), Manager: cmp.Or(name, "Terraform"), Force: force}, nil
+		return cluster.Write{Method: cluster.Apply, Body: dataOf(c.After), Manager: cmp.Or(name, "Terraform"), Force: force}, nil
 	}
 	live, err := server.Get(ctx, cluster.RefOf(c.Before))
 	if err != nil {
@@ -147,7 +160,11 @@ func writeFor(ctx context.Context, server *cluster.Cluster, c *updates.Change) (
 	if c.After.Kind == model.Deployment && c.After.Get("spec.strategy.type").Text() == "Recreate" { // The plan keeps it, but the provider does not send it.
 		unstructured.RemoveNestedField(body, "spec", "strategy", "rollingUpdate")
 	}
-	return cluster.Write{Patch: types.MergePatchType, Body: mergePatch(live.Object, body)}, nil
+	if slices.Contains(updatedByPut, c.After.Kind.Name) {
+		unstructured.RemoveNestedField(body, "metadata", "resourceVersion") // A controller may write in between.
+		return cluster.Write{Method: cluster.Put, Body: body}, nil
+	}
+	return cluster.Write{Method: cluster.Merge, Body: mergePatch(live.Object, body)}, nil
 }
 
 // mergePatch returns the patch that makes one object of another.

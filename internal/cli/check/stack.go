@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/secret"
@@ -120,13 +121,22 @@ func (s *Stack) Review(ctx context.Context, planned *Plan, stderr io.Writer, mor
 // Changes returns what a plan changes.
 func (s *Stack) Changes(ctx context.Context, planned *Plan) []diff.Entry {
 	return diff.Of(planned.Plan, func(c *updates.Change) []metav1.ManagedFieldsEntry {
-		if server, err := planned.Clusters.Of(c.Provider); err == nil && s.isOnline() {
-			if live, err := server.Get(ctx, cluster.RefOf(c.Before)); err == nil {
-				return live.GetManagedFields()
-			}
+		if live := s.live(ctx, planned, c); live != nil {
+			return live.GetManagedFields()
 		}
 		return nil
 	})
+}
+
+// live returns a change's object as the cluster has it, or nil if that cannot be read.
+func (s *Stack) live(ctx context.Context, planned *Plan, c *updates.Change) (object *unstructured.Unstructured) {
+	if !s.isOnline() {
+		return nil
+	}
+	if server, err := planned.Clusters.Of(c.Provider); err == nil {
+		object, _ = server.Get(ctx, cluster.RefOf(c.Before))
+	}
+	return object
 }
 
 // possibleSecrets stands in for a plan's marks where there is no plan: every variable's value, and what looks secret in the source.

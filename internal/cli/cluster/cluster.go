@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"k8s.io/apimachinery/pkg/watch"
 	"net/http"
 	"path"
 	"slices"
@@ -19,9 +17,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/terraform/source"
 )
@@ -92,7 +92,7 @@ var ErrNotServed = errors.New("the cluster does not serve its apiVersion and kin
 // IsAnswer reports whether an error is the server's verdict on a request, and not a failure to get one.
 func IsAnswer(err error) bool {
 	if refusal, answered := errors.AsType[*apierrors.StatusError](err); answered {
-		return !apierrors.IsUnauthorized(err) && !slices.Contains(busy, int(refusal.ErrStatus.Code))
+		return !apierrors.IsUnauthorized(err) && !apierrors.IsServerTimeout(err) && !slices.Contains(busy, int(refusal.ErrStatus.Code))
 	}
 	return errors.Is(err, ErrNotServed)
 }
@@ -162,13 +162,17 @@ func (c *Cluster) Get(ctx context.Context, ref Ref) (*unstructured.Unstructured,
 	return collection.Get(ctx, ref.Name, metav1.GetOptions{})
 }
 
-// Each visits the objects of a kind page by page, and returns the version from which to watch them.
+// Each lists what a ref stands for page by page, and returns the version from which to watch them.
 func (c *Cluster) Each(ctx context.Context, ref Ref, visit func(*unstructured.Unstructured)) (version string, err error) {
 	collection, err := c.collection(ctx, c.client, ref)
 	if err != nil {
 		return "", err
 	}
-	for options := (metav1.ListOptions{Limit: 500}); ; {
+	options := metav1.ListOptions{Limit: 500}
+	if ref.Name != "" {
+		options.FieldSelector = "metadata.name=" + ref.Name
+	}
+	for {
 		page, err := collection.List(ctx, options)
 		if err != nil {
 			return "", err

@@ -9,12 +9,22 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
+// Method is how a request writes. Clusters grant the right to each apart.
+type Method uint8
+
+// The methods. Only for Merge is the body not a whole object.
+const (
+	Create Method = iota
+	Put
+	Merge
+	Apply
+)
+
 // Write is a request that would change an object.
 type Write struct {
-	// Patch is the kind of patch that Body is. It is empty if Body is a new object.
-	Patch types.PatchType
-	Body  map[string]any
-	// Manager and Force are for a server-side apply.
+	Method Method
+	Body   map[string]any
+	// Manager and Force are for Apply.
 	Manager string
 	Force   bool
 }
@@ -27,14 +37,16 @@ func (c *Cluster) DryRun(ctx context.Context, ref Ref, w Write) (warnings []stri
 	}
 	ctx = context.WithValue(ctx, warningCollector{}, &warnings)
 	body, dry := &unstructured.Unstructured{Object: w.Body}, []string{metav1.DryRunAll}
-	switch w.Patch {
-	case "":
+	switch w.Method {
+	case Create:
 		_, err = collection.Create(ctx, body, metav1.CreateOptions{DryRun: dry})
-	case types.ApplyPatchType:
+	case Put:
+		_, err = collection.Update(ctx, body, metav1.UpdateOptions{DryRun: dry})
+	case Apply:
 		_, err = collection.Apply(ctx, ref.Name, body, metav1.ApplyOptions{DryRun: dry, FieldManager: w.Manager, Force: w.Force})
-	default:
+	case Merge:
 		text, _ := json.Marshal(w.Body) // It is JSON data.
-		_, err = collection.Patch(ctx, ref.Name, w.Patch, text, metav1.PatchOptions{DryRun: dry})
+		_, err = collection.Patch(ctx, ref.Name, types.MergePatchType, text, metav1.PatchOptions{DryRun: dry})
 	}
 	return warnings, err
 }

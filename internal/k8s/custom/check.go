@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
@@ -46,21 +47,32 @@ func (v *Version) Check(object map[string]any) []Finding {
 }
 
 // CheckUpdate returns what the rules on oldSelf say to a change. It leaves out what [Version.Check] finds.
-func (v *Version) CheckUpdate(before, after map[string]any) []Finding {
+// Neither side has the status, which an apply keeps. If a rule may read it, status is asked for that, for nil or for a [tree.Unknown].
+func (v *Version) CheckUpdate(before, after map[string]any, status func() any) []Finding {
 	c, err := v.compile()
 	if err != nil || c.cel == nil {
 		return nil
 	}
 	var ignored findings
 	before, after = ignored.admit(c, before), ignored.admit(c, after)
-	if v.Subresources.Status != nil {
-		delete(before, "status")
-		delete(after, "status")
+	evaluate := func(old map[string]any, status any) findings {
+		for _, object := range []map[string]any{old, after} {
+			if delete(object, "status"); object != nil && status != nil {
+				object["status"] = status
+			}
+		}
+		return c.evaluate(plugin.CustomUpdate, after, old)
 	}
-	anyway := c.evaluate(plugin.CustomUpdate, after, nil)
-	return slices.DeleteFunc(c.evaluate(plugin.CustomUpdate, after, before), func(f Finding) bool {
-		return slices.ContainsFunc(anyway, func(other Finding) bool { return other.Path == f.Path && other.Message == f.Message })
-	}).sorted()
+	var live any
+	if slices.ContainsFunc(c.root.XValidations, func(rule apiextensionsv1.ValidationRule) bool { return strings.Contains(rule.Rule, "status") }) {
+		live = status()
+	}
+	found, anyway := evaluate(before, live), evaluate(nil, nil)
+	if isUnknown(live) { // There may be none at all.
+		without := evaluate(before, nil)
+		found = slices.DeleteFunc(found, func(f Finding) bool { return !without.has(f) })
+	}
+	return slices.DeleteFunc(found, func(f Finding) bool { return anyway.has(f) || f.At.HasPrefix(tree.Path{"status"}) }).sorted()
 }
 
 // admit returns a copy of an object as the server validates it: without unknown fields, and with defaults.

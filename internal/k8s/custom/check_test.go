@@ -99,7 +99,30 @@ func TestCheckUpdate(t *testing.T) {
 		{`disks: [{name: a, size: 2}]`, `disks: [{name: b, size: 1}, {name: a, size: 3}]`, ""},
 		{`disks: [{name: a, size: 2}]`, `disks: [{name: b}, {name: a, size: 1}]`, "spec.disks[1].size breaks a rule of its definition: a disk cannot shrink. [custom-update]"},
 	} {
-		assert.Equal(t, c.want, lines(version.CheckUpdate(widget(t, c.before), widget(t, c.after))), c)
+		assert.Equal(t, c.want, lines(version.CheckUpdate(widget(t, c.before), widget(t, c.after), nil)), c)
+	}
+}
+
+func TestARuleOnChangesThatReadsTheStatus(t *testing.T) {
+	const whileStopped = "self.spec.size == oldSelf.spec.size || has(oldSelf.status) && oldSelf.status.phase == 'Stopped'"
+	const untilStarted = "!has(oldSelf.status) || self.spec.size == oldSelf.spec.size"
+	for _, c := range []struct {
+		rule, status string
+		refused      bool
+	}{
+		{whileStopped, "{phase: Stopped}", false}, {whileStopped, "{phase: Running}", true}, {whileStopped, "null", true}, {whileStopped, `"?"`, false},
+		{untilStarted, "{phase: Running}", true}, {untilStarted, "null", false}, {untilStarted, `"?"`, false},
+		{"self.spec.size == oldSelf.spec.size && has(self.status)", `"?"`, true},
+		{"!has(self.status) || self.spec.size >= self.status.used", "{used: 2}", true},
+	} {
+		for _, subresources := range []string{"{status: {}}", "{}"} {
+			definition := define(t, strings.NewReplacer("RULE", c.rule, "SUBRESOURCES", subresources).Replace(readFile(t, "testdata", "things.yaml")))
+			thing := func(size string) map[string]any {
+				return parse(t, "{apiVersion: example.com/v1, kind: Thing, metadata: {name: a}, spec: {size: "+size+"}}")
+			}
+			found := definition.CheckUpdate(thing("2"), thing("1"), func() any { return parse(t, "status: "+c.status)["status"] })
+			assert.Equal(t, c.refused, len(found) > 0, "%v, %s: %s", c, subresources, lines(found))
+		}
 	}
 }
 

@@ -33,6 +33,10 @@ func (f *findings) add(rule *check.Rule, at tree.Path, message, remedy string) *
 	return &(*f)[len(*f)-1]
 }
 
+func (f findings) has(wanted Finding) bool {
+	return slices.ContainsFunc(f, func(other Finding) bool { return other.Path == wanted.Path && other.Message == wanted.Message })
+}
+
 // sorted gives an order that does not depend on how the library walks a map.
 func (f findings) sorted() []Finding {
 	slices.SortFunc(f, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message)) })

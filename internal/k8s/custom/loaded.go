@@ -59,11 +59,11 @@ func (d *Definition) Check(object map[string]any) []Finding {
 }
 
 // CheckUpdate is [Version.CheckUpdate] for an object of any version. It finds nothing if d is nil, or if the version changes.
-func (d *Definition) CheckUpdate(before, after map[string]any) []Finding {
+func (d *Definition) CheckUpdate(before, after map[string]any, status func() any) []Finding {
 	if d != nil && before["apiVersion"] == after["apiVersion"] {
 		for _, version := range d.Served {
 			if version.APIVersion == after["apiVersion"] {
-				return version.CheckUpdate(before, after)
+				return version.CheckUpdate(before, after, status)
 			}
 		}
 	}
