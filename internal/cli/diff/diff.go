@@ -50,7 +50,7 @@ type Writers func(*updates.Change) []metav1.ManagedFieldsEntry
 
 // Of returns the entries of a plan: its objects by name, and then the rest.
 func Of(planned *plan.Plan, writers Writers) (entries []Entry) {
-	p := printer{planned.Mask()}
+	p := printer{&planned.Plan, planned.Mask()}
 	handovers, handedOver := planned.Handovers(), map[*updates.Change]bool{}
 	for _, old := range handovers {
 		handedOver[old] = true
@@ -63,7 +63,7 @@ func Of(planned *plan.Plan, writers Writers) (entries []Entry) {
 		}
 		old := handovers[c]
 		entry := Entry{Object: c.Object().String(), Address: c.Address, Resource: c.Address, LosesData: c.LosesData() || old != nil && old.LosesData()}
-		if old != nil {
+		if old != nil && old.Address != c.Address {
 			entry.Address = old.Address + " -> " + c.Address
 		} else if c.MovedFrom != "" {
 			entry.Address = c.MovedFrom + " -> " + c.Address
@@ -128,10 +128,9 @@ func (p printer) other(other plan.Other) Entry {
 		entry.Action = Imported
 	}
 	switch {
-	case other.Action != updates.Update && other.Action != updates.Replace:
-	case other.Type == "":
+	case other.Type == "" && other.Action != updates.Delete:
 		entry.Edits = p.lines(updates.Difference{Path: []any{"value"}, Old: other.Before, New: other.After}, "")
-	default:
+	case other.Action == updates.Update || other.Action == updates.Replace:
 		for _, d := range updates.Compare(other.Before, other.After) {
 			if other.Action == updates.Update || !d.New.IsUnknown() {
 				entry.Edits = append(entry.Edits, p.lines(d, "")...)

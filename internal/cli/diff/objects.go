@@ -1,10 +1,7 @@
 package diff
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,19 +14,20 @@ import (
 // object returns the lines about what the program has changed in an object, and about what others have.
 func (p printer) object(c *updates.Change, writers Writers) (edits, drift []string) {
 	switch {
-	case c.Action == updates.Create && c.Applied != nil:
+	case c.Action == updates.Create && c.Applied != nil && !c.IsPatch():
 		return nil, []string{"+ it is missing from the cluster"}
 	case c.Action == updates.Create && c.After.MakesPods() && !c.IsPatch():
 		for _, container := range c.After.Containers() {
-			edits = append(edits, "+ image: "+p.value(container.Get("image").Node, false))
+			edits = append(edits, "+ image: "+cut(p.flow(container.Get("image").Node), 0))
 		}
 		return edits, nil
+	case c.IsPatch() && (c.Action == updates.Create || c.Action == updates.Delete):
 	case c.Action != updates.Update && c.Action != updates.Replace:
 		return nil, nil
 	}
 	var drifted, edited []updates.Difference
-	if c.Applied != nil {
-		drifted, edited = updates.Compare(c.Applied.Body, c.Before.Body), updates.Compare(c.Applied.Body, c.After.Body)
+	if c.Applied != nil && c.Before != nil && c.After != nil {
+		drifted, edited = c.Between(c.Applied, c.Before), c.Between(c.Applied, c.After)
 	}
 	managed := sync.OnceValue(func() []metav1.ManagedFieldsEntry {
 		if writers == nil {
@@ -37,11 +35,8 @@ func (p printer) object(c *updates.Change, writers Writers) (edits, drift []stri
 		}
 		return writers(c)
 	})
-	for _, d := range slices.Concat(updates.Compare(c.Before.Body, c.After.Body), c.WriteOnlyDifferences()) {
-		if c.Action == updates.Replace && c.IsLeftToServer(d) {
-			continue
-		}
-		if c.After.Kind == model.Secret && !d.Path.HasPrefix(tree.Path{"metadata"}) && len(d.Path) > 1 {
+	for _, d := range p.plan.Differences(c) {
+		if c.Object().Kind == model.Secret && !d.Path.HasPrefix(tree.Path{"metadata"}) && len(d.Path) > 1 {
 			d.Old, d.New = hidden(d.Old), hidden(d.New)
 		}
 		overlaps := func(other updates.Difference) bool {
@@ -51,10 +46,7 @@ func (p printer) object(c *updates.Change, writers Writers) (edits, drift []stri
 			edits = append(edits, p.lines(d, "")...)
 			continue
 		}
-		note := "changed outside the program"
-		if writer := writerOf(managed(), d.Path); writer != "" {
-			note = "changed by " + writer
-		}
+		note := whoChanged(managed(), d)
 		if slices.ContainsFunc(edited, overlaps) {
 			edits = append(edits, p.lines(d, "also "+note)...)
 		} else {
@@ -69,37 +61,4 @@ func hidden(value *tree.Node) *tree.Node {
 		return nil
 	}
 	return tree.FromData(tree.Unknown{Sensitive: true})
-}
-
-// IsTerraform reports whether a field manager is the provider's: that of its typed resources, or that of its manifests.
-func IsTerraform(manager string) bool { return manager == "HashiCorp" || manager == "Terraform" }
-
-// writerOf returns the manager of a field. One that was removed has none, so that is left unsaid.
-func writerOf(managed []metav1.ManagedFieldsEntry, path tree.Path) (writer string) {
-	for _, entry := range managed {
-		var owned map[string]any
-		if entry.FieldsV1 != nil && !IsTerraform(entry.Manager) && json.Unmarshal(entry.FieldsV1.Raw, &owned) == nil && owns(owned, path) {
-			writer = entry.Manager
-		}
-	}
-	return writer
-}
-
-// owns follows a path through a set of fields, which ends where a value is owned as a whole.
-func owns(owned map[string]any, path tree.Path) bool {
-	if len(path) == 0 || len(owned) == 0 {
-		return true
-	}
-	for step, inner := range owned {
-		var keys map[string]any
-		_ = json.Unmarshal([]byte(strings.TrimPrefix(step, "k:")), &keys) // Any other step has none.
-		matches := step == fmt.Sprint("f:", path[0])
-		if item, isItem := path[0].(updates.ItemKey); isItem && keys != nil {
-			matches = keys[item.Field] == nil || fmt.Sprint(keys[item.Field]) == item.Value
-		}
-		if inner, _ := inner.(map[string]any); matches && owns(inner, path[1:]) {
-			return true
-		}
-	}
-	return false
 }

@@ -64,12 +64,12 @@ func Markdown(entries []Entry, mostBytes int) string {
 	var text strings.Builder
 	text.WriteString("| Object | Change | Address |\n|---|---|---|\n")
 	for i, e := range entries {
-		if text.Len() > mostBytes/2 {
+		row := fmt.Sprintf("| %s | %s | %s |\n", cell(e.Object), e.change(), cell(e.Address))
+		if text.Len()+len(row) > mostBytes/2 {
 			fmt.Fprintf(&text, "| and %d more | | |\n", len(entries)-i)
 			break
 		}
-		cell := func(name string) string { return strings.ReplaceAll(Code(name), "|", `\|`) }
-		fmt.Fprintf(&text, "| %s | %s | %s |\n", cell(e.Object), e.change(), cell(e.Address))
+		text.WriteString(row)
 	}
 	if details := fields(entries, ""); details != "" {
 		text.WriteString("\n" + Fenced("diff", details[1:], mostBytes-text.Len()))
@@ -77,12 +77,14 @@ func Markdown(entries []Entry, mostBytes int) string {
 	return text.String()
 }
 
-// fenceFor returns more backticks than a text has in a row.
-func fenceFor(text, fence string) string {
-	for strings.Contains(text, fence) {
-		fence += "`"
+func cell(name string) string { return strings.ReplaceAll(Code(name), "|", `\|`) }
+
+// fenceFor returns more backticks than a text has in a row, and at least some.
+func fenceFor(text string, least int) string {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		least = max(least, len(run)+1)
 	}
-	return fence
+	return strings.Repeat("`", least)
 }
 
 // Code returns a name as Markdown's code.
@@ -90,7 +92,7 @@ func Code(name string) string {
 	if name = diag.Line(name); name == "" {
 		return ""
 	}
-	fence := fenceFor(name, "`")
+	fence := fenceFor(name, 1)
 	if len(fence) > 1 {
 		name = " " + name + " "
 	}
@@ -99,9 +101,9 @@ func Code(name string) string {
 
 // Fenced returns whole lines as a block of code, and leaves out those beyond some bytes.
 func Fenced(language, lines string, mostBytes int) string {
-	if len(lines) > mostBytes {
+	if mostBytes -= 2 * len(fenceFor(lines, 3)); len(lines) > mostBytes {
 		lines = lines[:strings.LastIndexByte(lines[:max(mostBytes, 0)], '\n')+1] + "... kubesynth check prints the rest\n"
 	}
-	fence := fenceFor(lines, "```")
+	fence := fenceFor(lines, 3)
 	return fence + language + "\n" + lines + fence + "\n"
 }

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/base/shell"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/base/shell"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/tokens"

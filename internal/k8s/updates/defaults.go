@@ -29,6 +29,9 @@ func isDefault(block *fields.Block, field *fields.Field, value, holder *node) bo
 }
 
 func isServerDefault(block *fields.Block, field *fields.Field, value, holder *node) bool {
+	if value.IsList() && field.Fill != nil {
+		return reflect.DeepEqual(value.Data(), field.Fill)
+	}
 	key := keyOf(block, field)
 	sibling := holder.Lookup(fields.DefaultSibling(key))
 	if sibling.IsUnknown() && (key == pullPolicyKey || value.IsUnknown()) {

@@ -62,13 +62,21 @@ type comparison struct {
 
 func (c *comparison) objects(path tree.Path, before, after *node) {
 	block := fields.BlockIn(cmp.Or(after.Schema(), before.Schema()))
+	implied := isImplied
+	if c.matchItems {
+		implied = goesWithoutSaying
+	}
 	for _, key := range allKeys(before, after) {
 		field, _ := block.APIField(key)
 		old, now := before.Lookup(key), after.Entry(key)
-		if old.IsAbsent() && isImplied(now, block, field) || now.IsAbsent() && isImplied(old, block, field) {
+		if old.IsAbsent() && implied(now, block, field) || now.IsAbsent() && implied(old, block, field) {
 			continue
 		}
+		found := len(c.found)
 		c.values(path.With(key), old, now, field)
+		if c.matchItems && len(c.found) == found && old.IsAbsent() != now.IsAbsent() && countsWhenEmpty(field) {
+			c.add(path.With(key), old, now)
+		}
 	}
 }
 
@@ -99,10 +107,10 @@ func (c *comparison) values(path tree.Path, before, after *node, field *fields.F
 			c.values(path.With(i), olds[i], nows[i], field)
 		}
 	case !before.HasKeys() && !after.HasKeys():
-		if before.IsAbsent() != after.IsAbsent() || !sameScalar(before, after, field) {
+		if before.IsAbsent() != after.IsAbsent() || !sameScalar(before, after, field) || c.matchItems && field == nil && !before.Equals(after) {
 			c.add(path, before, after)
 		}
-	case c.matchItems && !(before.HasKeys() || before.IsAbsent()), c.matchItems && !(after.HasKeys() || after.IsAbsent()):
+	case c.matchItems && before.HasKeys() != after.HasKeys() && !before.IsAbsent() && !after.IsAbsent():
 		c.add(path, before, after)
 	case field != nil && field.API.Map:
 		for _, key := range allKeys(before, after) {
@@ -124,26 +132,4 @@ func allKeys(a, b *node) []string {
 	first, _ := a.Keys()
 	second, _ := b.Keys()
 	return slices.Compact(slices.Sorted(slices.Values(append(first, second...))))
-}
-
-// WriteOnlyDifferences returns those in the revisions, which are all that a plan shows of a new write-only value.
-func (c *Change) WriteOnlyDifferences() (found []Difference) {
-	for _, field := range c.Resource.Root().Fields {
-		revision := field.WriteOnly + "_revision"
-		if old, now := c.Terraform.Before.Get(revision), c.Terraform.After.Get(revision); field.WriteOnly != "" && !sameArgument(old, now, field) {
-			found = append(found, Difference{Path: tree.Path{revision}, Old: old, New: now})
-		}
-	}
-	return found
-}
-
-// IsLeftToServer reports whether a new object lacks a value only because the server has yet to give it one.
-func (c *Change) IsLeftToServer(d Difference) bool {
-	for old := d.Old; d.New.IsAbsent() && old != nil && old.Parent() != nil; old = old.Parent() {
-		name, _ := old.Key()
-		if field, _ := fields.BlockIn(old.Parent().Schema()).APIField(name); field != nil && field.Computed && field.API.Name != "resources" {
-			return true
-		}
-	}
-	return false
 }

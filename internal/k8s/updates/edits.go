@@ -51,6 +51,10 @@ func (w editWalk) block(before, after *node, block *fields.Block) {
 		if field.Computed && now.IsAbsent() || field.NeverSent && now.IsUnknown() || sameArgument(old, now, field) {
 			continue
 		}
+		// The provider reads a default back, and then sends an empty list, of which the server makes the default again.
+		if field.API.List && IsZero(now) && isServerDefault(block, field, old, before) {
+			continue
+		}
 		now = after.At(field.Terraform.Name)
 		if field.Child != nil && len(Items(old)) == len(Items(now)) && !now.IsUnknown() && !slices.ContainsFunc(Items(now), (*node).IsUnknown) {
 			w.blocks(old, now, field)

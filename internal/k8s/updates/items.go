@@ -42,12 +42,16 @@ func keyOfItems(olds, nows []*node) string {
 func (c *comparison) matched(path tree.Path, before, after *node, field *fields.Field) {
 	olds, nows := before.Items(), after.Items()
 	same := func(old, now *node) bool {
-		var inner comparison
+		inner := comparison{matchItems: true}
 		inner.values(nil, old, now, field)
 		return inner.found == nil
 	}
-	if before.HasKeys() || after.HasKeys() || !slices.ContainsFunc(slices.Concat(olds, nows), (*node).HasKeys) {
-		if !same(before, after) {
+	if !before.IsList() && !before.IsAbsent() || !after.IsList() && !after.IsAbsent() {
+		c.add(path, before, after)
+		return
+	}
+	if !slices.ContainsFunc(slices.Concat(olds, nows), (*node).HasKeys) {
+		if !slices.EqualFunc(olds, nows, same) {
 			c.add(path, before, after)
 		}
 		return
@@ -69,6 +73,9 @@ func (c *comparison) matched(path tree.Path, before, after *node, field *fields.
 		case edited:
 			c.values(path.With(i), olds[unpaired[0]], now, field)
 			unpaired = unpaired[1:]
+		case key != "" && key != "name" && slices.Contains(unpaired, i): // A port or a host is a value as much as a key.
+			c.values(path.With(step(now, i)), olds[i], now, field)
+			unpaired = slices.DeleteFunc(unpaired, func(old int) bool { return old == i })
 		default:
 			c.add(path.With(step(now, i)), nil, now)
 		}
@@ -89,7 +96,8 @@ func pair(olds, nows []*node, same func(old, now *node) bool) (partners, unpaire
 	for _, now := range nows {
 		partner := -1
 		if at := slices.IndexFunc(unpaired, func(i int) bool { return same(olds[i], now) }); at >= 0 {
-			partner, unpaired = unpaired[at], slices.Delete(unpaired, at, at+1)
+			partner = unpaired[at]
+			unpaired = slices.Delete(unpaired, at, at+1)
 		}
 		partners = append(partners, partner)
 	}

@@ -2,12 +2,12 @@ package updates
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/secret"
+	"github.com/kubesynth/kubesynth/internal/base/shell"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
@@ -56,12 +56,12 @@ func (l leftover) remedy(c *Change) string {
 	case l.key == "core.PodSpec.serviceAccountName":
 		remedy = `To undo it, write "default".`
 	case l.key == "core.ServiceSpec.clusterIP" || c.After.Kind == model.Job || c.After.Kind == model.Pod:
-		remedy = fmt.Sprintf("Write it again, or have the object made anew: plan with -replace='%s'.", c.Address)
+		remedy = "Write it again, or " + c.howToReplace()
 	case c.After.Kind == model.Claim || c.After.Kind == model.Volume:
 		remedy = "Write it again."
 	}
 	if l.presumed {
-		remedy += " If a dynamic block sets it, which a plan does not show, pass --allow value-stays:" + c.Address + "."
+		remedy += " Pass " + shell.Join("--allow", "value-stays:"+c.Address) + " if a dynamic block sets it, which a plan does not show."
 	}
 	return remedy
 }

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/base/shell"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/base/shell"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )

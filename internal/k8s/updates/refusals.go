@@ -1,10 +1,10 @@
 package updates
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/base/shell"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
@@ -63,8 +63,12 @@ func remedyFor(c *Change, inClaimTemplate bool) string {
 	case lostWith(c.Before) != "":
 		return "Undo the edit, or add a second object under a new name and move the data over."
 	default:
-		return fmt.Sprintf("Undo the edit, or have the object made anew: plan with -replace='%s'.", c.Address)
+		return "Undo the edit, or " + c.howToReplace()
 	}
+}
+
+func (c *Change) howToReplace() string {
+	return "plan with " + shell.Join("-replace="+c.Address) + " to have the object made anew."
 }
 
 func kind(group, name string) model.Kind { return model.Kind{Group: group, Name: name} }

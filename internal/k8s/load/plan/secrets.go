@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/secret"
-
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 )
 
@@ -85,7 +84,11 @@ func (p *Plan) Mask(more ...string) *strings.Replacer {
 	var public []string
 	for _, c := range p.Changes {
 		key := c.Object().Shown()
-		public = append(public, c.Address, key.String(), key.Qualified(), key.Name.String(), strconv.Quote(key.Name.String()))
+		public = append(public, c.Address, key.String(), key.Qualified())
+		// A server quotes names, and a pod's starts with its workload's.
+		for _, name := range []string{string(key.Name), string(key.Namespace)} {
+			public = append(public, name, strconv.Quote(name), name+"-")
+		}
 	}
 	return secret.Mask(slices.Concat(p.Secrets, more), public...)
 }
