@@ -42,8 +42,11 @@ func TestUnderTheCommands(t *testing.T) {
 		assert.NoFileExists(t, filepath.Join(project.Stack("main").Dir, "kubesynth.tfplan"))
 		return stdout.String()
 	}
-	assert.Equal(t, `OBJECT                            CHANGE    ADDRESS
-PersistentVolumeClaim shop/files  replaced  `+claim+`
+	assert.Equal(t, `OBJECT                            CHANGE                ADDRESS
+PersistentVolumeClaim shop/files  replaced, loses data  `+claim+`
+
+PersistentVolumeClaim shop/files
+  ~ spec.resources.requests.storage: "2Gi" -> "1Gi"
 
 error: `+claim+` [data-guard]
   PersistentVolumeClaim shop/files is replaced because of a change to spec.resources.requests, which deletes the hold on its volume, whose data goes too unless the reclaim policy is Retain.

@@ -37,7 +37,7 @@ func testRules(t *testing.T, p project) {
 		warned, passes bool
 	}{{nil, true, true}, {[]string{"STRICT=1"}, true, false}, {[]string{"STRICT=1", "DISABLE=replacement"}, false, true}} {
 		p.synth(c.env...)
-		output, passed = check(c.env, "--var", "job=1.37")
+		output, passed = check(c.env, "--var", "settings=second")
 		assert.Equal(t, c.passes, passed, "%v: %s", c.env, output)
 		assert.Equal(t, c.warned, strings.Contains(output, "[replacement]"), "%v: %s", c.env, output)
 	}

@@ -17,7 +17,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/cli/check"
+	"github.com/kubesynth/kubesynth/internal/cli/diff"
+	plans "github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/terraform/source"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/test/accuracy/pool"
 )
@@ -35,11 +38,12 @@ const (
 	ignored  harm = "ignored"
 	lostData harm = "replaced, data lost"
 	replaced harm = "replaced"
+	ranAgain harm = "a Job runs again"
 	stale    harm = "an old value stays"
 )
 
 // deserved has the worst finding that check should give for each harm.
-var deserved = map[harm]string{refused: "error", ignored: "error", lostData: "error", replaced: "warning", stale: "warning", harmless: "nothing"}
+var deserved = map[harm]string{refused: "error", ignored: "error", lostData: "error", replaced: "warning", stale: "warning", harmless: "nothing", ranAgain: "nothing"}
 
 // rulesOnChanges are those that judge the edit. The others judge the config, and are measured in test/accuracy.
 var rulesOnChanges = strings.Fields("address-changed already-exists claim-growth data-loss replacement update-ignored update-refused value-inherited value-stays")
@@ -59,16 +63,17 @@ func TestCheckForeseesWhatAnApplyDoes(t *testing.T) {
 
 	stack.write(func(e edit) object { return e.before })
 	uncreated := stack.apply()
-	uids := map[int]string{}
+	uids, before := map[int]string{}, map[int]object{}
 	for index := range edits {
 		if uncreated[stack.address(index)] == "" {
-			uids[index], _ = stack.observe(index)
+			uids[index], before[index] = stack.observe(index)
 		} else {
 			stack.edits[index].root = nil // Another has its port or its address.
 		}
 	}
 	stack.write(func(e edit) object { return e.after })
 	planned, findings := stack.check()
+	shown := stack.shown()
 	failures := stack.apply("plan")
 	unsettled := changed(stack.Plan())
 
@@ -82,11 +87,14 @@ func TestCheckForeseesWhatAnApplyDoes(t *testing.T) {
 		switch {
 		case planned[address].Replace() && holdsData(e):
 			outcome = lostData
+		case planned[address].Replace() && strings.HasPrefix(address, "kubernetes_job"):
+			outcome = ranAgain
 		case planned[address].Replace():
 			outcome = replaced
 		case detail == "":
 			uid, live := stack.observe(index)
 			require.Equal(t, uids[index], uid, "%s", e)
+			assert.True(t, shown[address] || differences("", live, before[index]) == nil, "the diff lacks %s: %v", e, differences("", live, before[index]))
 			detail = strings.Join(differences("", live, sampler.sweepOf(e.root).created(e.after).live), "; ")
 			if outcome = harmless; unsettled[address] != nil {
 				outcome = ignored
@@ -206,6 +214,17 @@ func (s *stack) check() (map[string]tfjson.Actions, map[string][]finding) {
 	return changed(&plan), byAddress
 }
 
+// shown returns the addresses at which the diff of the kept plan has a field.
+func (s *stack) shown() map[string]bool {
+	planned, err := plans.Load(plans.File{Name: filepath.Join(s.Dir, "plan.json")}, source.Open(s.Dir))
+	require.NoError(s.t, err)
+	shown := map[string]bool{}
+	for _, entry := range diff.Of(planned, nil) {
+		shown[entry.Resource] = entry.Edits != nil || entry.Drift != nil
+	}
+	return shown
+}
+
 func (s *stack) observe(index int) (uid string, live object) {
 	e := s.edits[index]
 	metadata := e.before["metadata"].(object)
@@ -250,6 +269,6 @@ func (y tally) log(t *testing.T) {
 		t.Logf("%s: check was right about %d of %d", title, right, total)
 	}
 	group("harm that no plan shows", refused, ignored, stale)
-	group("replacements, which any plan shows", lostData, replaced)
+	group("replacements, which any plan shows", lostData, replaced, ranAgain)
 	group("harmless edits", harmless)
 }

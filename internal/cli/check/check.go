@@ -2,6 +2,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,8 @@ func Run(ctx context.Context, options Options, stdout, stderr io.Writer) error {
 	if reports == nil {
 		return err
 	}
-	if !slices.ContainsFunc(reports, func(r *Report) bool { return r.unplanned }) {
+	// Where no rule has run, an allowance may be right and yet unused.
+	if _, stopped := errors.AsType[*Stopped](err); !stopped && !slices.ContainsFunc(reports, func(r *Report) bool { return r.unplanned }) {
 		_, _ = io.WriteString(stderr, app.Unused())
 	}
 	write := writeText
@@ -94,10 +96,17 @@ func (a *App) checkStacks(ctx context.Context, stderr io.Writer) (reports []*Rep
 	var failures []error
 	for _, s := range opened {
 		report, err := s.check(ctx, stderr)
-		if report == nil && (len(opened) > 1 || a.options.Markdown) {
-			report = notPlanned(err)
+		if ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
 		}
-		if len(opened) > 1 {
+		// What a pattern prints has one shape, however many stacks it matches.
+		several := len(opened) > 1 || slices.ContainsFunc(a.options.Stacks, func(named string) bool { return named != s.ID })
+		if report == nil && (several || a.options.Markdown) {
+			if report = notPlanned(err); !a.options.JSON && !a.options.Markdown {
+				err = errors.New("it has no plan, for the reason above")
+			}
+		}
+		if several {
 			if report.Stack = s.ID; err != nil {
 				err = fmt.Errorf("%s: %w", s.ID, err)
 			}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,8 +15,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/kubesynth/kubesynth/internal/base/shell"
 	"github.com/kubesynth/kubesynth/internal/cli/check"
+	plans "github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
+	"github.com/kubesynth/kubesynth/internal/terraform/source"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
@@ -49,9 +51,9 @@ func TestReport(t *testing.T) {
 		change("kubernetes_config_map.hidden", `"create"`, `"after": {"metadata": [{"name": "planted-marker"}]}, "after_sensitive": {"metadata": [{"name": true}]}`),
 	)))
 	assert.EqualError(t, got.err, "the plan has 2 errors; mend each, or accept it with --allow RULE:ADDRESS")
-	assert.Equal(t, `OBJECT                 CHANGE    ADDRESS
-ConfigMap (sensitive)  created   kubernetes_config_map.hidden
-Namespace shop         replaced  kubernetes_namespace_v1.old -> kubernetes_namespace_v1.new
+	assert.Equal(t, `OBJECT                 CHANGE                ADDRESS
+ConfigMap (sensitive)  created               kubernetes_config_map.hidden
+Namespace shop         replaced, loses data  kubernetes_namespace_v1.old -> kubernetes_namespace_v1.new
 
 error: kubernetes_namespace_v1.new [address-changed]
   Namespace shop is destroyed as kubernetes_namespace_v1.old and created as kubernetes_namespace_v1.new. The two race, so the apply loses the object or fails.
@@ -65,7 +67,7 @@ error: kubernetes_namespace_v1.new [address-changed]
 
 error: kubernetes_namespace_v1.old [data-loss]
   Namespace shop is deleted, and with it every object and claim in it.
-  To keep it, declare it again, or have a removed block with destroy = false forget it. If the data may go, pass --allow data-loss:kubernetes_namespace_v1.old.
+  To keep it, declare it again, or have a removed block with destroy = false forget it. Pass --allow data-loss:kubernetes_namespace_v1.old if the data may go.
 
 2 errors, 0 warnings.
 `, got.stdout)
@@ -107,7 +109,7 @@ func TestTainted(t *testing.T) {
 	found := findings(t, fromText(planOf(tainted)))["kubernetes_namespace.a"]
 	require.Len(t, found, 1)
 	assert.Equal(t, "data-loss", found[0].Rule)
-	assert.Contains(t, found[0].Message, "terraform untaint 'kubernetes_namespace.a'")
+	assert.Contains(t, found[0].Message, "terraform untaint kubernetes_namespace.a\n")
 }
 
 func TestTwoClustersHaveTwoObjects(t *testing.T) {
@@ -129,17 +131,39 @@ func TestAllow(t *testing.T) {
 		`data-loss:module.a["x:y"].kubernetes_namespace.web[0]`: true,
 		`data-loss:module.a["x:y"].kubernetes_namespace.we`:     false, `data-loss:module.b`: false, `replacement`: false,
 	} {
-		allowance, err := check.ParseAllowance(text)
-		require.NoError(t, err)
 		options := fromText(plan)
-		options.Allow = []check.Allowance{allowance}
-		assert.Equal(t, accepts, len(findings(t, options)) == 0, text)
+		options.Allow = allowing(t, text)
+		got := run(t, options)
+		assert.Equal(t, accepts, got.err == nil, text)
+		assert.Equal(t, !accepts, got.stderr == "notice: --allow "+shell.Join(text)+" matches no finding\n", text)
 	}
-	misspelt, err := check.ParseAllowance("data-los")
-	require.NoError(t, err)
 	options := fromText(plan)
-	options.Allow = []check.Allowance{misspelt}
-	assert.ErrorContains(t, check.Run(t.Context(), options, io.Discard, io.Discard), `did you mean "data-loss"?`)
+	options.Allow = allowing(t, "data-los")
+	assert.ErrorContains(t, run(t, options).err, `did you mean "data-loss"?`)
+}
+
+func TestAPrintedAllowanceCanBePasted(t *testing.T) {
+	for _, key := range []string{`0`, `"key"`, `"it's $a *"`} {
+		plan := planOf(change("kubernetes_namespace.web["+key+"]", `"delete"`, `"before": `+shop))
+		printed := regexp.MustCompile(`--allow (.*) if `).FindStringSubmatch(run(t, fromText(plan)).stdout)
+		require.NotNil(t, printed)
+		options := fromText(plan)
+		options.Allow = allowing(t, testbed.Run(t, testbed.Command(t, ".", "sh", "-c", "printf %s "+printed[1])))
+		got := run(t, options)
+		assert.NoError(t, got.err, key)
+		assert.Empty(t, got.stderr)
+	}
+}
+
+func TestNamesStayReadable(t *testing.T) {
+	const secret = `{"metadata": [{"name": "orders-login", "namespace": "orders"}], "data": {"username": "orders", "password": "orders-planted-marker"}}`
+	planned, err := plans.Load(plans.File{Name: "-", Stdin: strings.NewReader(planOf(
+		change("kubernetes_secret.orders_login", `"create"`, `"after": `+secret),
+		change("kubernetes_service.web", `"create"`, `"after": {"metadata": [{"name": "orders", "namespace": "shop"}]}`),
+	))}, source.Open(t.TempDir()))
+	require.NoError(t, err)
+	const names = `kubernetes_secret.orders_login: Secret orders/orders-login, services "orders" at shop/orders, pod orders-5d9f`
+	assert.Equal(t, names+" says (sensitive):(sensitive)", planned.Mask().Replace(names+" says orders:orders-planted-marker"))
 }
 
 // TestAnyValueAtAnyPlace damages a real plan, which must then be judged or refused.

@@ -18,12 +18,17 @@ func TestOnACluster(t *testing.T) {
 	cluster := testbed.StartCluster(t)
 	t.Run("edits", func(t *testing.T) { testEdits(t, cluster) })
 	t.Run("edits of YAML", func(t *testing.T) { testEditsOfYAML(t, cluster) })
+	t.Run("diff", func(t *testing.T) { testDiff(t, cluster) })
+	t.Run("several stacks", func(t *testing.T) { testSeveralStacks(t, cluster) })
+	t.Run("few rights", func(t *testing.T) { testFewRights(t, cluster) })
+	t.Run("rules on oldSelf", func(t *testing.T) { testRulesOnOldSelf(t, cluster) })
+	t.Run("no cluster", func(t *testing.T) { testNoCluster(t, cluster) })
 	t.Run("server", func(t *testing.T) { testServer(t, cluster) })
 	t.Run("stack", func(t *testing.T) { testStack(t, cluster) })
 	t.Run("failed rollout", func(t *testing.T) { testFailedRollout(t, cluster) })
 }
 
-var tableRow = regexp.MustCompile(`(?m)^(\w+) (?:default/)?(\S+)  +(\w[\w ]*?)  +(?:\S+ -> )?(\S+)$`)
+var tableRow = regexp.MustCompile(`(?m)^(\w+) (?:default/)?(\S+)  +(\w[\w ]*?)(?:, loses data)?  +(?:\S+ -> )?(\S+)$`)
 
 // testEdits holds what check says against what the apply then does.
 func testEdits(t *testing.T, cluster *testbed.Cluster) {
@@ -73,7 +78,7 @@ func testEdits(t *testing.T, cluster *testbed.Cluster) {
 			assert.Equal(t, old, now, name)
 		default:
 			assert.NotContains(t, failed, address)
-			assert.Equal(t, effect == "replaced" || effect == "deleted" || effect == "created", old != now || old == "" && effect != "changed", "%s is %s", name, effect)
+			assert.Equal(t, effect == "replaced" || effect == "runs again" || effect == "deleted" || effect == "created", old != now || old == "" && effect != "changed", "%s is %s", name, effect)
 		}
 	}
 	assert.Regexp(t, `Deployment default/harmless +restarts its pods `, report)

@@ -15,8 +15,8 @@ import (
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
-func TestRulesOnOldSelf(t *testing.T) {
-	cluster, crd := testbed.StartCluster(t), testbed.Root(t, "internal", "k8s", "custom", "testdata", "widgets.yaml")
+func testRulesOnOldSelf(t *testing.T, cluster *testbed.Cluster) {
+	crd := testbed.Root(t, "internal", "k8s", "custom", "testdata", "widgets.yaml")
 	cluster.Kubectl(t, "apply", "-f", crd)
 	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", crd)
 	workspace := newWorkspace(t, cluster)

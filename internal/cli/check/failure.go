@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -38,10 +40,12 @@ func (s *Stack) Explain(err error, planned *Plan) error {
 	} else {
 		mask = secret.Mask(s.possibleSecrets(), s.publicNames(failure)...)
 	}
-	for _, cause := range []func(*cli.RunError) error{s.heldLock, s.missingVariables, s.noSavedPlan, s.notDeployed, noCluster} {
-		if err := cause(failure); err != nil {
-			return errors.New(mask.Replace(err.Error()))
-		}
+	// These hold only names, which a variable's value must not hide.
+	if err := cmp.Or(s.heldLock(failure), s.noSavedPlan(failure), missingVariables(failure), s.notDeployed(failure)); err != nil {
+		return err
+	}
+	if cause := whyNoCluster(failure); cause != "" {
+		return NoCluster(diag.Line(mask.Replace(cause)))
 	}
 	if planned == nil && strings.Contains(failure.Said, "Unexpected Identity Change") {
 		return ErrBrokenState
@@ -80,7 +84,7 @@ func (s *Stack) heldLock(failure *cli.RunError) error {
 
 var unsetVariable = regexp.MustCompile(`input variable "([^"]+)" is not set`)
 
-func (*Stack) missingVariables(failure *cli.RunError) error {
+func missingVariables(failure *cli.RunError) error {
 	var names []string
 	for _, found := range unsetVariable.FindAllStringSubmatch(failure.Said, -1) {
 		names = append(names, found[1])
@@ -133,20 +137,27 @@ func (s *Stack) notDeployed(failure *cli.RunError) error {
 var unreachable = regexp.MustCompile(`dial tcp.*|Unauthorized|tls: .*|x509: .*|no client config|getting credentials: .*|invalid configuration: .*|'config_paths?' refers to an invalid path.*|` +
 	`the server has asked for the client to provide credentials|context "[^"]*" does not exist`)
 
-// noCluster takes the errors of all the Kubernetes provider's resources for one.
-func noCluster(failure *cli.RunError) error {
-	cause := ""
+// unconfigured matches what the provider says when it has gone on without any settings.
+var unconfigured = regexp.MustCompile(`^no client config|^dial tcp (127\.0\.0\.1|\[::1\]):80:`)
+
+// whyNoCluster returns "" unless that is what each error is about.
+func whyNoCluster(failure *cli.RunError) (cause string) {
 	for _, e := range failure.Errors {
 		found := unreachable.FindString(e.Summary + "\n" + e.Detail)
 		if found == "" || !strings.Contains(e.Address, "kubernetes") && (e.Address != "" || !strings.Contains(e.Summary, "rovider")) {
-			return nil
+			return ""
 		}
 		cause = cmp.Or(cause, found)
 	}
-	if cause == "" {
-		return nil
+	if !unconfigured.MatchString(cause) {
+		return cause
 	}
-	return NoCluster(diag.Line(cause))
+	if file := os.Getenv("KUBE_CONFIG_PATH"); file != "" {
+		if _, err := os.Stat(file); err != nil && filepath.IsAbs(file) {
+			return "KUBE_CONFIG_PATH names " + file + ", and there is no such file"
+		}
+	}
+	return "the provider has found no kubeconfig that it can use"
 }
 
 // notPlanned is the report on a stack that has no plan.

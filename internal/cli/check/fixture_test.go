@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,7 +20,7 @@ import (
 // marker is part of every secret in these tests. The second is how base64 starts it.
 const marker, markerInBase64 = "planted-marker", "cGxhbnRlZC1tYXJr"
 
-type finding struct{ Severity, Rule, Address, Field, Message string }
+type finding struct{ Stack, Severity, Rule, Address, Field, Message string }
 
 type outcome struct {
 	stdout, stderr string
@@ -72,6 +73,20 @@ func read(t testing.TB, name string) string {
 	return string(text)
 }
 
+var update = flag.Bool("update", false, "rewrite the reports that are pinned in testdata")
+
+// pinned compares a report with the one in a file.
+func pinned(t *testing.T, name, report string) {
+	t.Helper()
+	file := testbed.Root(t, "internal/cli/check/testdata", name)
+	if *update {
+		testbed.WriteFile(t, file, report)
+	}
+	want, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Equal(t, string(want), report)
+}
+
 // side returns the lines without a sign, and those with the given one.
 func side(text, sign string) string {
 	var kept strings.Builder
@@ -106,6 +121,25 @@ func plan(workspace *testbed.Workspace) check.Options {
 	return check.Options{Source: stacks.Source{Plan: filepath.Join(workspace.Dir, "plan.json")}}
 }
 
+// asStack returns the options that have check plan a workspace, with a kubeconfig.
+func asStack(t *testing.T, workspace *testbed.Workspace, kubeconfig string) check.Options {
+	testbed.Setenv(t)
+	t.Setenv("KUBE_CONFIG_PATH", kubeconfig)
+	workspace.Write("manifest.json", `{"stacks": {"shop": {"workingDirectory": "."}}}`)
+	return check.Options{Source: stacks.Source{Output: workspace.Dir}}
+}
+
+// defineThings installs the definition of Thing, whose size changes only while its status says that it is stopped.
+func defineThings(t *testing.T, cluster *testbed.Cluster) (file string) {
+	file = filepath.Join(t.TempDir(), "things.yaml")
+	testbed.WriteFile(t, file, strings.NewReplacer(
+		"RULE", "self.spec.size == oldSelf.spec.size || has(oldSelf.status) && oldSelf.status.phase == 'Stopped'", "SUBRESOURCES", "{status: {}}",
+	).Replace(read(t, "../../../k8s/custom/testdata/things.yaml")))
+	cluster.Kubectl(t, "apply", "-f", file)
+	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", file)
+	return file
+}
+
 // apply applies the saved plan, and returns the addresses at which that failed.
 func apply(workspace *testbed.Workspace) map[string]string {
 	log, _ := workspace.Try("apply", "-json", "plan")
@@ -138,4 +172,11 @@ func objects(t *testing.T, cluster *testbed.Cluster) map[string]liveObject {
 		byName[o.Kind+" "+o.Metadata.Name] = o
 	}
 	return byName
+}
+
+func allowing(t *testing.T, text string) []check.Allowance {
+	t.Helper()
+	allowance, err := check.ParseAllowance(text)
+	require.NoError(t, err)
+	return []check.Allowance{allowance}
 }

@@ -36,7 +36,7 @@ func refusals(failure *cli.RunError) (findings []diag.Finding) {
 }
 
 // Stopped is the error of a plan that guards have stopped.
-type Stopped struct {
+type Stopped struct { //nolint:errname // Callers take it as a result as much as an error.
 	Report *Report
 	// Plan is the part that Terraform has saved, or nil.
 	Plan *Plan

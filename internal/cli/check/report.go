@@ -14,7 +14,7 @@ import (
 
 // Report is what a plan changes, and what is wrong with that.
 type Report struct {
-	// Stack is empty unless the report is one of several.
+	// Stack is empty if the call can mean only one.
 	Stack    string
 	Changes  []diff.Entry
 	Findings []diag.Finding
@@ -88,29 +88,33 @@ func (r *Report) kept() string {
 func writeText(out io.Writer, reports []*Report) error {
 	sections := make([]string, len(reports))
 	for i, r := range reports {
-		if r.Stack != "" {
-			sections[i] = "Stack " + diag.Line(r.Stack) + "\n\n"
+		if sections[i] = r.Text() + "\n" + r.tally() + r.kept(); r.Stack != "" {
+			sections[i] = "Stack " + diag.Line(r.Stack) + "\n\n" + strings.TrimPrefix(sections[i], "\n")
 		}
-		sections[i] += r.Text() + "\n" + r.tally() + r.kept()
 	}
 	_, err := io.WriteString(out, strings.Join(sections, "\n"))
 	return err
 }
 
-// writeMarkdown keeps to the size of a comment on GitHub.
+// writeMarkdown keeps to the 65,536 characters of a comment on GitHub. Each stack has a share, of which its findings may take half.
 func writeMarkdown(out io.Writer, reports []*Report) error {
-	const mostBytes = 60_000
-	sections := make([]string, len(reports))
+	const mostBytes, leastShare = 60_000, 1_000
+	var sections []string
+	left := mostBytes
 	for i, r := range reports {
-		share := mostBytes / len(reports)
-		findings := ""
+		share := max(left/(len(reports)-i), leastShare)
+		section := strings.TrimSpace("### kubesynth check "+diff.Code(r.Stack)) + "\n\n" + r.tally()
 		if r.Findings != nil {
-			findings = diff.Fenced("text", r.listing()[1:], share/2) + "\n"
+			section += "\n" + diff.Fenced("text", r.listing()[1:], share/2)
 		}
-		sections[i] = strings.TrimSpace("### kubesynth check "+diff.Code(r.Stack)) + "\n\n" + r.tally() + "\n" + findings
 		if !r.unplanned {
-			sections[i] += diff.Markdown(r.Changes, share-len(sections[i]))
+			section += "\n" + diff.Markdown(r.Changes, share-len(section))
 		}
+		if left -= len(section); left < -leastShare {
+			sections = append(sections, "And "+Counted(len(reports)-i, "more stack")+", which kubesynth check prints.\n")
+			break
+		}
+		sections = append(sections, section)
 	}
 	_, err := io.WriteString(out, strings.Join(sections, "\n"))
 	return err

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/cli/check"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
@@ -70,14 +69,15 @@ func testStack(t *testing.T, cluster *testbed.Cluster) {
 	testbed.WriteFile(t, "cdktf.out/stacks/my shop/cdk.tf.json", `{
 		"terraform": {"required_providers": {"kubernetes": {"source": "hashicorp/kubernetes", "version": "`+testbed.Kubernetes.Version+`"}}},
 		"provider": {"kubernetes": [{"config_path": "${var.kubeconfig}"}]},
-		"variable": {"kubeconfig": {}, "name": {}, "owner": {}},
+		"variable": {"kubeconfig": {}, "name": {}, "owner": {}, "number": {"default": "1"}},
+		"locals": {"number": "${tonumber(var.number)}"},
 		"resource": {"kubernetes_secret_v1": {"it": {
 			"metadata": {"name": "${var.name}-of-${var.owner}"}, "data": {"password": "planted-marker"}
 		}}}
 	}`)
-	testbed.WriteFile(t, "my.tfvars", `owner = "shop"`)
+	testbed.WriteFile(t, "my.tfvars", "\ufeffowner = \"shop\"\r\n")
 	t.Setenv("TF_VAR_kubeconfig", cluster.Kubeconfig)
-	options := check.Options{Source: stacks.Source{Stack: "shop"}, Vars: []string{"name=secret"}, VarFiles: []string{"my.tfvars"}, Server: true}
+	options := check.Options{Stacks: []string{"shop"}, Vars: []string{"name=secret"}, VarFiles: []string{"my.tfvars"}, Server: true}
 
 	got := run(t, options)
 	require.NoError(t, got.err)
@@ -87,26 +87,23 @@ Secret default/secret-of-shop  created  kubernetes_secret_v1.it
 0 errors, 0 warnings.
 
 The plan is kept. To apply exactly that, run:
-  terraform -chdir='cdktf.out/stacks/my shop' apply kubesynth.tfplan
+  terraform '-chdir=cdktf.out/stacks/my shop' apply kubesynth.tfplan
 `, got.stdout)
 	assert.NotContains(t, objects(t, cluster), "Secret secret-of-shop")
 	assert.NoFileExists(t, "cdktf.out/stacks/my shop/terraform.tfstate")
 	testbed.Run(t, testbed.Command(t, ".", "terraform", "-chdir=cdktf.out/stacks/my shop", "apply", "kubesynth.tfplan"))
 	assert.Contains(t, objects(t, cluster), "Secret secret-of-shop")
 
-	// The provider's message quotes the value.
-	options.Vars = []string{"name=secret", "kubeconfig=/planted-marker/config"}
+	// Terraform's message quotes the value.
+	options.Vars = []string{"name=secret", "number=planted-marker"}
 	assert.ErrorContains(t, run(t, options).err, "terraform could not plan the stack:\nError: ")
 	assert.NoFileExists(t, "cdktf.out/stacks/my shop/kubesynth.tfplan")
 }
 
-// testFailedRollout follows the advice that keeps the object. No pod ever starts in the test bed.
+// testFailedRollout relies on a cluster in which no pod starts.
 func testFailedRollout(t *testing.T, cluster *testbed.Cluster) {
-	testbed.Setenv(t)
-	t.Setenv("KUBE_CONFIG_PATH", cluster.Kubeconfig)
 	workspace := newWorkspace(t, cluster)
 	workspace.Require(testbed.Kubernetes)
-	workspace.Write("manifest.json", `{"stacks": {"shop": {"workingDirectory": "."}}}`)
 	workspace.Write("main.tf.json", `{"resource": {"kubernetes_deployment_v1": {"slow": {
 		"timeouts": {"create": "1s"}, "metadata": {"name": "slow"}, "spec": {"selector": {"match_labels": {"a": "b"}},
 		"template": {"metadata": {"labels": {"a": "b"}}, "spec": {"container": {"name": "app", "image": "app:1"}}}}
@@ -114,12 +111,5 @@ func testFailedRollout(t *testing.T, cluster *testbed.Cluster) {
 	workspace.Init()
 	_, err := workspace.Try("apply", "-auto-approve")
 	require.ErrorContains(t, err, "rollout")
-	options := check.Options{Source: stacks.Source{Output: workspace.Dir}}
-	assert.ErrorContains(t, run(t, options).err, `run "terraform state rm" and "terraform import"`)
-
-	workspace.Run("state", "rm", "kubernetes_deployment_v1.slow")
-	workspace.Run("import", "kubernetes_deployment_v1.slow", "default/slow")
-	got := run(t, options)
-	require.NoError(t, got.err)
-	assert.NotRegexp(t, "created|replaced", got.stdout)
+	assert.ErrorIs(t, run(t, asStack(t, workspace, cluster.Kubeconfig)).err, check.ErrBrokenState)
 }

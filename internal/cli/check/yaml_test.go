@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -46,7 +47,8 @@ func testEditsOfYAML(t *testing.T, cluster *testbed.Cluster) {
 	cluster.Kubectl(t, "wait", "--for=jsonpath={.status.phase}=Bound", "--timeout=90s", "pvc/pvc-grow", "pvc/pvc-grow-fixed-class")
 
 	set := write(after)
-	found := findings(t, plan(workspace))
+	options := plan(workspace)
+	found, report := findings(t, options), run(t, options).stdout
 	old := objects(t, cluster)
 	failed := apply(workspace)
 	now, pending := objects(t, cluster), testbed.Changes(workspace.Plan())
@@ -55,9 +57,15 @@ func testEditsOfYAML(t *testing.T, cluster *testbed.Cluster) {
 		address, name := o.Type+"."+o.ID, o.Kind+" "+o.Name
 		// The rules of synth have their own tests.
 		said := strings.Join(regexp.MustCompile(`address-changed|already-exists|data-loss|replacement|update-\w+|value-(?:stays|inherited)`).FindAllString(rules[address], -1), " ")
+		if !bytes.Equal(old[name].Spec, now[name].Spec) {
+			assert.Contains(t, report, "\n\n"+o.Kind+" default/"+o.Name+"\n  ", "the diff lacks a change that the apply made")
+		}
 		switch {
 		case old[name].Metadata.UID != now[name].Metadata.UID && (o.Kind == "PersistentVolumeClaim" || strings.HasSuffix(o.Name, "delete-policy")):
 			assert.Regexp(t, "data-loss|address-changed", said, name)
+		case old[name].Metadata.UID != now[name].Metadata.UID && o.Kind == "Job":
+			assert.Empty(t, said, name)
+			assert.Regexp(t, o.Name+" +runs again ", report)
 		case old[name].Metadata.UID != now[name].Metadata.UID:
 			assert.Equal(t, "replacement", said, name)
 			assert.Contains(t, found[address][0].Message, "because of a change to ", name)

@@ -47,12 +47,7 @@ func (w editWalk) block(before, after *node, block *fields.Block) {
 			continue
 		}
 		old, now := before.Get(field.Terraform.Name), after.Get(field.Terraform.Name)
-		// A policy's uid and generation are unknown in each update, though nobody sets them.
-		if field.Computed && now.IsAbsent() || field.NeverSent && now.IsUnknown() || sameArgument(old, now, field) {
-			continue
-		}
-		// The provider reads a default back, and then sends an empty list, of which the server makes the default again.
-		if field.API.List && IsZero(now) && isServerDefault(block, field, old, before) {
+		if !isEdit(old, now, block, field) {
 			continue
 		}
 		now = after.At(field.Terraform.Name)
@@ -77,6 +72,16 @@ func (w editWalk) block(before, after *node, block *fields.Block) {
 			w.blocks(old, now, field)
 		}
 	}
+}
+
+func isEdit(old, now *node, block *fields.Block, field *fields.Field) bool {
+	switch {
+	case field.Computed && now.IsAbsent(), field.NeverSent && now.IsUnknown(): // A policy's uid and generation are unknown in each update, though nobody sets them.
+		return false
+	case field.API.List && IsZero(now) && isServerDefault(block, field, old, old.Parent()): // The server makes the same list again.
+		return false
+	}
+	return !sameArgument(old, now, field)
 }
 
 // blocks compares two lists by index. Of a set, it pairs up the elements that the other side lacks.

@@ -44,5 +44,5 @@ func declare(app cdktf.App) {
 	ns := stack.ExistingNamespace("default", kube.AsIs)
 	web := ns.Deployment("pinned", kube.Container{Image: "nginx:" + variable("tag", "1.27")})
 	web.Label("team", variable("team", "shop"))
-	ns.Job("once", kube.Container{Image: "busybox:" + variable("job", "1.36")})
+	ns.ConfigMap(variable("settings", "first"), map[string]string{"a": "b"})
 }
