@@ -16,6 +16,7 @@ import (
 
 func TestOnACluster(t *testing.T) {
 	cluster := testbed.StartCluster(t)
+	t.Setenv("GOGC", "800") // It spares each short run of Terraform and the provider much of its time.
 	t.Run("edits", func(t *testing.T) { testEdits(t, cluster) })
 	t.Run("edits of YAML", func(t *testing.T) { testEditsOfYAML(t, cluster) })
 	t.Run("diff", func(t *testing.T) { testDiff(t, cluster) })

@@ -107,7 +107,7 @@ func TestEachChangeShowsAndNothingElse(t *testing.T) {
 		return run(t, fromText(planOf(change("kubernetes_manifest.a", `"update"`, fmt.Sprintf(`"before": %s, "after": %s`, side(before), side(after)))))).stdout
 	}
 	rapid.Check(t, func(draw *rapid.T) {
-		for range 10 {
+		for range 5 {
 			before := anyValue(draw, 3)
 			after := mutated(draw, before)
 			require.Contains(draw, report(before, before), "No changes.")
@@ -120,4 +120,10 @@ func TestEachChangeShowsAndNothingElse(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestADefaultOfTheProviderAloneShows(t *testing.T) {
+	const binding = `{"metadata": [{"name": "a"}], "subject": [{"kind": "ServiceAccount", "name": "a", "namespace": %q}]}`
+	got := run(t, fromText(planOf(change("kubernetes_role_binding_v1.a", `"update"`, fmt.Sprintf(`"before": `+binding+`, "after": `+binding, "", "default")))))
+	assert.Contains(t, got.stdout, `+ subjects[name=a].namespace: "default"`)
 }

@@ -78,7 +78,7 @@ func isEdit(old, now *node, block *fields.Block, field *fields.Field) bool {
 	switch {
 	case field.Computed && now.IsAbsent(), field.NeverSent && now.IsUnknown(): // A policy's uid and generation are unknown in each update, though nobody sets them.
 		return false
-	case field.API.List && IsZero(now) && isServerDefault(block, field, old, old.Parent()): // The server makes the same list again.
+	case field.API.List && IsZero(now) && old.IsList() && isServerDefault(block, field, old, old.Parent()): // The server makes the same list again.
 		return false
 	}
 	return !sameArgument(old, now, field)

@@ -79,7 +79,7 @@ func goesWithoutSaying(value *node, block *fields.Block, field *fields.Field) bo
 		return value.IsAbsent()
 	case field.Child != nil && countsWhenEmpty(field):
 		return false
-	case field.API.KeepsZero && field.Child == nil && !IsZero(value): // It is required, whatever the provider fills in.
+	case (field.API.KeepsZero || field.Fill != nil) && field.Child == nil && !IsZero(value): // What the provider fills in is not what none means.
 		return isServerDefault(block, field, value, value.Parent())
 	}
 	return isImplied(value, block, field)
