@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/manifest"

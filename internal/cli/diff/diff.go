@@ -76,13 +76,18 @@ func Of(planned *plan.Plan, writers Writers) (entries []Entry) {
 	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Object, b.Object) })
 	for _, other := range planned.Others {
 		// What a synth adds for its own bookkeeping is no change of the user's. Package kube names its part after an object.
-		isOurs := strings.HasPrefix(other.Address, synthesized.GuardPrefix) || other.Type == "terraform_data" && ids[idOf(other.Address)] ||
+		isOurs := strings.HasPrefix(other.Address, synthesized.GuardPrefix) || isMemory(other) && ids[idOf(other.Address)] ||
 			strings.HasPrefix(other.Address, "output.cross-stack-output")
 		if !isOurs {
 			entries = append(entries, p.other(other))
 		}
 	}
 	return entries
+}
+
+// isMemory reports whether a resource looks like those in which package kube remembers whether a field was set.
+func isMemory(other plan.Other) bool {
+	return other.Type == "terraform_data" && !cmp.Or(other.After.Lookup("input"), other.Before.Lookup("input")).Lookup("set").IsAbsent()
 }
 
 func idOf(address string) string {

@@ -14,6 +14,8 @@ import (
 // object returns the lines about what the program has changed in an object, and about what others have.
 func (p printer) object(c *updates.Change, writers Writers) (edits, drift []string) {
 	switch {
+	case c.Action == updates.Create && c.Applied != nil && !c.Applied.Get("spec.ttlSecondsAfterFinished").IsAbsent():
+		return []string{"! its last run has ended, and has been cleared away"}, nil
 	case c.Action == updates.Create && c.Applied != nil && !c.IsPatch():
 		return nil, []string{"+ it is missing from the cluster"}
 	case c.Action == updates.Create && c.After.MakesPods() && !c.IsPatch():

@@ -20,13 +20,21 @@ type RunError struct {
 // Diagnostic is an error or a warning of Terraform's.
 type Diagnostic struct {
 	Severity, Summary, Detail, Address string
+	Range                              struct {
+		Filename string
+		Start    struct{ Line int }
+	}
 	// Snippet has the line of source that it is about.
 	Snippet struct{ Code string }
 }
 
 // String returns whole lines.
 func (d Diagnostic) String() string {
-	return strings.TrimPrefix(d.Address+": "+d.Summary, ": ") + "\n" + strings.TrimLeft(d.Detail+"\n", "\n")
+	where := d.Address
+	if where == "" && strings.Contains(d.Range.Filename, ".tfvars") {
+		where = fmt.Sprintf("%s:%d", d.Range.Filename, d.Range.Start.Line)
+	}
+	return strings.TrimPrefix(where+": "+d.Summary, ": ") + "\n" + strings.TrimLeft(d.Detail+"\n", "\n")
 }
 
 func (f *RunError) Error() string {

@@ -32,3 +32,17 @@ func TestAPlanIsPrivateFromTheStart(t *testing.T) {
 		assert.Positive(t, left.Size())
 	}
 }
+
+func TestABrokenFileOfVariablesStopsAPlan(t *testing.T) {
+	testbed.Setenv(t)
+	dir := t.TempDir()
+	testbed.WriteFile(t, filepath.Join(dir, "main.tf"), `variable "a" { default = 1 }`)
+	root, err := OpenRoot(dir)
+	require.NoError(t, err)
+	for name, text := range map[string]string{"a.tfvars": "a = = 2\n", "b.tfvars.json": "\ufeff{\"a\": 2}"} {
+		testbed.WriteFile(t, filepath.Join(dir, name), text)
+		_, err = root.Plan(t.Context(), "plan", []string{"-var-file=" + name})
+		assert.ErrorContains(t, err, name+":1: ")
+		assert.NoFileExists(t, filepath.Join(dir, "plan"))
+	}
+}

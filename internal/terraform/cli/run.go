@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -62,9 +63,14 @@ func (r *Root) run(ctx context.Context, call invocation) ([]byte, error) {
 			handled += len(line)
 		}
 	})
-	if err != nil {
-		errs, said := diagnostics(stdout.Bytes())
-		said = cmp.Or(strings.TrimSpace(said+withoutSource(stderr.String())), err.Error())
+	var errs []Diagnostic
+	var said string
+	if call.arguments[0] == "plan" || call.arguments[0] == "apply" {
+		errs, said = diagnostics(stdout.Bytes())
+	}
+	// Terraform reports a file of variables that it cannot read, and then plans without it and exits with 0.
+	if err != nil || errs != nil {
+		said = cmp.Or(strings.TrimSpace(said+withoutSource(stderr.String())), fmt.Sprint(err))
 		return nil, &RunError{Program: filepath.Base(r.binary), Task: call.task, Said: said, Errors: errs}
 	}
 	return stdout.Bytes(), nil
