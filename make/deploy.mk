@@ -10,5 +10,5 @@ verify-deploy: tools-if-possible
 
 # Times kubesynth deploy beside cdktf deploy and a bare apply, and measures the memory for watching.
 bench-deploy: tools-if-possible
-	go test ./test/deploy -run '^$$' -bench . -benchtime 9x -timeout 0
+	go test ./test/deploy -run '^$$' -bench . -benchtime 15x -timeout 0
 	go test ./internal/cli/rollout -run '^$$' -bench . -benchtime 1x

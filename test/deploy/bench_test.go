@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -54,7 +55,8 @@ func BenchmarkOneLineEdit(b *testing.B) {
 		modules[project].Write("main.go", strings.NewReplacer(
 			"VERSION", fmt.Sprint(time.Now().UnixNano()), "NAMESPACE", fmt.Sprint("bench-", project), "IMAGE", testbed.UserImage).Replace(twelveServices))
 		cmd := node.Enter(testbed.Command(b, modules[project].Dir, command[0], command[1:]...))
-		time.Sleep(3 * time.Second) // The last one's old pod is still going.
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool { return strings.HasPrefix(variable, "TF_LOG") }) // As a user has it.
+		time.Sleep(3 * time.Second)                                                                                       // The last one's old pod is still going.
 		began := time.Now()
 		testbed.Run(b, cmd)
 		return time.Since(began).Seconds()
@@ -65,9 +67,10 @@ func BenchmarkOneLineEdit(b *testing.B) {
 		deploy(i, commands[0])
 		deploy(i, command)
 	}
+	random := rand.New(rand.NewPCG(1, 1))
 	for b.Loop() {
-		for i, command := range commands {
-			times[i] = append(times[i], deploy(i, command))
+		for _, i := range random.Perm(len(commands)) {
+			times[i] = append(times[i], deploy(i, commands[i]))
 		}
 	}
 	medians := make([]float64, len(commands))

@@ -53,6 +53,14 @@ func (c *configuration) hasEphemeralVariables() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(object(c.blocks["variable"]))), func(declared any) bool { return object(declared)["ephemeral"] == true })
 }
 
+// isSmall is false where a module, the cluster's schemas for manifests or another provider's may take hundreds of megabytes.
+func (c *configuration) isSmall() bool {
+	const mostBytes = 256 << 10
+	providers := object(c.blocks["provider"])
+	return len(c.text) < mostBytes && len(providers) == 1 && providers["kubernetes"] != nil &&
+		c.blocks["module"] == nil && synthesized.Dig(c.blocks, "resource", fields.ManifestType) == nil
+}
+
 // edits say how a deploy's plan differs from one of the stack as it is.
 type edits struct {
 	// keepWaits leaves all waiting to the provider.

@@ -44,6 +44,7 @@ func newStack(c *command, opened *check.Stack, isOneOfSeveral bool) (s *stack, e
 		s.prefix = "[" + diag.Line(s.ID) + "] "
 	}
 	if s.configuration, err = readConfiguration(s.Entry); err == nil {
+		s.Terraform.IsSmall = s.configuration.isSmall()
 		s.journal, err = openJournal(s.Dir, s.configuration)
 	}
 	return s, err

@@ -120,8 +120,12 @@ func (d *Deploy) Track(ctx context.Context, workloads []Workload, audience Audie
 	d.trackers = append(d.trackers, t)
 	ctx, t.stop = context.WithCancel(ctx)
 	t.running.Go(func() {
-		for ticker := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-ticker {
+		for ticker := time.Tick(50 * time.Millisecond); ctx.Err() == nil; {
 			t.look(ctx, time.Now())
+			select {
+			case <-ticker:
+			case <-ctx.Done():
+			}
 		}
 	})
 	return t

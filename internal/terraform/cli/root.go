@@ -20,14 +20,16 @@ import (
 //
 // It does not use terraform-exec, which drops TF_WORKSPACE and so would work on another state.
 type Root struct {
-	Dir    string
-	binary string
+	Dir string
+	// IsSmall lets Terraform and its providers take more memory, and so less time.
+	IsSmall bool
+	binary  string
 }
 
 // OpenRoot returns the root module in a folder, or an error if there is no program to run.
 func OpenRoot(dir string) (*Root, error) {
 	binary, err := findBinary()
-	return &Root{dir, binary}, err
+	return &Root{Dir: dir, binary: binary}, err
 }
 
 // Command returns one for the user to run on this module.

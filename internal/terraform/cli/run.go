@@ -10,9 +10,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
+
+// noProviderLogs spares a provider the logs that Terraform would parse and drop.
+var noProviderLogs = []string{"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_MUX=off", "TF_LOG_SDK_HELPER_SCHEMA=off"}
 
 // An invocation is one run of Terraform in a [Root].
 type invocation struct {
@@ -46,6 +50,12 @@ func (r *Root) run(ctx context.Context, call invocation) ([]byte, error) {
 	}
 	for name, value := range usersEnvironment() {
 		command.Env = append(command.Env, name+"="+value)
+	}
+	if !slices.ContainsFunc(command.Env, func(variable string) bool { return strings.HasPrefix(variable, "TF_LOG") }) {
+		command.Env = append(command.Env, noProviderLogs...)
+	}
+	if r.IsSmall && os.Getenv("GOGC") == "" {
+		command.Env = append(command.Env, "GOGC=600")
 	}
 	runtime.LockOSThread() // To Linux, the parent is this thread.
 	defer runtime.UnlockOSThread()
