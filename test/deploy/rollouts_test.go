@@ -168,7 +168,7 @@ func aModulesWorkloadCrashes(u *user) {
 
 func aManifestWaits(u *user) {
 	u.kubectl("create", "namespace", u.namespace)
-	u.contains(u.explanation(u.set("CASE=manifest", "EXISTING=1", "STEP=crash").fails("--timeout", "20s"), "web"), "| no such table", u.line("main.go", "manifest"))
+	u.contains(u.explanation(u.set("CASE=manifest", "EXISTING=1", "STEP=crash").fails(), "web"), "| no such table", u.line("main.go", "manifest"))
 	u.contains(u.set("STEP=mended").deploys(), "with 1 workload running as declared")
 }
 

@@ -222,7 +222,7 @@ func (a *application) supervise(ctx, running context.Context, stop func(), aband
 		for address, s := range a.underWay {
 			age := time.Since(s.since)
 			onlyWaits = onlyWaits && s.done == nil && age > instant
-			if age > instant && s.action != "delete" && a.tracker.Awaited(address) {
+			if age > instant && s.action != "delete" && !a.proposal.standIn.takenOver[updates.WithoutKeys(address)] && a.tracker.Awaited(address) {
 				continue
 			}
 			if time.Since(s.reported) > reportEvery {
