@@ -33,7 +33,7 @@ func (s *stack) workloads(p *proposal, applies bool) (workloads []rollout.Worklo
 			continue
 		}
 		own, _ := c.Terraform.After.Get("timeouts", "update").Text()
-		if c.Creates() || own == "" {
+		if c.Creates() {
 			own, _ = c.Terraform.After.Get("timeouts", "create").Text()
 		}
 		timeout, _ := time.ParseDuration(own)
@@ -158,14 +158,14 @@ func (a *application) arguments() (arguments []string) {
 	return arguments
 }
 
-// withoutOurs leaves out the errors of closed gates, and those of a stop that the deploy has asked for.
+// withoutOurs leaves out the errors of gates that the deploy has kept closed, and those of a stop that the deploy has asked for.
 func (a *application) withoutOurs(err error, wasStopped bool) error {
 	failure, failed := errors.AsType[*cli.RunError](err)
 	if !failed || failure.Errors == nil && !wasStopped {
 		return err
 	}
 	return failure.Without(func(e cli.Diagnostic) bool {
-		return isGate(e.Address) || wasStopped && (e.Address == "" || a.abandoned[e.Address] || strings.Contains(e.Summary+e.Detail, "context canceled"))
+		return isGate(e.Address) && (wasStopped || a.tracker.IsDoomed()) || wasStopped && (e.Address == "" || a.abandoned[e.Address] || strings.Contains(e.Summary+e.Detail, "context canceled"))
 	})
 }
 

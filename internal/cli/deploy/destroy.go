@@ -73,7 +73,7 @@ func (c *command) refuseIfNeeded(ctx context.Context, named stacks.Entries) erro
 func (s *stack) proposeDestroy(ctx context.Context) (*proposal, error) {
 	s.edits.destroy = true
 	p, err := s.propose(ctx)
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && len(s.journal.Objects) == 0 {
 		if deployed, failure := isDeployed(ctx, s.Stack); failure == nil && !deployed {
 			return nil, nil
 		}

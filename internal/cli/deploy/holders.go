@@ -16,9 +16,13 @@ import (
 
 // findHolders finds the pods that would keep a claim from going, and that no rollout takes away.
 func (p *proposal) findHolders(ctx context.Context) error {
-	claims, err := p.lookUpChanges(ctx, func(c *updates.Change) bool {
-		return c.Destroys() && c.Before.Kind == model.Claim && c.Before.Key == c.Object().Key
-	})
+	var wanted []*sighting
+	for _, c := range p.Changes {
+		if c.Destroys() && c.Before.Kind == model.Claim {
+			wanted = append(wanted, &sighting{provider: c.Provider, ref: cluster.RefOf(c.Before), change: c})
+		}
+	}
+	claims, err := p.lookUp(ctx, wanted)
 	for _, claim := range claims {
 		c := claim.change
 		p.holders[c.Address], _ = podsIn(ctx, claim.server, claim.ref.Namespace, func(pod *corev1.Pod) bool { // Without the right, Terraform waits for them.

@@ -16,6 +16,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
 
 // A journal has what deploys have set out to create since the last one that succeeded. It is the proof that an
@@ -74,6 +75,11 @@ func (j *journal) has(server *cluster.Cluster, ref cluster.Ref) bool {
 // begin comes before an apply.
 func (j *journal) begin(p *proposal) error {
 	j.Applying, j.earlier = true, len(j.Objects)
+	for i, made := range j.Objects { // A killed deploy could not say what Terraform had recorded.
+		j.Objects[i].Recorded = made.Recorded || slices.ContainsFunc(p.Changes, func(c *updates.Change) bool {
+			return c.Terraform.Before != nil && !c.Imported && c.Before.Key == made.Key()
+		})
+	}
 	for _, c := range p.Changes {
 		if server, err := p.Clusters.Of(c.Provider); err == nil && c.Creates() && c.After.Known() && c.Resource.Effect != fields.Adopts {
 			j.Objects = append(j.Objects, creation{Address: c.Address, Provider: c.Provider, Host: server.Host, Ref: cluster.RefOf(c.After)})

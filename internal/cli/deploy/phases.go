@@ -68,37 +68,29 @@ func (s *stack) planWithin(ctx context.Context, approved *proposal, arguments ..
 	return p, nil
 }
 
-// lettingGo returns the arguments that plan only the workloads which stop mounting a claim that the plan deletes, or nil.
+// lettingGo returns the arguments that leave the deletions out of a plan, if a workload in it stops mounting a claim that goes.
 // Terraform would delete the claim first, and wait for ever for the pods that it has not updated.
 func (p *proposal) lettingGo() (arguments []string) {
 	deleted := map[model.Key]bool{}
-	var updated []*updates.Change
-	var before []*model.Declaration
+	var updated []*model.Declaration
+	targets := p.Moves() // Terraform refuses a plan that leaves out what has moved.
 	for _, c := range p.Changes {
-		if c.Destroys() && c.Before.Kind == model.Claim && (c.After == nil || c.After.Key != c.Before.Key) {
+		switch {
+		case c.Action == updates.Delete && c.Before.Kind == model.Claim:
 			deleted[c.Before.Key] = true
-		} else if c.Action == updates.Update && c.Before.MakesPods() {
-			updated, before = append(updated, c), append(before, c.Before.Declaration)
+		case c.Action == updates.Update && c.Before.MakesPods():
+			updated = append(updated, c.Before.Declaration)
+		}
+		if c.After != nil && c.Action != updates.Keep {
+			targets = append(targets, c.Address)
 		}
 	}
-	for i, o := range model.New(before).Objects {
-		names := func(o *model.Object, key model.Key) bool {
-			return slices.ContainsFunc(o.Links, func(link *model.Link) bool {
-				return key == model.Key{Kind: link.Scope.Kind, Namespace: o.Namespace, Name: link.Name}
-			})
-		}
-		for claim := range deleted {
-			if names(o, claim) {
-				arguments = append(arguments, "-target="+updated[i].Address)
-				break
-			}
-		}
-	}
-	if arguments == nil {
+	if !slices.ContainsFunc(slices.Collect(model.New(updated).Links()), func(link *model.Link) bool {
+		return deleted[model.Key{Kind: link.Scope.Kind, Namespace: link.From.Namespace, Name: link.Name}]
+	}) {
 		return nil
 	}
-	// Terraform refuses a plan that leaves out what has moved.
-	for _, address := range p.Moves() {
+	for _, address := range targets {
 		arguments = append(arguments, "-target="+address)
 	}
 	return arguments

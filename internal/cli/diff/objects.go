@@ -27,6 +27,10 @@ func (p printer) object(c *updates.Change, writers Writers) (edits, drift []stri
 	case c.Action != updates.Update && c.Action != updates.Replace:
 		return nil, nil
 	}
+	return p.differences(c, writers)
+}
+
+func (p printer) differences(c *updates.Change, writers Writers) (edits, drift []string) {
 	var drifted, edited []updates.Difference
 	if c.Applied != nil && c.Before != nil && c.After != nil {
 		drifted, edited = c.Between(c.Applied, c.Before), c.Between(c.Applied, c.After)

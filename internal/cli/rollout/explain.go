@@ -37,11 +37,12 @@ const (
 type explanation struct {
 	*fault
 	workload *tracked
-	events   []*corev1.Event
 
 	// log has the lines about the log, and mask hides the secrets that the pod can read.
 	log  []string
 	mask *strings.Replacer
+	// isUnmasked is set if some of those could not be read.
+	isUnmasked bool
 }
 
 // explain prints some explanations. It asks the program once for all their lines.
@@ -95,12 +96,22 @@ func (x *explanation) text(located []diag.Finding) string {
 		verdict = " is not ready yet: "
 	}
 	lines := []string{x.workload.name() + verdict + x.safe(x.cause) + "."}
-	events := distinct(x.events)
+	events := distinct(x.events())
 	for _, event := range events[max(len(events)-shownEvents, 0):] {
 		lines = append(lines, "event "+x.safe(event.Reason+": "+strings.TrimSpace(event.Message)))
 	}
 	lines = append(lines, x.log...)
 	return strings.Join(append(lines, cmp.Or(located[0].Position.String(), diag.Line(x.workload.Address))+": "+fmt.Sprintf(x.remedy, names...)), "\n  ")
+}
+
+// events are taken last, since they may come later than the fault.
+func (x *explanation) events() []*corev1.Event {
+	x.workload.view.Lock()
+	defer x.workload.view.Unlock()
+	return slices.DeleteFunc(x.workload.view.events(x.about), func(e *corev1.Event) bool {
+		mayQuote := e.Reason == "Unhealthy" || strings.HasSuffix(e.Reason, "Hook") || e.Reason == "Failed" && (x.kind == "start" || x.kind == "create")
+		return e.Type != corev1.EventTypeWarning && e.Reason != "FailedBinding" || mayQuote && x.isUnmasked
+	})
 }
 
 // distinct keeps, of the events with one reason, the one that says most.
@@ -119,18 +130,13 @@ func distinct(events []*corev1.Event) (kept []*corev1.Event) {
 func (t *Tracker) addDetails(ctx context.Context, x *explanation) {
 	ctx, cancel := context.WithTimeout(ctx, patienceForDetails)
 	defer cancel()
-	x.events = slices.DeleteFunc(x.events, func(e *corev1.Event) bool { return e.Type != corev1.EventTypeWarning && e.Reason != "FailedBinding" })
 	pod, isPod := x.about.(*corev1.Pod)
 	if !isPod {
 		x.mask = t.Mask()
 		return
 	}
 	secrets, unread := secretsOf(ctx, x.workload.Cluster, pod)
-	if x.mask = t.Mask(secrets...); unread != "" {
-		x.events = slices.DeleteFunc(x.events, func(e *corev1.Event) bool { // These may quote what a command or the runtime has said.
-			return e.Reason == "Unhealthy" || strings.HasSuffix(e.Reason, "Hook") || e.Reason == "Failed" && (x.kind == "start" || x.kind == "create")
-		})
-	}
+	x.mask, x.isUnmasked = t.Mask(secrets...), unread != ""
 	if x.container == "" {
 		return
 	}

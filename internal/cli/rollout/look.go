@@ -127,7 +127,7 @@ func (t *Tracker) advance(w *tracked, next status, now time.Time) {
 		w.failed = t.deploy.isHopeless(w, s, now)
 		if !s.explained && (w.failed || isLate || now.Sub(s.since) > sayAfter) {
 			if s.explained, t.explained = true, t.explained+1; t.explained <= mostExplained {
-				t.queue = append(t.queue, &explanation{fault: new(*f), workload: w, events: w.view.events(f.about)})
+				t.queue = append(t.queue, &explanation{fault: new(*f), workload: w})
 			}
 		}
 	}

@@ -152,11 +152,26 @@ func (t *Tracker) Sent(address, id string) bool {
 	if namespace, name, found := strings.Cut(id, "/"); found {
 		w.key = keyOf(w.key.Kind, namespace, name)
 	}
+	w.send()
+	return true
+}
+
+// assumeSent is for workloads that Terraform has gone past, in case its log has not said so.
+func (t *Tracker) assumeSent(workloads []*tracked) {
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	for _, w := range workloads {
+		if w.Changes {
+			w.send()
+		}
+	}
+}
+
+func (w *tracked) send() {
 	if w.Changes {
 		w.since = time.Now()
 	}
 	w.Changes, w.wasChanged, w.needsRead, w.status = false, true, true, status{text: w.status.text}
-	return true
 }
 
 // Doom says that the apply has failed, so that nothing more is let through.
@@ -189,6 +204,7 @@ func allDone(workloads []*tracked) bool {
 
 // Ready waits for the instances of a resource, and reports whether what comes after them may go on.
 func (t *Tracker) Ready(ctx context.Context, block string) (ready bool) {
+	defer time.AfterFunc(2*time.Second, func() { t.assumeSent(t.byBlock[block]) }).Stop()
 	t.await(ctx, func() bool {
 		ready = allDone(t.byBlock[block])
 		return ready || !t.doomed.IsZero()
@@ -214,6 +230,9 @@ func (t *Tracker) Awaited(address string) bool {
 
 // Verdict waits until all run the declared version, or else says which do not. It follows the apply.
 func (t *Tracker) Verdict(ctx context.Context) error {
+	if !t.IsDoomed() {
+		t.assumeSent(t.workloads)
+	}
 	t.await(ctx, func() bool {
 		isSettled := func(w *tracked) bool { return w.status.done || w.Changes || w.failed || w.isExplained() }
 		hasEnded := !t.doomed.IsZero() && (time.Since(t.doomed) > lingerFor || !slices.ContainsFunc(t.workloads, func(w *tracked) bool { return !isSettled(w) }))
