@@ -26,8 +26,8 @@ type journal struct {
 	Applying bool
 	Objects  []creation
 
-	file string
-	text []byte
+	workspace, file string
+	text            []byte
 	// earlier counts the objects from before the present apply.
 	earlier int
 }
@@ -39,11 +39,14 @@ type creation struct {
 	Recorded bool
 }
 
+const defaultWorkspace = "default"
+
 // openJournal reads that of the stack's present state. One folder may serve several, through workspaces or backends.
 func openJournal(dir string, c *configuration) (*journal, error) {
 	selected, _ := os.ReadFile(filepath.Join(dir, ".terraform", "environment")) //nolint:gosec // Most stacks have none.
-	state, _ := json.Marshal([]any{synthesized.Dig(c.blocks, "terraform", "backend"), cmp.Or(os.Getenv("TF_WORKSPACE"), string(selected), "default")})
-	j := &journal{file: filepath.Join(dir, check.WorkDir, fmt.Sprintf("unfinished-%.6x.json", sha256.Sum256(state)))}
+	workspace := cmp.Or(os.Getenv("TF_WORKSPACE"), string(selected), defaultWorkspace)
+	state, _ := json.Marshal([]any{synthesized.Dig(c.blocks, "terraform", "backend"), workspace})
+	j := &journal{workspace: workspace, file: filepath.Join(dir, check.WorkDir, fmt.Sprintf("unfinished-%.6x.json", sha256.Sum256(state)))}
 	var err error
 	if j.text, err = os.ReadFile(j.file); errors.Is(err, fs.ErrNotExist) {
 		return j, nil

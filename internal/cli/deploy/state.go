@@ -2,10 +2,12 @@ package deploy
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -89,6 +91,10 @@ func (s *stack) restoreTornState(ctx context.Context) error {
 	path, _ := synthesized.Dig(s.configuration.blocks, "terraform", "backend", "local", "path").(string)
 	if path == "" || !s.journal.Applying || !s.command.mayApply() {
 		return nil
+	}
+	if s.journal.workspace != defaultWorkspace {
+		dir, _ := synthesized.Dig(s.configuration.blocks, "terraform", "backend", "local", "workspace_dir").(string)
+		path = filepath.Join(cmp.Or(dir, "terraform.tfstate.d"), s.journal.workspace, "terraform.tfstate")
 	}
 	path = project.Resolve(s.Dir, path)
 	backup, _ := os.ReadFile(path + ".backup") //nolint:gosec // The program names it.

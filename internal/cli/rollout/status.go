@@ -77,7 +77,7 @@ func (e examination) deployment(d *appsv1.Deployment) status {
 	switch {
 	case d.Status.ObservedGeneration < d.Generation:
 		return status{text: waitsForController}
-	case d.Spec.Paused:
+	case d.Spec.Paused && e.declared.Get("spec.paused").Is("true") == model.Yes:
 		return status{done: true, text: "paused"}
 	}
 	var maker metav1.Object = d
@@ -89,7 +89,9 @@ func (e examination) deployment(d *appsv1.Deployment) status {
 	count, has := wanted(d.Spec.Replicas), d.Status
 	old := has.Replicas - has.UpdatedReplicas
 	s := e.replicas(maker, e.livePods(maker), count, min(has.UpdatedReplicas, max(has.AvailableReplicas-old, 0)), has.UpdatedReplicas >= count && old <= 0 && has.AvailableReplicas >= count)
-	s.besideOld(old > 0)
+	if s.besideOld(old > 0); d.Spec.Paused && !s.done {
+		s.fault = &fault{kind: "paused", cause: "someone has paused its rollout", course: lasting, about: d, remedy: "Undo that with kubectl rollout resume."}
+	}
 	for _, condition := range has.Conditions {
 		switch {
 		case s.done || s.fault != nil && s.fault.course != slow:
@@ -179,8 +181,8 @@ func (e examination) job(job *batchv1.Job) status {
 	switch {
 	case outcome != nil && !HasFailed(job):
 		return status{done: true, text: "complete"}
-	case outcome == nil && job.Spec.Suspend != nil && *job.Spec.Suspend:
-		return status{done: true, text: "suspended"}
+	case outcome == nil && job.Spec.Suspend != nil && *job.Spec.Suspend: // Unless the program says so, a queue may be holding it.
+		return status{done: e.declared.Get("spec.suspend").Is("true") == model.Yes, text: "suspended"}
 	}
 	// A failed try counts only while no other is under way.
 	pods := e.livePods(job)
