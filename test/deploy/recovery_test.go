@@ -80,8 +80,23 @@ func destroyAfterAFailedApply(u *user) {
 	u.contains(u.exits(0, "destroy", "--auto-approve", "--skip-synth"), "has left it outside the state")
 	assert.Empty(u, u.uids("deployments,statefulsets,daemonsets"))
 
-	u.kubectl("create", "configmap", "settings")
+	u.kubectl("create", "configmap", "settings", "--field-manager=HashiCorp") // Another project's Terraform has made it.
 	u.contains(u.set("STEP=none").fails(), "ConfigMap NS/settings is in the cluster, but not in this stack's state", "nothing has changed")
+	u.contains(u.fails("--allow", "already-exists"), "already exists")
+	u.exits(0, "destroy", "--auto-approve")
+	assert.Contains(u, u.uids("configmaps"), "ConfigMap settings")
+}
+
+// Only the waits differ between the commands, and a Job must not run again for that.
+func aJobFromAPlainApply(u *user) {
+	testbed.Run(u, u.set("CASE=migration").command(u.app))
+	for _, args := range [][]string{{"init"}, {"apply", "-auto-approve"}} {
+		_, err := u.terraform(args...)
+		require.NoError(u, err)
+	}
+	before := u.uids("jobs,pods")
+	u.contains(u.deploys(), "No changes.")
+	assert.Equal(u, before, u.uids("jobs,pods"))
 }
 
 // The claim never gets a volume, so no data is lost with it.

@@ -19,7 +19,7 @@ func TestOnANode(t *testing.T) {
 		"migration": aMigrationFails, "twelve": twelveNeedADatabase, "mount": aClaimGoesWithItsMount,
 		"ctrl-c": ctrlCDuringAWait, "cdktf": afterAFailedCdktfDeploy, "left": destroyAfterAFailedApply, "class": aClaimOfTheWrongClass, "killed": killedAtRandom,
 		"database": aDatabaseGetsNoVolume, "balancer": ctrlCDuringTheProvidersWait, "module": aModulesWorkloadCrashes, "manifest": aManifestWaits, "new": theApplyMakesTheCluster,
-		"stacks": severalStacks, "limited": oneNamespaceAndNoLogs, "asked": onlyAYesApplies, "bad": badInput, "refused": theServerRefusesAnObject,
+		"stacks": severalStacks, "limited": oneNamespaceAndNoLogs, "asked": onlyAYesApplies, "bad": badInput, "plain": aJobFromAPlainApply, "refused": theServerRefusesAnObject,
 	})
 }
 

@@ -84,7 +84,7 @@ func (j *journal) begin(p *proposal) error {
 		})
 	}
 	for _, c := range p.Changes {
-		if server, err := p.Clusters.Of(c.Provider); err == nil && c.Creates() && c.After.Known() && c.Resource.Effect != fields.Adopts {
+		if server, err := p.Clusters.Of(c.Provider); err == nil && c.Creates() && c.After.Known() && c.Resource.Effect != fields.Adopts && !slices.Contains(p.taken, c) {
 			j.Objects = append(j.Objects, creation{Address: c.Address, Provider: c.Provider, Host: server.Host, Ref: cluster.RefOf(c.After)})
 		}
 	}

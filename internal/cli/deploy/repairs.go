@@ -28,6 +28,8 @@ type repairs struct {
 	holders   map[string][]*corev1.Pod
 	// These are deleted before the apply.
 	makingWay, strays []*sighting
+	// taken would create what is another's. Trying that anyway must not make it the stack's own.
+	taken []*updates.Change
 	// notes are for the diff.
 	notes    []note
 	findings []diag.Finding

@@ -96,7 +96,7 @@ func (s *stack) findExisting(ctx context.Context, p *proposal) (again bool, _ er
 			}
 			again, s.edits.imports[c.Address] = true, c.PlainImportID()
 		default:
-			p.findings = append(p.findings, updates.Taken(c))
+			p.taken, p.findings = append(p.taken, c), append(p.findings, updates.Taken(c))
 		}
 	}
 	return again, err

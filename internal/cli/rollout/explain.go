@@ -79,7 +79,7 @@ func (t *Tracker) explain(ctx context.Context, batch []*explanation) {
 var serviceAccountToken = regexp.MustCompile(`eyJ[\w-]+\.[\w-]+\.[\w-]+`)
 
 func (x *explanation) safe(text string) string {
-	text = diag.Line(serviceAccountToken.ReplaceAllString(x.mask.Replace(strings.ReplaceAll(text, "\t", "    ")), secret.Hidden))
+	text = diag.Line(serviceAccountToken.ReplaceAllString(strings.ReplaceAll(x.mask.Replace(text), "\t", "    "), secret.Hidden))
 	if runes := []rune(text); len(runes) > longestLine {
 		return string(runes[:longestLine]) + "..."
 	}
