@@ -82,10 +82,7 @@ type standIn struct {
 const gatesVariable = "kubesynth_gates"
 
 func (c *configuration) rewrite(e edits) *standIn {
-	var blocks body
-	decoder := json.NewDecoder(bytes.NewReader(c.text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&blocks) // It has been read before.
+	blocks, _ := decodeExactly(c.text) // It has been read before.
 	delete(blocks, "//")
 	put(blocks, body{"type": "string", "description": "Only kubesynth deploy sets this. One that was killed has left this file: synthesize again."}, "variable", gatesVariable)
 
@@ -204,6 +201,14 @@ func followersIn(all body) map[string][]string {
 		}
 	}
 	return followers
+}
+
+// decodeExactly rounds no number, for JSON that goes back to Terraform.
+func decodeExactly(text []byte) (decoded body, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err = decoder.Decode(&decoded)
+	return decoded, err
 }
 
 // object returns nil for any other value.

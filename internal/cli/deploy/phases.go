@@ -19,24 +19,32 @@ func (s *stack) carryOut(ctx context.Context, approved *proposal) error {
 	if err := s.deleteAll(ctx, approved.makingWay); err != nil {
 		return err
 	}
-	p := approved
-	if first := approved.lettingGo(); first != nil {
-		s.print("The pods let go of the claims first.")
-		part, err := s.planWithin(ctx, approved, first...)
-		if err == nil {
-			err = s.apply(ctx, part, true)
-		}
-		if s.edits.replace = slices.DeleteFunc(s.edits.replace, func(address string) bool { return err == nil && changeAt(part.Plan, address) != nil }); err == nil {
-			p, err = s.planWithin(ctx, approved)
-		}
-		if err != nil {
-			return err
-		}
+	p, err := s.letGoFirst(ctx, approved)
+	if err != nil {
+		return err
 	}
 	if err := s.deleteAll(ctx, approved.strays); err != nil {
 		return err
 	}
 	return s.apply(ctx, p, !p.IsEmpty())
+}
+
+// letGoFirst applies all but the deletions, if pods must let go of a claim before those. It returns what is left to apply.
+func (s *stack) letGoFirst(ctx context.Context, approved *proposal) (*proposal, error) {
+	targets := approved.lettingGo()
+	if targets == nil {
+		return approved, nil
+	}
+	s.print("The pods let go of the claims first.")
+	part, err := s.planWithin(ctx, approved, targets...)
+	if err == nil {
+		err = s.apply(ctx, part, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.edits.replace = nil // Each was among the targets.
+	return s.planWithin(ctx, approved)
 }
 
 func changeAt(p *check.Plan, address string) *updates.Change {

@@ -191,7 +191,7 @@ func (s *stack) present(ctx context.Context, p *proposal) error {
 	}
 	s.reviewed, report.Changes = true, p.described(report.Changes)
 	report.Findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { // The notes say why these are made anew.
-		return f.Rule == "replacement" && slices.Contains(s.edits.replace, f.Subject)
+		return f.Rule == updates.Replacement && slices.Contains(s.edits.replace, f.Subject)
 	})
 	s.withoutEmptyLosses(ctx, p, report)
 

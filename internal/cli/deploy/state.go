@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -24,8 +23,7 @@ func pullState(ctx context.Context, s *check.Stack) (state body, _ error) {
 	if err != nil || len(text) == 0 {
 		return nil, s.Explain(err, nil)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	if decoder.UseNumber(); decoder.Decode(&state) != nil {
+	if state, err = decodeExactly(text); err != nil {
 		return nil, errors.New("the state that Terraform prints is not JSON")
 	}
 	return state, nil
@@ -77,7 +75,7 @@ func mendRecord(instance body, resource *fields.Resource) (mended bool) {
 		mended = true
 	}
 	// One that was read once has a uid, so a taint on that is the user's. A Job or a Pod is better made anew.
-	metadata := synthesized.Element(synthesized.List(synthesized.Dig(instance, "attributes", "metadata")), "0")
+	metadata := synthesized.FirstBlock(synthesized.Dig(instance, "attributes", "metadata"))
 	if uid, _ := synthesized.Dig(metadata, "uid").(string); metadata != nil && uid == "" && instance["status"] == "tainted" && resource.Kind != model.Job.Name && resource.Kind != model.Pod.Name {
 		delete(instance, "status")
 		mended = true

@@ -22,8 +22,7 @@ type removal struct {
 }
 
 func (r removal) keepsObject() bool {
-	blocks, _ := r.Lifecycle.([]any)
-	return synthesized.Dig(r.Lifecycle, "destroy") == false || synthesized.Dig(synthesized.Element(blocks, "0"), "destroy") == false
+	return synthesized.Dig(synthesized.FirstBlock(r.Lifecycle), "destroy") == false
 }
 
 // released is never declared. Terraform destroys a key that moves there, since prevent_destroy no longer covers it.

@@ -97,7 +97,10 @@ func dropsClaims(c *Change) bool {
 	return deletesClaims(c.After, "whenScaled") && known && after < before
 }
 
-var replacement = newRule("replacement", diag.Warning,
+// Replacement is the name of the rule on what is made anew.
+const Replacement = "replacement"
+
+var replacement = newRule(Replacement, diag.Warning,
 	"No object but a Job is deleted and made anew, which interrupts what it does.",
 	func(r *run, c *Change) {
 		if c.Action == Replace && !c.CreatesFirst && !r.failed && c.Before.Kind != model.Job {

@@ -121,7 +121,7 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 		}
 		if hasBefore {
 			c.Terraform.Before = read(before, nil)
-			c.UID, _ = synthesized.Dig(firstBlock(synthesized.Dig(before.Value, "metadata")), "uid").(string) // No config has this field.
+			c.UID, _ = synthesized.Dig(synthesized.FirstBlock(synthesized.Dig(before.Value, "metadata")), "uid").(string) // No config has this field.
 		}
 		if hasAfter {
 			c.Terraform.After = read(after, config.Expressions)
@@ -144,13 +144,6 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 func isObject(value any) bool {
 	_, is := value.(map[string]any)
 	return is
-}
-
-func firstBlock(blocks any) any {
-	if list, isList := blocks.([]any); isList {
-		return synthesized.Element(list, "0")
-	}
-	return blocks
 }
 
 func (p *Plan) addInstance(change resourceChange) {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )
 
 // Provider returns the arguments that a provider's block sets, out of some names such as "host" or "exec.command".
@@ -14,7 +16,7 @@ func (p *Plan) Provider(address string, names []string) (map[string]any, error) 
 	maps.Copy(described, p.file.Configuration.Providers[address].Expressions)
 	for block, expressions := range p.file.Configuration.Providers[address].Expressions {
 		if blocks, isBlock := expressions.([]any); isBlock {
-			inner, _ := firstBlock(blocks).(map[string]any)
+			inner, _ := synthesized.FirstBlock(blocks).(map[string]any)
 			for name, expression := range inner {
 				described[block+"."+name] = expression
 			}

@@ -102,3 +102,6 @@ func List(blocks any) []any {
 	}
 	return []any{blocks}
 }
+
+// FirstBlock returns the first of [List], or nil.
+func FirstBlock(blocks any) any { return Element(List(blocks), "0") }
