@@ -21,7 +21,7 @@ func (ns Namespace) Deployment(name string, template Template) Deployment {
 		Metadata:  w.labelledMetadata(),
 		Lifecycle: restartable(),
 		Spec: &deploymentv1.DeploymentV1Spec{
-			Selector: w.selector(),
+			Selector: w.selector(w.object),
 			Template: &deploymentv1.DeploymentV1SpecTemplate{Metadata: w.templateMetadata, Spec: w.spec},
 			Strategy: &deploymentv1.DeploymentV1SpecStrategy{
 				Type:          new(deploymentStrategy.name),
@@ -46,7 +46,7 @@ func (ns Namespace) DaemonSet(name string, template Template) DaemonSet {
 		Metadata:  w.labelledMetadata(),
 		Lifecycle: restartable(),
 		Spec: &daemonsetv1.DaemonSetV1Spec{
-			Selector: w.selector(),
+			Selector: w.selector(w.object),
 			Template: &daemonsetv1.DaemonSetV1SpecTemplate{Metadata: w.templateMetadata, Spec: w.spec},
 			Strategy: &daemonsetv1.DaemonSetV1SpecStrategy{
 				Type:          new(daemonSetStrategy.name),

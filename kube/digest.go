@@ -10,9 +10,6 @@ import (
 	"github.com/kubesynth/kubesynth/kubernetes/secretv1"
 )
 
-// digestAnnotation changes with the data that a pod reads, and so rolls it.
-const digestAnnotation = "kubesynth/data-digest"
-
 // reading is one key of a ConfigMap or a Secret, or with no key all of it.
 type reading struct {
 	source *object

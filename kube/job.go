@@ -3,6 +3,8 @@ package kube
 import (
 	"encoding/json"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+
 	"github.com/kubesynth/kubesynth/cronjobv1"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/jobspec"
@@ -39,8 +41,8 @@ func fingerprint(spec *jobspec.JobSpec) {
 	metadata := spec.Template.Metadata
 	encoded, _ := json.Marshal(spec.ToTerraform()) // It is JSON data.
 	mark := hashOf(tokens.Elide(string(encoded)))
-	if metadata.Annotations != nil && (*metadata.Annotations)[digestAnnotation] != nil {
-		mark += *(*metadata.Annotations)[digestAnnotation]
+	if metadata.Annotations != nil && (*metadata.Annotations)[fields.DataDigest] != nil {
+		mark += *(*metadata.Annotations)[fields.DataDigest]
 	}
 	metadata.Name = &mark
 }

@@ -43,7 +43,7 @@ func (w Workload) AllowFrom(port string, peers ...Peer) Object[*networkpolicyv1.
 	defer lock()()
 	held, t := w.call("AllowFrom")
 	if held.ingress == nil {
-		held.ingress = newNetworkPolicy(held.namespace, held.name+"-ingress", held.selector(), "Ingress")
+		held.ingress = newNetworkPolicy(held.namespace, held.name+"-ingress", held, "Ingress")
 	}
 	if hasPort(t, held.builder.ports, port, "a port of the pod") {
 		to := held.builder.ports[port]
@@ -79,7 +79,7 @@ func (ns Namespace) Isolate() Object[*networkpolicyv1.NetworkPolicyV1Config, *ne
 	defer lock()()
 	ns.object.call("Isolate")
 	if ns.held.isolation == nil {
-		ns.held.isolation = newNetworkPolicy(ns.held, "isolate", &meta.LabelSelector{}, "Ingress", "Egress")
+		ns.held.isolation = newNetworkPolicy(ns.held, "isolate", nil, "Ingress", "Egress")
 		ns.held.writeEgress()
 	}
 	return ns.held.isolation.Object
@@ -125,7 +125,7 @@ func (w *workload) writeEgress() {
 
 func (w *workload) limitEgress() {
 	if w.egress == nil {
-		w.egress = newNetworkPolicy(w.namespace, w.name+"-egress", w.selector(), "Egress")
+		w.egress = newNetworkPolicy(w.namespace, w.name+"-egress", w, "Egress")
 	}
 	w.egress.write(slices.Concat(w.outbound, w.namespace.outbound))
 }
@@ -137,8 +137,12 @@ type networkPolicy struct {
 	inbound      []flow
 }
 
-func newNetworkPolicy(ns *namespace, name string, pods *meta.LabelSelector, types ...string) *networkPolicy {
+func newNetworkPolicy(ns *namespace, name string, of *workload, types ...string) *networkPolicy {
 	o := ns.cluster.newObject(ns, "NetworkPolicy", name).object
+	pods := &meta.LabelSelector{}
+	if of != nil {
+		pods = of.selector(o)
+	}
 	spec := &networkpolicyv1.NetworkPolicyV1Spec{PodSelector: pods, PolicyTypes: tf.List(types...)}
 	object := create(o, networkpolicyv1.NewNetworkPolicyV1, &networkpolicyv1.NetworkPolicyV1Config{Metadata: o.metadata(), Spec: spec})
 	return &networkPolicy{Object: object, spec: spec, limitsEgress: slices.Contains(types, "Egress")}
@@ -150,7 +154,7 @@ func (p *networkPolicy) write(outbound []flow) {
 	for i, f := range inOrder(p.inbound) {
 		p.object.arguments["Spec.Ingress"+entry(i)] = f.from
 		from := &networkpolicyv1.NetworkPolicyV1SpecIngressFrom{}
-		if from.NamespaceSelector, from.PodSelector = f.peer.selectors(p.object.namespace); f.peer.cidr != "" {
+		if from.NamespaceSelector, from.PodSelector = f.peer.selectors(p.object); f.peer.cidr != "" {
 			from.IpBlock = &networkpolicyv1.NetworkPolicyV1SpecIngressFromIpBlock{Cidr: text(string(f.peer.cidr))}
 		}
 		p.spec.Ingress = append(p.spec.Ingress, &networkpolicyv1.NetworkPolicyV1SpecIngress{
@@ -167,7 +171,7 @@ func (p *networkPolicy) write(outbound []flow) {
 	for _, f := range inOrder(outbound) {
 		p.object.arguments["Spec.Egress"+entry(len(p.spec.Egress))] = f.from
 		to := &networkpolicyv1.NetworkPolicyV1SpecEgressTo{}
-		if to.NamespaceSelector, to.PodSelector = f.peer.selectors(p.object.namespace); f.peer.cidr != "" {
+		if to.NamespaceSelector, to.PodSelector = f.peer.selectors(p.object); f.peer.cidr != "" {
 			to.IpBlock = &networkpolicyv1.NetworkPolicyV1SpecEgressToIpBlock{Cidr: text(string(f.peer.cidr))}
 		}
 		p.spec.Egress = append(p.spec.Egress, &networkpolicyv1.NetworkPolicyV1SpecEgress{
@@ -197,8 +201,8 @@ func (p peer) id() string {
 	}
 }
 
-// selectors pick the peer for a policy in a namespace.
-func (p peer) selectors(in *namespace) (namespaces, pods *meta.LabelSelector) {
+// selectors pick the peer for a policy.
+func (p peer) selectors(policy *object) (namespaces, pods *meta.LabelSelector) {
 	named := func(ns *namespace) *meta.LabelSelector {
 		return &meta.LabelSelector{MatchLabels: textMap(map[string]string{"kubernetes.io/metadata.name": ns.name})}
 	}
@@ -207,9 +211,9 @@ func (p peer) selectors(in *namespace) (namespaces, pods *meta.LabelSelector) {
 		return named(p.namespace), nil
 	case p.workload == nil:
 		return nil, nil
-	case p.workload.namespace.name == in.name:
-		return nil, p.workload.selector()
+	case p.workload.namespace.name == policy.namespace.name:
+		return nil, p.workload.selector(policy)
 	default:
-		return named(p.workload.namespace), p.workload.selector()
+		return named(p.workload.namespace), p.workload.selector(policy)
 	}
 }

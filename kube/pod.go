@@ -150,7 +150,7 @@ func (b *podBuilder) annotations(pod Pod) *map[string]*string {
 	if pod.IgnoreDataChanges || len(b.readings) == 0 {
 		return annotations
 	}
-	all := map[string]*string{digestAnnotation: b.readings.digest()}
+	all := map[string]*string{fields.DataDigest: b.readings.digest()}
 	if annotations != nil {
 		maps.Copy(all, *annotations)
 	}

@@ -68,6 +68,6 @@ func (r replicated) LimitDisruption(maxUnavailable int) Object[*poddisruptionbud
 	t.to("Spec", "LimitDisruption")
 	return create(t.object, poddisruptionbudgetv1.NewPodDisruptionBudgetV1, &poddisruptionbudgetv1.PodDisruptionBudgetV1Config{
 		Metadata: t.object.metadata(),
-		Spec:     &poddisruptionbudgetv1.PodDisruptionBudgetV1Spec{MaxUnavailable: new(strconv.Itoa(maxUnavailable)), Selector: w.selector()},
+		Spec:     &poddisruptionbudgetv1.PodDisruptionBudgetV1Spec{MaxUnavailable: new(strconv.Itoa(maxUnavailable)), Selector: w.selector(t.object)},
 	})
 }

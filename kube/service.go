@@ -44,7 +44,7 @@ func (w Workload) Expose(port int, target string) Service {
 		held.service = &service{object: held.cluster.newObject(held.namespace, "Service", held.name).object}
 		create(held.service.object, servicev1.NewServiceV1, &servicev1.ServiceV1Config{
 			Metadata: held.service.metadata(),
-			Spec:     &servicev1.ServiceV1Spec{Selector: held.selector().MatchLabels},
+			Spec:     &servicev1.ServiceV1Spec{Selector: held.selector(held.service.object).MatchLabels},
 		})
 	}
 	s := held.service

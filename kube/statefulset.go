@@ -24,7 +24,7 @@ func (ns Namespace) StatefulSet(name string, template Template) StatefulSet {
 	headless := w.headlessService()
 	spec := &statefulsetv1.StatefulSetV1Spec{
 		ServiceName:          headless.object.nameReference(),
-		Selector:             w.selector(),
+		Selector:             w.selector(w.object),
 		Template:             &statefulsetv1.StatefulSetV1SpecTemplate{Metadata: w.templateMetadata, Spec: w.spec},
 		RevisionHistoryLimit: new(defaultHistoryLimit), // The provider would send 0.
 		PodManagementPolicy:  new(defaultPodManagement),
@@ -49,7 +49,7 @@ func (s StatefulSet) Host() string { return s.Headless.object.call("Host").objec
 
 func (w *workload) headlessService() Object[*servicev1.ServiceV1Config, *servicev1.ServiceV1] {
 	t := w.cluster.newObject(w.namespace, "Service", w.name+"-headless")
-	spec := &servicev1.ServiceV1Spec{ClusterIp: new("None"), Selector: w.selector().MatchLabels}
+	spec := &servicev1.ServiceV1Spec{ClusterIp: new("None"), Selector: w.selector(t.object).MatchLabels}
 	for i, name := range sortedKeys(w.builder.ports) {
 		port := w.builder.ports[name]
 		t.to("Spec.Port"+entry(i), "Ports"+entry(name))

@@ -1,8 +1,14 @@
 package kube
 
 import (
+	"fmt"
 	"maps"
+	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -22,6 +28,10 @@ type workload struct {
 	// spec and templateMetadata are parts of the object's base config.
 	spec             *podspec.PodSpec
 	templateMetadata *meta.Metadata
+
+	// selected has the labels that all selectors of its pods share, and selecting the objects that have one.
+	selected  *map[string]*string
+	selecting []*object
 
 	// These are nil until something needs them.
 	account         *object
@@ -44,10 +54,43 @@ func (w Workload) call(method string) (*workload, cursor) {
 // selectorKey differs by kind, so that a Deployment and a Job of one name do not select each other's pods.
 func selectorKey(kind string) string { return "kubesynth/" + strings.ToLower(kind) }
 
-// selector is the only one for the workload's pods.
-func (w *workload) selector() *meta.LabelSelector {
-	return &meta.LabelSelector{MatchLabels: textMap(map[string]string{selectorKey(w.kind): labelValue(w.name)})}
+// selector is the only one for the workload's pods. An object that asks for it follows Select.
+func (w *workload) selector(of *object) *meta.LabelSelector {
+	if !slices.Contains(w.selecting, of) {
+		w.selecting = append(w.selecting, of)
+	}
+	return &meta.LabelSelector{MatchLabels: w.selected}
 }
+
+// Labels are labels by key.
+type Labels map[string]string
+
+// Select gives the pods these labels in place of this package's own two, and has all that selects the pods use them.
+// It is for a workload that runs already, since Kubernetes cannot change a selector.
+func (w Workload) Select(labels Labels) {
+	defer lock()()
+	held, t := w.call("Select")
+	if len(labels) == 0 {
+		t.refuse(plugin.KubeArgument, "", "has no label, and so would select every pod", "Pass those of the workload's selector.")
+		return
+	}
+	if !t.once("selector", fmt.Sprint(labels)) {
+		return
+	}
+	pods := *held.templateMetadata.Labels
+	delete(pods, selectorKey(held.kind))
+	if _, isGiven := held.settings["Labels "+nameLabel]; !isGiven {
+		delete(pods, nameLabel)
+	}
+	*held.selected = *textMap(labels)
+	maps.Copy(pods, *held.selected)
+	t.to("Spec.Selector.MatchLabels", "")
+	for _, o := range held.selecting {
+		o.rebuild()
+	}
+}
+
+const nameLabel = "app.kubernetes.io/name"
 
 func templatePath(kind string) string {
 	if kind == "CronJob" {
@@ -60,6 +103,7 @@ func templatePath(kind string) string {
 func (ns Namespace) newWorkload(kind, name string, template Template) (*workload, cursor) {
 	t := ns.declare(kind, kind, name)
 	w := &workload{object: t.object, builder: newPodBuilder(templatePath(kind) + ".Spec"), roles: map[string]*grantedRole{}}
+	w.selected = textMap(map[string]string{selectorKey(kind): labelValue(name)})
 	single, field := false, "Pod"
 	if !isNil(template) {
 		if w.template, single = template.pod(); single {
@@ -68,9 +112,9 @@ func (ns Namespace) newWorkload(kind, name string, template Template) (*workload
 	}
 	pod := t.to(templatePath(kind), field)
 	pod.to("Metadata.Annotations", "Annotations")
-	w.spec = w.builder.spec(pod.to("Spec", ""), w.template, single, w.selector())
+	w.spec = w.builder.spec(pod.to("Spec", ""), w.template, single, w.selector(w.object))
 	w.templateMetadata = &meta.Metadata{Labels: w.labels(), Annotations: w.builder.annotations(w.template)}
-	maps.Copy(*w.templateMetadata.Labels, *w.selector().MatchLabels)
+	maps.Copy(*w.templateMetadata.Labels, *w.selected)
 	if kind != "Job" {
 		w.podLabels = *w.templateMetadata.Labels
 	}
@@ -78,7 +122,7 @@ func (ns Namespace) newWorkload(kind, name string, template Template) (*workload
 }
 
 func (w *workload) labels() *map[string]*string {
-	return textMap(map[string]string{"app.kubernetes.io/name": labelValue(w.name)})
+	return textMap(map[string]string{nameLabel: labelValue(w.name)})
 }
 
 func (w *workload) labelledMetadata() *meta.Metadata {
@@ -89,7 +133,7 @@ func (w *workload) labelledMetadata() *meta.Metadata {
 
 // restartable keeps what "kubectl rollout restart" writes, since taking it out would roll the pods again.
 func restartable() *cdktf.TerraformResourceLifecycle {
-	return &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{`spec[0].template[0].metadata[0].annotations["kubectl.kubernetes.io/restartedAt"]`}}
+	return &cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{`spec[0].template[0].metadata[0].annotations["` + fields.RestartedAt + `"]`}}
 }
 
 // complete declares what the pod needs beside the workload's own resource.

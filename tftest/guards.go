@@ -21,8 +21,11 @@ func removeGuards(document map[string]any, guards inspect.Guards) {
 		}
 	}
 	for _, edit := range guards.Edits {
-		typeName, id, _ := strings.Cut(edit.Address, ".")
-		restore(object(document, "resource", typeName, id), edit.Path, edit.Written)
+		if typeName, id, _ := strings.Cut(edit.Address, "."); typeName == "provider" {
+			restore(object(document, typeName)[id], edit.Path, edit.Written)
+		} else {
+			restore(object(document, "resource", typeName, id), edit.Path, edit.Written)
+		}
 	}
 	for keyword, added := range guards.Lists {
 		blocks, _ := document[keyword].([]any)

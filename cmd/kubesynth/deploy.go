@@ -26,13 +26,18 @@ that plan, and watches the pods. It explains a pod that is stuck.
 A STACK may be a pattern such as 'prod-*', and can be left out if the app has one.
 The stacks that it depends on come first, and the others run side by side.
 
+An object keeps its uid when its address, form, apiVersion or stack changes. What
+the provider cannot do in place, deploy does through the API, and shows it first.
+
 The exit code is 0 only when every workload that the program waits for runs the
 declared version, also if nothing had to change. After a failure or Ctrl-C, deploy
 the mended program or the earlier one. It shares its state with "cdktf deploy".`,
 		Example: `  kubesynth deploy
+  kubesynth deploy --adopt
   kubesynth deploy production --var tag=1.4.2 --auto-approve
   kubesynth deploy 'prod-*' --timeout 20m --outputs-file outputs.json`,
 	})
+	command.Flags().BoolVar(&options.Adopt, "adopt", false, "take over the declared objects that exist already, as from kubectl or Helm")
 	command.Flags().StringVar(&options.OutputsFile, "outputs-file", "", "write the outputs that are not sensitive to `FILE`, as JSON")
 	return command
 }

@@ -3,10 +3,13 @@ package testbed
 import (
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )
 
 // WithoutGuards takes out of a stack's JSON the blocks that a synth adds, and the arguments that refer to them.
@@ -16,9 +19,28 @@ func WithoutGuards(t T, configuration string) string {
 	decoder := json.NewDecoder(strings.NewReader(configuration))
 	decoder.UseNumber()
 	check(t, decoder.Decode(&blocks))
+	withoutEdits(blocks)
 	text, err := json.Marshal(withoutGuards(blocks))
 	check(t, err)
 	return string(text)
+}
+
+// withoutEdits takes out what a synth adds to providers and manifests for the sake of other writers.
+func withoutEdits(blocks map[string]any) {
+	for _, provider := range synthesized.List(synthesized.Dig(blocks, "provider", "kubernetes")) {
+		provider := provider.(map[string]any)
+		if ignored, _ := provider["ignore_annotations"].([]any); len(ignored) > 1 {
+			provider["ignore_annotations"] = ignored[:len(ignored)-1]
+		} else if len(ignored) == 1 {
+			delete(provider, "ignore_annotations")
+		}
+	}
+	manifests, _ := synthesized.Dig(blocks, "resource", "kubernetes_manifest").(map[string]any)
+	for _, body := range manifests {
+		if reflect.DeepEqual(synthesized.Dig(body, "field_manager"), map[string]any{"force_conflicts": true}) {
+			delete(body.(map[string]any), "field_manager")
+		}
+	}
 }
 
 const guardPrefix = "terraform_data.kubesynth_"

@@ -58,8 +58,8 @@ func afterAFailedCdktfDeploy(u *user) {
 	require.Error(u, cdktf())
 	before := u.uids("deployments,statefulsets,daemonsets")
 	require.Len(u, before, 3)
-	u.contains(u.set("STEP=mended", "PROVIDER_WAIT=").exits(1, "deploy"), "Unexpected Identity Change", "--auto-approve")
-	u.contains(u.deploys(), "Mended the state's record of")
+	u.contains(u.set("STEP=mended", "PROVIDER_WAIT=").exits(1, "deploy"), "unfinished, which is mended", "--auto-approve")
+	u.deploys()
 	u.runs("mended")
 	assert.Equal(u, before, u.uids("deployments,statefulsets,daemonsets"))
 

@@ -69,16 +69,23 @@ func (a *App) Hold(entries stacks.Entries) (opened []*Stack, _ error) {
 		if err := a.lock(entry); err != nil {
 			return nil, err
 		}
-		s, err := a.newStack(stacks.Source{Output: a.options.Source.Output, Stack: entry.ID}, source.Open(entry.Dir))
+		s, err := a.Peek(entry)
 		if err != nil {
 			return nil, err
 		}
-		if s.Terraform, err = cli.OpenRoot(entry.Dir); err != nil {
-			return nil, err
-		}
-		s.Entry, opened = entry, append(opened, s)
+		opened = append(opened, s)
 	}
 	return opened, nil
+}
+
+// Peek opens a stack that the caller will not change.
+func (a *App) Peek(entry *stacks.Entry) (*Stack, error) {
+	s, err := a.newStack(stacks.Source{Output: a.options.Source.Output, Stack: entry.ID}, source.Open(entry.Dir))
+	if err == nil {
+		s.Entry = entry
+		s.Terraform, err = cli.OpenRoot(entry.Dir)
+	}
+	return s, err
 }
 
 // Open is Hold for the stacks that are to be planned.

@@ -119,7 +119,7 @@ func (a *App) checkStacks(ctx context.Context, stderr io.Writer) (reports []*Rep
 }
 
 func (s *Stack) check(ctx context.Context, stderr io.Writer) (*Report, error) {
-	planned, err := s.Plan(ctx, keptPlan)
+	planned, err := s.Plan(ctx, keptPlan, nil)
 	if stopped, is := errors.AsType[*Stopped](err); is {
 		return stopped.Report, err
 	} else if err != nil {

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -132,15 +131,12 @@ func (j *judge) try(ctx context.Context, server *cluster.Cluster, t *trial) erro
 		w, err := writeFor(ctx, server, t.Change)
 		var warnings []string
 		if err == nil {
-			warnings, err = server.DryRun(ctx, cluster.RefOf(t.After), w)
+			_, warnings, err = server.DryRun(ctx, cluster.RefOf(t.After), w)
 		}
 		return j.weigh(t, warnings, err)
 	}
 	return nil
 }
-
-// updatedByPut has the kinds whose typed resources send no patch.
-var updatedByPut = []string{"CronJob", "Ingress", "IngressClass"}
 
 // writeFor returns a request that does to the object what the provider's will, and takes the same right.
 func writeFor(ctx context.Context, server *cluster.Cluster, c *updates.Change) (cluster.Write, error) {
@@ -148,9 +144,7 @@ func writeFor(ctx context.Context, server *cluster.Cluster, c *updates.Change) (
 		return cluster.Write{Method: cluster.Create, Body: dataOf(c.After)}, nil
 	}
 	if c.IsManifest() {
-		name, _ := c.Terraform.After.Get("field_manager", "name").Text()
-		force, _ := c.Terraform.After.Get("field_manager", "force_conflicts").Bool()
-		return cluster.Write{Method: cluster.Apply, Body: dataOf(c.After), Manager: cmp.Or(name, "Terraform"), Force: force}, nil
+		return cluster.Applying(c), nil
 	}
 	live, err := server.Get(ctx, cluster.RefOf(c.Before))
 	if err != nil {
@@ -160,28 +154,7 @@ func writeFor(ctx context.Context, server *cluster.Cluster, c *updates.Change) (
 	if c.After.Kind == model.Deployment && c.After.Get("spec.strategy.type").Text() == "Recreate" { // The plan keeps it, but the provider does not send it.
 		unstructured.RemoveNestedField(body, "spec", "strategy", "rollingUpdate")
 	}
-	if slices.Contains(updatedByPut, c.After.Kind.Name) {
-		unstructured.RemoveNestedField(body, "metadata", "resourceVersion") // A controller may write in between.
-		return cluster.Write{Method: cluster.Put, Body: body}, nil
-	}
-	return cluster.Write{Method: cluster.Merge, Body: mergePatch(live.Object, body)}, nil
-}
-
-// mergePatch returns the patch that makes one object of another.
-func mergePatch(from, to map[string]any) map[string]any {
-	patch := map[string]any{}
-	for key := range from {
-		patch[key] = nil
-	}
-	for key, value := range to {
-		old, wasMap := from[key].(map[string]any)
-		if now, isMap := value.(map[string]any); reflect.DeepEqual(from[key], value) {
-			delete(patch, key)
-		} else if patch[key] = value; wasMap && isMap {
-			patch[key] = mergePatch(old, now)
-		}
-	}
-	return patch
+	return cluster.Editing(live, body), nil
 }
 
 // edited returns a live value with the step from before to after made on it, so that what others have added stays.

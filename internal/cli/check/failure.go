@@ -22,6 +22,11 @@ import (
 var ErrBrokenState = errors.New(`a failed apply has saved an object without its identity, so Terraform stops with "Unexpected Identity Change"; ` +
 	`kubesynth deploy and kubesynth destroy mend that`)
 
+// ErrOutdatedManifest says that the provider cannot read what it has saved of a kubernetes_manifest.
+var ErrOutdatedManifest = errors.New("if the state has an object in a version or a shape that its definition no longer has, kubesynth deploy mends that")
+
+var outdatedManifest = regexp.MustCompile(`Failed to transform|cannot select exact GV|failed to determine resource GVK|Failed to upgrade resource state|Unable to upgrade`)
+
 // NoCluster returns the one message for a cluster that gives no answer.
 func NoCluster(cause string) error {
 	return fmt.Errorf("the cluster cannot be reached: %s\nCheck the kubeconfig and its context. The provider reads the file that its config_path or "+
@@ -49,6 +54,9 @@ func (s *Stack) Explain(err error, planned *Plan) error {
 	}
 	if planned == nil && strings.Contains(failure.Said, "Unexpected Identity Change") {
 		return ErrBrokenState
+	}
+	if planned == nil && outdatedManifest.MatchString(failure.Said) {
+		return fmt.Errorf("%s\n%w", mask.Replace(failure.Error()), ErrOutdatedManifest)
 	}
 	return errors.New(mask.Replace(failure.Error()))
 }

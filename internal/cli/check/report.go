@@ -47,12 +47,13 @@ func (r *Report) sort() {
 // Text returns the changes and the findings.
 func (r *Report) Text() string {
 	if r.unplanned {
-		return r.listing()
+		return r.Listing()
 	}
-	return diff.Text(r.Changes) + r.listing()
+	return diff.Text(r.Changes) + r.Listing()
 }
 
-func (r *Report) listing() string {
+// Listing returns the findings alone.
+func (r *Report) Listing() string {
 	var text strings.Builder
 	for _, f := range r.Findings {
 		fmt.Fprintf(&text, "\n%s: %s [%s]\n", f.Severity, diag.Line(f.Subject), f.Rule)
@@ -105,7 +106,7 @@ func writeMarkdown(out io.Writer, reports []*Report) error {
 		share := max(left/(len(reports)-i), leastShare)
 		section := strings.TrimSpace("### kubesynth check "+diff.Code(r.Stack)) + "\n\n" + r.tally()
 		if r.Findings != nil {
-			section += "\n" + diff.Fenced("text", r.listing()[1:], share/2)
+			section += "\n" + diff.Fenced("text", r.Listing()[1:], share/2)
 		}
 		if !r.unplanned {
 			section += "\n" + diff.Markdown(r.Changes, share-len(section))

@@ -67,8 +67,8 @@ func (s *Stack) Variables() (arguments []string) {
 }
 
 // Plan saves a plan in a file of the stack's folder. If guards stop it, the error is a [*Stopped].
-func (s *Stack) Plan(ctx context.Context, file string, arguments ...string) (*Plan, error) {
-	text, err := s.Terraform.Plan(ctx, file, append(s.Variables(), arguments...))
+func (s *Stack) Plan(ctx context.Context, file string, arguments []string, env ...string) (*Plan, error) {
+	text, err := s.Terraform.Plan(ctx, file, append(s.Variables(), arguments...), env...)
 	if failure, failed := errors.AsType[*cli.RunError](err); failed {
 		if stopped := s.stoppedBy(ctx, failure); stopped != nil {
 			return nil, stopped
@@ -94,6 +94,9 @@ func (s *Stack) isOnline() bool { return s.Terraform != nil || s.app.options.Ser
 
 // Review runs the rules on a plan. The report also has what becomes of some findings that the caller has.
 func (s *Stack) Review(ctx context.Context, planned *Plan, stderr io.Writer, more ...diag.Finding) (*Report, error) {
+	if s.app.options.Server {
+		planned.AskWhatGoes(ctx)
+	}
 	aboutChanges := slices.Concat(updates.Check(&planned.Plan.Plan), s.customUpdates(ctx, planned, stderr), more)
 	if s.app.options.Server {
 		var err error

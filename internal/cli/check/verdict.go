@@ -128,3 +128,10 @@ func (j *judge) mayMend(o *model.Object, said string) string {
 	}
 	return ""
 }
+
+// Refusal returns what to report if the server has refused a dry run of a change. That is nothing if the rest of the plan makes it right.
+func Refusal(planned *plan.Plan, c *updates.Change, refusal error) []diag.Finding {
+	t := &trial{Change: c}
+	_ = newJudge(planned).weigh(t, nil, refusal) // It is an answer.
+	return t.findings
+}

@@ -105,6 +105,11 @@ func RefOf(o *model.Object) Ref {
 	return Ref{o.Get("apiVersion").Text(), o.Kind.Name, string(o.Namespace), string(o.Name)}
 }
 
+// RefTo returns that of an object from the cluster.
+func RefTo(live *unstructured.Unstructured) Ref {
+	return Ref{live.GetAPIVersion(), live.GetKind(), live.GetNamespace(), live.GetName()}
+}
+
 // Key returns what the object is in any version.
 func (r Ref) Key() model.Key {
 	return model.Key{Kind: model.Kind{Group: fields.Group(r.APIVersion), Name: r.Kind}, Namespace: model.Name(r.Namespace), Name: model.Name(r.Name)}
@@ -197,10 +202,19 @@ func (c *Cluster) Watch(ctx context.Context, ref Ref, version string) (watch.Int
 
 // Delete deletes an object and what it owns, unless another has taken its name.
 func (c *Cluster) Delete(ctx context.Context, ref Ref, uid types.UID) error {
+	return c.remove(ctx, ref, uid, metav1.DeletePropagationBackground)
+}
+
+// Orphan is Delete, but leaves what the object owns.
+func (c *Cluster) Orphan(ctx context.Context, ref Ref, uid types.UID) error {
+	return c.remove(ctx, ref, uid, metav1.DeletePropagationOrphan)
+}
+
+func (c *Cluster) remove(ctx context.Context, ref Ref, uid types.UID, policy metav1.DeletionPropagation) error {
 	collection, err := c.collection(ctx, c.client, ref)
 	if err == nil {
 		err = collection.Delete(ctx, ref.Name, metav1.DeleteOptions{
-			Preconditions: &metav1.Preconditions{UID: &uid}, PropagationPolicy: new(metav1.DeletePropagationBackground),
+			Preconditions: &metav1.Preconditions{UID: &uid}, PropagationPolicy: &policy,
 		})
 	}
 	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {

@@ -29,7 +29,7 @@ const (
 func (s *stack) workloads(p *proposal, applies bool) (workloads []rollout.Workload) {
 	for _, c := range p.Changes {
 		server, err := p.Clusters.Of(c.Provider)
-		if err != nil || c.After == nil || c.IsPatch() || !p.waitsFor(c) {
+		if err != nil || c.After == nil || c.IsPatch() || !p.waitsFor(c) || p.watches != nil && !p.watches(c) {
 			continue
 		}
 		own, _ := c.Terraform.After.Get("timeouts", "update").Text()
@@ -91,17 +91,22 @@ func (s *stack) apply(ctx context.Context, p *proposal, applies bool) error {
 		if failure, heldBack = a.run(ctx); failure != nil || heldBack != nil {
 			tracker.Doom()
 		}
+		var marking sync.WaitGroup
+		defer marking.Wait()
+		marking.Go(func() { s.markApplied(ctx, p, a.ended) })
 	}
 	verdict := tracker.Verdict(ctx)
 	if verdict != nil && errors.Is(heldBack, errUnfinished) {
 		heldBack = nil
 	}
 	if err := errors.Join(failure, verdict, heldBack, ctx.Err()); err != nil {
-		return fmt.Errorf("%w\nWhat was applied stays. Mend the cause and run this again, or deploy the earlier program.", err) //nolint:revive,staticcheck // These are sentences.
+		return fmt.Errorf("%w\n%s", err, whatStays)
 	}
 	s.watched = len(workloads)
 	return nil
 }
+
+const whatStays = "What was applied stays. Mend the cause and run this again, or deploy the earlier program."
 
 var errUnfinished = errors.New("the apply has not finished")
 

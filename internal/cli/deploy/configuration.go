@@ -9,6 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 
 	"github.com/kubesynth/kubesynth/internal/base/graph"
 
@@ -20,7 +24,6 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
-	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
 type body = map[string]any
@@ -29,6 +32,9 @@ type body = map[string]any
 type configuration struct {
 	text   []byte
 	blocks body
+
+	mutex      sync.Mutex
+	references *order.Graph
 }
 
 func readConfiguration(entry *stacks.Entry) (c *configuration, err error) {
@@ -61,14 +67,33 @@ func (c *configuration) isSmall() bool {
 		c.blocks["module"] == nil && synthesized.Dig(c.blocks, "resource", fields.ManifestType) == nil
 }
 
+// hasLocalState reports whether the state is a file.
+func (c *configuration) hasLocalState() bool {
+	return synthesized.Dig(c.blocks, "terraform", "backend", "local") != nil
+}
+
 // edits say how a deploy's plan differs from one of the stack as it is.
 type edits struct {
-	// keepWaits leaves all waiting to the provider.
+	// keepWaits leaves all waiting and all writing to the provider.
 	keepWaits, destroy bool
-	// imports has an id by address. replace and lifted have addresses: of what runs again, and of what holds no data after all.
-	imports         map[string]string
-	replace, lifted []string
+	// withoutBackend is for a draft of a state that is no file.
+	withoutBackend bool
+	// replace says, by address, why something is made anew. It may say nothing.
+	replace map[string]string
+	// lifted has the addresses of what holds no data after all.
+	lifted []string
+	// held has the resources that are as they should be, whatever the provider thinks.
+	held map[string]hold
 }
+
+// A hold keeps the provider from a resource. It takes a manifest's changes from the cluster as well as from the configuration,
+// so there it has the fields to leave alone.
+type hold struct {
+	ignored  any
+	computed []string
+}
+
+func newEdits() edits { return edits{replace: map[string]string{}, held: map[string]hold{}} }
 
 // A standIn is the configuration that a deploy plans.
 type standIn struct {
@@ -76,6 +101,8 @@ type standIn struct {
 	// takenOver has each resource that the provider no longer waits for, and gates counts those that something comes after.
 	takenOver map[string]bool
 	gates     int
+	// writes is set if it leaves to the deploy an update that the provider would make a replacement.
+	writes bool
 }
 
 // gatesVariable has no default, so that nobody applies a stand-in by mistake.
@@ -95,11 +122,62 @@ func (c *configuration) rewrite(e edits) *standIn {
 	for _, address := range e.lifted {
 		guard.Lift(blocks, address)
 	}
-	for _, address := range slices.Sorted(maps.Keys(e.imports)) {
-		blocks["import"] = append(synthesized.List(blocks["import"]), body{"to": address, "id": tokens.Literal(e.imports[address])})
+	for resourceType, byName := range object(blocks["resource"]) {
+		for name, block := range object(byName) {
+			if fields.ResourceOf(resourceType) != nil && object(block) != nil && !e.keepWaits {
+				s.takeOverWrites(object(block), name, e.held[resourceType+"."+name])
+			}
+		}
+	}
+	for _, setting := range []string{"backend", "cloud", "encryption"} {
+		if e.withoutBackend {
+			delete(object(blocks["terraform"]), setting)
+		}
 	}
 	s.text, _ = json.MarshalIndent(blocks, "", " ") // An error is told by the line that it quotes.
 	return s
+}
+
+// takeOverWrites takes out of a resource what only makes up for the provider's updates, and puts in its hold.
+func (s *standIn) takeOverWrites(block body, id string, h hold) {
+	lifecycle := object(synthesized.FirstBlock(block["lifecycle"]))
+	without := func(argument string, goes func(string) bool) {
+		if entries, isList := lifecycle[argument].([]any); isList {
+			lifecycle[argument] = slices.DeleteFunc(slices.Clone(entries), func(entry any) bool { return goes(fmt.Sprint(entry)) })
+			s.writes = s.writes || len(lifecycle[argument].([]any)) < len(entries)
+		}
+	}
+	without("replace_triggered_by", func(trigger string) bool { return lastapply.IsWorkaround(trigger, id) })
+	without("ignore_changes", func(path string) bool {
+		return path == "manifest.apiVersion" || path == "computed_fields" && h.computed != nil
+	})
+	if h.computed != nil {
+		block["computed_fields"] = h.computed
+	}
+	if h.ignored != nil && lifecycle == nil {
+		block["lifecycle"] = body{"ignore_changes": h.ignored}
+	} else if h.ignored != nil {
+		lifecycle["ignore_changes"] = h.ignored
+	}
+}
+
+// upstreamOf returns all that a resource comes after, as [blockOf] names it.
+func (c *configuration) upstreamOf(address string) map[string]bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.references == nil {
+		all := byAddress(c.blocks)
+		c.references = &order.Graph{Block: func(address string) any { return all[address] }}
+	}
+	upstream := graph.Reachable(c.references.MentionedBy(blockOf(address)), c.references.MentionedBy)
+	delete(upstream, blockOf(address))
+	return upstream
+}
+
+// blockOf returns the address of the root module's block that declares an instance: a resource, or a module.
+func blockOf(address string) string {
+	names := strings.SplitN(updates.WithoutKeys(address), ".", 3)
+	return strings.Join(names[:min(len(names), 2)], ".")
 }
 
 // takeOverWaits turns the provider's waits off, which fill Terraform's slots and cannot be interrupted.

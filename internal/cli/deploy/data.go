@@ -39,8 +39,7 @@ func claimsOf(ctx context.Context, p *check.Plan, c *updates.Change) (claims []*
 	claims, isKnown = claimsIn(ctx, server, string(cmp.Or(o.Namespace, o.Name)))
 	return slices.DeleteFunc(claims, func(claim *sighting) bool {
 		for template := range o.Get("spec.volumeClaimTemplates").Items() {
-			ordinal, isMade := strings.CutPrefix(claim.ref.Name, template.Get("metadata.name").Text()+"-"+string(o.Name)+"-")
-			if isMade && strings.Trim(ordinal, "0123456789") == "" {
+			if model.IsClaimOf(claim.ref.Name, template.Get("metadata.name").Text(), string(o.Name)) {
 				return false
 			}
 		}
@@ -68,17 +67,40 @@ func (s *stack) holdsNothing(ctx context.Context, p *check.Plan, address string)
 	return leavesItsClaims || isKnown && !slices.ContainsFunc(claims, hasVolume)
 }
 
-// liftGuards reports whether all that have stopped a plan guard nothing, and so lifts them.
-func (s *stack) liftGuards(ctx context.Context, stopped *check.Stopped) bool {
-	var lifted []string
-	for _, finding := range stopped.Report.Findings {
-		if stopped.Plan == nil || slices.Contains(s.edits.lifted, finding.Subject) || !s.holdsNothing(ctx, stopped.Plan, finding.Subject) {
-			return false
-		}
-		lifted = append(lifted, finding.Subject)
+// liftGuards lifts those that have stopped a plan in vain: their object holds nothing, moves, or can change in place.
+// It reports whether that takes another plan.
+func (s *stack) liftGuards(ctx context.Context, p *proposal, stopped *check.Stopped) (again bool, err error) {
+	if p.Plan = stopped.Plan; p.Plan == nil || p.connect(ctx) != nil {
+		return false, nil //nolint:nilerr // The guards' own message stands.
 	}
-	s.edits.lifted = append(s.edits.lifted, lifted...)
-	return true
+	if again, err = s.match(ctx, p); again || err != nil {
+		return again, err
+	}
+	for _, finding := range stopped.Report.Findings {
+		if !slices.Contains(s.edits.lifted, finding.Subject) && s.holdsNothing(ctx, p.Plan, finding.Subject) {
+			again, s.edits.lifted = true, append(s.edits.lifted, finding.Subject)
+		}
+	}
+	if again || s.edits.destroy {
+		return again, nil
+	}
+	if again, err = s.findWrites(ctx, p); again || err != nil {
+		return again, err
+	}
+	for _, w := range p.writes {
+		if slices.ContainsFunc(stopped.Report.Findings, func(f diag.Finding) bool { return f.Subject == strings.TrimSuffix(w.address, "[0]") }) {
+			if err := s.openDraft(ctx); err != nil {
+				return false, err
+			}
+			again = s.unguard(w.address) || again
+		}
+	}
+	for _, own := range p.findings { // It says more than a guard can.
+		if at := slices.IndexFunc(stopped.Report.Findings, func(f diag.Finding) bool { return f.Subject == own.Subject }); at >= 0 && own.Rule == updates.UpdateRefused {
+			stopped.Report.Findings[at] = own
+		}
+	}
+	return again, nil
 }
 
 // withoutEmptyLosses takes out of a report what it says of data that is not there.
@@ -101,7 +123,7 @@ func (s *stack) findNewTemplates(ctx context.Context, p *proposal) (again bool, 
 		c := set.change
 		if c.Action != updates.Replace {
 			if s.holdsNothing(ctx, p.Plan, c.Address) {
-				again, s.edits.replace = true, append(s.edits.replace, c.Address)
+				again, s.edits.replace[c.Address] = true, ""
 			}
 			continue
 		}
@@ -123,12 +145,8 @@ func (s *stack) lossAt(ctx context.Context, p *proposal, entry diff.Entry) strin
 	case entry.Action != diff.Deleted || !entry.LosesData && !isGuarded || s.holdsNothing(ctx, p.Plan, entry.Resource):
 	case c != nil && c.Before.Kind == model.Namespace:
 		claims, isKnown := claimsOf(ctx, p.Plan, c)
-		names := ""
-		for _, claim := range claims {
-			names += ", " + claim.ref.Name
-		}
 		if claims != nil || isGuarded || !isKnown {
-			return updates.Loss(&p.Plan.Plan.Plan, c.Address) + strings.Replace(names, ",", ":", 1)
+			return updates.Loss(&p.Plan.Plan.Plan, c.Address)
 		}
 	case entry.LosesData:
 		return updates.Loss(&p.Plan.Plan.Plan, c.Address)

@@ -6,11 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 
 	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/cli/program"
@@ -24,6 +29,8 @@ type Options struct {
 	// Planning has the stacks, the variables and the findings to accept.
 	Planning               check.Options
 	AutoApprove, SkipSynth bool
+	// Adopt takes over the declared objects that exist already.
+	Adopt bool
 	// Timeout is how long each workload may take. Zero leaves that to the program.
 	Timeout time.Duration
 	// OutputsFile is where a deploy writes the outputs. It may be empty.
@@ -39,6 +46,11 @@ type command struct {
 	program  *program.Program
 	rollouts rollout.Deploy
 	stacks   []*stack
+	siblings map[string]*sibling
+	// declared returns the app's objects by stack, without patches.
+	declared func() map[string][]*model.Object
+	// project is the name of the working folder.
+	project string
 	// planning bounds the plans under way, since each runs its own providers.
 	planning chan struct{}
 }
@@ -63,10 +75,26 @@ func start(ctx context.Context, options Options, in io.Reader, out, errOut io.Wr
 			return nil, nil, fmt.Errorf("nothing has changed, since the synth failed: %w", err)
 		}
 	}
-	if c.app, err = check.OpenApp(c.Planning); err == nil {
-		named, err = c.app.Choose()
+	if c.app, err = check.OpenApp(c.Planning); err != nil {
+		return nil, nil, err
 	}
+	dir, _ := os.Getwd() // The name is only for messages.
+	c.project, c.siblings, c.declared = filepath.Base(dir), map[string]*sibling{}, sync.OnceValue(c.readDeclared)
+	for _, entry := range c.app.Entries {
+		c.siblings[entry.ID] = &sibling{Entry: entry}
+	}
+	named, err = c.app.Choose()
 	return c, named, err
+}
+
+func (c *command) readDeclared() map[string][]*model.Object {
+	byStack := map[string][]*model.Object{}
+	for _, d := range c.app.Declared() {
+		if d.Effect == fields.Creates || d.Effect == fields.Adopts {
+			byStack[d.Stack] = append(byStack[d.Stack], model.NewObject(d))
+		}
+	}
+	return byStack
 }
 
 func (c *command) open(entries stacks.Entries) error {

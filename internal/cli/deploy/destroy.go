@@ -87,7 +87,11 @@ func (c *command) presentDestroy(ctx context.Context, proposals []*proposal) err
 	for i, s := range c.stacks {
 		var entries []diff.Entry
 		if p := proposals[i]; p != nil {
-			entries = slices.DeleteFunc(p.described(s.Changes(ctx, p.Plan)), func(entry diff.Entry) bool { return strings.HasPrefix(entry.Resource, "output.") })
+			if err := s.refusal(p); err != nil {
+				return err
+			}
+			p.AskWhatGoes(ctx)
+			entries = slices.DeleteFunc(s.described(p, s.Changes(ctx, p.Plan)), func(entry diff.Entry) bool { return strings.HasPrefix(entry.Resource, "output.") })
 		}
 		for j, entry := range entries {
 			loss := s.lossAt(ctx, proposals[i], entry)
@@ -114,9 +118,7 @@ func (c *command) presentDestroy(ctx context.Context, proposals []*proposal) err
 
 func (s *stack) destroy(ctx context.Context, p *proposal) (err error) {
 	if p != nil {
-		if err = s.deleteAll(ctx, p.strays); err == nil {
-			err = s.apply(ctx, p, !p.IsEmpty())
-		}
+		err = s.carryOut(ctx, p)
 	}
 	if err == nil {
 		err = s.journal.clear()

@@ -15,7 +15,6 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/cluster"
-	"github.com/kubesynth/kubesynth/internal/cli/diff"
 	"github.com/kubesynth/kubesynth/internal/cli/rollout"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
@@ -30,9 +29,17 @@ type repairs struct {
 	makingWay, strays []*sighting
 	// taken would create what is another's. Trying that anyway must not make it the stack's own.
 	taken []*updates.Change
+	// writes are the updates that the deploy makes itself.
+	writes []*write
+	// judged has the addresses of which the server has said that they cannot change in place.
+	judged map[string]bool
 	// notes are for the diff.
 	notes    []note
 	findings []diag.Finding
+}
+
+func newRepairs() repairs {
+	return repairs{stuckPods: map[string][]string{}, holders: map[string][]*corev1.Pod{}, judged: map[string]bool{}}
 }
 
 type note struct {
@@ -42,29 +49,39 @@ type note struct {
 
 // reconcile compares a plan with the cluster. It reports whether the stack's edits have grown, so that it takes another plan.
 func (s *stack) reconcile(ctx context.Context, p *proposal) (again bool, err error) {
-	p.stuckPods, p.holders = map[string][]string{}, map[string][]*corev1.Pod{}
-	if p.hasUntold && len(p.standIn.takenOver) > 0 {
+	if p.hasUntold && (len(p.standIn.takenOver) > 0 || p.standIn.writes) {
 		s.edits.keepWaits = true
 		return true, nil
 	}
-	if !s.hasMendedState && s.command.mayApply() && slices.ContainsFunc(p.Changes, func(c *updates.Change) bool { return c.IsTainted() && c.Before.Kind != model.Job }) {
+	if !s.hasMendedState && slices.ContainsFunc(p.Changes, func(c *updates.Change) bool { return c.IsTainted() && c.Before.Kind != model.Job }) {
 		return true, s.mendState(ctx)
 	}
-	if !s.edits.destroy {
-		for _, look := range []func(context.Context, *proposal) (bool, error){s.findExisting, s.findFailedJobs, s.findNewTemplates, findStuckPods} {
-			more, err := look(ctx, p)
-			if again = again || more; err != nil {
-				return false, err
-			}
-		}
+	if again, err = s.match(ctx, p); again || err != nil {
+		return again, err
 	}
-	if again {
-		return true, nil
+	if !s.edits.destroy {
+		if again, err = anyOf(ctx, p, s.findFailedJobs, s.findNewTemplates); again || err != nil {
+			return again, err
+		}
+		if again, err = anyOf(ctx, p, s.findWrites, findStuckPods); again || err != nil {
+			return again, err
+		}
 	}
 	if err := p.findHolders(ctx); err != nil {
 		return false, err
 	}
 	return false, s.findStrays(ctx, p)
+}
+
+// anyOf runs some steps, and reports whether one asks for another plan.
+func anyOf(ctx context.Context, p *proposal, steps ...func(context.Context, *proposal) (again bool, _ error)) (again bool, _ error) {
+	for _, step := range steps {
+		more, err := step(ctx, p)
+		if again = again || more; err != nil {
+			return false, err
+		}
+	}
+	return again, nil
 }
 
 func typed[Object any](live *unstructured.Unstructured) *Object {
@@ -87,16 +104,11 @@ func stays(c *updates.Change) bool { return c.Action == updates.Keep || c.Action
 // findFailedJobs has each run again, as it would after a failed wait of the provider's. So does one that is waiting to try again.
 func (s *stack) findFailedJobs(ctx context.Context, p *proposal) (again bool, _ error) {
 	jobs, err := p.lookUpChanges(ctx, func(c *updates.Change) bool {
-		return stays(c) && c.After.Kind == model.Job && p.waitsFor(c) && !slices.Contains(s.edits.replace, c.Address)
+		return stays(c) && c.After.Kind == model.Job && p.waitsFor(c)
 	})
 	for _, each := range jobs {
 		if job := typed[batchv1.Job](each.live); rollout.HasFailed(job) || job.Status.Failed > 0 && job.Status.Active+job.Status.Succeeded == 0 {
-			again, s.edits.replace = true, append(s.edits.replace, each.address)
-		}
-	}
-	for _, c := range p.Changes {
-		if slices.Contains(s.edits.replace, c.Address) && c.Object().Kind == model.Job {
-			p.notes = append(p.notes, note{c, "its last run failed"})
+			again, s.edits.replace[each.address] = true, "its last run failed"
 		}
 	}
 	return again, err
@@ -121,23 +133,6 @@ func findStuckPods(ctx context.Context, p *proposal) (again bool, _ error) {
 		}
 	}
 	return false, err
-}
-
-// described returns a diff with the notes in it.
-func (r *repairs) described(entries []diff.Entry) []diff.Entry {
-	for _, n := range r.notes {
-		at := slices.IndexFunc(entries, func(entry diff.Entry) bool { return entry.Resource == n.Address })
-		if at < 0 {
-			at, entries = len(entries), append(entries, diff.Entry{Object: n.Object().String(), Address: n.Address, Resource: n.Address, Action: diff.Restarts})
-		}
-		entries[at].Edits = append(entries[at].Edits, "! "+n.text)
-	}
-	for i, entry := range entries {
-		if entry.Action == diff.Deleted && slices.ContainsFunc(r.strays, func(stray *sighting) bool { return stray.address == entry.Resource }) {
-			entries[i].Edits = []string{"! an apply that was cut off has left it outside the state"}
-		}
-	}
-	return entries
 }
 
 func (s *stack) deleteAll(ctx context.Context, objects []*sighting) error {

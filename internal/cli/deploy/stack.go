@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/terraform/state"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/check"
@@ -31,15 +34,25 @@ type stack struct {
 	gates         *gates
 	// edits grow as each plan shows what else it takes.
 	edits edits
+	// draft is nil unless plans are to be made on another state than the stack's.
+	draft *state.State
+	// arrivals are by the address that an object comes to.
+	arrivals   map[string]*arrival
+	departures []*departure
+	// written counts the deploy's own writes by address. newData has the blocks of the ConfigMaps and Secrets whose data it changes.
+	written map[string]int
+	newData map[string]bool
+	// appliedEarly has the blocks that were applied for a write that comes after them.
+	appliedEarly map[string]bool
 
-	hasMendedState, reviewed bool
+	hasMendedState, hasRefreshedManifests, hasPushed, reviewed bool
 	// watched counts the workloads that run as declared.
 	watched int
 	outputs []output
 }
 
 func newStack(c *command, opened *check.Stack, isOneOfSeveral bool) (s *stack, err error) {
-	s = &stack{Stack: opened, command: c}
+	s = &stack{Stack: opened, command: c, edits: newEdits(), arrivals: map[string]*arrival{}, written: map[string]int{}, newData: map[string]bool{}, appliedEarly: map[string]bool{}}
 	if isOneOfSeveral {
 		s.prefix = "[" + diag.Line(s.ID) + "] "
 	}
@@ -60,13 +73,24 @@ type proposal struct {
 	// clusters has those that the plan tells. hasUntold is set if there is another.
 	clusters  []*cluster.Cluster
 	hasUntold bool
+	// watches picks the workloads to wait for. It is nil for all.
+	watches func(*updates.Change) bool
 }
 
 // plan has Terraform plan the stand-in for the stack's configuration.
 func (s *stack) plan(ctx context.Context, arguments ...string) (*proposal, error) {
-	p := &proposal{standIn: s.configuration.rewrite(s.edits)}
+	var env []string
+	if s.draft != nil {
+		defer os.Remove(filepath.Join(s.Dir, draftFile)) //nolint:errcheck // The next one takes its place.
+		argument, variables, err := s.useDraft()
+		if arguments, env = append(arguments, argument), variables; err != nil {
+			return nil, err
+		}
+	}
+	s.edits.withoutBackend = env != nil
+	p := &proposal{repairs: newRepairs(), standIn: s.configuration.rewrite(s.edits)}
 	arguments = append(arguments, "-var="+gatesVariable+"="+s.gates.url)
-	for _, address := range s.edits.replace {
+	for _, address := range slices.Sorted(maps.Keys(s.edits.replace)) {
 		arguments = append(arguments, "-replace="+address)
 	}
 	if s.edits.destroy {
@@ -77,29 +101,33 @@ func (s *stack) plan(ctx context.Context, arguments ...string) (*proposal, error
 	}
 	s.command.planning <- struct{}{}
 	defer func() { <-s.command.planning }()
+	s.command.siblings[s.ID].folder.Lock()
+	defer s.command.siblings[s.ID].folder.Unlock()
 	return p, project.StandIn(s.File, s.configuration.text, p.standIn.text, func() (err error) {
-		p.Plan, err = s.Plan(ctx, planFile, arguments...)
+		p.Plan, err = s.Plan(ctx, planFile, arguments, env...)
 		return err
 	})
 }
 
-// propose plans until a plan needs nothing more. Only what an earlier failure has left makes it plan twice.
+// propose plans until a plan needs nothing more. An ordinary edit takes one.
 func (s *stack) propose(ctx context.Context) (*proposal, error) {
 	if err := s.restoreTornState(ctx); err != nil {
 		return nil, err
 	}
+	clear(s.edits.held)
 	for {
 		p, err := s.plan(ctx)
 		again := false
 		switch stopped, isStopped := errors.AsType[*check.Stopped](err); {
-		case errors.Is(err, check.ErrBrokenState) && !s.command.mayApply():
-			err = fmt.Errorf("%w, at a terminal or with --auto-approve", err)
 		case errors.Is(err, check.ErrBrokenState) && !s.hasMendedState:
 			again, err = true, s.mendState(ctx)
-		case isStopped && s.liftGuards(ctx, stopped):
-			again, err = true, nil
+		case errors.Is(err, check.ErrOutdatedManifest) && !s.hasRefreshedManifests:
+			again, err = true, s.refreshManifests(ctx)
 		case isStopped:
-			s.command.print(s.heading(nil) + stopped.Report.Text())
+			if again, err = s.liftGuards(ctx, p, stopped); !again && err == nil {
+				s.command.print(s.heading(nil) + stopped.Report.Text())
+				err = stopped
+			}
 		case err == nil:
 			if err = p.connect(ctx); err == nil {
 				again, err = s.reconcile(ctx, p)
@@ -185,19 +213,18 @@ func (s *stack) deploy(ctx context.Context) error {
 // present shows a proposal, and returns nil if it may be carried out.
 func (s *stack) present(ctx context.Context, p *proposal) error {
 	var notices strings.Builder
+	p.AskWhatGoes(ctx)
 	report, err := s.Review(ctx, p.Plan, &notices, p.findings...)
 	if err != nil {
 		return err
 	}
-	s.reviewed, report.Changes = true, p.described(report.Changes)
-	report.Findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { // The notes say why these are made anew.
-		return f.Rule == updates.Replacement && slices.Contains(s.edits.replace, f.Subject)
-	})
+	s.reviewed, report.Changes = true, s.described(p, report.Changes)
+	report.Findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { return s.isOutdone(p, f) })
 	s.withoutEmptyLosses(ctx, p, report)
 
 	s.command.turn.Lock()
 	defer s.command.turn.Unlock()
-	s.command.print(s.heading(p) + report.Text() + notices.String())
+	s.command.print(s.heading(p) + report.Text() + notices.String() + s.aboutReleases())
 	switch {
 	case report.Err() != nil:
 		return fmt.Errorf("nothing has changed: %w", report.Err())

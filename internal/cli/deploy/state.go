@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 
 	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
@@ -17,55 +19,54 @@ import (
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 
-// pullState returns nil if there is none.
-func pullState(ctx context.Context, s *check.Stack) (state body, _ error) {
-	text, err := s.Terraform.PullState(ctx)
-	if err != nil || len(text) == 0 {
-		return nil, s.Explain(err, nil)
-	}
-	if state, err = decodeExactly(text); err != nil {
-		return nil, errors.New("the state that Terraform prints is not JSON")
-	}
-	return state, nil
-}
-
 // isDeployed reports whether a stack's state has any resource.
 func isDeployed(ctx context.Context, s *check.Stack) (bool, error) {
-	state, err := pullState(ctx, s)
-	for _, resource := range synthesized.List(state["resources"]) {
-		if object(resource)["mode"] == "managed" && len(synthesized.List(object(resource)["instances"])) > 0 {
-			return true, nil
-		}
-	}
-	return false, err
+	pulled, err := pullState(ctx, s)
+	return err == nil && len(pulled.Records) > 0, err
 }
 
 // mendState completes the records of objects whose first wait failed. The provider has saved them with an empty
 // identity, which stops every plan, and Terraform has tainted them, which would delete what may be running by now.
 func (s *stack) mendState(ctx context.Context) error {
 	s.hasMendedState = true
-	state, err := pullState(ctx, s.Stack)
+	if err := s.openDraft(ctx); err != nil {
+		return err
+	}
 	var mended []string
-	for _, each := range synthesized.List(state["resources"]) {
-		resourceType, _ := object(each)["type"].(string)
-		name, _ := object(each)["name"].(string)
-		for _, instance := range synthesized.List(object(each)["instances"]) {
-			if resource := fields.ResourceOf(resourceType); resource != nil && mendRecord(object(instance), resource) {
-				mended = append(mended, resourceType+"."+name)
+	for _, r := range s.draft.Records {
+		if resource := fields.ResourceOf(r.Type); resource != nil && mendRecord(r.Instance, resource) {
+			mended = append(mended, r.Block())
+		}
+	}
+	if mended != nil {
+		s.print("A failed apply has left the state's record of " + diag.Line(strings.Join(mended, ", ")) + " unfinished, which is mended.")
+	}
+	return nil
+}
+
+// refreshManifests has the provider read each kubernetes_manifest anew, in a version that the app still has.
+// It cannot read a record whose definition has dropped its version, or changed its shape.
+func (s *stack) refreshManifests(ctx context.Context) error {
+	s.hasRefreshedManifests = true
+	if err := s.openDraft(ctx); err != nil {
+		return err
+	}
+	versions := map[model.Kind]string{}
+	for _, d := range s.command.app.Declared() {
+		o := model.NewObject(d)
+		versions[o.Kind] = o.Get("apiVersion").Text()
+		for version := range o.Get("spec.versions").Items() {
+			if kind := (model.Kind{Group: o.Get("spec.group").Text(), Name: o.Get("spec.names.kind").Text()}); versions[kind] == "" && version.Get("served").Text() == "true" {
+				versions[kind] = kind.Group + "/" + version.Get("name").Text()
 			}
 		}
 	}
-	if err != nil || mended == nil {
-		return err
+	for _, r := range s.draft.Records {
+		if ref, _, isObject := refOf(r); isObject && r.Type == fields.ManifestType {
+			object(r.Instance["attributes"])["object"] = plan.Stub(cmp.Or(versions[ref.Key().Kind], ref.APIVersion), ref.Key())
+			delete(r.Instance, "identity")
+		}
 	}
-	number, _ := state["serial"].(json.Number)
-	serial, _ := number.Int64()
-	state["serial"] = serial + 1
-	text, _ := json.Marshal(state)
-	if err := s.Terraform.PushState(ctx, text); err != nil {
-		return s.Explain(err, nil)
-	}
-	s.print("Mended the state's record of " + strings.Join(mended, ", ") + ", which a failed apply had left unfinished.")
 	return nil
 }
 

@@ -28,6 +28,7 @@ const (
 	Forgotten Action = "forgotten"
 	Imported  Action = "imported"
 	Moved     Action = "moved"
+	Adopted   Action = "adopted"
 )
 
 // Entry is one object, or one resource of another provider, or one output.
@@ -35,7 +36,9 @@ type Entry struct {
 	// Address is as it is shown, with any earlier one. Resource is the plain one.
 	Object, Address, Resource string
 	Action                    Action
-	LosesData                 bool
+	// Arrival is Moved, Adopted or Imported, if a deploy does that first.
+	Arrival   Action
+	LosesData bool
 	// Edits are the lines about what the program has changed, and Drift those about what others have, which is now undone.
 	Edits, Drift []string
 }
@@ -73,7 +76,7 @@ func Of(planned *plan.Plan, writers Writers) (entries []Entry) {
 			entries = append(entries, entry)
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Object, b.Object) })
+	slices.SortStableFunc(entries, InOrder)
 	for _, other := range planned.Others {
 		// What a synth adds for its own bookkeeping is no change of the user's. Package kube names its part after an object.
 		isOurs := strings.HasPrefix(other.Address, synthesized.GuardPrefix) || isMemory(other) && ids[idOf(other.Address)] ||
@@ -83,6 +86,19 @@ func Of(planned *plan.Plan, writers Writers) (entries []Entry) {
 		}
 	}
 	return entries
+}
+
+// InOrder puts objects by name, before all else.
+func InOrder(a, b Entry) int {
+	switch first, second := a.Object == a.Resource, b.Object == b.Resource; {
+	case first && second:
+		return 0
+	case first:
+		return 1
+	case second:
+		return -1
+	}
+	return cmp.Compare(a.Object, b.Object)
 }
 
 // isMemory reports whether a resource looks like those in which package kube remembers whether a field was set.

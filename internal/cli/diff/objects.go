@@ -48,7 +48,8 @@ func (p printer) differences(c *updates.Change, writers Writers) (edits, drift [
 		overlaps := func(other updates.Difference) bool {
 			return d.Path.HasPrefix(other.Path) || other.Path.HasPrefix(d.Path)
 		}
-		if !slices.ContainsFunc(drifted, overlaps) {
+		// A plan does not show all that a person has added.
+		if !slices.ContainsFunc(drifted, overlaps) && (!c.Direct || !isPersons(managed(), d)) {
 			edits = append(edits, p.lines(d, "")...)
 			continue
 		}

@@ -9,10 +9,11 @@ import (
 )
 
 func (e Entry) change() string {
+	text := strings.Trim(string(e.Arrival+", "+e.Action), ", ")
 	if e.LosesData {
-		return string(e.Action) + ", loses data"
+		return text + ", loses data"
 	}
-	return string(e.Action)
+	return text
 }
 
 const noChanges = "No changes.\n"
@@ -32,11 +33,11 @@ func Text(entries []Entry) string {
 	for line := range strings.Lines(table.String()) {
 		text.WriteString(strings.TrimRight(line, " \n") + "\n")
 	}
-	return text.String() + fields(entries, "  ")
+	return text.String() + details(entries, "  ")
 }
 
-// fields starts with an empty line, unless it is empty.
-func fields(entries []Entry, indent string) string {
+// details starts with an empty line, unless it is empty.
+func details(entries []Entry, indent string) string {
 	var edits, drift strings.Builder
 	write := func(section *strings.Builder, object string, lines []string) {
 		if lines != nil {
@@ -71,8 +72,8 @@ func Markdown(entries []Entry, mostBytes int) string {
 		}
 		text.WriteString(row)
 	}
-	if details := fields(entries, ""); details != "" {
-		text.WriteString("\n" + Fenced("diff", details[1:], mostBytes-text.Len()))
+	if lines := details(entries, ""); lines != "" {
+		text.WriteString("\n" + Fenced("diff", lines[1:], mostBytes-text.Len()))
 	}
 	return text.String()
 }

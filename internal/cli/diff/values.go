@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+
 	"github.com/kubesynth/kubesynth/internal/base/secret"
 	"github.com/kubesynth/kubesynth/internal/base/textdiff"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -97,7 +99,7 @@ func (p printer) text(before, after *tree.Node) (lines []string) {
 var (
 	wordBreak = regexp.MustCompile(`([a-z\d])([A-Z])|\W`)
 	// digest matches the annotations that restart pods when their data changes. A weak password can be guessed from one.
-	digest = regexp.MustCompile(`^checksum/|^kubesynth/data-digest$`)
+	digest = regexp.MustCompile(`^checksum/|^` + fields.DataDigest + `$`)
 	// naming matches the end of a path to the name of an object, or of an image.
 	naming = regexp.MustCompile(`(?:^|\.)(?:name|namespace|image|[a-z]\w*Name|(?:labels|matchLabels|selector)\..*)$`)
 )

@@ -8,11 +8,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/merge"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
 
-// IsTerraform reports whether a field manager is the provider's: that of its typed resources, or that of its manifests.
-func IsTerraform(manager string) bool { return manager == "HashiCorp" || manager == "Terraform" }
+func isProgram(manager string) bool {
+	return merge.RoleOf(manager) == merge.Provider || strings.HasPrefix(manager, merge.DeployManager)
+}
 
 // whoChanged names the manager of a field that has drifted. One that was removed has none, but the last to write the object is likely.
 func whoChanged(managed []metav1.ManagedFieldsEntry, d updates.Difference) string {
@@ -26,21 +28,26 @@ func whoChanged(managed []metav1.ManagedFieldsEntry, d updates.Difference) strin
 			continue
 		}
 		var owned map[string]any
-		if !IsTerraform(entry.Manager) && !d.Old.IsAbsent() && json.Unmarshal(entry.FieldsV1.Raw, &owned) == nil && owns(owned, path) {
+		if !isProgram(entry.Manager) && !d.Old.IsAbsent() && json.Unmarshal(entry.FieldsV1.Raw, &owned) == nil && owns(owned, path) {
 			return "changed by " + entry.Manager
 		}
 		// Times are in seconds.
-		if entry.Time != nil && entry.Subresource == "" && (last == nil || last.Time.Before(entry.Time) || last.Time.Equal(entry.Time) && IsTerraform(last.Manager)) {
+		if entry.Time != nil && entry.Subresource == "" && (last == nil || last.Time.Before(entry.Time) || last.Time.Equal(entry.Time) && isProgram(last.Manager)) {
 			last = &managed[i]
 		}
 	}
 	switch {
 	case !d.Old.IsAbsent():
 		return "changed outside the program"
-	case last == nil || IsTerraform(last.Manager):
+	case last == nil || isProgram(last.Manager):
 		return "removed outside the program"
 	}
 	return "removed, probably by " + last.Manager
+}
+
+func isPersons(managed []metav1.ManagedFieldsEntry, d updates.Difference) bool {
+	name, isChanged := strings.CutPrefix(whoChanged(managed, d), "changed by ")
+	return isChanged && merge.RoleOf(name) == merge.Person
 }
 
 // owns follows a path through a set of fields, which ends where a value is owned as a whole.

@@ -7,7 +7,7 @@ import "encoding/json"
 type Outline struct {
 	Keep []string `json:"keep"`
 	Drop []string `json:"drop"`
-	// KeepOfType has more to keep of the resources of some types.
+	// KeepOfType has more to keep of the resources of some types, and under "provider" of the providers.
 	KeepOfType map[string][]string `json:"keepOfType"`
 	// Blocks names those in each type that a guard may have, such as "data.TYPE". HCL must tell them from attributes.
 	Blocks map[string][]string `json:"-"`
@@ -21,7 +21,7 @@ type Outlined struct {
 	Dependencies []string
 	// Providers names those that it configures.
 	Providers []string
-	// JSON has its locals, outputs, moved and removed blocks, and the outline of each resource.
+	// JSON has its locals, outputs, moved and removed blocks, and the outline of each resource and provider.
 	JSON json.RawMessage
 }
 
@@ -36,7 +36,7 @@ type Guards struct {
 	Edits []Edit           `json:"edits,omitempty"`
 }
 
-// An Edit sets an argument in one of the stack's own resources.
+// An Edit sets an argument in one of the stack's own resources, or at an address such as "provider.kubernetes" in the list of that provider's blocks.
 type Edit struct {
 	Address string `json:"address"`
 	// Path has keys and indexes. An object that is missing on the way is added.

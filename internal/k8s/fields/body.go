@@ -2,6 +2,8 @@ package fields
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/kubesynth/kubesynth/internal/core/schema"
@@ -114,4 +116,21 @@ func (b *Block) APIPath(inConfig []any) (path []any, whole bool) {
 		}
 	}
 	return path, true
+}
+
+// ConfigPath spells some of the API's names as ignore_changes takes them, up to the first list.
+func (b *Block) ConfigPath(names []string) (path string) {
+	for i, name := range names {
+		field, _ := b.APIField(name)
+		if field == nil || field.Terraform == nil {
+			break
+		}
+		if path, b = path+field.Terraform.Name, field.Child; field.API.Map && i+1 < len(names) {
+			return fmt.Sprintf("%s[%q]", path, names[i+1])
+		} else if field.API.List || b == nil {
+			break
+		}
+		path += "[0]."
+	}
+	return strings.TrimSuffix(path, "[0].")
 }

@@ -35,3 +35,14 @@ func BuiltInNames(group, kind, namespace string) []string {
 
 // groupKind names a kind in all its versions.
 type groupKind struct{ Group, Kind string }
+
+// ControllersAnnotations matches those in which common controllers keep their own notes on an object.
+const ControllersAnnotations = `^(cloud\.google\.com/neg-status|networking\.gke\.io/(.*-status|backend-service|target-pool)|ingress\.gcp\.kubernetes\.io/.*|` +
+	`autopilot\.gke\.io/.*|metallb\.(io|universe\.tf)/ip-allocated-from-pool|(field|lifecycle)\.cattle\.io/(publicEndpoints|create\..*)|cattle\.io/status|` +
+	`kubernetes\.digitalocean\.com/load-balancer-id|openshift\.io/(sa\.scc\..*|internal-registry-pull-secret-ref)|service\.(alpha|beta)\.openshift\.io/serving-cert-signed-by)$`
+
+// Annotations of a pod template that are there to roll its pods: that of "kubectl rollout restart", and that of package kube, which changes with the data that they read.
+const (
+	RestartedAt = "kubectl.kubernetes.io/restartedAt"
+	DataDigest  = "kubesynth/data-digest"
+)

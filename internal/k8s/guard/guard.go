@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
@@ -28,15 +30,22 @@ var Outline = inspect.Outline{
 	},
 	Drop: []string{"manifest.spec.versions"}, // A definition's schemas.
 
-	KeepOfType: lastapply.Outline(),
+	KeepOfType: keptOfType(),
 	Blocks:     lastapply.Blocks,
+}
+
+func keptOfType() map[string][]string {
+	kept := lastapply.Outline()
+	kept["provider"], kept[fields.ManifestType] = []string{ignoreAnnotations}, []string{"field_manager", "computed_fields"}
+	return kept
 }
 
 // A stack is one of the app's, with what the program and the environment ask of its guards.
 type stack struct {
 	synthesized.Stack
-	Moved   []move
-	Removed []removal
+	Provider map[string][]block
+	Moved    []move
+	Removed  []removal
 
 	path        string
 	hasProvider bool
@@ -67,6 +76,7 @@ func For(outlined []*inspect.Outlined, settings inspect.Settings) (guards map[st
 		if s.hasProvider || s.calls != nil {
 			s.guardData()
 			s.guardCluster()
+			s.guardOthers()
 			lastapply.Add(&s.Stack, slices.DeleteFunc(slices.Clone(settings), func(other inspect.Setting) bool { return other.Scope != s.path }), &s.guards)
 		}
 		guards[s.path], findings = s.guards, append(findings, s.findings...)

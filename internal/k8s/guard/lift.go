@@ -62,3 +62,16 @@ func Lift(stack map[string]any, resource string) {
 		stack["moved"] = append(synthesized.List(stack["moved"]), block{"from": key, "to": instanceOf(released, digest(key))})
 	}
 }
+
+// Remembers reports whether an instance in a state is what the guards know of the resource at an address. Without it they meet that resource anew.
+func Remembers(resource string, key any, holder string) bool {
+	instance, isOurs := parseAddress(holder)
+	text, _ := key.(string)
+	switch resource {
+	case register:
+		return isOurs && text == instance.resource+leaves
+	case addressFor(sameObject, instance.resource), addressFor(sameClaims, instance.resource):
+		return strings.HasPrefix(text, instance.String()+" ")
+	}
+	return resource == addressFor("cluster", holder) || resource == addressFor("made", holder)
+}

@@ -102,3 +102,9 @@ func kindOf(apiVersion, kind *tree.Node) Kind {
 	}
 	return Kind{}
 }
+
+// IsClaimOf reports whether a claim has the name that a StatefulSet gives to one from its template.
+func IsClaimOf(claim, template, set string) bool {
+	ordinal, isMade := strings.CutPrefix(claim, template+"-"+set+"-")
+	return isMade && ordinal != "" && strings.Trim(ordinal, "0123456789") == ""
+}

@@ -21,8 +21,8 @@ func knownKey(o *model.Object) (key model.Key, known bool) {
 	return o.Key, o.Known()
 }
 
-// keepsName reports whether Before and After certainly have one name.
-func (c *Change) keepsName() bool {
+// KeepsName reports whether Before and After certainly have one name.
+func (c *Change) KeepsName() bool {
 	before, _ := knownKey(c.Before)
 	after, known := knownKey(c.After)
 	return known && before == after
@@ -33,7 +33,7 @@ func (c *Change) keepsName() bool {
 func (p *Plan) Handovers() map[*Change]*Change {
 	leaving := map[model.Key][]*Change{}
 	for _, c := range p.Changes {
-		if id, known := knownKey(c.Before); known && (c.Destroys() || c.Action == Forget) && !c.IsPatch() && !c.keepsName() {
+		if id, known := knownKey(c.Before); known && (c.Destroys() || c.Action == Forget) && !c.IsPatch() && !c.KeepsName() {
 			leaving[id] = append(leaving[id], c)
 		}
 	}
@@ -56,9 +56,9 @@ func (p *Plan) Handovers() map[*Change]*Change {
 
 // inOneCluster reports whether a resource that gives up an object and one that has its namesake may mean the same one.
 func (p *Plan) inOneCluster(old, now *Change) bool {
-	arrives := now.Imported || now.Creates() && !now.keepsName()
+	arrives := now.Imported || now.Creates() && !now.KeepsName()
 	switch {
-	case old.UID != "" && now.UID != "" && now.keepsName():
+	case old.UID != "" && now.UID != "" && now.KeepsName():
 		return old.UID == now.UID
 	case old.Provider != "":
 		return old.Provider == now.Provider
@@ -67,21 +67,27 @@ func (p *Plan) inOneCluster(old, now *Change) bool {
 	}
 }
 
-var addressChanged = newRule("address-changed", diag.Error,
+// byDeploy starts the remedy for what only a plain apply gets wrong.
+const byDeploy = "kubesynth deploy does this right. For any other apply, "
+
+// AddressChanged is the name of the rule on an object that one resource gives up and another has.
+const AddressChanged = "address-changed"
+
+var addressChanged = newRule(AddressChanged, diag.Error,
 	"No object is destroyed under one Terraform address while another creates, imports or keeps it.",
 	func(r *run, c *Change) {
 		switch old := r.handovers[c]; {
 		case old == nil || old.Action == Forget || old.Deposed && c.Creates():
 		case !c.Creates():
 			r.report(fmt.Sprintf("%s is also at %s, which the plan destroys, so the apply deletes it", c.After.String(), old.Address),
-				"Have Terraform forget the old address. "+lines(forgetting(old)))
+				byDeploy+"have Terraform forget the old address. "+lines(forgetting(old)))
 		case old.Action == Replace || c.Action == Replace:
-			r.report(r.createdTwice(old, c), "Items of a list have probably moved. Give each object an address of its own, as for_each over the names does, "+
+			r.report(r.createdTwice(old, c), byDeploy+"give each of the list's objects an address of its own, as for_each over the names does, "+
 				"and move it there from where it is now. "+lines(moving(old.Address, "NEW_ADDRESS")))
 		case old.Resource == c.Resource:
-			r.report(r.createdTwice(old, c), "Move it. "+lines(moving(old.Address, c.Address)))
+			r.report(r.createdTwice(old, c), byDeploy+"move it. "+lines(moving(old.Address, c.Address)))
 		default:
-			r.report(r.createdTwice(old, c), "Terraform cannot move an object between types, so import it and forget the old address. "+
+			r.report(r.createdTwice(old, c), byDeploy+"import it and forget the old address, since Terraform cannot move an object between types. "+
 				lines(importing(c), forgetting(old)))
 		}
 	})
@@ -102,20 +108,19 @@ var alreadyExists = newRule("already-exists", diag.Error,
 		}
 		if old := r.handovers[c]; old != nil && old.Action == Forget {
 			r.report(fmt.Sprintf("%s stays in the cluster when %s is forgotten, so creating it fails", c.After.String(), old.Address),
-				"Import it. "+lines(importing(c)))
+				byDeploy+"import it. "+lines(importing(c)))
 		} else if old != nil && old.Deposed {
 			r.report(fmt.Sprintf("%s is left from a replacement of %s that did not finish, and is deleted only after the new one is created, which fails", c.After.String(), old.Address),
 				"Apply once without this edit, so that the old one goes. Then make the edit again.")
-		} else if c.CreatesFirst && c.keepsName() && c.After.Kind.Name != "CertificateSigningRequest" {
+		} else if c.CreatesFirst && c.KeepsName() && c.After.Kind.Name != "CertificateSigningRequest" {
 			r.report(fmt.Sprintf("%s is replaced%s, and the new one is created while the old one has its name, which fails", c.After.String(), cause(c)),
 				"Give the new one another name, or turn off create_before_destroy here and in what depends on it.")
 		}
 	})
 
 // Taken returns the finding about a change that creates an object which the cluster already has.
-func Taken(c *Change) diag.Finding {
-	finding := alreadyExists.Finding(c.After.String()+" is in the cluster, but not in this stack's state, so creating it fails",
-		"Delete it there, or give this one another name, or import it. "+lines(importing(c)))
+func Taken(c *Change, remedy string) diag.Finding {
+	finding := alreadyExists.Finding(c.After.String()+" is in the cluster, but not in this stack's state, so creating it fails", remedy)
 	finding.Subject = c.Address
 	return finding
 }
@@ -175,15 +180,6 @@ func (c *Change) ImportID() string {
 	if c.After.Get("metadata.name").IsSensitive() {
 		name = "NAME"
 	}
-	return c.importID(namespace, name)
-}
-
-// PlainImportID is ImportID for Terraform.
-func (c *Change) PlainImportID() string {
-	return c.importID(string(c.After.Namespace), string(c.After.Name))
-}
-
-func (c *Change) importID(namespace, name string) string {
 	if !c.IsManifest() {
 		return strings.TrimPrefix(namespace+"/"+name, "/")
 	}

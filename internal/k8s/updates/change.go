@@ -1,9 +1,14 @@
 package updates
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/merge"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/terraform/state"
 )
 
 // Action is what a plan does with a resource.
@@ -23,6 +28,7 @@ const (
 // Change is what a plan does with one instance of a resource.
 type Change struct {
 	Address  string
+	Slot     state.Slot
 	Resource *fields.Resource
 	// Provider is the provider's address, as in "kubernetes.prod". A plan does not give it for a
 	// resource that has left the configuration.
@@ -31,6 +37,8 @@ type Change struct {
 	// MovedFrom is the address that a moved block takes the resource from.
 	MovedFrom string
 	Imported  bool
+	// Direct is set if a deploy makes the update through the API. Before and After are then what the server says.
+	Direct bool
 	// CreatesFirst is set for a replacement that makes the new object while the old one exists.
 	CreatesFirst bool
 	// Deposed is set for the old object of such a replacement, which an earlier apply did not get to delete.
@@ -44,6 +52,8 @@ type Change struct {
 	Before, After *model.Object
 	// Applied is the object as the last apply left it, if the cluster has another now, or none. Otherwise it is nil.
 	Applied *model.Object
+	// Takes has the claims, or a definition's objects, that the cluster would delete along with Before. It is nil unless the cluster was asked.
+	Takes []model.Key
 	// UID is that of Before. The state of a kubernetes_manifest lacks it.
 	UID       string
 	Terraform Arguments
@@ -83,6 +93,29 @@ func (c *Change) Object() *model.Object {
 
 // IsManifest reports whether the resource is a kubernetes_manifest.
 func (c *Change) IsManifest() bool { return c.Resource.Type == fields.ManifestType }
+
+// Manager returns the name under which the provider writes the object's fields.
+func (c *Change) Manager() string {
+	if !c.IsManifest() {
+		return merge.TypedManager
+	}
+	return cmp.Or(text(c.Terraform.After.Get("field_manager", "name")), merge.ManifestManager)
+}
+
+// LacksSchema reports whether the provider replaces a custom resource only because its kind declares no fields.
+func (c *Change) LacksSchema() bool {
+	return c.IsManifest() && (slices.Contains(c.Forcing, "manifest") || slices.Contains(c.Forcing, "object"))
+}
+
+// Revision reports whether the state leaves out a Secret's values, and whether the change gives them a new revision.
+func (c *Change) Revision() (isWriteOnly, isRevised bool) {
+	for _, field := range c.Resource.Root().Fields {
+		if name := field.WriteOnly + "_revision"; field.WriteOnly != "" && !IsZero(c.Terraform.After.Get(name)) {
+			isWriteOnly, isRevised = true, isRevised || !c.Terraform.Before.Get(name).Equals(c.Terraform.After.Get(name))
+		}
+	}
+	return isWriteOnly, isRevised
+}
 
 // IsPatch reports whether the resource only changes a part of an object that something else creates.
 func (c *Change) IsPatch() bool { return c.Resource.Effect == fields.Patches }

@@ -55,7 +55,7 @@ func (r *run) mayBeAssigned(key string, value, holder *node) bool {
 		return text(holder.Lookup("cluster_ip")) == "None" && IsZero(holder.Lookup("selector"))
 	case "core.PodSpec.nodeName", "core.PodSpec.imagePullSecrets", "core.PodSpec.readinessGates",
 		"core.Container.resources", "core.ResourceRequirements.limits", "core.ResourceRequirements.requests":
-		return o.Kind == model.Pod
+		return o.Kind == model.Pod && !r.exact
 	case "apps.DeploymentSpec.replicas", "apps.StatefulSetSpec.replicas": // An autoscaler need not be in the plan.
 		return true
 	case "meta.ObjectMeta.labels": // A Job takes its template's.

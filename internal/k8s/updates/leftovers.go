@@ -8,6 +8,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/secret"
 	"github.com/kubesynth/kubesynth/internal/base/shell"
+	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
@@ -17,7 +18,7 @@ var valueInherited = newRule("value-inherited", diag.Warning,
 	func(r *run, _ *Change) {
 		for _, l := range r.left {
 			if l.inherited {
-				r.reportIf(true, l.at, "is not set, so it takes "+l.shown()+" from the item that had this index before", "Write the value out in each item, or add new items at the end.")
+				r.reportIf(true, l.at, "is not set, so it takes "+l.shown()+" from the item that had this index before", "Write the value out in each item, or add new items at the end. kubesynth deploy needs neither.")
 			}
 		}
 	})
@@ -60,6 +61,9 @@ func (l leftover) remedy(c *Change) string {
 	case c.After.Kind == model.Claim || c.After.Kind == model.Volume:
 		remedy = "Write it again."
 	}
+	if l.key != "core.ServiceSpec.clusterIP" && c.After.Kind != model.Claim && c.After.Kind != model.Volume {
+		remedy += " kubesynth deploy removes it."
+	}
 	if l.presumed {
 		remedy += " Pass " + shell.Join("--allow", "value-stays:"+c.Address) + " if a dynamic block sets it, which a plan does not show."
 	}
@@ -69,6 +73,7 @@ func (l leftover) remedy(c *Change) string {
 // findLeftovers walks a change once for both rules.
 func (r *run) findLeftovers(c *Change) {
 	switch r.left = nil; {
+	case c.Direct:
 	case c.IsManifest() && c.Action == Update:
 		r.manifestLeftovers(c)
 	case !c.IsManifest() && (c.Action == Update || c.Action == Keep):
@@ -115,7 +120,7 @@ func (r *run) typedLeftovers(v versions, block *fields.Block, siblings ...versio
 		case field.API.Name == "" && !field.Inline:
 		case source == Unwritten || source == Presumed || source == Untold && v.inherits(name, siblings):
 			update := fields.UpdateOf(r.change.Resource.Type, fieldPath(value))
-			if (field.Computed || update.Remove == fields.Stays || update.Inherited && v.shifted) && r.isLeftover(v, block, field) {
+			if (field.Computed || update.Remove == fields.Stays || update.Inherited && v.shifted) && r.isLeftover(v, block, field) && !isIgnored(r.change, value) {
 				r.left = append(r.left, leftover{value, value, keyOf(block, field), v.shifted, source == Presumed})
 			}
 		case field.Child != nil && source == Written:
@@ -125,6 +130,16 @@ func (r *run) typedLeftovers(v versions, block *fields.Block, siblings ...versio
 			}
 		}
 	}
+}
+
+// isIgnored reports whether ignore_changes covers a typed resource's value, or a part of it.
+func isIgnored(c *Change, value *node) bool {
+	path, _ := c.Resource.Root().APIPath(value.Path().Keys())
+	names := tree.Path(path).Names()
+	return slices.ContainsFunc(c.After.Ignored, func(ignored []string) bool {
+		common := min(len(ignored), len(names))
+		return slices.Equal(ignored[:common], names[:common])
+	})
 }
 
 // inherits reports whether a dynamic block does not set a field. The plan does not say that, but the
@@ -145,7 +160,7 @@ func (r *run) isLeftover(v versions, block *fields.Block, field *fields.Field) b
 		return false
 	case v.shifted && key == "core.ServicePort.nodePort":
 		return r.change.After.Get("spec.type").Text() != "ClusterIP"
-	case r.mayBeAssigned(key, value, v.after), isDropped(key, r.change.After), !v.shifted && pullsAlways(key, value) && isDefault(block, field, value, v.before):
+	case r.mayBeAssigned(key, value, v.after), isDropped(key, r.change.After), !r.exact && !v.shifted && pullsAlways(key, value) && isDefault(block, field, value, v.before):
 		return false
 	}
 	return field.Child == nil || slices.ContainsFunc(v.items(field.Terraform.Name), func(inner versions) bool {

@@ -22,7 +22,7 @@ var dataLoss = newRule(DataLoss, diag.Error,
 		case c.Action == Update && dropsClaims(c):
 			r.reportAt(c.After.Get("spec.replicas"), "goes down, and the retention policy then deletes the claims of the pods that go, with their data",
 				`Set whenScaled to "Retain" in an apply of its own first.`+ifMeant)
-		case !c.Destroys() || lostWith(c.Before) == "":
+		case !c.Destroys() || c.lost() == "":
 		case c.Action == Replace:
 			r.report(loss(c), avoidance(c)+ifMeant)
 		default:
@@ -32,7 +32,7 @@ var dataLoss = newRule(DataLoss, diag.Error,
 
 // LosesData reports whether data goes with the change.
 func (c *Change) LosesData() bool {
-	return c.Action == Update && !c.IsPatch() && dropsClaims(c) || c.Destroys() && lostWith(c.Before) != ""
+	return c.Action == Update && !c.IsPatch() && dropsClaims(c) || c.Destroys() && c.lost() != ""
 }
 
 // Loss says what a plan does to the object at an address, for which a guard has stopped it.
@@ -53,7 +53,7 @@ func loss(c *Change) string {
 	case !c.Destroys():
 		return object + " changes in a way that its guard does not allow"
 	}
-	lost := lostWith(c.Before)
+	lost := c.lost()
 	switch object = c.Before.String(); {
 	case c.Action == Replace && lost != "":
 		return fmt.Sprintf("%s is replaced%s, which deletes %s", object, cause(c), lost)
@@ -64,6 +64,25 @@ func loss(c *Change) string {
 	}
 	return object + " is deleted"
 }
+
+// lost returns the data that goes if Before is deleted, or "".
+func (c *Change) lost() string {
+	const mostNames = 5
+	var names []string
+	for _, key := range c.Takes[:min(len(c.Takes), mostNames)] {
+		names = append(names, key.String())
+	}
+	if more := len(c.Takes) - mostNames; more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	if names == nil {
+		return lostWith(c.Before)
+	}
+	return cmp.Or(lostWith(c.Before), "the claims that it owns") + ": " + strings.Join(names, ", ")
+}
+
+// HoldsData reports whether a replacement of the object would certainly lose data.
+func (c *Change) HoldsData() bool { return c.lost() != "" }
 
 // lostWith returns the data that goes with an object, or "".
 func lostWith(o *model.Object) string {
@@ -104,10 +123,19 @@ var replacement = newRule(Replacement, diag.Warning,
 	"No object but a Job is deleted and made anew, which interrupts what it does.",
 	func(r *run, c *Change) {
 		if c.Action == Replace && !c.CreatesFirst && !r.failed && c.Before.Kind != model.Job {
-			outage := cmp.Or(outages[c.Before.Kind], "it is missing until the new one is made")
-			r.report(fmt.Sprintf("%s is replaced%s, so %s", c.Before.String(), cause(c), outage), avoidance(c))
+			r.report(fmt.Sprintf("%s is replaced%s, so %s", c.Before.String(), cause(c), Outage(c.Before.Kind)), avoidance(c))
 		}
 	})
+
+// Outage says what a replacement does to an object.
+func Outage(kind model.Kind) string {
+	return cmp.Or(outages[kind], "it is missing until the new one is made")
+}
+
+// IsHarmlessToReplace reports whether nothing that runs depends on an object of a kind from moment to moment, or it has no other way to change.
+func IsHarmlessToReplace(kind model.Kind) bool {
+	return kind == model.Job || kind == model.Pod || outages[kind] == "" && !kind.IsCustom()
+}
 
 const podsStop = "all its pods stop before new ones start"
 
@@ -125,6 +153,11 @@ const tainted = "replace_because_tainted"
 
 // IsTainted reports whether an object is replaced because its creation failed, or someone has tainted it.
 func (c *Change) IsTainted() bool { return c.Reason == tainted }
+
+// IsRequested reports whether a replacement is someone's wish, and not the provider's way to make an edit.
+func (c *Change) IsRequested() bool {
+	return c.Action == Replace && (c.IsTainted() || c.Reason == "replace_by_request" || c.Reason == "replace_by_triggers")
+}
 
 // cause continues "is replaced".
 func cause(c *Change) string {

@@ -9,7 +9,13 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
-var updateIgnored = newRule("update-ignored", diag.Error,
+// The names of the rules on an update that does not take effect.
+const (
+	UpdateIgnored = "update-ignored"
+	UpdateRefused = "update-refused"
+)
+
+var updateIgnored = newRule(UpdateIgnored, diag.Error,
 	"An update has no edit that the provider reports as done and never sends.",
 	func(r *run, c *Change) {
 		for _, e := range c.edits(fields.Ignored) {
@@ -18,7 +24,7 @@ var updateIgnored = newRule("update-ignored", diag.Error,
 		}
 	})
 
-var updateRefused = newRule("update-refused", diag.Error,
+var updateRefused = newRule(UpdateRefused, diag.Error,
 	"An update has no edit that the API server or the provider refuses, such as one to an immutable field.",
 	func(r *run, c *Change) {
 		if c.Action != Update {
@@ -58,12 +64,12 @@ func (r *run) forbid(rows ...string) {
 func remedyFor(c *Change, inClaimTemplate bool) string {
 	switch {
 	case inClaimTemplate:
-		return `To grow the claims, raise each one's request with "kubectl patch pvc", ` +
+		return `kubesynth deploy grows the claims. For any other apply, raise each one's request with "kubectl patch pvc", ` +
 			`run "kubectl delete statefulset NAME --cascade=orphan", which keeps the pods and the claims, and then apply.`
 	case lostWith(c.Before) != "":
 		return "Undo the edit, or add a second object under a new name and move the data over."
 	default:
-		return "Undo the edit, or " + c.howToReplace()
+		return "Use kubesynth deploy, or undo the edit, or " + c.howToReplace()
 	}
 }
 

@@ -5,6 +5,8 @@
 package updates
 
 import (
+	"slices"
+
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -44,6 +46,12 @@ var (
 	ClusterGuard = &check.Rule{Name: "cluster-guard", Summary: "The plan is for the cluster that the stack was deployed to. `--allow` does not lift this guard."}
 )
 
+// These two are found by a deploy, which asks the cluster who has written what.
+var (
+	OwnedByAnother = &check.Rule{Name: "owned-by-another", Summary: "`deploy --adopt` takes no object from another stack, another Terraform state or a controller."}
+	ErasesOthers   = &check.Rule{Name: "erases-others", Summary: "A deploy erases nothing that a controller has written."}
+)
+
 // PlanFailed is found by whoever reports on several stacks.
 var PlanFailed = &check.Rule{Name: "plan-failed", Summary: "Terraform can plan the stack. `--allow` does not accept this one."}
 
@@ -55,7 +63,7 @@ func Rules() (listed []*check.Rule) {
 	for _, rule := range rules {
 		listed = append(listed, &rule.Rule)
 	}
-	return append(listed, DataGuard, ClusterGuard, PlanFailed, ServerRefused, ServerWarning, OwnRules)
+	return append(listed, DataGuard, ClusterGuard, PlanFailed, OwnedByAnother, ErasesOthers, ServerRefused, ServerWarning, OwnRules)
 }
 
 // Check runs the rules. A finding's Subject is an address.
@@ -68,7 +76,9 @@ func Check(plan *Plan) []diag.Finding {
 		r.change, r.failed = c, false
 		r.findLeftovers(c)
 		for _, r.rule = range rules {
-			r.rule.judge(r, c)
+			if !c.Direct || r.rule == dataLoss {
+				r.rule.judge(r, c)
+			}
 		}
 	}
 	return r.findings
@@ -81,6 +91,8 @@ type run struct {
 
 	rule   *rule
 	change *Change
+	// exact counts as a leftover all that the cluster does not certainly assign, for a caller who can ask it.
+	exact bool
 	// failed is set once the change has an error.
 	failed   bool
 	left     []leftover
@@ -107,4 +119,9 @@ func (r *run) reportIf(certain bool, at *tree.Node, message, remedy string) {
 func (r *run) add(finding diag.Finding) {
 	finding.Subject = r.change.Address
 	r.findings, r.failed = append(r.findings, finding), r.failed || finding.Severity == diag.Error
+}
+
+// IsAboutProvider reports whether a rule only foresees what comes of the provider's way to make an edit.
+func IsAboutProvider(name string) bool {
+	return slices.ContainsFunc([]*rule{updateIgnored, updateRefused, replacement, valueInherited, valueStays}, func(r *rule) bool { return r.Name == name })
 }

@@ -46,7 +46,7 @@ func (r *Root) initialized(ctx context.Context, call invocation) ([]byte, error)
 		return printed, err
 	}
 	initLock.Lock()
-	initialize := invocation{task: "initialize the stack", arguments: []string{"init", "-input=false", "-no-color"}}
+	initialize := invocation{task: "initialize the stack", arguments: []string{"init", "-input=false", "-no-color"}, env: call.env}
 	// The program has changed a provider's version, so the locked one is out of date.
 	if _, err = r.run(ctx, initialize); err != nil && strings.Contains(strings.Join(strings.Fields(err.Error()), " "), "does not match configured version constraint") {
 		initialize.arguments = append(initialize.arguments, "-upgrade")
@@ -59,8 +59,8 @@ func (r *Root) initialized(ctx context.Context, call invocation) ([]byte, error)
 	return r.run(ctx, call)
 }
 
-// Plan saves a plan in a file of the module's folder, and returns what show -json prints of it.
-func (r *Root) Plan(ctx context.Context, file string, arguments []string) ([]byte, error) {
+// Plan saves a plan in a file of the module's folder, and returns what show -json prints of it. The variables add to the user's.
+func (r *Root) Plan(ctx context.Context, file string, arguments []string, env ...string) ([]byte, error) {
 	// A failure must not leave an earlier plan to be applied.
 	path := filepath.Join(r.Dir, file)
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -70,8 +70,8 @@ func (r *Root) Plan(ctx context.Context, file string, arguments []string) ([]byt
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return nil, err
 	}
-	show := invocation{task: "show the plan", arguments: []string{"show", "-json", file}}
-	_, err := r.initialized(ctx, invocation{task: "plan the stack", arguments: append([]string{"plan", "-input=false", "-json", "-out=" + file}, arguments...)})
+	show := invocation{task: "show the plan", arguments: []string{"show", "-json", file}, env: env}
+	_, err := r.initialized(ctx, invocation{task: "plan the stack", arguments: append([]string{"plan", "-input=false", "-json", "-out=" + file}, arguments...), env: env})
 	if err == nil {
 		return r.run(ctx, show)
 	}

@@ -24,6 +24,7 @@ type invocation struct {
 	task      string
 	arguments []string
 	stdin     []byte
+	env       []string
 	// onLine gets each line of output as it comes. It may be nil, as may abandon.
 	onLine  func([]byte)
 	abandon <-chan struct{}
@@ -51,6 +52,7 @@ func (r *Root) run(ctx context.Context, call invocation) ([]byte, error) {
 	for name, value := range usersEnvironment() {
 		command.Env = append(command.Env, name+"="+value)
 	}
+	command.Env = append(command.Env, call.env...)
 	if !slices.ContainsFunc(command.Env, func(variable string) bool { return strings.HasPrefix(variable, "TF_LOG") }) {
 		command.Env = append(command.Env, noProviderLogs...)
 	}

@@ -73,12 +73,7 @@ func parse(path string) hcl.Body {
 
 // DynamicBlocks returns the names of the dynamic blocks at any depth of a resource, whose address has no instance keys.
 func (m *Module) DynamicBlocks(address string) (names []string, found bool) {
-	var calls []string
-	steps := strings.Split(address, ".")
-	for ; len(steps) > 2 && steps[0] == "module"; steps = steps[2:] {
-		calls = append(calls, steps[1])
-	}
-	block := m.module(strings.Join(calls, ".")).resources[strings.Join(steps, ".")]
+	block := m.resource(address)
 	if block == nil {
 		return nil, false
 	}
@@ -90,6 +85,39 @@ func (m *Module) DynamicBlocks(address string) (names []string, found bool) {
 		}
 	})
 	return names, true
+}
+
+// IgnoreChanges returns the entries of a resource's ignore_changes, without their indexes and keys.
+func (m *Module) IgnoreChanges(address string) (paths []string) {
+	block := m.resource(address)
+	if block == nil || argument(block.Body, "lifecycle.ignore_changes") == nil {
+		return nil
+	}
+	written := argument(block.Body, "lifecycle.ignore_changes")
+	entries, problems := hcl.ExprList(written)
+	if problems.HasErrors() {
+		entries = []hcl.Expression{written}
+	}
+	for _, entry := range entries {
+		steps, _ := hcl.RelTraversalForExpr(entry)
+		var names []string
+		for _, step := range steps {
+			if attribute, isName := step.(hcl.TraverseAttr); isName {
+				names = append(names, attribute.Name)
+			}
+		}
+		paths = append(paths, strings.Join(names, "."))
+	}
+	return paths
+}
+
+func (m *Module) resource(address string) *hcl.Block {
+	var calls []string
+	steps := strings.Split(address, ".")
+	for ; len(steps) > 2 && steps[0] == "module"; steps = steps[2:] {
+		calls = append(calls, steps[1])
+	}
+	return m.module(strings.Join(calls, ".")).resources[strings.Join(steps, ".")]
 }
 
 func (m *Module) module(key string) *Module {

@@ -51,7 +51,7 @@ function describe({ stack, json }, keepOf, drop) {
     id: stack.node.id,
     dependencies: stack.dependencies.map(({ node }) => node.id),
     providers: Object.keys(json.provider ?? {}),
-    json: { locals: json.locals, output: json.output, moved: listOf(json.moved), removed: listOf(json.removed), resource: mapValues(json.resource, outlinesOf) },
+    json: { provider: mapValues(json.provider, (blocks) => listOf(blocks).map((body) => outline(body, keepOf("provider")) ?? {})), locals: json.locals, output: json.output, moved: listOf(json.moved), removed: listOf(json.removed), resource: mapValues(json.resource, outlinesOf) },
   };
 }
 
@@ -76,6 +76,10 @@ function merge(json, guards) {
   }
   for (const { address, path, value } of guards.edits ?? []) {
     const [type, id] = address.split(".");
+    if (type === "provider") {
+      json.provider[id] = edited(listOf(json.provider[id]), path, value);
+      continue;
+    }
     const body = json.resource[type][id];
     json.resource[type][id] = { toJSON: () => edited(dataOf(body), path, value) };
   }

@@ -40,7 +40,7 @@ func secretFacts(r block) []fact {
 	isUnset := r.body["data"] == nil
 	return []fact{
 		// Going there would leave the old values in the state, and coming back would empty the Secret.
-		{"is write-only", r.body["data_wo_revision"] != nil || r.body["binary_data_wo_revision"] != nil, !r.ignores("data_wo_revision")},
+		{isWriteOnly, r.body["data_wo_revision"] != nil || r.body["binary_data_wo_revision"] != nil, !r.ignores("data_wo_revision")},
 		// The provider takes unset data for "keep the keys". Those that another writer has put there must stay.
 		{"has data", !isUnset && (!isMap || len(data) > 0) && !r.ignores("data"), isUnset && !r.ignores("data")},
 	}
@@ -111,3 +111,11 @@ func addReplacements(stack *synthesized.Stack, guards *inspect.Guards) {
 		guards.Resources[memory] = body{"for_each": holds, "input": "${each.value}"}
 	}
 }
+
+// IsWorkaround reports whether an entry of a resource's replace_triggered_by only makes up for an update that the
+// provider cannot make: one of this package's, or the memory that package kube keeps under the resource's own id.
+func IsWorkaround(trigger, id string) bool {
+	return strings.HasPrefix(trigger, memory+"[") && !strings.Contains(trigger, isWriteOnly) || strings.HasPrefix(trigger, "terraform_data."+id+"[")
+}
+
+const isWriteOnly = "is write-only"

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -19,8 +21,6 @@ type Lifecycle struct {
 	IgnoreAll           bool
 	IgnoreChanges       []string
 }
-
-const restartedAt = "kubectl.kubernetes.io/restartedAt"
 
 var (
 	// caInjection has the annotations and labels that ask cert-manager or OpenShift for a CA bundle.
@@ -73,10 +73,10 @@ func (m *mapper) ignore(path string) {
 }
 
 func (m *mapper) allowRestart(template *corev1.PodTemplateSpec) {
-	switch _, written := template.Annotations[restartedAt]; {
+	switch _, written := template.Annotations[fields.RestartedAt]; {
 	case written:
 	case m.Type != ManifestType:
-		m.ignore(fmt.Sprintf("spec[0].template[0].metadata[0].annotations[%q]", restartedAt))
+		m.ignore(fmt.Sprintf("spec[0].template[0].metadata[0].annotations[%q]", fields.RestartedAt))
 	case len(template.Annotations) > 0:
 		m.Attributes["computed_fields"] = []any{"metadata.annotations", "metadata.labels", "spec.template.metadata.annotations"}
 		// So that a resource which is deployed without that list plans no change.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/source"
+	"github.com/kubesynth/kubesynth/internal/terraform/state"
 )
 
 // Plan is a Terraform plan, read for what it changes.
@@ -41,6 +43,8 @@ type Plan struct {
 	drift map[string]valueChange
 	// traceable remembers isTraceable.
 	traceable map[string]bool
+	// planned has the values of each resource that is created or changes.
+	planned map[*updates.Change]json.RawMessage
 }
 
 // Load reads a plan. The root module is the one that it was made from, and adds what a plan
@@ -50,7 +54,7 @@ func Load(from File, root *source.Module) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{file: file, root: root, configs: file.configs(), traceable: map[string]bool{}, drift: map[string]valueChange{}}
+	p := &Plan{file: file, root: root, configs: file.configs(), traceable: map[string]bool{}, drift: map[string]valueChange{}, planned: map[*updates.Change]json.RawMessage{}}
 	p.order.Block = func(address string) any { return map[string]any{"depends_on": p.references(address)} }
 	for variable, declared := range file.Configuration.RootModule.Variables {
 		if declared.Sensitive {
@@ -106,6 +110,7 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 	config := p.configs[updates.WithoutKeys(change.Address)]
 	for _, action := range actions[verbs] {
 		c := &updates.Change{
+			Slot:    state.Slot{Module: change.ModuleAddress, Type: change.Type, Name: change.Name, Key: change.Index},
 			Address: change.Address, Resource: resource, Provider: config.Provider, Action: action, MovedFrom: change.PreviousAddress,
 			Imported: change.Change.Importing != nil, CreatesFirst: verbs == "create delete", Reason: change.ActionReason, Deposed: change.Deposed != "",
 		}
@@ -128,7 +133,9 @@ func (p *Plan) add(change resourceChange, resource *fields.Resource) error {
 			written := read(after, config.Expressions)
 			p.findSources(c, written, config.Expressions)
 			r := newResource(c.Address, resource, c.Provider, written)
-			r.Deployed = !c.Creates()
+			if r.Deployed = !c.Creates(); action != updates.Keep {
+				p.planned[c] = change.Change.After
+			}
 			p.Resources = append(p.Resources, r)
 		}
 		secrets := p.markedTexts(c.Terraform.Before, c.Terraform.After)
@@ -173,11 +180,28 @@ func (p *Plan) declare(c *updates.Change, config *tree.Node, secrets map[string]
 		return nil
 	}
 	if c.IsManifest() {
-		manifest := filledIn(config.Get("manifest").Data(), config.Get("object").Data())
-		config = tree.FromJSON(map[string]any{"manifest": tree.Escaped(manifest)}, config.Schema()).SetOrigin(tree.InTerraform(diag.Position{}))
+		config = manifestOf(filledIn(config.Get("manifest").Data(), config.Get("object").Data()))
 	}
+	return p.objectOf(c, config, secrets)
+}
+
+func manifestOf(object any) *tree.Node {
+	config := tree.FromJSON(map[string]any{"manifest": tree.Escaped(object)}, fields.ResourceOf(fields.ManifestType).Root().Config)
+	return config.SetOrigin(tree.InTerraform(diag.Position{}))
+}
+
+// Override says that a change goes from one object to another in place, whatever the provider has planned.
+func (p *Plan) Override(c *updates.Change, before, after map[string]any) {
+	secrets, waits := p.markedTexts(c.Terraform.Before, c.Terraform.After), c.After.Waits
+	c.Before, c.After = p.objectOf(c, manifestOf(before), secrets), p.objectOf(c, manifestOf(after), secrets)
+	c.Action, c.Direct, c.After.Waits = updates.Update, true, waits
+}
+
+func (p *Plan) objectOf(c *updates.Change, config *tree.Node, secrets map[string]bool) *model.Object {
 	markEqual(config, secrets)
-	o := model.NewObject(sent.Declare(newResource(c.Address, c.Resource, c.Provider, config), config))
+	resource := newResource(c.Address, c.Resource, c.Provider, config)
+	resource.IgnoreChanges = p.root.IgnoreChanges(updates.WithoutKeys(c.Address))
+	o := model.NewObject(sent.Declare(resource, config))
 	if o.Kind == model.Secret {
 		p.Secrets = append(p.Secrets, leaves([]any{o.Get("data").Data(), o.Get("stringData").Data()})...)
 	}

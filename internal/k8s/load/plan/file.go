@@ -17,8 +17,10 @@ const howToPlan = `make one with "terraform plan -out=plan" and "terraform show 
 // A planFile is what terraform show -json prints. tfjson's types would read a null expression and a
 // function call alike, and decode the resources of every provider.
 type planFile struct {
-	FormatVersion   string                 `json:"format_version"`
-	PlannedValues   *struct{}              `json:"planned_values"`
+	FormatVersion string `json:"format_version"`
+	PlannedValues *struct {
+		RootModule plannedModule `json:"root_module"`
+	} `json:"planned_values"`
 	ResourceChanges []resourceChange       `json:"resource_changes"`
 	ResourceDrift   []resourceChange       `json:"resource_drift"`
 	OutputChanges   map[string]valueChange `json:"output_changes"`
@@ -27,6 +29,8 @@ type planFile struct {
 		RootModule configModule `json:"root_module"`
 		Providers  map[string]struct {
 			FullName    string `json:"full_name"`
+			Module      string `json:"module_address"`
+			Alias       string
 			Expressions map[string]any
 		} `json:"provider_config"`
 	}
@@ -47,12 +51,21 @@ type planFile struct {
 	Values, Resource *struct{}
 }
 
+type plannedModule struct {
+	Resources []struct {
+		Type          string
+		SchemaVersion int `json:"schema_version"`
+	}
+	Modules []plannedModule `json:"child_modules"`
+}
+
 type resourceChange struct {
-	Address, Mode, Type, Deposed string
-	ModuleAddress                string `json:"module_address"`
-	PreviousAddress              string `json:"previous_address"`
-	ActionReason                 string `json:"action_reason"`
-	Change                       valueChange
+	Address, Mode, Type, Name, Deposed string
+	Index                              any
+	ModuleAddress                      string `json:"module_address"`
+	PreviousAddress                    string `json:"previous_address"`
+	ActionReason                       string `json:"action_reason"`
+	Change                             valueChange
 }
 
 type valueChange struct {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,4 +55,15 @@ func (p *Plan) valueOf(address string) json.RawMessage {
 		}
 	}
 	return nil
+}
+
+// Ignores returns a test for the keys in a provider's ignore_labels and ignore_annotations. Its field is "labels" or "annotations".
+func (p *Plan) Ignores(address string) func(field, key string) bool {
+	arguments, _ := p.Provider(address, []string{"ignore_labels", "ignore_annotations"}) // Without them, a key's writer decides.
+	return func(field, key string) bool {
+		return slices.ContainsFunc(leaves(arguments["ignore_"+field]), func(pattern string) bool {
+			matches, _ := regexp.MatchString(pattern, key)
+			return matches
+		})
+	}
 }

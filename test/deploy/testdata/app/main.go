@@ -32,8 +32,8 @@ var name, step = os.Getenv("NS"), os.Getenv("STEP")
 
 func main() {
 	tf.Main(func(app cdktf.App) {
-		if os.Getenv("CASE") == "stacks" {
-			stacks(app)
+		if program := programs[os.Getenv("CASE")]; program != nil {
+			program(app)
 			return
 		}
 		stack := kube.NewStack(app, "main")

@@ -29,6 +29,21 @@ func (m *Module) ProviderArgument(address, name string, references []string, val
 	if expression == nil || !refersTo(expression, references) {
 		return nil, errors.New("is an expression, which a plan does not hold, and the root module that has it is not in the plan's folder or in this one")
 	}
+	return m.data(expression, values)
+}
+
+// ResourceArgument evaluates an argument of one of the root module's own resources. It is nil if it is not set.
+func (m *Module) ResourceArgument(address, name string, values Values) (any, error) {
+	if m.resources[address] == nil {
+		return nil, errors.New("is not in the root module")
+	}
+	if expression := argument(m.resources[address].Body, name); expression != nil {
+		return m.data(expression, values)
+	}
+	return nil, nil
+}
+
+func (m *Module) data(expression hcl.Expression, values Values) (any, error) {
 	value, err := m.evaluate(expression, values, nil)
 	if err != nil {
 		return nil, err
@@ -154,7 +169,7 @@ func (m *Module) functions() map[string]function.Function {
 			return string(text), err
 		}),
 	}
-	for name := range strings.FieldsSeq("base64decode coalesce concat element format join jsondecode lookup lower replace split tostring trimspace try") {
+	for name := range strings.FieldsSeq("base64decode base64encode coalesce concat element format join jsondecode lookup lower replace split tostring trimspace try") {
 		known[name], _ = functions.Lookup(name)
 	}
 	return known
