@@ -60,7 +60,7 @@ func workload(kind, name, spec, pod, container string) string {
 
 func job(name, labels, run string) string {
 	return fmt.Sprintf(`{apiVersion: batch/v1, kind: Job, metadata: {name: %s}, spec: {template: {metadata: {labels: {%s}},
-  spec: {restartPolicy: Never, containers: [{name: app, image: "local.test/busybox:user", command: [echo, %s]}]}}}}`, name, labels, run)
+  spec: {restartPolicy: Never, containers: [{name: app, image: "local.test/busybox:user", command: [echo, %q]}]}}}}`, name, labels, run)
 }
 
 const account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: admin}}"

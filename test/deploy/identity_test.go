@@ -54,13 +54,13 @@ func anAppIsAdoptedAndSplit(u *user) {
 	}
 	u.byHand(slices.Concat(web, db, agent, rest)...)
 	for _, name := range []string{"deployment/web", "statefulset/db", "daemonset/agent"} {
-		u.kubectl("rollout", "status", name)
+		u.kubectl("rollout", "status", "--timeout=2m", name)
 	}
 	const kinds = "deployments,statefulsets,daemonsets,jobs,cronjobs,replicasets,pods,services,configmaps,secrets,pvc"
 	before := u.uids(kinds)
 	stop := filepath.Join(u.dir, "stop")
-	call := "busybox wget -qO/dev/null -T 5 http://" + u.get("service/web", ".spec.clusterIP") + "/busybox"
-	testbed.Run(u, u.command("sh", "-c", "until "+call+"; do sleep 0.2; done"))
+	call := "timeout 5 busybox wget -qO/dev/null http://" + u.get("service/web", ".spec.clusterIP") + "/busybox"
+	testbed.Run(u, u.command("timeout", "30", "sh", "-c", "until "+call+"; do sleep 0.2; done"))
 	client := u.start(u.command("sh", "-c", fmt.Sprintf("until [ -e %s ] || [ ! -d %s ]; do %s && echo answered || echo lost; sleep 0.1; done", stop, u.dir, call)))
 
 	u.stack("main", slices.Concat([]string{namespace}, web, db, agent, rest)...)
@@ -156,7 +156,7 @@ func aWorkloadIsAdoptedIntoKube(u *user) {
   containers: [{name: web, image: "local.test/busybox:user", command: [sh, -c, exec httpd -f -p 8080 -h /bin], ports: [{name: http, containerPort: 8080}],
     envFrom: [{configMapRef: {name: settings}}], readinessProbe: {tcpSocket: {port: http}, periodSeconds: 2},
     securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}}]}}}}`)
-	u.kubectl("rollout", "status", "deployment/web")
+	u.kubectl("rollout", "status", "--timeout=2m", "deployment/web")
 	const kinds = "deployments,replicasets,pods,services"
 	before := u.uids(kinds)
 	u.contains(u.set("CASE=adopted").fails("--adopt"), `Select(kube.Labels{"app": "web"})`, "nothing has changed")
@@ -172,7 +172,7 @@ func importedAndUntyped(u *user) {
 	}
 	first := app("nodeSelector: {kubernetes.io/os: linux},", "env: [{name: A, value: a}, {name: B, value: b}],")
 	u.byHand(first...)
-	u.kubectl("rollout", "status", "deployment")
+	u.kubectl("rollout", "status", "--timeout=2m", "deployment")
 	before := u.uids("deployments,replicasets,pods")
 	u.set("IMPORT=1", "UNTYPED=Deployment/untyped").stack("main", first...).deploys()
 	assert.Equal(u, before, u.uids("deployments,replicasets,pods"))

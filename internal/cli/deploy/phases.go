@@ -111,7 +111,7 @@ func unshown(approved, p *proposal) string {
 		isShown := slices.ContainsFunc(shown, func(was diff.Entry) bool {
 			return was.Resource == entry.Resource && (was.Action == entry.Action || entry.Action == diff.Changed)
 		})
-		if c, was := changeAt(p.Plan, entry.Resource), changeAt(approved.Plan, entry.Resource); isShown && c != nil && c.After != nil && was.After != nil && c.Direct == was.Direct {
+		if c, was := changeAt(p.Plan, entry.Resource), changeAt(approved.Plan, entry.Resource); isShown && c != nil && c.After != nil && was.After != nil && c.IsDirect() == was.IsDirect() {
 			isShown = !slices.ContainsFunc(updates.Compare(c.After.Body, was.After.Body), func(d updates.Difference) bool { return !d.New.HoldsUnknown() })
 		}
 		if !isShown && entry.HasSteps() {

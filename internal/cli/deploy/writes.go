@@ -83,6 +83,9 @@ func (s *stack) editsOf(p *proposal, found []*sighting) (writes []*write) {
 		if c.Imported && s.arrivals[c.Address] == nil {
 			s.arrivals[c.Address] = &arrival{sighting: each}
 		}
+		if s.isNewHere(c) || s.hasRefreshedManifests && c.IsManifest() { // What the provider has read differs from a record that no apply has made.
+			c.Applied = nil
+		}
 		follows := func(blocks map[string]bool) bool {
 			return len(blocks) > 0 && overlap(s.configuration.upstreamOf(c.Address), blocks)
 		}
@@ -134,7 +137,7 @@ func (s *stack) takeOver(p *proposal, instances []*write) (isHeld bool) {
 			p.refuseErasure(c, w.Contested[0])
 		case c.Slot.Module != "" && c.Action != updates.Keep && !c.IsManifest() && w.AtRisk() != nil: // A module's block takes no hold.
 			p.refuseErasure(c, *w.AtRisk())
-		case w.NeedsRecord(p.Plan.Plan) && s.written[c.Address] == 0, !w.IsDone() && (w.Matters() || c.Action != updates.Keep):
+		case w.NeedsRecord(p.Plan.Plan) && s.written[c.Address] == 0, !w.IsDone() && (w.Matters() || c.Action != updates.Keep || s.isNewHere(c)):
 			pending = append(pending, w)
 		case w.Fights(p.Plan.Plan) && c.Slot.Module == "":
 			contested = append(contested, w)
@@ -149,7 +152,7 @@ func (s *stack) takeOver(p *proposal, instances []*write) (isHeld bool) {
 		if w.record = p.Record(c, string(w.live.GetUID())); c.LacksSchema() {
 			object(w.record.Instance["attributes"])["manifest"] = state.Dynamic(w.Next())
 		}
-		if from, _ := c.Terraform.Before.Get("manifest", "apiVersion").Text(); from != "" && from != w.ref.APIVersion {
+		if from, _ := c.Terraform.Before.Get("manifest").Lookup("apiVersion").Text(); from != "" && from != w.ref.APIVersion {
 			s.arrivals[c.Address] = cmp.Or(s.arrivals[c.Address], &arrival{sighting: w.sighting, action: diff.Moved, keepsRecord: true})
 			p.notes = append(p.notes, note{c, "its apiVersion was " + from})
 		}
@@ -157,9 +160,7 @@ func (s *stack) takeOver(p *proposal, instances []*write) (isHeld bool) {
 			p.notes = append(p.notes, note{c, text})
 		}
 		before, after := w.Sides()
-		if p.Override(c, before, after); s.isNewHere(c) {
-			c.Applied = nil
-		}
+		p.Override(c, before, after)
 	}
 	p.writes = append(p.writes, pending...)
 	return false

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -32,7 +33,7 @@ func (p printer) object(c *updates.Change, writers Writers) (edits, drift []stri
 
 func (p printer) differences(c *updates.Change, writers Writers) (edits, drift []string) {
 	var drifted, edited []updates.Difference
-	if c.Applied != nil && c.Before != nil && c.After != nil {
+	if c := cmp.Or(c.Overridden, c); c.Applied != nil && c.Before != nil && c.After != nil {
 		drifted, edited = c.Between(c.Applied, c.Before), c.Between(c.Applied, c.After)
 	}
 	managed := sync.OnceValue(func() []metav1.ManagedFieldsEntry {
@@ -49,7 +50,7 @@ func (p printer) differences(c *updates.Change, writers Writers) (edits, drift [
 			return d.Path.HasPrefix(other.Path) || other.Path.HasPrefix(d.Path)
 		}
 		// A plan does not show all that a person has added.
-		if !slices.ContainsFunc(drifted, overlaps) && (!c.Direct || !isPersons(managed(), d)) {
+		if !slices.ContainsFunc(drifted, overlaps) && (!c.IsDirect() || !isPersons(managed(), d)) {
 			edits = append(edits, p.lines(d, "")...)
 			continue
 		}

@@ -250,7 +250,12 @@ func (e *Edit) staysHeadless() error {
 
 // Sides returns the object before and after an edit that has been tried, for people.
 func (e *Edit) Sides() (before, after merge.Object) {
-	return merge.Written(e.live.Object), withUnknown(merge.Written(e.shown), e.wanted).(merge.Object)
+	before, after = merge.Written(e.live.Object), withUnknown(merge.Written(e.shown), e.wanted).(merge.Object)
+	if e.change.After.MakesPods() { // It repeats serviceAccountName.
+		delete(merge.PodSpec(before), "serviceAccount")
+		delete(merge.PodSpec(after), "serviceAccount")
+	}
+	return before, after
 }
 
 // Matters reports whether the object is to mean something else. IsDone is false also if only its spelling differs.

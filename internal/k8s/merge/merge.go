@@ -173,7 +173,9 @@ func (m *merger) isAssigned(at place) bool {
 	case "DaemonSet":
 		return at.name(0) == fields.RestartedAt || at.name(0) == "deprecated.daemonset.template.generation"
 	case "Job":
-		return path == "spec.selector" || at.name(1) == "labels" && slices.Contains([]string{"controller-uid", "job-name"}, strings.TrimPrefix(at.name(0), "batch.kubernetes.io/"))
+		// One with no labels takes its template's.
+		takesLabel := at.name(1) == "labels" && dig(m.Want, "metadata", "labels") == nil && dig(m.Want, "spec", "template", "metadata", "labels", at.name(0)) != nil
+		return takesLabel || path == "spec.selector" || at.name(1) == "labels" && slices.Contains([]string{"controller-uid", "job-name"}, strings.TrimPrefix(at.name(0), "batch.kubernetes.io/"))
 	case "PersistentVolumeClaim":
 		return path == "spec.volumeName"
 	}

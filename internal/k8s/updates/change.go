@@ -37,8 +37,8 @@ type Change struct {
 	// MovedFrom is the address that a moved block takes the resource from.
 	MovedFrom string
 	Imported  bool
-	// Direct is set if a deploy makes the update through the API. Before and After are then what the server says.
-	Direct bool
+	// Overridden is the provider's own change, if a deploy makes the update through the API. Before and After are then what the server says.
+	Overridden *Change
 	// CreatesFirst is set for a replacement that makes the new object while the old one exists.
 	CreatesFirst bool
 	// Deposed is set for the old object of such a replacement, which an earlier apply did not get to delete.
@@ -90,6 +90,9 @@ func (c *Change) Object() *model.Object {
 	}
 	return c.Before
 }
+
+// IsDirect reports whether a deploy makes the update itself.
+func (c *Change) IsDirect() bool { return c.Overridden != nil }
 
 // IsManifest reports whether the resource is a kubernetes_manifest.
 func (c *Change) IsManifest() bool { return c.Resource.Type == fields.ManifestType }

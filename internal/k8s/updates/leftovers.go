@@ -73,7 +73,7 @@ func (l leftover) remedy(c *Change) string {
 // findLeftovers walks a change once for both rules.
 func (r *run) findLeftovers(c *Change) {
 	switch r.left = nil; {
-	case c.Direct:
+	case c.IsDirect():
 	case c.IsManifest() && c.Action == Update:
 		r.manifestLeftovers(c)
 	case !c.IsManifest() && (c.Action == Update || c.Action == Keep):

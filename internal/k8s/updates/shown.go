@@ -10,7 +10,7 @@ import (
 
 // Differences returns what an update, a replacement or any step of a patch does to the object, without what only seems to differ in a plan.
 func (p *Plan) Differences(c *Change) []Difference {
-	if c.IsPatch() || c.Direct {
+	if c.IsPatch() || c.IsDirect() {
 		return c.Between(c.Before, c.After)
 	}
 	r := &run{Plan: p, change: c}

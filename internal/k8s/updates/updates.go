@@ -76,7 +76,7 @@ func Check(plan *Plan) []diag.Finding {
 		r.change, r.failed = c, false
 		r.findLeftovers(c)
 		for _, r.rule = range rules {
-			if !c.Direct || r.rule == dataLoss {
+			if !c.IsDirect() || r.rule == dataLoss {
 				r.rule.judge(r, c)
 			}
 		}

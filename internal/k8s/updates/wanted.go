@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )
 
@@ -23,6 +24,13 @@ func (p *Plan) Wanted(c *Change) (object map[string]any, stale bool) {
 	object, _ = dataWithout(c.After.Body, unwritten).(map[string]any)
 	if strategy, _ := synthesized.Dig(object, "spec", "strategy").(map[string]any); strategy["type"] == "Recreate" {
 		delete(strategy, "rollingUpdate") // The plan keeps it, but the provider does not send it.
+	}
+	if spec, _ := object["spec"].(map[string]any); c.After.Kind == model.Service && spec["clusterIP"] == nil {
+		for _, assigned := range []string{"clusterIPs", "ipFamilies", "ipFamilyPolicy"} { // They go with the address.
+			if c.Terraform.Sources[c.After.Body.Get("spec", assigned).From()] != Written {
+				delete(spec, assigned)
+			}
+		}
 	}
 	return object, r.left != nil
 }

@@ -37,7 +37,7 @@ func (r *Root) Command(arguments ...string) string {
 	return shell.Join(slices.Concat([]string{cmp.Or(os.Getenv(binaryVariable), filepath.Base(r.binary)), "-chdir=" + r.Dir}, arguments)...)
 }
 
-var asksForInit = regexp.MustCompile(`\b(terraform|tofu)\s+init\b`)
+var asksForInit = regexp.MustCompile(`\b(terraform|tofu)\s+init\b|Required plugins are not installed`)
 
 // initialized runs a command, and initializes the module only if that asks for it, which spares most runs a process.
 func (r *Root) initialized(ctx context.Context, call invocation) ([]byte, error) {

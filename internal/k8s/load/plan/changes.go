@@ -192,9 +192,9 @@ func manifestOf(object any) *tree.Node {
 
 // Override says that a change goes from one object to another in place, whatever the provider has planned.
 func (p *Plan) Override(c *updates.Change, before, after map[string]any) {
-	secrets, waits := p.markedTexts(c.Terraform.Before, c.Terraform.After), c.After.Waits
+	secrets, planned := p.markedTexts(c.Terraform.Before, c.Terraform.After), *c
 	c.Before, c.After = p.objectOf(c, manifestOf(before), secrets), p.objectOf(c, manifestOf(after), secrets)
-	c.Action, c.Direct, c.After.Waits = updates.Update, true, waits
+	c.Action, c.Overridden, c.After.Waits = updates.Update, &planned, planned.After.Waits
 }
 
 func (p *Plan) objectOf(c *updates.Change, config *tree.Node, secrets map[string]bool) *model.Object {
