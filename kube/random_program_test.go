@@ -189,7 +189,7 @@ func (p *randomProgram) pod(d dice, kind string) kube.Pod {
 	slow.Delay, slow.Period, slow.Timeout, slow.Failures = 5*time.Second, time.Minute, 2*time.Second, 9
 	probes := []kube.Probe{{}, kube.HTTPGet("http", "/healthz"), kube.GRPC("admin"), kube.Exec("true"), slow}
 	main.Ready, main.Live, main.Startup = oneOf(d, "ready", probes...), oneOf(d, "live", probes...), oneOf(d, "startup", probes...)
-	for _, name := range someOf(d, "claims", "cache", "data") {
+	for _, name := range someOf(d.forever(), "claims", "cache", "data") {
 		if kind == "statefulset" {
 			main.Mounts["/"+name] = kube.Claim(name, "1024Mi")
 		}

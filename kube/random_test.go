@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/kubesynth/kubesynth/tf"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -56,6 +59,36 @@ func editedProgramsEndLikeNewOnes(t *testing.T, cluster *testbed.Cluster) {
 		want := apply(newWorkspace(t, cluster), fmt.Sprint("fresh", version), version)
 		require.Greater(t, len(want), 10**programCount)
 		require.Empty(t, cmp.Diff(want, got), "after edit %d (- fresh, + edited)", version)
+	}
+}
+
+// Under kubesynth deploy, an edit also replaces nothing but a Job.
+func deployedProgramsEndLikeNewOnes(t *testing.T, cluster *testbed.Cluster) {
+	tools := t.TempDir()
+	testbed.Run(t, testbed.Command(t, testbed.Root(t), "go", "build", "-o", tools, "./cmd/kubesynth"))
+	deploy := func(dir, prefix string, version int, args ...string) string {
+		require.NoError(t, tf.Run(&cdktf.AppConfig{Outdir: new(filepath.Join(dir, "cdktf.out"))}, func(app cdktf.App) {
+			stack := kube.NewStack(app, "main")
+			cdktf.NewLocalBackend(stack, &cdktf.LocalBackendConfig{Path: new(filepath.Join(dir, "state"))})
+			stack.SkipWaits()
+			for seed := *firstSeed; seed < *firstSeed+*programCount; seed++ {
+				declareRandom(stack.Cluster, fmt.Sprintf("%s-%d", prefix, seed), dice{fmt.Sprint(seed + 1000), version}, rand.New(rand.NewPCG(uint64(version), 0)))
+			}
+		}))
+		cmd := testbed.Command(t, dir, filepath.Join(tools, "kubesynth"), append([]string{"deploy", "--skip-synth"}, args...)...)
+		cmd.Env = append(cmd.Env, cluster.Env()...)
+		return testbed.Run(t, cmd)
+	}
+	dir := t.TempDir()
+	deploy(dir, "deployed", 0, "--auto-approve")
+	for version := 1; version <= *editCount; version++ {
+		printed := deploy(dir, "deployed", version, "--auto-approve")
+		assert.NotRegexp(t, `(?m)^\w+ \S+ +replaced`, printed)
+		t.Logf("edit %d changes %d objects", version, len(regexp.MustCompile(`(?m)^\w+ \S+ +(changed|restarts|runs again)`).FindAllString(printed, -1)))
+		require.Contains(t, deploy(dir, "deployed", version), "No changes.")
+		prefix := fmt.Sprint("new", version)
+		deploy(t.TempDir(), prefix, version, "--auto-approve")
+		require.Empty(t, cmp.Diff(liveObjects(t, cluster, prefix), liveObjects(t, cluster, "deployed")), "after edit %d (- fresh, + edited)", version)
 	}
 }
 

@@ -15,14 +15,15 @@ import (
 func TestOnARealServer(t *testing.T) {
 	cluster := testbed.StartCluster(t)
 	for name, test := range map[string]func(*testing.T, *testbed.Cluster){
-		"random":  editedProgramsEndLikeNewOnes,
-		"updates": anUpdateTouchesOnlyWhatItMust,
-		"hcl":     theOtherAppsApplyAsHCL,
-		"ports":   eachPortKeepsItsNodePort,
-		"hclport": nodePortsApplyAsHCL,
-		"revoked": whatIsRevokedGoes,
-		"levels":  anExistingNamespaceKeepsALevel,
-		"dollars": dollarsAreLeftToTheKubelet,
+		"random":   editedProgramsEndLikeNewOnes,
+		"deployed": deployedProgramsEndLikeNewOnes,
+		"updates":  anUpdateTouchesOnlyWhatItMust,
+		"hcl":      theOtherAppsApplyAsHCL,
+		"ports":    eachPortKeepsItsNodePort,
+		"hclport":  nodePortsApplyAsHCL,
+		"revoked":  whatIsRevokedGoes,
+		"levels":   anExistingNamespaceKeepsALevel,
+		"dollars":  dollarsAreLeftToTheKubelet,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

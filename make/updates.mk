@@ -16,3 +16,15 @@ foresee = go test ./test/updates -run '^TestCheckForeseesWhatAnApplyDoes$$' -cou
 verify-updates: tools-if-possible
 	$(foresee)
 	$(foresee) -public -seed 97
+
+.PHONY: verify-edits
+
+test-full: verify-edits
+
+deploys = go test ./test/updates -run '^TestADeployMakesAnEditOrChangesNothing$$' -count=1 -timeout 0 -parallel 3 -v -all
+
+# Deploys every edit of both pools, and those of random programs on package kube.
+verify-edits: tools-if-possible
+	$(deploys)
+	$(deploys) -public -seed 41
+	go test ./kube -run '^TestOnARealServer$$/^deployed$$' -count=1 -timeout 0 -v -programs 3 -edits 4 -seed 41

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/cli/deploy"
+
 	"github.com/spf13/cobra"
 
 	"github.com/kubesynth/kubesynth/internal/cli/check"
@@ -13,6 +15,7 @@ func init() { commands = append(commands, newCheckCommand) }
 
 func newCheckCommand() *cobra.Command {
 	var options check.Options
+	var asDeploy bool
 	command := &cobra.Command{
 		Use:   "check [STACK...]",
 		Short: "Say what a plan will do to a deployed app, before it is applied",
@@ -30,7 +33,7 @@ runs the "app" of cdktf.json, so that they see the planned values.
 It changes neither the cluster nor the state, and prints no secret. The exit code
 is 0 without errors, 1 with errors or if planning fails, and 2 for a wrong call.`,
 		Example: `  kubesynth check production --var tag=1.4.2 --server
-  kubesynth check '*' --markdown > comment.md
+  kubesynth check '*' --deploy --markdown > comment.md
   kubesynth check --allow data-loss:kubernetes_namespace_v1.preview
   terraform show -json plan | kubesynth check --plan - --json`,
 	}
@@ -40,6 +43,9 @@ is 0 without errors, 1 with errors or if planning fails, and 2 for a wrong call.
 			return err
 		}
 		ctx := cmd.Context()
+		if asDeploy {
+			options.Preview = deploy.Preview
+		}
 		if options.Source.Plan == "" { // Terraform must get the time to unlock the state.
 			var stop func()
 			ctx, stop = interruptible(cmd)
@@ -52,10 +58,12 @@ is 0 without errors, 1 with errors or if planning fails, and 2 for a wrong call.
 	addSourceFlags(command, &options.Source)
 	flags := command.Flags()
 	flags.BoolVar(&options.Server, "server", false, "also send the planned objects to the provider's cluster, as a server-side dry run")
+	flags.BoolVar(&asDeploy, "deploy", false, "judge what kubesynth deploy would do, and not a plain apply; keeps no plan")
 	flags.BoolVar(&options.JSON, "json", false, "print only the findings, as a JSON list")
 	flags.BoolVar(&options.Markdown, "markdown", false, "print the changes and the findings as a comment for a pull request")
 	flags.StringArrayVar(&options.CRDs, "crds", nil, "read custom kinds' rules on changes from the definitions at `PATH`; can be repeated")
 	command.MarkFlagsMutuallyExclusive("json", "markdown")
+	command.MarkFlagsMutuallyExclusive("plan", "deploy")
 	command.MarkFlagsMutuallyExclusive("plan", "var")
 	command.MarkFlagsMutuallyExclusive("plan", "var-file")
 	return command

@@ -16,8 +16,11 @@ func anAddressChanges(u *user) {
 	u.kubectl("create", "namespace", u.namespace)
 	u.set("CASE=renamed", "STEP=old a b c").deploys()
 	before := u.uids("pvc,configmaps")
-	printed := u.set("STEP=new d c b").deploys()
-	assert.Regexp(u, `files +moved +kubernetes_persistent_volume_claim_v1.old -> kubernetes_persistent_volume_claim_v1.new`, printed)
+	testbed.Run(u, u.set("STEP=new d c b").command(u.app))
+	u.contains(u.exits(1, "check"), "[data-guard]")
+	for _, printed := range []string{u.exits(0, "check", "--deploy", "--server"), u.deploys()} {
+		assert.Regexp(u, `files +moved +kubernetes_persistent_volume_claim_v1.old -> kubernetes_persistent_volume_claim_v1.new`, printed)
+	}
 	after := u.uids("pvc,configmaps")
 	assert.NotEmpty(u, after["ConfigMap d"])
 	delete(before, "ConfigMap a")

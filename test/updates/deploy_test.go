@@ -208,6 +208,7 @@ func (s *score) deploy(p *program, changes []*change, fresh *testbed.Cluster) {
 		if succeeded {
 			break
 		}
+		require.Contains(p, printed, "kubesynth: ")
 		count, refusals := len(edits), refusal.FindAllStringSubmatch(printed, -1)
 		for name, c := range edits {
 			if uid, live := observe(p.T, p.cluster, c.before.path(name), name); refusals != nil {

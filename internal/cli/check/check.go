@@ -27,6 +27,8 @@ type Options struct {
 	Server, JSON, Markdown bool
 	// CRDs are files and folders with the definitions of custom kinds.
 	CRDs []string
+	// Preview, if set, reports on a stack in place of its plain plan.
+	Preview func(context.Context, *App, *Stack, io.Writer) (*Report, error)
 }
 
 // InputError says that the call names no plan or stack that can be read.
@@ -119,6 +121,9 @@ func (a *App) checkStacks(ctx context.Context, stderr io.Writer) (reports []*Rep
 }
 
 func (s *Stack) check(ctx context.Context, stderr io.Writer) (*Report, error) {
+	if preview := s.app.options.Preview; preview != nil {
+		return preview(ctx, s.app, s, stderr)
+	}
 	planned, err := s.Plan(ctx, keptPlan, nil)
 	if stopped, is := errors.AsType[*Stopped](err); is {
 		return stopped.Report, err

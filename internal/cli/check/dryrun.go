@@ -36,7 +36,7 @@ func askServers(ctx context.Context, planned *Plan, findings []diag.Finding, std
 	var trials []*trial
 	byProvider := map[string][]*trial{}
 	for _, c := range planned.Changes {
-		if c.After != nil && c.Action != updates.Keep {
+		if c.After != nil && c.Action != updates.Keep && !c.IsDirect() { // A deploy has asked about its own.
 			t := &trial{Change: c}
 			trials, byProvider[c.Provider] = append(trials, t), append(byProvider[c.Provider], t)
 		}

@@ -62,7 +62,7 @@ func start(ctx context.Context, options Options, in io.Reader, out, errOut io.Wr
 	if _, err := cli.OpenRoot("."); err != nil { // That is worth knowing before a build.
 		return nil, nil, err
 	}
-	c = &command{Options: options, console: newConsole(in, out), planning: make(chan struct{}, max(4, runtime.NumCPU()))}
+	c = &command{Options: options, console: newConsole(in, out)}
 	c.program, err = program.Find(".")
 	switch {
 	case options.SkipSynth:
@@ -75,16 +75,22 @@ func start(ctx context.Context, options Options, in io.Reader, out, errOut io.Wr
 			return nil, nil, fmt.Errorf("nothing has changed, since the synth failed: %w", err)
 		}
 	}
-	if c.app, err = check.OpenApp(c.Planning); err != nil {
+	app, err := check.OpenApp(c.Planning)
+	if err != nil {
 		return nil, nil, err
 	}
+	c.use(app)
+	named, err = app.Choose()
+	return c, named, err
+}
+
+func (c *command) use(app *check.App) {
 	dir, _ := os.Getwd() // The name is only for messages.
+	c.app, c.planning = app, make(chan struct{}, max(4, runtime.NumCPU()))
 	c.project, c.siblings, c.declared = filepath.Base(dir), map[string]*sibling{}, sync.OnceValue(c.readDeclared)
 	for _, entry := range c.app.Entries {
 		c.siblings[entry.ID] = &sibling{Entry: entry}
 	}
-	named, err = c.app.Choose()
-	return c, named, err
 }
 
 func (c *command) readDeclared() map[string][]*model.Object {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -109,8 +110,17 @@ func (s *stack) plan(ctx context.Context, arguments ...string) (*proposal, error
 	})
 }
 
-// propose plans until a plan needs nothing more. An ordinary edit takes one.
+// propose is settle, and prints what guards have to say.
 func (s *stack) propose(ctx context.Context) (*proposal, error) {
+	p, err := s.settle(ctx)
+	if stopped, isStopped := errors.AsType[*check.Stopped](err); isStopped {
+		s.command.print(s.heading(nil) + stopped.Report.Text())
+	}
+	return p, err
+}
+
+// settle plans until a plan needs nothing more. An ordinary edit takes one.
+func (s *stack) settle(ctx context.Context) (*proposal, error) {
 	if err := s.restoreTornState(ctx); err != nil {
 		return nil, err
 	}
@@ -125,7 +135,6 @@ func (s *stack) propose(ctx context.Context) (*proposal, error) {
 			again, err = true, s.refreshManifests(ctx)
 		case isStopped:
 			if again, err = s.liftGuards(ctx, p, stopped); !again && err == nil {
-				s.command.print(s.heading(nil) + stopped.Report.Text())
 				err = stopped
 			}
 		case err == nil:
@@ -210,25 +219,33 @@ func (s *stack) deploy(ctx context.Context) error {
 	return err
 }
 
-// present shows a proposal, and returns nil if it may be carried out.
-func (s *stack) present(ctx context.Context, p *proposal) error {
-	var notices strings.Builder
+// review returns the diff of a proposal, and what is wrong with it.
+func (s *stack) review(ctx context.Context, p *proposal, notices io.Writer) (*check.Report, error) {
 	p.AskWhatGoes(ctx)
-	report, err := s.Review(ctx, p.Plan, &notices, p.findings...)
+	report, err := s.Review(ctx, p.Plan, notices, p.findings...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	s.reviewed, report.Changes = true, s.described(p, report.Changes)
 	report.Findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { return s.isOutdone(p, f) })
 	s.withoutEmptyLosses(ctx, p, report)
+	return report, nil
+}
 
+// present shows a proposal, and returns nil if it may be carried out.
+func (s *stack) present(ctx context.Context, p *proposal) error {
+	var notices strings.Builder
+	report, err := s.review(ctx, p, &notices)
+	if err != nil {
+		return err
+	}
 	s.command.turn.Lock()
 	defer s.command.turn.Unlock()
 	s.command.print(s.heading(p) + report.Text() + notices.String() + s.aboutReleases())
 	switch {
 	case report.Err() != nil:
 		return fmt.Errorf("nothing has changed: %w", report.Err())
-	case report.Changes == nil:
+	case len(report.Changes) == 0:
 		return nil
 	}
 	return s.command.approve(ctx, fmt.Sprintf("Deploy %s? [y/N]", diag.Line(s.ID)), "y", "yes")

@@ -27,7 +27,7 @@ func (p *Plan) Wanted(c *Change) (object map[string]any, stale bool) {
 	}
 	if spec, _ := object["spec"].(map[string]any); c.After.Kind == model.Service && spec["clusterIP"] == nil {
 		for _, assigned := range []string{"clusterIPs", "ipFamilies", "ipFamilyPolicy"} { // They go with the address.
-			if c.Terraform.Sources[c.After.Body.Get("spec", assigned).From()] != Written {
+			if c.Terraform.Sources[c.After.Body.At("spec", assigned).From()] != Written {
 				delete(spec, assigned)
 			}
 		}

@@ -37,7 +37,7 @@ func (m *mapper) checkAdoption(cost adoption) {
 	switch cost {
 	case adoptsInPlace:
 	case adoptionRestartsPods:
-		m.warn("", "the first apply after the import writes the provider's defaults into the pod template, which restarts the pods")
+		m.warn("", "the first apply after the import writes the provider's defaults into the pod template, which restarts the pods, unless kubesynth deploy makes it")
 	case adoptionReplaces:
 		m.refuse("would delete and recreate it after an import; for the typed resource, delete the object and do not import it")
 	case adoptionUnsupported:
