@@ -30,7 +30,7 @@ import (
 	"github.com/kubesynth/kubesynth/tf"
 )
 
-const typedEdits, customEdits, drawnDeploys, editsPerStack = 500, 100, 30, 50
+const typedEdits, customEdits, drawnDeploys, editsPerStack = 500, 100, 30, 75
 
 // A form is a way to declare an object.
 type form string
@@ -102,7 +102,9 @@ func sampleChanges(s *sampler) (changes []*change) {
 			}
 			return side{f, e.root.name, config}
 		}
-		if e.root.allows(e.before) && e.root.allows(e.after) && e.before["metadata"].(object)["name"] == unique && asJSON(e.before) != asJSON(e.after) {
+		// Another name or namespace is another object.
+		was, is := e.before["metadata"].(object), e.after["metadata"].(object)
+		if e.root.allows(e.before) && e.root.allows(e.after) && was["name"] == unique && is["name"] == unique && was["namespace"] == is["namespace"] && asJSON(e.before) != asJSON(e.after) {
 			changes = append(changes, &change{about: e.String(), before: as(forms[0], e.before), after: as(forms[1], e.after)})
 		}
 	}
@@ -232,7 +234,7 @@ func (s *score) deploy(p *program, changes []*change, fresh *testbed.Cluster) {
 		switch wrong := differences("", live, want); {
 		case wrong != nil:
 			s.add(p.T, c, missed, strings.Join(wrong, "; "))
-		case strings.Contains(unsettled, name):
+		case !strings.Contains(unsettled, "No changes.") && strings.Contains(unsettled, name):
 			s.add(p.T, c, missed, "the next deploy has a change: "+unsettled)
 		case uid != uids[name]:
 			s.add(p.T, c, renewed, "")

@@ -21,15 +21,19 @@ func (e *Edit) OutdoesProvider(ctx context.Context, planned *plan.Plan) bool {
 	case c.Action != updates.Update, e.IsHidden(), e.regrowth != nil, e.Contested != nil, e.AtRisk() != nil:
 		return true
 	case e.IsDone():
-		return planned.Differences(c) != nil && !e.NeedsRecord(planned)
+		return planned.Differences(c) != nil && (c.IsManifest() || !e.NeedsRecord(planned))
 	case !c.IsManifest():
 		return planned.Mishandles(c)
 	case e.Open:
 		return true
 	}
-	applied, _, err := e.server.DryRun(ctx, cluster.RefTo(e.live), cluster.Applying(c))
-	// The provider fails an apply whose answer differs from the manifest.
-	return err != nil || !merge.Equal(merge.Written(applied.Object), e.Next()) || !merge.Holds(e.next, e.request.Want)
+	// The provider fails an apply whose answer differs from its plan, as by a default in a new field.
+	own := cluster.Applying(c)
+	if !merge.Holds(e.next, e.request.Want) || !merge.Holds(own.Body, e.Next()) {
+		return true
+	}
+	applied, _, err := e.server.DryRun(ctx, cluster.RefTo(e.live), own)
+	return err != nil || !merge.Equal(merge.Written(applied.Object), e.Next())
 }
 
 // Fights reports whether the provider has an update for an object that is as it should be, and must be held back.
@@ -44,7 +48,7 @@ func (e *Edit) NeedsRecord(planned *plan.Plan) bool {
 	case c.LacksSchema():
 		return !merge.Equal(c.Terraform.Before.Get("manifest").Data(), e.Next())
 	case c.IsManifest():
-		return c.Action == updates.Replace
+		return c.Action == updates.Replace || !c.Terraform.Before.Get("manifest").Equals(c.Terraform.After.Get("manifest")) && e.Fights(planned)
 	case c.Action != updates.Update || isRevised:
 		return isRevised
 	}

@@ -22,17 +22,40 @@ func (p *Plan) Wanted(c *Change) (object map[string]any, stale bool) {
 		unwritten[l.value] = true
 	}
 	object, _ = dataWithout(c.After.Body, unwritten).(map[string]any)
-	if strategy, _ := synthesized.Dig(object, "spec", "strategy").(map[string]any); strategy["type"] == "Recreate" {
-		delete(strategy, "rollingUpdate") // The plan keeps it, but the provider does not send it.
-	}
-	if spec, _ := object["spec"].(map[string]any); c.After.Kind == model.Service && spec["clusterIP"] == nil {
+	withoutCarried(c, object)
+	return object, r.left != nil
+}
+
+// withoutCarried takes out what a plan has from the old object, and is no leftover since the provider would not send it.
+func withoutCarried(c *Change, object map[string]any) {
+	spec, _ := object["spec"].(map[string]any)
+	switch c.After.Kind {
+	case model.Deployment:
+		if strategy, _ := spec["strategy"].(map[string]any); strategy["type"] == "Recreate" {
+			delete(strategy, "rollingUpdate")
+		}
+	case model.Service:
 		for _, assigned := range []string{"clusterIPs", "ipFamilies", "ipFamilyPolicy"} { // They go with the address.
-			if c.Terraform.Sources[c.After.Body.At("spec", assigned).From()] != Written {
+			if spec["clusterIP"] == nil && isUnwritten(c, c.After.Body.At("spec", assigned)) {
 				delete(spec, assigned)
 			}
 		}
+	case model.Autoscaler: // The state has a zero for a window that is not set.
+		down := c.After.Body.Get("spec", "behavior", "scaleDown")
+		if rules, _ := synthesized.Dig(spec, "behavior", "scaleDown").(map[string]any); rules["stabilizationWindowSeconds"] == 0.0 && isUnwritten(c, down) {
+			delete(rules, "stabilizationWindowSeconds")
+		}
 	}
-	return object, r.left != nil
+}
+
+// isUnwritten reports whether a value of After, or one that holds it, is not in the configuration.
+func isUnwritten(c *Change, value *node) bool {
+	for from := value.From(); from != nil; from = from.Parent() {
+		if c.Terraform.Sources[from] != Written {
+			return true
+		}
+	}
+	return false
 }
 
 func dataWithout(n *node, unwritten map[*node]bool) any {
