@@ -127,6 +127,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/k8s/corrections
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/guard
+            - github.com/kubesynth/kubesynth/internal/k8s/merge
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/rules
             - github.com/kubesynth/kubesynth/internal/k8s/syntax
@@ -148,6 +149,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/k8s/plugin
             - github.com/kubesynth/kubesynth/internal/k8s/fields
             - github.com/kubesynth/kubesynth/internal/k8s/guard
+            - github.com/kubesynth/kubesynth/internal/k8s/merge
             - github.com/kubesynth/kubesynth/internal/k8s/model
             - github.com/kubesynth/kubesynth/internal/k8s/rules
             - github.com/kubesynth/kubesynth/internal/k8s/syntax
@@ -181,6 +183,7 @@ linters:
           files: ["${config-path}/manifest/**", "${config-path}/crd/**", "!$test"]
           allow:
             - github.com/kubesynth/kubesynth/crd$
+            - github.com/kubesynth/kubesynth/crd/metadata$
             - github.com/kubesynth/kubesynth/internal/base/
             - github.com/kubesynth/kubesynth/internal/tokens
             - github.com/kubesynth/kubesynth/internal/core/
@@ -209,6 +212,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/k8s/syntax
             - github.com/kubesynth/kubesynth/tf$
             - github.com/kubesynth/kubesynth/policy
+            - github.com/kubesynth/kubesynth/crd/metadata$
             - github.com/kubesynth/kubesynth/cronjobv1
             - github.com/kubesynth/kubesynth/kubernetes/
             - github.com/kubesynth/kubesynth/podspec

@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/kubernetes/rbac"
 	"github.com/kubesynth/kubesynth/kubernetes/serviceaccountv1"
@@ -23,7 +25,7 @@ func (w *workload) ensureAccount(t cursor) {
 	if w.name == "default" {
 		t.refuse(plugin.KubeArgument, "", `needs a service account named "default", which Kubernetes makes itself`, "Give the workload another name.")
 	}
-	w.account = w.cluster.newObject(w.namespace, "ServiceAccount", w.name).object
+	w.account = w.newPart(w.namespace, "ServiceAccount", w.name).object
 	config := &serviceaccountv1.ServiceAccountV1Config{Metadata: w.account.metadata(), AutomountServiceAccountToken: new(false)}
 	// The provider can take a pull secret off an account, but not the last one off a pod.
 	for i, secret := range w.template.PullSecrets {
@@ -43,4 +45,11 @@ func (w *workload) subjects(t cursor) []*rbac.Subject {
 	w.spec.AutomountServiceAccountToken = new(true)
 	w.rebuild()
 	return []*rbac.Subject{{Kind: new("ServiceAccount"), Name: w.account.nameReference(), Namespace: w.namespace.nameReference()}}
+}
+
+// rollWithPullSecrets has the pods roll when their account's pull secrets change. Kubernetes gives those only to a new pod.
+func (w *workload) rollWithPullSecrets() {
+	if w.account != nil && w.kind != "Job" && w.kind != "CronJob" {
+		w.cluster.app.Add(inspect.Setting{Scope: w.cluster.stackPath, Value: lastapply.PullsThrough{Workload: w.address(), Account: w.account.address()}})
+	}
 }

@@ -1,8 +1,17 @@
 package kube
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"reflect"
 	"slices"
+	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/base/diag"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
+	"github.com/kubesynth/kubesynth/kubernetes/manifest"
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -19,7 +28,7 @@ func create[Config any, Resource cdktf.TerraformElement](o *object, constructor 
 		*fieldOf[cdktf.TerraformProvider](base, "Provider") = o.cluster.provider
 	}
 	id := o.cluster.idOf(o)
-	resource := constructor(o.cluster.scope, &id, o.firstConfig().(Config))
+	resource := constructor(o.cluster.scope, &id, base)
 	resolvable.Serially(func() { resource.OverrideLogicalId(&id) })
 	o.adopt(resource)
 	return Object[Config, Resource]{o}
@@ -29,47 +38,99 @@ func (o *object) adopt(resource cdktf.TerraformElement) {
 	o.resource, o.construct = resource, bridge.Of(resource)
 	o.construct.Origin = o.origin()
 	o.construct.KeepSetters()
+	o.construct.Refresh = func() {
+		defer lock()()
+		o.build()
+	}
+	o.cluster.app.objects = append(o.cluster.app.objects, o)
+	o.rebuild()
 	for _, finding := range o.early {
 		o.construct.Report(finding)
 	}
 	o.cluster.carryProblemsOn(o)
 }
 
-// firstConfig is the config of an object that has no edits yet.
-func (o *object) firstConfig() any {
-	config, stages := o.build(copyOf(o.base), nil)
-	o.stages = stages
-	return config
+// rebuild has the object's resource get a new config before that is read.
+func (o *object) rebuild() {
+	o.isChanged = true
+	o.cluster.app.touch()
 }
 
-// build applies edits to a copy of base. It reads nothing that the lock guards.
-func (o *object) build(base any, edits []edit) (config any, stages []any) {
-	config, stages = copyOf(base), []any{base}
-	for _, e := range edits {
-		e.change(config)
-		stages = append(stages, copyOf(config))
+// build gives the resource its config, if that has changed.
+func (o *object) build() {
+	if !o.isChanged || o.isBuilding || o.construct == nil {
+		return
 	}
+	o.isChanged, o.isBuilding, o.stages = false, true, nil
+	defer func() { o.isBuilding = false }()
+	config := o.edited(nil)
 	if o.finish != nil {
 		o.finish(config)
 	}
-	return config, stages
+	o.construct.Reconfigure(config)
 }
 
-// sendConfig builds the config again, and gives it to the resource unless a later one has overtaken it.
-func (o *object) sendConfig() {
-	handles.Lock()
-	o.builds++
-	number, base, edits := o.builds, copyOf(o.base), o.edits
-	handles.Unlock()
-
-	config, stages := o.build(base, edits)
-
-	handles.Lock()
-	defer handles.Unlock()
-	if number > o.sent {
-		o.sent, o.stages = number, stages
-		o.construct.Reconfigure(config)
+// edited returns the config with the edits. It shows a copy of each stage to a function, which may be nil.
+func (o *object) edited(show func(stage any)) any {
+	if o.prepare != nil {
+		o.prepare()
 	}
+	config, edits := copyOf(o.base), o.recorded().edits
+	o.stamp(config)
+	for i := 0; ; i++ {
+		if show != nil {
+			show(copyOf(config))
+		}
+		if i == len(edits) {
+			return config
+		}
+		if failure := edits[i].run(config); failure != nil {
+			cursor{argument: argument{at: edits[i].at, field: "Edit"}, object: o}.refuse(plugin.KubeArgument, "", fmt.Sprint("panics: ", failure), "Mend its function.")
+		}
+	}
+}
+
+type edit struct {
+	at     diag.Position
+	change func(config any)
+}
+
+func (e edit) run(config any) (failure any) {
+	defer func() { failure = recover() }()
+	unlocked(func() { e.change(config) })
+	return nil
+}
+
+// stamp writes into a config what the calls of [Object] have recorded, and the labels that the object takes from others.
+func (o *object) stamp(config any) {
+	r := o.recorded()
+	if after := slices.Concat(r.after, o.implicitOrder()); after != nil {
+		*fieldOf[*[]cdktf.ITerraformDependable](config, "DependsOn") = &after
+	}
+	for field, entries := range map[string]map[string]string{"Labels": o.allLabels(), "Annotations": r.annotations} {
+		switch untyped, isManifest := config.(*manifest.ManifestConfig); {
+		case len(entries) == 0 || resourceOfKind[o.kind] == "":
+		case isManifest:
+			untyped.Manifest.(body)["metadata"].(body)[strings.ToLower(field)] = *textMap(entries)
+		default:
+			written := fieldOf[*map[string]*string](config, "Metadata", field)
+			*written = cmp.Or(*written, &map[string]*string{})
+			maps.Copy(**written, *textMap(entries))
+		}
+	}
+}
+
+// implicitOrder has pods come after their namespace's defaults, which only a new pod gets.
+func (o *object) implicitOrder() []cdktf.ITerraformDependable {
+	if o.namespace == nil || o.namespace.defaults == nil || !model.MakesPods(o.kind) {
+		return nil
+	}
+	return []cdktf.ITerraformDependable{o.namespace.defaults.resource.(cdktf.ITerraformDependable)}
+}
+
+// address returns the resource's in Terraform.
+func (o *object) address() string {
+	return o.construct.Type + "." + *fromCdktf(o.resource.FriendlyUniqueId)
 }
 
 func copyOf(config any) any {

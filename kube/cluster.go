@@ -23,6 +23,10 @@ type Cluster struct {
 	stack    cdktf.TerraformStack
 	provider cdktf.TerraformProvider
 	alias    string
+	app      *app
+	// stackPath is that of the stack's construct. labelled has the labels for all objects.
+	stackPath string
+	labelled  *object
 	// existingNamespaces are by name, so that all handles to one know whether it is isolated.
 	existingNamespaces map[string]*namespace
 
@@ -39,6 +43,9 @@ func In(scope constructs.Construct, provider cdktf.TerraformProvider) *Cluster {
 	}
 	c := &Cluster{scope: scope, existingNamespaces: map[string]*namespace{}}
 	c.stack = fromCdktf(func() cdktf.TerraformStack { return cdktf.TerraformStack_Of(scope) })
+	core, path := bridge.Locate(c.stack)
+	c.app, c.stackPath = appOf(core), path
+	c.labelled = c.existing("In", nil, "stack", "").object
 	if !isNil(provider) {
 		c.provider = provider
 		if alias := fromCdktf(provider.Alias); alias != nil {

@@ -1,8 +1,13 @@
 package kube
 
 import (
+	"cmp"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/tokens"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
@@ -18,6 +23,9 @@ type Container struct {
 	// Command replaces the image's entrypoint, and Args its arguments. In both, Kubernetes replaces
 	// $(NAME) with the container's variable, if it has one, and $$ with $, as in [Env].
 	Command, Args []string
+	WorkingDir    string
+	// Pull says when a node fetches the image: by default always for the tag "latest" or none, and otherwise once.
+	Pull Pull
 
 	// User and Group are numeric ids. Set User if the image runs as root or names its user, since such
 	// a container does not start. The Group of a pod's first container also owns the pod's volumes.
@@ -34,13 +42,29 @@ type Container struct {
 	Mounts Mounts
 
 	Requests, Limits Resources
+	// Devices are counts of extended resources, such as "nvidia.com/gpu".
+	Devices map[string]int
 
 	// Ready decides whether the pod gets traffic. A failure of Live restarts the container. Startup holds both off until it passes.
 	Ready, Live, Startup Probe
 
+	// PostStart runs as the container starts, and PreStop before it is told to stop. Each is an [Exec] or an [HTTPGet].
+	// A PreStop that sleeps for some seconds lets traffic move away first.
+	PostStart, PreStop Probe
+
 	// Allow turns secure defaults off.
 	Allow Allow
 }
+
+// Pull is a value of [Container.Pull].
+type Pull string
+
+// The pull policies.
+const (
+	Always       Pull = "Always"
+	IfNotPresent Pull = "IfNotPresent"
+	Never        Pull = "Never"
+)
 
 // Ports are a container's ports, by name. Services, probes and network policies use the names.
 type Ports map[string]int
@@ -77,15 +101,20 @@ type port struct {
 }
 
 func (b *podBuilder) container(t cursor, c Container) *podspec.Container {
-	for _, field := range []string{"Name", "Image", "Command", "Args"} {
-		t.to(field, field)
+	t.maps("Name", "Image", "Command", "Args", "WorkingDir", "ImagePullPolicy=Pull", "VolumeMount=Mounts")
+	b.mentions = slices.Concat(b.mentions, mentionsIn(t.in("Command"), c.Command...), mentionsIn(t.in("Args"), c.Args...))
+	limits := c.Limits.build(t.to("Resources.Limits", "Limits"), "")
+	for name, devices := range c.Devices {
+		t.to("Resources.Limits"+entry(name), "Devices"+entry(name))
+		(*limits)[tokens.Literal(name)] = new(strconv.Itoa(devices))
 	}
-	t.to("VolumeMount", "Mounts")
 	return &podspec.Container{
 		Name:            text(c.Name),
 		Image:           text(c.Image),
 		Command:         texts(c.Command),
 		Args:            texts(c.Args),
+		WorkingDir:      text(c.WorkingDir),
+		Lifecycle:       c.lifecycle(t),
 		Port:            b.containerPorts(t, c),
 		Env:             b.env(t, c),
 		EnvFrom:         b.envFrom(t.to("EnvFrom", "EnvFrom"), c.EnvFrom),
@@ -97,10 +126,10 @@ func (b *podBuilder) container(t cursor, c Container) *podspec.Container {
 
 		// Left unset, each of these would keep its last value, or take that of the container which stood here before.
 		Resources: &podspec.Resources{
-			Requests: c.Requests.build(t.to("Resources.Requests", "Requests")),
-			Limits:   c.Limits.build(t.to("Resources.Limits", "Limits")),
+			Requests: c.Requests.build(t.to("Resources.Requests", "Requests"), ""),
+			Limits:   limits,
 		},
-		ImagePullPolicy:          new(pullPolicy(c.Image)),
+		ImagePullPolicy:          text(cmp.Or(string(c.Pull), pullPolicy(c.Image))),
 		TerminationMessagePolicy: new(defaultTerminationMessage),
 	}
 }
@@ -122,12 +151,13 @@ func (b *podBuilder) containerPorts(t cursor, c Container) (built []*podspec.Por
 	return built
 }
 
-func (r Resources) build(t cursor) *map[string]*string {
+// build puts a prefix before each resource's name.
+func (r Resources) build(t cursor, prefix string) *map[string]*string {
 	amounts := map[string]*string{}
 	add := func(field, resource, amount string) {
-		t.to(entry(resource), field)
+		t.to(entry(prefix+resource), field)
 		if amount != "" {
-			amounts[resource] = text(amount)
+			amounts[prefix+resource] = text(amount)
 		}
 	}
 	add("CPU", "cpu", r.CPU)

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"math"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -18,11 +19,48 @@ import (
 // ConfigMap is a handle to a ConfigMap. A change of its data rolls the pods that read what changed.
 type ConfigMap struct {
 	Object[*configmapv1.ConfigMapV1Config, *configmapv1.ConfigMapV1]
+	use
 }
 
 // Secret is a handle to a Secret. A change of its data rolls the pods that read what changed.
 type Secret struct {
 	Object[*secretv1.SecretV1Config, *secretv1.SecretV1]
+	use
+}
+
+// use says how a pod reads some data.
+type use struct {
+	isOptional bool
+	mode       fs.FileMode
+}
+
+// Optional returns a handle with which a pod starts even if the ConfigMap, or a key of it, is missing.
+func (c ConfigMap) Optional() ConfigMap { return ConfigMap{c.Object, use{true, c.mode}} }
+
+// Optional returns a handle with which a pod starts even if the Secret, or a key of it, is missing.
+func (s Secret) Optional() Secret { return Secret{s.Object, use{true, s.mode}} }
+
+// Optional returns a key with which a pod starts even if that is missing.
+func (k Key) Optional() Key {
+	k.isOptional = true
+	return k
+}
+
+// Mode returns a handle whose mounted files have some permissions, such as 0o755, in place of 0o644.
+func (c ConfigMap) Mode(mode fs.FileMode) ConfigMap {
+	return ConfigMap{c.Object, use{c.isOptional, mode}}
+}
+
+// Mode returns a handle whose mounted files have some permissions, such as 0o440, in place of 0o644.
+func (s Secret) Mode(mode fs.FileMode) Secret { return Secret{s.Object, use{s.isOptional, mode}} }
+
+// Type sets the Secret's type, such as "kubernetes.io/basic-auth". Another type replaces the Secret.
+func (s Secret) Type(name string) {
+	defer lock()()
+	if t := s.object.call("Type"); t.changes() && name != "" && t.to("Type", "").once("type", name) {
+		s.object.base.(*secretv1.SecretV1Config).Type = text(name)
+		s.object.rebuild()
+	}
 }
 
 // Data is a [ConfigMap] or a [Secret].
@@ -40,15 +78,18 @@ type Key struct {
 	name    string
 	isField bool
 	at      diag.Position
+	use
 }
 
 // Key returns one of the ConfigMap's entries. A declared ConfigMap must have it.
 func (c ConfigMap) Key(name string) Key {
-	return Key{source: c.object, name: name, at: caller.Position()}
+	return Key{source: c.object, name: name, at: caller.Position(), use: c.use}
 }
 
 // Key returns one of the Secret's entries. A declared Secret must have it.
-func (s Secret) Key(name string) Key { return Key{source: s.object, name: name, at: caller.Position()} }
+func (s Secret) Key(name string) Key {
+	return Key{source: s.object, name: name, at: caller.Position(), use: s.use}
+}
 
 // Field returns a field of the pod, such as "metadata.name" or "status.podIP", or one of the
 // container's resources, such as "limits.memory". It suits only [EnvKeys].
@@ -59,7 +100,8 @@ func (ns Namespace) ConfigMap(name string, data map[string]string) ConfigMap {
 	defer lock()()
 	t := ns.declare("ConfigMap", "ConfigMap", name)
 	t.to("Data", "data")
-	return ConfigMap{create(t.object, configmapv1.NewConfigMapV1, &configmapv1.ConfigMapV1Config{Metadata: t.object.metadata(), Data: textMap(data)})}
+	t.object.mentions = mentionsAmong(data)
+	return ConfigMap{Object: create(t.object, configmapv1.NewConfigMapV1, &configmapv1.ConfigMapV1Config{Metadata: t.object.metadata(), Data: textMap(data)})}
 }
 
 // ExistingConfigMap returns a handle to a ConfigMap that something else creates. Its keys are not checked, and its changes roll nothing.
@@ -80,7 +122,7 @@ func (ns Namespace) Secret(name string, data map[string]string) Secret {
 	t.to("BinaryData", "data")
 	config := secretConfig(t.object, data)
 	config.Data, config.BinaryData = secretValues(data)
-	return Secret{create(t.object, secretv1.NewSecretV1, config)}
+	return Secret{Object: create(t.object, secretv1.NewSecretV1, config)}
 }
 
 // WriteOnlySecret declares a Secret whose values stay out of Terraform's state, which needs Terraform 1.11.
@@ -94,7 +136,7 @@ func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]s
 	config := secretConfig(t.object, data)
 	if len(data) == 0 {
 		t.in("data").refuse(plugin.KubeArgument, "", "is empty", "Add a key, or use Secret.")
-		return Secret{create(t.object, secretv1.NewSecretV1, config)}
+		return Secret{Object: create(t.object, secretv1.NewSecretV1, config)}
 	}
 	config.DataWo, config.BinaryDataWo = secretValues(data)
 	version := fmt.Appendf(nil, "%d %q", revision, sortedKeys(data))
@@ -105,7 +147,7 @@ func (ns Namespace) WriteOnlySecret(name string, revision int, data map[string]s
 	if config.BinaryDataWo != nil {
 		config.BinaryDataWoRevision = config.DataWoRevision // If only one changed, the provider would drop the other's keys.
 	}
-	return Secret{create(t.object, secretv1.NewSecretV1, config)}
+	return Secret{Object: create(t.object, secretv1.NewSecretV1, config)}
 }
 
 // ExistingSecret returns a handle to a Secret that something else creates. Its keys are not checked, and its changes roll nothing.
@@ -132,6 +174,7 @@ func secretValues(data map[string]string) (asText, asBase64 *map[string]*string)
 func secretConfig(o *object, data map[string]string) *secretv1.SecretV1Config {
 	has := func(key string) bool { _, ok := data[key]; return ok }
 	config := &secretv1.SecretV1Config{Metadata: o.metadata()}
+	o.mentions = mentionsAmong(data)
 	switch {
 	case has("tls.crt") && has("tls.key"):
 		config.Type = new("kubernetes.io/tls")

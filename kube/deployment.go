@@ -21,12 +21,9 @@ func (ns Namespace) Deployment(name string, template Template) Deployment {
 		Metadata:  w.labelledMetadata(),
 		Lifecycle: restartable(),
 		Spec: &deploymentv1.DeploymentV1Spec{
-			Selector: w.selector(w.object),
+			Selector: w.selector(),
 			Template: &deploymentv1.DeploymentV1SpecTemplate{Metadata: w.templateMetadata, Spec: w.spec},
-			Strategy: &deploymentv1.DeploymentV1SpecStrategy{
-				Type:          new(deploymentStrategy.name),
-				RollingUpdate: &deploymentv1.DeploymentV1SpecStrategyRollingUpdate{MaxSurge: new(deploymentStrategy.maxSurge), MaxUnavailable: new(deploymentStrategy.maxUnavailable)},
-			},
+			Strategy: Rollout{}.ofDeployment(w),
 		},
 	})
 	return Deployment{object, w.complete(t), replicated{Workload{w}}}
@@ -46,12 +43,9 @@ func (ns Namespace) DaemonSet(name string, template Template) DaemonSet {
 		Metadata:  w.labelledMetadata(),
 		Lifecycle: restartable(),
 		Spec: &daemonsetv1.DaemonSetV1Spec{
-			Selector: w.selector(w.object),
+			Selector: w.selector(),
 			Template: &daemonsetv1.DaemonSetV1SpecTemplate{Metadata: w.templateMetadata, Spec: w.spec},
-			Strategy: &daemonsetv1.DaemonSetV1SpecStrategy{
-				Type:          new(daemonSetStrategy.name),
-				RollingUpdate: &daemonsetv1.DaemonSetV1SpecStrategyRollingUpdate{MaxSurge: new(daemonSetStrategy.maxSurge), MaxUnavailable: new(daemonSetStrategy.maxUnavailable)},
-			},
+			Strategy: Rollout{}.ofDaemonSet(),
 		},
 	})
 	return DaemonSet{object, w.complete(t)}

@@ -49,7 +49,7 @@ func (b *podBuilder) env(t cursor, c Container) (built []*podspec.Env) {
 			}
 		}
 		isDone[name] = true
-		t.to("Env"+entry(len(built)), "Env"+entry(name))
+		b.mentions = append(b.mentions, mentionsIn(t.to("Env"+entry(len(built)), "Env"+entry(name)), c.Env[name])...)
 		built = append(built, &podspec.Env{Name: text(name), Value: text(c.Env[name])})
 	}
 	for _, name := range sortedKeys(c.Env) {
@@ -68,9 +68,9 @@ func (b *podBuilder) valueFrom(t cursor, key Key) *podspec.ValueFrom {
 	case !b.read(t, key.source, key.name):
 		return nil
 	case key.source.kind == "Secret":
-		return &podspec.ValueFrom{SecretKeyRef: &podspec.SecretKeyRef{Name: key.source.nameReference(), Key: text(key.name)}}
+		return &podspec.ValueFrom{SecretKeyRef: &podspec.SecretKeyRef{Name: key.source.nameReference(), Key: text(key.name), Optional: flag(key.isOptional)}}
 	default:
-		return &podspec.ValueFrom{ConfigMapKeyRef: &podspec.ConfigMapKeyRef{Name: key.source.nameReference(), Key: text(key.name)}}
+		return &podspec.ValueFrom{ConfigMapKeyRef: &podspec.ConfigMapKeyRef{Name: key.source.nameReference(), Key: text(key.name), Optional: flag(key.isOptional)}}
 	}
 }
 
@@ -84,16 +84,16 @@ func (k Key) askedAt(t cursor) cursor {
 
 func (b *podBuilder) envFrom(t cursor, sources []Data) (built []*podspec.EnvFrom) {
 	for i, data := range sources {
-		var source *object
+		var whole Key
 		if !isNil(data) {
-			source = data.Key("").source
+			whole = data.Key("")
 		}
-		switch {
+		switch source := whole.source; {
 		case !b.read(t.in(entry(i)), source, ""):
 		case source.kind == "Secret":
-			built = append(built, &podspec.EnvFrom{SecretRef: &podspec.SecretRef{Name: source.nameReference()}})
+			built = append(built, &podspec.EnvFrom{SecretRef: &podspec.SecretRef{Name: source.nameReference(), Optional: flag(whole.isOptional)}})
 		default:
-			built = append(built, &podspec.EnvFrom{ConfigMapRef: &podspec.ConfigMapRef{Name: source.nameReference()}})
+			built = append(built, &podspec.EnvFrom{ConfigMapRef: &podspec.ConfigMapRef{Name: source.nameReference(), Optional: flag(whole.isOptional)}})
 		}
 	}
 	return built
@@ -105,5 +105,11 @@ func (b *podBuilder) read(t cursor, source *object, key string) bool {
 		return false
 	}
 	b.readings.add(source, key)
+	for _, m := range source.mentions {
+		if key == "" || m.key == key {
+			m.from, m.through = t.argument, source
+			b.mentions = append(b.mentions, m)
+		}
+	}
 	return true
 }

@@ -131,5 +131,5 @@ func (f *fileData) create() ConfigMap {
 	o := f.cursor.object
 	f.cursor.to("Data", "files")
 	f.cursor.to("BinaryData", "files")
-	return ConfigMap{create(o, configmapv1.NewConfigMapV1, &configmapv1.ConfigMapV1Config{Metadata: o.metadata(), Data: textMap(f.text), BinaryData: textMap(f.binary)})}
+	return ConfigMap{Object: create(o, configmapv1.NewConfigMapV1, &configmapv1.ConfigMapV1Config{Metadata: o.metadata(), Data: textMap(f.text), BinaryData: textMap(f.binary)})}
 }

@@ -82,6 +82,7 @@ type grantedVerbs struct {
 
 // Grant lets the pods use verbs of the Kubernetes API on a target, which may lie in another
 // namespace. It declares the account, a role and its binding, and gives the pods a token.
+// To list or watch one object, a client must ask for it with the field selector metadata.name=NAME.
 // Outside the workload's namespace, the last two are named NAMESPACE:NAME.
 func (w Workload) Grant(on Target, verbs ...string) Access {
 	defer lock()()
@@ -109,7 +110,7 @@ func (w Workload) Grant(on Target, verbs ...string) Access {
 		granted.verbs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(granted.verbs, verbs))))
 		role.permissions[key] = granted
 	}
-	role.write()
+	cmp.Or(role.Role.object, role.ClusterRole.object).rebuild()
 	return role.Access
 }
 
@@ -125,15 +126,15 @@ func (w *workload) roleIn(t cursor, ns *namespace) *grantedRole {
 	}
 	role := &grantedRole{permissions: map[permission]*grantedVerbs{}}
 	if ns == nil {
-		o := w.cluster.newObject(nil, "ClusterRole", name).object
+		o := w.newPart(nil, "ClusterRole", name).object
 		role.ClusterRole = create(o, clusterrolev1.NewClusterRoleV1, &clusterrolev1.ClusterRoleV1Config{Metadata: o.clusterMetadata()})
 		role.ClusterRoleBinding = w.bindClusterWide(t, name, o)
 	} else {
-		o := w.cluster.newObject(ns, "Role", name).object
+		o := w.newPart(ns, "Role", name).object
 		role.Role = create(o, rolev1.NewRoleV1, &rolev1.RoleV1Config{Metadata: o.metadata()})
 		role.RoleBinding = w.bindIn(t, ns, name, o)
 	}
-	w.roles[place] = role
+	w.roles[place], cmp.Or(role.Role.object, role.ClusterRole.object).prepare = role, role.write
 	return role
 }
 
@@ -160,5 +161,4 @@ func (r *grantedRole) write() {
 	case *clusterrolev1.ClusterRoleV1Config:
 		config.Rule = clusterRules
 	}
-	o.rebuild()
 }

@@ -3,15 +3,9 @@ package kube
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/kubernetes/ingressv1"
 )
-
-// Routes say which Service answers a request. A key is a host and the start of a path, as in
-// "shop.example.com/api". Either part may be left out: "/api" is for any host.
-type Routes map[string]Service
 
 // Ingress is a handle to an Ingress.
 type Ingress struct {
@@ -33,29 +27,33 @@ type certificate struct {
 	from   argument
 }
 
-// Ingress declares an Ingress.
+// Ingress declares an Ingress. Where a workload limits its traffic, it must allow the controller's.
 func (ns Namespace) Ingress(name string, routes Routes) Ingress {
 	defer lock()()
 	t := ns.declare("Ingress", "Ingress", name).to("Spec", "Routes")
 	held := &ingress{spec: &ingressv1.IngressV1Spec{}}
 	ruleOf := map[string]int{}
-	for _, route := range sortedKeys(routes) {
-		host, path, _ := strings.Cut(route, "/")
-		if scheme, rest, isURL := strings.Cut(route, "://"); isURL && scheme+":" == host {
-			t.in(entry(route)).refuse(plugin.KubeArgument, "", "is a URL", "Leave out "+scheme+"://. For HTTPS, call TLS.")
-			host, path, _ = strings.Cut(rest, "/")
-		}
+	for _, r := range routes.read(t) {
+		host := r.host
 		if _, seen := ruleOf[host]; !seen {
 			ruleOf[host] = len(held.spec.Rule)
 			held.spec.Rule = append(held.spec.Rule, &ingressv1.IngressV1SpecRule{Host: text(host), Http: &ingressv1.IngressV1SpecRuleHttp{}})
-			t.to("Rule"+entry(ruleOf[host]), entry(route))
+			t.to("Rule"+entry(ruleOf[host]), entry(r.key))
 			if host != "" {
 				held.hosts = append(held.hosts, host)
 			}
 		}
 		http := held.spec.Rule[ruleOf[host]].Http
-		at := t.to("Rule"+entry(ruleOf[host])+".Http.Path"+entry(len(http.Path)), entry(route))
-		http.Path = append(http.Path, &ingressv1.IngressV1SpecRuleHttpPath{Path: text("/" + path), PathType: new("Prefix"), Backend: routes[route].backend(at)})
+		r.from = t.to("Rule"+entry(ruleOf[host])+".Http.Path"+entry(len(http.Path)), entry(r.key))
+		http.Path = append(http.Path, &ingressv1.IngressV1SpecRuleHttpPath{
+			Path: text(r.path), PathType: new([]string{"Prefix", "Exact", "ImplementationSpecific"}[r.match]),
+			Backend: &ingressv1.IngressV1SpecRuleHttpPathBackend{Service: &ingressv1.IngressV1SpecRuleHttpPathBackendService{
+				Name: r.serviceName, Port: &ingressv1.IngressV1SpecRuleHttpPathBackendServicePort{Number: new(float64(r.servicePort))},
+			}},
+		})
+		if r.to != nil {
+			t.object.cluster.app.routes = append(t.object.cluster.app.routes, r)
+		}
 	}
 	object := create(t.object, ingressv1.NewIngressV1, &ingressv1.IngressV1Config{Metadata: t.object.metadata(), Spec: held.spec})
 	held.class = newStickyField(t.object, 1)
@@ -63,18 +61,8 @@ func (ns Namespace) Ingress(name string, routes Routes) Ingress {
 	return Ingress{object, held}
 }
 
-func (s Service) backend(t cursor) *ingressv1.IngressV1SpecRuleHttpPathBackend {
-	name, port := new(standIn), 1
-	if t.reaches(s.object) {
-		name, port = s.object.nameReference(), s.port
-	}
-	return &ingressv1.IngressV1SpecRuleHttpPathBackend{Service: &ingressv1.IngressV1SpecRuleHttpPathBackendService{
-		Name: name, Port: &ingressv1.IngressV1SpecRuleHttpPathBackendServicePort{Number: new(float64(port))},
-	}}
-}
-
 // Class names the controller that serves the Ingress, in place of the cluster's default. Removing
-// the call replaces the Ingress, since the provider cannot unset a class.
+// the call has a plain apply replace the Ingress, since the provider cannot unset a class.
 func (i Ingress) Class(name string) {
 	defer lock()()
 	if t := i.object.call("Class"); name != "" && t.once("class", name) {

@@ -1,38 +1,29 @@
 package kube
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
+	"github.com/kubesynth/kubesynth/internal/core/synthesis"
 )
 
 // handles guards all that handles stand for. One lock serves all stacks, since a call may change objects in several.
 var handles struct {
 	sync.Mutex
-	// changed are the objects whose configs the current call has changed.
-	changed []*object
+	apps map[*synthesis.App]*app
 }
 
-// lock starts each exported call that declares or changes something. Edits may use handles,
-// so the configs that the call has changed are built again only after it has unlocked.
+// lock starts each exported call that declares or changes something.
 func lock() (unlock func()) {
 	handles.Lock()
-	return func() {
-		changed := handles.changed
-		handles.changed = nil
-		handles.Unlock()
-		for _, o := range changed {
-			o.sendConfig()
-		}
-	}
+	return handles.Unlock
 }
 
-// rebuild has the object's resource get a new config when the current call ends.
-func (o *object) rebuild() {
-	if !slices.Contains(handles.changed, o) {
-		handles.changed = append(handles.changed, o)
-	}
+// unlocked runs the program's own code, which may use handles, during a call.
+func unlocked(run func()) {
+	handles.Unlock()
+	defer handles.Lock()
+	run()
 }
 
 // fromCdktf calls one of cdktf's own functions, which have no lock.

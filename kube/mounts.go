@@ -2,14 +2,16 @@ package kube
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
+	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/persistentvolumeclaimv1"
 	"github.com/kubesynth/kubesynth/podspec"
-	"github.com/kubesynth/kubesynth/tf"
 	"github.com/kubesynth/kubesynth/volume"
 )
 
@@ -23,50 +25,6 @@ type Volume interface {
 	mount(b *podBuilder, t cursor, at string) *podspec.VolumeMount
 }
 
-// Scratch returns an empty, writable folder that lasts as long as its pod. To share one between
-// containers, mount the same value in each.
-func Scratch() Volume { return &scratch{} }
-
-// Claim returns storage of which each pod of a [StatefulSet] gets its own, and which outlasts the
-// StatefulSet. Kubernetes does not let its size change. For other workloads, see [Namespace.SharedClaim].
-func Claim(name, size string) Volume { return claimTemplate{name, size} }
-
-// Token returns a folder with the file "token": a token of the pod's service account for an
-// audience, such as a cloud's identity service. It is renewed every hour.
-func Token(audience string) Volume { return token(audience) }
-
-// HostPath returns a read-only path of the node. Only a [Privileged] namespace admits it.
-func HostPath(path string) Volume { return hostPath(path) }
-
-// SharedClaim is a handle to a PersistentVolumeClaim, which all pods that mount it share.
-type SharedClaim struct {
-	Object[*persistentvolumeclaimv1.PersistentVolumeClaimV1Config, *persistentvolumeclaimv1.PersistentVolumeClaimV1]
-}
-
-// SharedClaim declares a claim of the default storage class, which the pods of one node can mount at a time.
-// It is guarded: see [AllowDataLoss] and [Forget].
-func (ns Namespace) SharedClaim(name, size string) SharedClaim {
-	defer lock()()
-	t := ns.declare("SharedClaim", "PersistentVolumeClaim", name)
-	t.to("Spec.Resources.Requests"+entry("storage"), "size")
-	return SharedClaim{create(t.object, persistentvolumeclaimv1.NewPersistentVolumeClaimV1, &persistentvolumeclaimv1.PersistentVolumeClaimV1Config{
-		Metadata:       t.object.metadata(),
-		Spec:           claimSpec(size),
-		WaitUntilBound: new(false), // Most classes bind a claim only for a pod, which Terraform would create after the wait.
-	})}
-}
-
-// ExistingClaim returns a handle to a claim that something else creates.
-func (ns Namespace) ExistingClaim(name string) (handle SharedClaim) {
-	defer lock()()
-	handle.object = ns.external("ExistingClaim", "PersistentVolumeClaim", name)
-	return handle
-}
-
-func claimSpec(size string) *volume.ClaimSpec {
-	return &volume.ClaimSpec{AccessModes: tf.List("ReadWriteOnce"), Resources: &volume.ClaimResources{Requests: textMap(map[string]string{"storage": size})}}
-}
-
 func (b *podBuilder) mounts(t cursor, mounts Mounts) (built []*podspec.VolumeMount) {
 	for _, at := range sortedKeys(mounts) {
 		step := t.to("VolumeMount"+entry(len(built)), "Mounts"+entry(at))
@@ -74,12 +32,30 @@ func (b *podBuilder) mounts(t cursor, mounts Mounts) (built []*podspec.VolumeMou
 			step.refuse(plugin.KubeArgument, "", "is not at an absolute path", `Start the path with "/".`)
 		} else if isNil(mounts[at]) {
 			step.refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
+		} else if folder := dataAround(mounts, at); folder != "" {
+			step.refuse(plugin.KubeArgument, "", "is a key inside the folder "+strconv.Quote(folder)+", which is read-only, so the container would not start",
+				"Mount it elsewhere, or mount each key of that folder by itself.")
 		} else if mount := mounts[at].mount(b, step, at); mount != nil {
 			mount.MountPath = text(at)
 			built = append(built, mount)
 		}
 	}
 	return built
+}
+
+// dataAround returns where a ConfigMap or a Secret is mounted whole, if a path inside that is to have a single key.
+func dataAround(mounts Mounts, at string) (folder string) {
+	if _, isKey := mounts[at].(Key); !isKey {
+		return ""
+	}
+	for _, other := range sortedKeys(mounts) { // The nearest comes last.
+		if _, isData := mounts[other].(Data); strings.HasPrefix(path.Clean(at), path.Clean(other)+"/") {
+			if folder = ""; isData {
+				folder = other
+			}
+		}
+	}
+	return folder
 }
 
 // isAbsolute is also true of a path whose start only Terraform knows.
@@ -105,11 +81,11 @@ func (b *podBuilder) volume(t cursor, identity any, kind, hint string, source *v
 }
 
 func (c ConfigMap) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
-	return b.mountData(t, c.object, "")
+	return b.mountData(t, c.object, "", c.use)
 }
 
 func (s Secret) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
-	return b.mountData(t, s.object, "")
+	return b.mountData(t, s.object, "", s.use)
 }
 
 func (k Key) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
@@ -118,10 +94,10 @@ func (k Key) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 		return nil
 	}
 	t.to("SubPath", "")
-	return b.mountData(t, k.source, k.name)
+	return b.mountData(t, k.source, k.name, k.use)
 }
 
-func (b *podBuilder) mountData(t cursor, data *object, key string) *podspec.VolumeMount {
+func (b *podBuilder) mountData(t cursor, data *object, key string, how use) *podspec.VolumeMount {
 	if !b.read(t, data, key) {
 		return nil
 	}
@@ -129,11 +105,17 @@ func (b *podBuilder) mountData(t cursor, data *object, key string) *podspec.Volu
 	if key != "" {
 		items = []*volume.KeyToPath{{Key: text(key), Path: text(key)}}
 	}
-	source := &volume.Volume{ConfigMap: &volume.ConfigMap{Name: data.nameReference(), Items: items}}
-	if data.kind == "Secret" {
-		source = &volume.Volume{Secret: &volume.Secret{SecretName: data.nameReference(), Items: items}}
+	var mode *string
+	if how.mode&^fs.ModePerm != 0 {
+		t.refuse(plugin.KubeArgument, fmt.Sprintf("%#o", uint32(how.mode)), "is a Mode beyond 0o777", "Write it in octal, as in 0o440.")
+	} else if how.mode != 0 {
+		mode = new(fmt.Sprintf("%04o", uint32(how.mode)))
 	}
-	name := b.volume(t, [3]string{data.kind, data.name, key}, strings.ToLower(data.kind), data.name, source)
+	source := &volume.Volume{ConfigMap: &volume.ConfigMap{Name: data.nameReference(), Items: items, DefaultMode: mode, Optional: flag(how.isOptional)}}
+	if data.kind == "Secret" {
+		source = &volume.Volume{Secret: &volume.Secret{SecretName: data.nameReference(), Items: items, DefaultMode: mode, Optional: flag(how.isOptional)}}
+	}
+	name := b.volume(t, [4]any{data.kind, data.name, key, how}, strings.ToLower(data.kind), data.name, source)
 	return &podspec.VolumeMount{Name: name, SubPath: text(key), ReadOnly: new(true)}
 }
 
@@ -141,15 +123,22 @@ func (c SharedClaim) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMou
 	if !t.reaches(c.object) {
 		return nil
 	}
+	if declared, _ := c.object.base.(*persistentvolumeclaimv1.PersistentVolumeClaimV1Config); declared != nil && *(*declared.Spec.AccessModes)[0] != manyNodes {
+		b.holdsDisk = true
+	}
 	source := &volume.Volume{PersistentVolumeClaim: &volume.PersistentVolumeClaim{ClaimName: c.object.nameReference()}}
 	return &podspec.VolumeMount{Name: b.volume(t, [3]string{c.object.kind, c.object.name}, "claim", c.object.name, source)}
 }
 
-// scratch has a size, so that each has an address of its own.
-type scratch struct{ _ byte }
+type scratch struct{ options []VolumeOption }
 
 func (s *scratch) mount(b *podBuilder, t cursor, at string) *podspec.VolumeMount {
-	return &podspec.VolumeMount{Name: b.volume(t, s, "scratch", at, &volume.Volume{EmptyDir: &volume.EmptyDir{}})}
+	values := optionsOf(t, s.options, "Scratch", "Size", "InMemory")
+	source := &volume.EmptyDir{SizeLimit: values["Size"]}
+	if values["InMemory"] != nil {
+		source.Medium = new("Memory")
+	}
+	return &podspec.VolumeMount{Name: b.volume(t, s, "scratch", at, &volume.Volume{EmptyDir: source})}
 }
 
 type token string
@@ -165,34 +154,41 @@ func (audience token) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMo
 	return &podspec.VolumeMount{Name: b.volume(t, audience, "identity", string(audience), source), ReadOnly: new(true)}
 }
 
-type hostPath string
-
-func (p hostPath) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
-	if !isAbsolute(string(p)) {
-		t.refuse(plugin.KubeArgument, string(p), "is not an absolute path of the node", `Start it with "/".`)
-		return nil
-	}
-	source := &volume.Volume{HostPath: &volume.HostPath{Path: text(string(p))}}
-	return &podspec.VolumeMount{Name: b.volume(t, p, "host", string(p), source), ReadOnly: new(true)}
+type hostPath struct {
+	path    string
+	options []VolumeOption
 }
 
-type claimTemplate struct{ name, size string }
+func (p hostPath) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
+	if !isAbsolute(p.path) {
+		t.refuse(plugin.KubeArgument, p.path, "is not an absolute path of the node", `Start it with "/".`)
+		return nil
+	}
+	source := &volume.Volume{HostPath: &volume.HostPath{Path: text(p.path)}}
+	return &podspec.VolumeMount{Name: b.volume(t, p.path, "host", p.path, source), ReadOnly: flag(optionsOf(t, p.options, "HostPath", "Writable")["Writable"] == nil)}
+}
+
+type claimTemplate struct {
+	name, size string
+	options    []VolumeOption
+}
 
 func (c claimTemplate) mount(b *podBuilder, t cursor, _ string) *podspec.VolumeMount {
 	first, repeated := b.claims[c.name]
+	spec := claimSpec(t, c.size, c.options)
 	switch {
 	case t.object.kind != "StatefulSet":
 		t.refuse(plugin.KubeArgument, c.name, "is a Claim, which only a StatefulSet can have", "Mount the result of Namespace.SharedClaim.")
-	case c.name == "" || repeated && first.size != c.size || !repeated && b.takenNames[c.name]:
+	case c.name == "" || repeated && !reflect.DeepEqual(first.spec, spec) || !repeated && b.takenNames[c.name]:
 		t.refuse(plugin.KubeArgument, c.name, "is a Claim without a name of its own", "Give it a name that no other volume of the pod has.")
 	default:
-		b.claims[c.name], b.takenNames[c.name] = mountedClaim{c.size, t.argument}, true
+		b.claims[c.name], b.takenNames[c.name] = mountedClaim{spec, t.argument}, true
 		return &podspec.VolumeMount{Name: text(c.name)}
 	}
 	return nil
 }
 
 type mountedClaim struct {
-	size string
+	spec *volume.ClaimSpec
 	from argument
 }

@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/kubernetes/labels"
@@ -35,11 +34,14 @@ type Namespace struct {
 
 type namespace struct {
 	*object
-	workloads []*workload
+	// defaults is nil until DefaultResources.
+	defaults *object
 	// isolation is nil until Isolate.
 	isolation *networkPolicy
 	// outbound is the traffic that all its pods may send.
 	outbound []flow
+	// pods has those that something else makes, by the name of their party.
+	pods map[string]*party
 }
 
 // Namespace declares a namespace. Removing it from the program deletes all that it holds, unless it is guarded for its data.
@@ -51,8 +53,17 @@ func (c *Cluster) Namespace(name string, level Level) Namespace {
 		metadata.Labels = textMap(map[string]string{enforceLabel: string(level)})
 		t.to("Metadata.Labels"+entry(enforceLabel), "level").once("Labels "+enforceLabel, string(level))
 	}
-	return Namespace{create(t.object, namespacev1.NewNamespaceV1, &namespacev1.NamespaceV1Config{Metadata: metadata}), &namespace{object: t.object}}
+	return Namespace{create(t.object, namespacev1.NewNamespaceV1, &namespacev1.NamespaceV1Config{Metadata: metadata}), newNamespace(t.object)}
 }
+
+func newNamespace(o *object) *namespace {
+	ns, all := &namespace{object: o}, o.cluster.app.namespaces
+	all[o.name] = append(all[o.name], ns)
+	return ns
+}
+
+// Cluster returns the one that the namespace is from, for what lies in no namespace.
+func (ns Namespace) Cluster() *Cluster { return ns.object.call("Cluster").object.cluster }
 
 // ExistingNamespace returns a handle to a namespace that something else creates. With a level other
 // than [AsIs], the stack sets that one label on it.
@@ -62,13 +73,12 @@ func (c *Cluster) ExistingNamespace(name string, level Level) (handle Namespace)
 	defer lock()()
 	c.mustExist("ExistingNamespace")
 	if c.existingNamespaces[name] == nil {
-		c.existingNamespaces[name] = &namespace{object: c.external("ExistingNamespace", nil, "Namespace", name)}
+		c.existingNamespaces[name] = newNamespace(c.external("ExistingNamespace", nil, "Namespace", name))
 	}
 	handle.held = c.existingNamespaces[name]
 	handle.object = handle.held.object
 	if level == AsIs {
-		app, path := bridge.Locate(c.stack)
-		app.Add(inspect.Setting{Scope: path, Value: lastapply.LeftAsIs("kubernetes_labels." + c.stableID(&object{kind: levelKind, name: name}))})
+		c.app.Add(inspect.Setting{Scope: c.stackPath, Value: lastapply.LeftAsIs("kubernetes_labels." + c.stableID(&object{kind: levelKind, name: name}))})
 	} else if handle.object.call("level").once("level", string(level)) {
 		c.enforce(name, level)
 	}

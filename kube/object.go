@@ -1,8 +1,8 @@
 package kube
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -12,51 +12,39 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/core/caller"
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
-	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
-	"github.com/kubesynth/kubesynth/tf"
 )
 
 // Object is a handle to one Kubernetes object, and the way to its generated config and resource.
 // The other handles embed it.
 type Object[Config, Resource any] struct{ object *object }
 
-// Name returns the object's name as plain text. Resource().Metadata().Name() also has Terraform create the object first.
+// Name returns the object's name as plain text.
 func (o Object[_, _]) Name() string { return o.object.call("Name").object.name }
 
-// Label adds a label to the object, and to a workload's pods. No selector uses it, so it replaces nothing.
-// A Job's pods do not get it, since they cannot change.
-func (o Object[_, _]) Label(key, value string) {
+// Reference returns the name for a field of a generated or custom resource. If the app declares the object, Terraform then creates it first.
+func (o Object[_, _]) Reference() *string {
 	defer lock()()
-	o.object.call("Label").label(key, value)
-}
-
-// Annotate adds an annotation to the object. For a workload's pods, see [Pod].
-func (o Object[_, _]) Annotate(key, value string) {
-	defer lock()()
-	if t := o.object.call("Annotate"); t.changes() {
-		t.setMetadata("Annotations", key, value)
-		o.object.rebuild()
-	}
+	return o.object.call("Reference").object.nameReference()
 }
 
 // After makes Terraform apply the object after other resources, such as a migration's Job.
 func (o Object[_, _]) After(resources ...cdktf.ITerraformDependable) {
 	defer lock()()
-	if t := o.object.call("After"); t.changes() {
-		list := fieldOf[*[]cdktf.ITerraformDependable](o.object.base, "DependsOn")
-		for i := range resources {
-			t.to("DependsOn"+entry(len(elementsOf(*list))+i), entry(i))
+	t := o.object.call("After")
+	for i, resource := range resources {
+		if t.changes() && !slices.Contains(o.object.after, resource) {
+			t.to("DependsOn"+entry(len(o.object.after)), entry(i))
+			o.object.after = append(o.object.after, resource)
+			o.object.rebuild()
 		}
-		*list = new(slices.Concat(elementsOf(*list), resources))
-		o.object.rebuild()
 	}
 }
 
 // Edit changes the generated config, in which strings are Terraform templates.
 //
-// Edits come after all that this package writes, wherever they stand in the program. To that end
-// the function runs again on a new config whenever the object changes, so it should do nothing else.
+// Edits come after all that this package writes, wherever they stand in the program. To that end the
+// function runs only when the config is read, as by a synth. It may run again on a new one, so it should do nothing else.
 func (o Object[Config, _]) Edit(change func(config Config)) {
 	defer lock()()
 	switch t := o.object.call("Edit"); {
@@ -85,15 +73,20 @@ type object struct {
 	// exists marks an object that something else creates. It has no config.
 	exists bool
 
-	// base is the config before the edits. A call changes it in place, and then rebuilds.
-	base  any
-	edits []edit
+	// base is the config before the edits. A call changes it in place, or leaves that to prepare, and then rebuilds.
+	base    any
+	prepare func()
+	record
+	// owner is the workload that it serves, and leader the object whose record it shares. Either may be nil.
+	owner, leader *object
 	// finish comes after the edits. It may be nil.
 	finish func(config any)
-	// stages are the config before each edit, and at the end.
+	// stages are the config before each edit, and after the last. They are made only to place a finding.
 	stages []any
-	// builds counts the configs that have been built again, and sent is the number of the one that the resource has.
-	builds, sent int
+
+	isChanged, isBuilding bool
+	// mentions are the Services' hosts in the data of a ConfigMap or a Secret.
+	mentions []mention
 	// podLabels is the map in base that also takes the object's labels, or nil.
 	podLabels map[string]*string
 
@@ -106,7 +99,20 @@ type object struct {
 	settings  map[string]given
 	// early has the problems that were found before the resource was made.
 	early []diag.Finding
+	// reported has the text of each problem, since a build that is repeated finds them again.
+	reported map[string]bool
 }
+
+// A record has the calls that all objects take.
+type record struct {
+	labels, annotations map[string]string
+	// shared has the labels that pass on to what serves the object, and spread those for all in a namespace or a stack.
+	shared, spread map[string]string
+	after          []cdktf.ITerraformDependable
+	edits          []edit
+}
+
+func (o *object) recorded() *record { return &cmp.Or(o.leader, o).record }
 
 // resourceOfKind has each kind's plural and API group, as kubectl spells them.
 var resourceOfKind = map[string]string{
@@ -114,15 +120,12 @@ var resourceOfKind = map[string]string{
 	"Namespace": "namespaces", "PersistentVolumeClaim": "persistentvolumeclaims",
 	"Deployment": "deployments.apps", "StatefulSet": "statefulsets.apps", "DaemonSet": "daemonsets.apps",
 	"Job": "jobs.batch", "CronJob": "cronjobs.batch",
+	"ResourceQuota": "resourcequotas", "LimitRange": "limitranges", "PriorityClass": "priorityclasses.scheduling.k8s.io",
+	"Gateway": "gateways." + gatewayGroup, "HTTPRoute": "httproutes." + gatewayGroup,
 	"Ingress": "ingresses.networking.k8s.io", "NetworkPolicy": "networkpolicies.networking.k8s.io",
 	"HorizontalPodAutoscaler": "horizontalpodautoscalers.autoscaling", "PodDisruptionBudget": "poddisruptionbudgets.policy",
 	"Role": "roles." + rbacGroup, "RoleBinding": "rolebindings." + rbacGroup,
 	"ClusterRole": "clusterroles." + rbacGroup, "ClusterRoleBinding": "clusterrolebindings." + rbacGroup,
-}
-
-type edit struct {
-	at     diag.Position
-	change func(config any)
 }
 
 // newObject starts an object at the program's current call, and returns the cursor to its config.
@@ -133,6 +136,13 @@ func (c *Cluster) newObject(ns *namespace, kind, name string) cursor {
 	if ns != nil {
 		o.arguments["Metadata.Namespace"] = argument{at: ns.at, field: "name"}
 	}
+	return t
+}
+
+// newPart is newObject for one that serves a workload, and so takes its labels.
+func (w *workload) newPart(ns *namespace, kind, name string) cursor {
+	t := w.cluster.newObject(ns, kind, name)
+	t.object.owner = w.object
 	return t
 }
 
@@ -150,32 +160,6 @@ func (t cursor) changes() bool {
 		t.refuse(plugin.KubeHandle, "", fmt.Sprintf("cannot change the %s %q, which exists outside the app", o.kind, o.name), "Declare it here, or remove the call.")
 	}
 	return !t.object.exists
-}
-
-func (t cursor) label(key, value string) {
-	o := t.object
-	if key == selectorKey(o.kind) && o.podLabels != nil {
-		t.refuse(plugin.KubeArgument, key, "is the label that selects the workload's pods", "Use another key.")
-	} else if t.changes() {
-		// A malformed label stays off the pods, where it would be reported again.
-		label := meta.Metadata{Labels: textMap(map[string]string{key: value})}
-		if t.setMetadata("Labels", key, value) && o.podLabels != nil && label.Validate() == nil {
-			maps.Copy(o.podLabels, *label.Labels)
-		}
-		o.rebuild()
-	}
-}
-
-func (t cursor) setMetadata(field, key, value string) bool {
-	if !t.to("Metadata."+field+entry(key), entry(key)).once(field+" "+key, value) {
-		return false
-	}
-	entries := fieldOf[*map[string]*string](t.object.base, "Metadata", field)
-	if *entries == nil {
-		*entries = &map[string]*string{}
-	}
-	(**entries)[tokens.Literal(key)] = tf.Literal(value)
-	return true
 }
 
 // fieldOf reaches a field that the configs of all kinds have.
@@ -204,6 +188,11 @@ func (o *object) clusterMetadata() *meta.ClusterMetadata {
 
 // nameReference returns the name in a form that makes Terraform create the object before what uses it.
 func (o *object) nameReference() *string {
+	if o.kind == "HTTPRoute" {
+		return fromCdktf(func() *string {
+			return o.resource.(cdktf.TerraformResource).GetStringAttribute(new("manifest.metadata.name"))
+		})
+	}
 	if o.exists {
 		return text(o.name)
 	}
@@ -214,7 +203,13 @@ func (o *object) nameReference() *string {
 }
 
 func (o *object) report(finding diag.Finding) {
-	switch {
+	text := finding.String()
+	if o.reported == nil {
+		o.reported = map[string]bool{}
+	}
+	wasReported := o.reported[text]
+	switch o.reported[text] = true; {
+	case wasReported:
 	case o.construct != nil:
 		o.construct.Report(finding)
 	case o.exists:

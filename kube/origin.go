@@ -38,10 +38,17 @@ func (o *object) origin() *tree.Origin {
 func (o *object) argumentFor(path tree.Path) (from argument, isOurs bool) {
 	from = argument{at: o.at, field: path.InGo()}
 	later := o.construct.Root().Input()
+	defer lock()()
+	if o.stages == nil && !o.isBuilding {
+		o.isBuilding = true
+		o.edited(func(stage any) { o.stages = append(o.stages, stage) })
+		o.isBuilding = false
+	}
+	edits := o.recorded().edits
 	for i := len(o.stages) - 1; i >= 0 && len(path) > 0; i-- {
 		if !reflect.DeepEqual(valueAt(o.stages[i], path), valueAt(later, path)) {
-			if i < len(o.edits) {
-				from.at = o.edits[i].at
+			if i < len(edits) {
+				from.at = edits[i].at
 			}
 			return from, false
 		}
@@ -67,6 +74,10 @@ func advise(path tree.Path, finding *diag.Finding) {
 		finding.Remedy = "Write it in that form. To keep its bytes, put it in a Secret, with no reference in the same value, or in a file of a ConfigMap."
 	case finding.Rule == "ingress-rules":
 		finding.Message, finding.Remedy = "is empty", "Add a route."
+	case finding.Rule == "service-ports" && path.InGo() == "Spec.Port":
+		finding.Message, finding.Remedy = "has no port", "Call Expose on its result."
+	case finding.Rule == "value-dropped" && path.InGo() == "Spec.MinReadySeconds":
+		finding.Message, finding.Remedy = "is dropped by the provider for a StatefulSet that mounts no Claim", "Remove it, or use a Deployment."
 	case finding.Rule == "pod-security" && isAllowance(path): // Some of these are the reverse of their fields.
 		finding.Value, finding.Remedy = "", "Remove it, or give the namespace a lower level."
 	case finding.Rule == "missing-key": // The rule lets an empty object pass, since something may fill it.

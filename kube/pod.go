@@ -4,6 +4,8 @@ import (
 	"maps"
 	"time"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
+
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
@@ -25,12 +27,27 @@ type Pod struct {
 	// Init containers come next, and each runs to its end before the Containers start.
 	Init []Container
 
-	// NodeLabels are those that a node must have.
+	// NodeLabels are those that a node must have. It must also meet each of Nodes.
 	NodeLabels  map[string]string
+	Nodes       []NodeRule
 	Tolerations []Toleration
 	// Spread has the node labels, such as [Zones] and [Hosts], over whose values the pods are spread
 	// evenly. It is a preference, so a full zone does not keep a pod from starting.
 	Spread []string
+	// MustSpread is Spread as a demand: a pod waits sooner than make the numbers differ by more than one.
+	MustSpread []string
+	// KeepApart is a node label, such as [Hosts], of which no two of the pods should share a value. KeepWith names
+	// pods whose hosts they should share. Both are preferences.
+	KeepApart string
+	KeepWith  Peer
+	Priority  PriorityClass
+
+	// HostNetwork and HostPID share the node's network and processes, as agents need. Only a [Privileged] namespace admits them.
+	// The pods still resolve the cluster's names.
+	HostNetwork, HostPID bool
+	DNS                  DNS
+	// Subdomain names a StatefulSet's headless Service, by default NAME-headless. Kubernetes cannot change it.
+	Subdomain string
 
 	// PullSecrets are for private registries. They go on the workload's own service account.
 	PullSecrets []Secret
@@ -46,19 +63,6 @@ type Pod struct {
 	IgnoreDataChanges bool
 }
 
-// The usual values of [Pod.Spread].
-const (
-	Zones = "topology.kubernetes.io/zone"
-	Hosts = "kubernetes.io/hostname"
-)
-
-// Toleration lets a pod run on nodes with a taint. An empty field matches anything.
-type Toleration struct {
-	Key, Value string
-	// Effect is "NoSchedule", "PreferNoSchedule" or "NoExecute".
-	Effect string
-}
-
 func (c Container) pod() (Pod, bool) { return Pod{Containers: []Container{c}}, true }
 func (p Pod) pod() (Pod, bool)       { return p, false }
 
@@ -70,6 +74,10 @@ type podBuilder struct {
 	ports        map[string]port
 	readings     readings
 	needsAccount bool
+	// holdsDisk is set if the pod mounts a shared claim that only one node can have.
+	holdsDisk bool
+	// mentions are the Services' hosts in its variables and commands.
+	mentions []mention
 
 	volumes     []*volume.Volume
 	volumeNames map[any]string
@@ -121,16 +129,42 @@ func (b *podBuilder) spec(t cursor, pod Pod, single bool, selector *meta.LabelSe
 	}
 	spec.Volume = b.volumes
 
-	for i, toleration := range pod.Tolerations {
-		spec.Toleration = append(spec.Toleration, toleration.build(t.to("Toleration"+entry(i), "Tolerations"+entry(i))))
-	}
-	for i, key := range pod.Spread {
-		t.to("TopologySpreadConstraint"+entry(i), "Spread"+entry(i))
-		spec.TopologySpreadConstraint = append(spec.TopologySpreadConstraint, &podspec.TopologySpreadConstraint{
-			TopologyKey: text(key), MaxSkew: new(1.0), WhenUnsatisfiable: new("ScheduleAnyway"), LabelSelector: []*meta.LabelSelector{selector},
-		})
-	}
+	pod.place(t, spec, selector)
+	t.maps("HostNetwork", "HostPid=HostPID")
+	spec.HostNetwork, spec.HostPid = flag(pod.HostNetwork), flag(pod.HostPID)
+	spec.DnsPolicy, spec.DnsConfig = pod.DNS.build(t.to("DnsConfig", "DNS"), pod.HostNetwork)
 	return spec
+}
+
+// DNS adds to the pods' resolver settings.
+type DNS struct {
+	Servers, Searches []string
+	// Options are as in resolv.conf, such as "ndots": "2". One without a value has "".
+	Options map[string]string
+	// OfNode takes the node's settings in place of the cluster's, and Only takes neither.
+	OfNode, Only bool
+}
+
+func (d DNS) build(t cursor, onHostNetwork bool) (policy *string, config *podspec.DnsConfig) {
+	switch {
+	case d.Only && (d.OfNode || len(d.Servers) == 0):
+		t.in("Only").refuse(plugin.KubeArgument, "", "needs Servers, and does not go with OfNode", "Name a server, or remove it.")
+	case d.Only:
+		policy = new("None")
+	case d.OfNode:
+		policy = new("Default")
+	case onHostNetwork:
+		policy = new("ClusterFirstWithHostNet")
+	}
+	if len(d.Servers)+len(d.Searches)+len(d.Options) == 0 {
+		return policy, nil
+	}
+	t.maps("Nameservers=Servers", "Searches", "Option=Options")
+	config = &podspec.DnsConfig{Nameservers: texts(d.Servers), Searches: texts(d.Searches)}
+	for _, name := range sortedKeys(d.Options) {
+		config.Option = append(config.Option, &podspec.DnsOption{Name: text(name), Value: text(d.Options[name])})
+	}
+	return policy, config
 }
 
 func firstContainerName(given, workload string) string {
@@ -155,15 +189,4 @@ func (b *podBuilder) annotations(pod Pod) *map[string]*string {
 		maps.Copy(all, *annotations)
 	}
 	return &all
-}
-
-func (tol Toleration) build(t cursor) *podspec.Toleration {
-	for _, field := range []string{"Key", "Value", "Effect"} {
-		t.to(field, field)
-	}
-	operator := "Equal"
-	if tol.Value == "" {
-		operator = "Exists"
-	}
-	return &podspec.Toleration{Key: text(tol.Key), Operator: &operator, Value: text(tol.Value), Effect: text(tol.Effect)}
 }

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"reflect"
 	"strconv"
 	"strings"
@@ -64,6 +65,12 @@ func (t cursor) to(configStep, fieldStep string) cursor {
 	return t
 }
 
+// under takes a step in the config only, and claims nothing there.
+func (t cursor) under(configStep string) cursor {
+	t.path = joinPath(t.path, configStep)
+	return t
+}
+
 // in takes a step in the program's value only.
 func (t cursor) in(fieldStep string) cursor { return t.to("", fieldStep) }
 
@@ -100,6 +107,25 @@ func (t cursor) once(setting, value string) bool {
 	return !repeated
 }
 
+// precedes reports whether the program has not yet taken a copy of a setting, through some method. It refuses the call otherwise.
+func (t cursor) precedes(setting, method string) bool {
+	copied, isCopied := t.object.settings[setting]
+	if isCopied {
+		finding := t.finding(plugin.KubeArgument, "", "comes after a call of "+method+", whose result lacks it", "Move it before that call.")
+		finding.Related = []diag.Position{copied.at}
+		t.object.report(finding)
+	}
+	return !isCopied
+}
+
+// maps records that some fields of a config come from fields of the program's value. Each pair is "CONFIG=FIELD", or one name for both.
+func (t cursor) maps(pairs ...string) {
+	for _, pair := range pairs {
+		inConfig, field, _ := strings.Cut(pair, "=")
+		t.to(inConfig, cmp.Or(field, inConfig))
+	}
+}
+
 type given struct {
 	at    diag.Position
 	value string
@@ -110,7 +136,7 @@ func (t cursor) reaches(other *object) bool {
 	switch own := t.object; {
 	case other == nil:
 		t.refuse(plugin.KubeHandle, "", isZero, zeroRemedy)
-	case other.namespace.name != own.namespace.name:
+	case other.namespace != nil && other.namespace.name != own.namespace.name:
 		t.refuse(plugin.KubeHandle, other.name, "is a "+other.kind+" of the namespace "+strconv.Quote(tokens.Elide(other.namespace.name)),
 			"Declare one in "+strconv.Quote(tokens.Elide(own.namespace.name))+", since Kubernetes looks for it only there.")
 	case other.cluster.stack != own.cluster.stack && !other.exists:

@@ -236,3 +236,108 @@ func TestFilesBeyondWhatAConfigMapHolds(t *testing.T) {
 		ns.ConfigMapFromFS("all", files)                  // want: patterns[0] [kube-argument]
 	})
 }
+
+func TestMistakesInOptions(t *testing.T) {
+	assertProblems(t, func(app cdktf.App) {
+		stack, ns := shopIn(app)
+		count := 0
+		name := func() string {
+			count++
+			return fmt.Sprint("web", count)
+		}
+		type C = kube.Container
+		run := func(c C) (string, kube.Template) {
+			c.Image, c.Ports = "app:1", kube.Ports{"http": 8080}
+			return name(), c
+		}
+		pod := func(p kube.Pod) (string, kube.Template) {
+			p.Containers = []C{server()}
+			return name(), p
+		}
+		settings := ns.ConfigMap("settings", map[string]string{"a": "b"})
+		type R = kube.Rollout
+
+		ns.Deployment(run(C{})).Rollout(R{Surge: "lots"})                                       // want: Rollout.Surge [update-strategy]
+		ns.Deployment(run(C{})).Rollout(R{Surge: "0", Unavailable: "0"})                        // want: Rollout [update-strategy]
+		ns.Deployment(run(C{})).Rollout(R{Recreate: true, Surge: "1"})                          // want: Rollout.Surge [kube-argument]
+		ns.Deployment(run(C{})).Rollout(R{MinReady: 5})                                         // want: Rollout.MinReady [kube-argument]
+		ns.Deployment(run(C{})).Rollout(R{MinReady: time.Hour, Deadline: time.Minute})          // want: Rollout.MinReady [workload-counts]
+		ns.StatefulSet(run(C{})).Rollout(R{Surge: "1", Partition: -1})                          // want: Rollout.Surge [kube-argument]; Rollout.Partition [update-strategy]
+		ns.StatefulSet(run(C{})).Rollout(R{MinReady: time.Second})                              // want: Rollout.MinReady [value-dropped]
+		ns.DaemonSet(run(C{})).Rollout(R{Surge: "1", Unavailable: "1"})                         // want: Rollout.Surge [update-strategy]
+		ns.Job(run(C{})).Attempts(kube.Attempts{Retries: -5, Parallelism: -1})                  // want: Attempts.Retries [job-counts]; Attempts.Parallelism [job-counts]
+		ns.CronJob(name(), "@daily", server()).Schedule(kube.Schedule{TimeZone: "Europe/Olso"}) // want: Schedule.TimeZone [cron-time-zone]
+		ns.CronJob(name(), "@daily", server()).Schedule(kube.Schedule{Overlap: "Skip"})         // want: Schedule.Overlap [enum]
+		ns.Deployment(run(C{})).Select(nil)                                                     // want: Select [kube-argument]
+		ns.Deployment(run(C{})).Select(kube.Labels{"app": "a b"})                               // want: Select["app"] [kube-argument]
+
+		ns.Deployment(run(C{PreStop: kube.TCP("http")}))                                                      // want: Container.PreStop [kube-argument]
+		ns.Deployment(run(C{PostStart: kube.HTTPGet("htp", "/")}))                                            // want: Container.PostStart [kube-port]
+		ns.Deployment(run(C{Pull: "Sometimes"}))                                                              // want: Container.Pull [enum]
+		ns.Deployment(run(C{Ready: kube.TCP("http").HTTPS()}))                                                // want: Container.Ready [kube-argument]
+		ns.Deployment(run(C{Ready: kube.HTTPGet("http", "/").Header("a b", "c")}))                            // want: Container.Ready.Header [handler]
+		ns.Deployment(run(C{Devices: map[string]int{"gpu": 1}}))                                              // want: Container.Devices["gpu"] [resource-name]
+		ns.Deployment(run(C{Mounts: kube.Mounts{"/etc/app": settings, "/etc/app/b": settings.Key("a")}}))     // want: Container.Mounts["/etc/app/b"] [kube-argument]
+		ns.Deployment(run(C{Mounts: kube.Mounts{"/etc/app": settings.Mode(0o1755)}}))                         // want: Container.Mounts["/etc/app"] [kube-argument]
+		ns.Deployment(run(C{Mounts: kube.Mounts{"/a": kube.Scratch(kube.ManyNodes)}}))                        // want: Container.Mounts["/a"] [kube-argument]
+		ns.Deployment(run(C{Mounts: kube.Mounts{"/a": kube.Scratch(kube.Size("1GB"))}}))                      // want: Container.Mounts["/a"] [empty-dir]
+		ns.Job(pod(kube.Pod{Subdomain: "a"}))                                                                 // want: Pod.Subdomain [kube-argument]
+		ns.Deployment(pod(kube.Pod{HostNetwork: true}))                                                       // want: Pod.HostNetwork [pod-security]
+		ns.Deployment(pod(kube.Pod{DNS: kube.DNS{Only: true}}))                                               // want: Pod.DNS.Only [kube-argument]
+		ns.Deployment(pod(kube.Pod{DNS: kube.DNS{Servers: []string{"dns.example.com"}}}))                     // want: Pod.DNS.Servers[0] [pod-dns]
+		ns.Deployment(pod(kube.Pod{KeepApart: "a b", KeepWith: ns}))                                          // want: Pod.KeepApart [pod-affinity]; Pod.KeepWith [kube-handle]
+		ns.Deployment(pod(kube.Pod{Nodes: []kube.NodeRule{{Key: "a", In: []string{"b"}, Absent: true}, {}}})) // want: Pod.Nodes[0] [kube-argument]; Pod.Nodes[1].Key [node-affinity]
+
+		ns.SharedClaim("a", "1Gi", kube.ManyNodes, kube.OnePod)                                       // want: options [kube-argument]
+		ns.SharedClaim("b", "1Gi", kube.Class("Fast_"))                                               // want: Class [storage-class-name]
+		ns.Secret("basic", map[string]string{"a": "b"}).Type("kubernetes.io/tls")                     // want: Type [secret-type]; Type [secret-type]
+		stack.Namespace("a", kube.AsIs).Quota(kube.Resources{CPU: "many"})                            // want: requests.CPU [resource-quota]
+		stack.Namespace("b", kube.AsIs).DefaultResources(kube.Resources{}, kube.Resources{})          // want: requests [kube-argument]
+		stack.PriorityClass("high", 2_000_000_000)                                                    // want: value [priority-class]
+		stack.Labels(kube.Labels{"team": "a b"})                                                      // want: Labels["team"] [kube-argument]
+		ns.Deployment(run(C{})).Autoscale(kube.Scale{Max: 2, Metrics: []kube.Metric{{Name: "rps"}}})  // want: Scale.Metrics[0].Average [autoscaler-metric]
+		ns.Deployment(run(C{})).Autoscale(kube.Scale{Max: 2, Down: kube.Pace{Window: 2 * time.Hour}}) // want: Scale.Down.Window [autoscaler-behavior]
+
+		late := ns.Deployment(run(C{}))
+		late.Selector()
+		late.Select(kube.Labels{"app": "late"}) // want: Select [kube-argument]
+		other := stack.Namespace("other", kube.AsIs)
+		other.Metadata("early")
+		other.Labels(kube.Labels{"tier": "front"}) // want: Labels["tier"] [kube-argument]
+	})
+}
+
+func TestMistakesInTraffic(t *testing.T) {
+	assertProblems(t, func(app cdktf.App) {
+		stack, ns := shopIn(app)
+		web := ns.Deployment("web", server())
+		port, gateway := web.Expose(80, "http"), ns.ExistingGateway("public")
+		external := ns.ExternalService("mail", "smtp.example.com", 587)
+
+		web.Service("odd", "Public").Expose(80, "http")                        // want: Service [enum]
+		web.Service("bare", kube.NodePort)                                     // want: Service [service-ports]
+		web.Service("plain", kube.ClusterIP).Expose(80, "http").OnNodes(30080) // want: OnNodes [service-type]
+		ns.ExternalService("url", "https://example.com", 443)                  // want: host [service-type]
+		external.Expose(80, "http")                                            // want: Expose [kube-handle]
+		external.AllowFrom(web)                                                // want: AllowFrom [kube-handle]
+		ns.HTTPRoute("a", kube.Gateway{}, kube.Routes{"/": port})              // want: gateway [kube-handle]
+		ns.HTTPRoute("b", gateway, nil)                                        // want: Routes [kube-argument]
+		ns.HTTPRoute("c", gateway, kube.Routes{"Shop_/": port, "a.io/": {}})   // want: Routes["Shop_/"] [kube-argument]; Routes["a.io/"] [kube-handle]
+		ns.Pods(nil).AllowFrom(80, web)                                        // want: Pods [kube-argument]
+		web.AllowTo(0, ns.Pods(kube.Labels{"app": "db"}))                      // want: AllowTo [network-policy-port]
+
+		closed := stack.Namespace("closed", kube.Restricted)
+		closed.Isolate()
+		api := closed.Deployment("api", server()).Expose(80, "http")
+		closed.Ingress("api", kube.Routes{"/": api})                                                // want: Routes["/"] [kube-traffic]
+		closed.Job("seed", kube.Container{Image: "app:1", Env: kube.Env{"API": api.Host()}})        // want: Container.Env["API"] [kube-traffic]
+		ns.Job("outside", kube.Container{Image: "app:1", Args: []string{"--api=" + api.Address()}}) // want: Container.Args [kube-traffic]
+	})
+}
+
+func TestAnEditThatPanics(t *testing.T) {
+	assertProblems(t, func(app cdktf.App) {
+		_, ns := shopIn(app)
+		ns.Deployment("web", server()).Edit(func(c *deploymentv1.DeploymentV1Config) { c.Timeouts.Create = new("1m") }) // want: Edit [kube-argument]
+	})
+}

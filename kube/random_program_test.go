@@ -8,10 +8,8 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/kubesynth/kubesynth/cronjobv1"
 	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
-	"github.com/kubesynth/kubesynth/kubernetes/servicev1"
 )
 
 // dice make each choice of a random program from its seed and the choice's name. A later version of the program makes some anew.
@@ -68,6 +66,7 @@ type randomProgram struct {
 	login, sealed   kube.Secret
 	shared          kube.SharedClaim
 	role            kube.ClusterRole
+	priority        kube.PriorityClass
 	workloads       []kube.Workload
 	routes          kube.Routes
 	// calls may come in any order.
@@ -93,7 +92,10 @@ func declareRandom(cluster *kube.Cluster, namespace string, d dice, order *rand.
 		func() { p.settings = ns.ConfigMap("settings", data("settings")) },
 		func() { p.login = ns.Secret("login", data("login")) },
 		func() { p.sealed = ns.WriteOnlySecret("sealed", d.roll("sealed", 2), data("sealed")) },
-		func() { p.shared = ns.SharedClaim("shared", "1Gi") },
+		func() {
+			p.shared = ns.SharedClaim("shared", "1Gi", someOf(d.forever(), "claim", kube.ManyNodes, kube.Class("nfs"))...)
+		},
+		func() { p.priority = cluster.PriorityClass(namespace, 1000) },
 		func() {
 			p.files = ns.ConfigMapFromFS("default-token-files", fstest.MapFS{"app.conf": {Data: oneOf(d, "file", []byte("text\n"), []byte{0xff, 0})}})
 		},
@@ -116,7 +118,23 @@ func declareRandom(cluster *kube.Cluster, namespace string, d dice, order *rand.
 	}
 	p.maybe(d, "isolate", func() { ns.Isolate() })
 	p.maybe(d, "label", func() { ns.Label("team", oneOf(d, "team", "a", "b")) })
+	p.maybe(d, "labels", func() { ns.Labels(someEntries(d, "which labels", kube.Labels{"owner": "ops", "tier": "any"})) })
+	p.maybe(d, "external", func() {
+		ns.ExternalService("mail", oneOf(d, "mail", "a.example.com", "b.example.com"), oneOf(d, "smtp", 25, 587))
+	})
+	p.maybe(d, "type", func() {
+		ns.Secret("typed", map[string]string{"username": "a"}).Type(oneOf(d.forever(), "which type", "", "kubernetes.io/basic-auth"))
+	})
+	if d.flip("defaults") {
+		p.calls = append(p.calls, func() {
+			ns.DefaultResources(kube.Resources{CPU: "10m", Memory: oneOf(d, "default memory", "", "32Mi")}, kube.Resources{Memory: oneOf(d, "default limit", "", "2Gi")})
+		})
+		p.maybe(d, "quota", func() { ns.Quota(kube.Resources{CPU: oneOf(d, "quota cpu", "100", "200")}) })
+	}
 	if len(p.routes) > 0 {
+		p.maybe(d, "route", func() {
+			ns.HTTPRoute("main", ns.ExistingGateway("public").Listener(oneOf(d, "listener", "", "https")), p.routes).Label("route", "main")
+		})
 		ingress := ns.Ingress("main", p.routes)
 		p.maybe(d, "class", func() { ingress.Class(oneOf(d, "which class", "nginx", "traefik")) })
 		p.maybe(d, "tls", func() { ingress.TLS(ns.ExistingSecret("wildcard")) })
@@ -142,8 +160,16 @@ func (p *randomProgram) workload(d dice, kind string) kube.Workload {
 		label(w.Label)
 		p.maybe(d, "budget", func() { w.LimitDisruption(1 + d.roll("unavailable", 2)) })
 		p.maybe(d, "autoscale", func() {
-			w.Autoscale(kube.Scale{Max: 3 + d.roll("max", 2), CPUPercent: oneOf(d, "cpu", 0, 70), MemoryPercent: oneOf(d, "memory", 0, 90)})
+			paces := []kube.Pace{{}, {Window: time.Minute}, {Pods: 1, Period: 30 * time.Second}, {Pods: 2, Percent: 50}}
+			w.Autoscale(kube.Scale{
+				Max: 3 + d.roll("max", 2), CPUPercent: oneOf(d, "cpu", 0, 70), MemoryPercent: oneOf(d, "memory", 0, 90), Up: oneOf(d, "up", paces...), Down: oneOf(d, "down", paces...),
+				Metrics: someOf(d, "metrics", kube.Metric{Name: "rps", Average: "100"}, kube.Metric{Name: "queue", Average: "500m", External: true, Labels: someEntries(d, "series", kube.Labels{"queue": "mail"})}),
+			})
 		})
+		p.maybe(d, "rollout", func() {
+			w.Rollout(oneOf(d, "how", kube.Rollout{Surge: "1", Unavailable: "0"}, kube.Rollout{Recreate: true}, kube.Rollout{MinReady: 5 * time.Second, Deadline: time.Minute}))
+		})
+		p.maybe(d.forever(), "select", func() { w.Select(kube.Labels{"app": "old"}) })
 		p.maybe(d, "edit", func() {
 			w.Edit(func(config *deploymentv1.DeploymentV1Config) {
 				config.Spec.Strategy = &deploymentv1.DeploymentV1SpecStrategy{Type: new("Recreate")}
@@ -156,21 +182,44 @@ func (p *randomProgram) workload(d dice, kind string) kube.Workload {
 		w := p.ns.StatefulSet(name, pod)
 		label(w.Label)
 		w.Replicas(d.roll("replicas", 3))
+		rollout := kube.Rollout{Parallel: d.forever().flip("parallel"), Partition: d.roll("partition", 2)}
+		rollout.OnDelete = rollout.Partition == 0 && d.flip("on delete")
+		if pod.Containers[0].Mounts["/data"] != nil {
+			rollout.MinReady = oneOf(d, "ready for", 0, 5*time.Second)
+		}
+		w.Rollout(rollout)
 		return w.Workload
 	case "daemonset":
 		w := p.ns.DaemonSet(name, pod)
 		label(w.Label)
 		p.maybe(d, "annotate", func() { w.Annotate("example.com/owner", "${me}") })
+		p.maybe(d, "rollout", func() {
+			w.Rollout(oneOf(d, "how", kube.Rollout{Surge: "10%"}, kube.Rollout{OnDelete: true}, kube.Rollout{Unavailable: "2", MinReady: time.Second}))
+		})
 		return w.Workload
 	case "job":
 		w := p.ns.Job(name, pod)
+		p.maybe(d, "attempts", func() { w.Attempts(attempts(d)) })
 		label(w.Label)
 		return w.Workload
 	default:
 		w := p.ns.CronJob(name, oneOf(d, "schedule", "0 3 1 1 *", "@yearly"), pod)
 		label(w.Label)
-		p.maybe(d, "edit", func() { w.Edit(func(config *cronjobv1.CronJobV1Config) { config.Spec.Timezone = new("Europe/Paris") }) })
+		p.maybe(d, "attempts", func() { w.Attempts(attempts(d)) })
+		p.maybe(d, "when", func() {
+			w.Schedule(kube.Schedule{
+				TimeZone: oneOf(d, "zone", "", "Europe/Paris"), Overlap: oneOf(d, "overlap", "", kube.Forbid, kube.Replace), Suspend: d.flip("suspend"),
+				StartWithin: oneOf(d, "within", 0, time.Minute), KeepSucceeded: oneOf(d, "succeeded", 0, kube.None, 5), KeepFailed: oneOf(d, "failed", 0, kube.None, 5),
+			})
+		})
 		return w.Workload
+	}
+}
+
+func attempts(d dice) kube.Attempts {
+	return kube.Attempts{
+		Retries: oneOf(d, "retries", 0, kube.None, 2), Deadline: oneOf(d, "deadline", 0, time.Hour), Lifetime: oneOf(d, "lifetime", 0, time.Hour),
+		Parallelism: oneOf(d, "parallelism", 0, 2), Completions: oneOf(d, "completions", 0, 3),
 	}
 }
 
@@ -187,11 +236,13 @@ func (p *randomProgram) pod(d dice, kind string) kube.Pod {
 	main.UDPPorts = someEntries(d, "udp", kube.Ports{"stats": 8125})
 	slow := kube.TCP("admin")
 	slow.Delay, slow.Period, slow.Timeout, slow.Failures = 5*time.Second, time.Minute, 2*time.Second, 9
-	probes := []kube.Probe{{}, kube.HTTPGet("http", "/healthz"), kube.GRPC("admin"), kube.Exec("true"), slow}
+	probes := []kube.Probe{{}, kube.HTTPGet("http", "/healthz"), kube.GRPC("admin"), kube.HTTPGet("http", "/").HTTPS().Header("Cookie", "a=b"), kube.Exec("true"), slow}
 	main.Ready, main.Live, main.Startup = oneOf(d, "ready", probes...), oneOf(d, "live", probes...), oneOf(d, "startup", probes...)
+	hooks := []kube.Probe{{}, kube.Exec("sleep", "5"), kube.HTTPGet("admin", "/drain")}
+	main.PostStart, main.PreStop = oneOf(d, "start hook", hooks...), oneOf(d, "stop hook", hooks...)
 	for _, name := range someOf(d.forever(), "claims", "cache", "data") {
 		if kind == "statefulset" {
-			main.Mounts["/"+name] = kube.Claim(name, "1024Mi")
+			main.Mounts["/"+name] = kube.Claim(name, "1024Mi", someOf(d.forever(), name, kube.OnePod, kube.Class("fast"))...)
 		}
 	}
 	return kube.Pod{
@@ -201,7 +252,13 @@ func (p *randomProgram) pod(d dice, kind string) kube.Pod {
 		NodeLabels:  someEntries(d, "nodes", map[string]string{"kubernetes.io/os": "linux", "pool": "big"}),
 		Tolerations: someOf(d, "tolerations", kube.Toleration{Key: "pool", Value: "big", Effect: "NoSchedule"}, kube.Toleration{Key: "spot"}, kube.Toleration{}),
 		Spread:      someOf(d, "spread", kube.Zones, kube.Hosts),
-		PullSecrets: someOf(d, "pull", p.ns.ExistingSecret("registry")),
+		MustSpread:  someOf(d, "must spread", "rack"),
+		KeepApart:   oneOf(d, "apart", "", kube.Hosts),
+		KeepWith:    oneOf[kube.Peer](d, "with", nil, p.ns.Pods(kube.Labels{"app": "cache"})),
+		Nodes:       someOf(d, "rules", kube.NodeRule{Key: "arch", In: []string{"a", "b"}}, kube.NodeRule{Key: "spot", Absent: true}, kube.NodeRule{Key: "gpu"}),
+		Priority:    oneOf(d, "priority", kube.PriorityClass{}, p.priority),
+		DNS:         oneOf(d, "dns", kube.DNS{}, kube.DNS{OfNode: true}, kube.DNS{Options: map[string]string{"ndots": "2", "rotate": ""}}, kube.DNS{Only: true, Servers: []string{"192.0.2.1"}, Searches: []string{"a.io"}}),
+		PullSecrets: someOf(d, "pull", p.ns.ExistingSecret("registry"), p.ns.ExistingSecret("mirror")),
 		Annotations: someEntries(d, "annotations", map[string]string{"prometheus.io/scrape": "true"}),
 		GracePeriod: oneOf(d, "grace", 0, time.Minute),
 
@@ -211,21 +268,24 @@ func (p *randomProgram) pod(d dice, kind string) kube.Pod {
 
 func (p *randomProgram) container(d dice, name string, scratch kube.Volume) kube.Container {
 	return kube.Container{
-		Name:    name,
-		Image:   oneOf(d, "image", "example.com/app:1", "example.com:5000/app", "app:latest"),
-		Command: someOf(d, "command", "sh", "-c"),
-		Args:    someOf(d, "args", "echo ${HOME}", "--verbose"),
-		User:    oneOf(d, "user", 0, 1000),
-		Group:   oneOf(d, "group", 0, 2000),
-		Env:     someEntries(d, "env", kube.Env{"A": "$(Z)", "EMPTY": "", "Z": "100%{"}),
+		Name:       name,
+		Image:      oneOf(d, "image", "example.com/app:1", "example.com:5000/app", "app:latest"),
+		Command:    someOf(d, "command", "sh", "-c"),
+		Args:       someOf(d, "args", "echo ${HOME}", "--verbose"),
+		WorkingDir: oneOf(d, "folder", "", "/srv"),
+		Pull:       oneOf(d, "pull", "", kube.Always, kube.Never),
+		Devices:    someEntries(d, "devices", map[string]int{"example.com/gpu": 1}),
+		User:       oneOf(d, "user", 0, 1000),
+		Group:      oneOf(d, "group", 0, 2000),
+		Env:        someEntries(d, "env", kube.Env{"A": "$(Z)", "EMPTY": "", "Z": "100%{"}),
 		EnvKeys: someEntries(d, "keys", kube.EnvKeys{
 			"LEVEL": p.settings.Key("KEY"), "PASSWORD": p.login.Key("KEY"), "SEALED": p.sealed.Key("KEY"),
-			"POD": kube.Field("metadata.name"), "MEMORY": kube.Field("limits.memory"),
+			"MAYBE": p.settings.Key("absent").Optional(), "POD": kube.Field("metadata.name"), "MEMORY": kube.Field("limits.memory"),
 		}),
-		EnvFrom: someOf[kube.Data](d, "from", p.settings, p.login),
+		EnvFrom: someOf[kube.Data](d, "from", oneOf(d, "optional", p.settings, p.settings.Optional()), p.login),
 		Mounts: someEntries(d, "mounts", kube.Mounts{
-			"/etc/files": p.files, "/etc/login": p.login, "/etc/app.conf": p.files.Key("app.conf"), "/shared": p.shared,
-			"/tmp": kube.Scratch(), "/work": scratch, "/var/run/cloud": kube.Token("cloud.example.com"),
+			"/etc/files": p.files, "/etc/login": oneOf(d, "mode", p.login, p.login.Mode(0o440), p.login.Optional()), "/etc/app.conf": p.files.Key("app.conf"), "/shared": p.shared,
+			"/tmp": kube.Scratch(someOf(d, "scratch", kube.InMemory, kube.Size("1Gi"))...), "/work": scratch, "/var/run/cloud": kube.Token("cloud.example.com"),
 		}),
 		Requests: kube.Resources{CPU: oneOf(d, "cpu", "", "0.5", "100m"), Memory: oneOf(d, "memory", "", "64Mi")},
 		Limits:   kube.Resources{Memory: oneOf(d, "limit", "", "1024Mi"), EphemeralStorage: oneOf(d, "disk", "", "", "1G")},
@@ -239,8 +299,12 @@ func (p *randomProgram) connect(d dice, w kube.Workload) {
 	case 0:
 		p.maybe(d, "admin", func() { w.Expose(oneOf(d, "admin port", 70, 90), "admin") })
 		service := w.Expose(80, "http")
-		p.routes[oneOf(d, "host", "", "a.example.com", "b.example.com")+"/"+service.Name()] = service
-		p.maybe(d, "node port", func() { service.Edit(func(config *servicev1.ServiceV1Config) { config.Spec.Type = new("NodePort") }) })
+		p.routes[oneOf(d, "host", "", "a.example.com", "b.example.com")+"/"+service.Name()] = oneOf(d, "match", service, service.Exact())
+		p.calls = append(p.calls, func() { service.AllowFrom(p.cluster.ExistingNamespace("edge", kube.AsIs)) })
+		p.maybe(d, "node port", func() { w.Service(service.Name(), oneOf(d, "type", kube.NodePort, kube.LoadBalancer)) })
+		p.maybe(d, "second", func() {
+			w.Service(service.Name()+"-admin", oneOf(d, "its type", kube.ClusterIP, kube.NodePort)).Expose(443, "admin").Labels()
+		})
 	case 1:
 		p.maybe(d, "settings", func() { w.Grant(p.settings, append(someOf(d, "verbs", kube.Watch, kube.Update), kube.Get)...) })
 		p.maybe(d, "jobs", func() { w.Grant(p.ns.All(oneOf(d, "resource", "jobs.batch", "pods/log")), kube.Get) })
@@ -251,5 +315,6 @@ func (p *randomProgram) connect(d dice, w kube.Workload) {
 		p.maybe(d, "http peers", func() { w.AllowFrom("http", someOf(d, "peers", peers...)...) })
 		p.maybe(d, "admin peers", func() { w.AllowFrom("admin", p.workloads[3]) })
 		p.maybe(d, "outside", func() { w.AllowTo(443, kube.CIDR("0.0.0.0/0")) })
+		p.maybe(d, "operator", func() { w.AllowTo(5432, p.ns.Pods(kube.Labels{"app": "db"})) })
 	}
 }

@@ -98,7 +98,7 @@ var ownToTheServer = regexp.MustCompile(`^(uid|resourceVersion|generation|creati
 
 // liveObjects returns what the programs with a prefix declared, and checks that their pods are admitted.
 func liveObjects(t *testing.T, cluster *testbed.Cluster, prefix string) map[string]any {
-	const kinds = "ns,cm,secret,pvc,sa,svc,ing,netpol,deploy,sts,ds,job,cronjob,hpa,pdb,role,rolebinding,clusterrole,clusterrolebinding"
+	const kinds = "ns,cm,secret,pvc,sa,svc,ing,netpol,deploy,sts,ds,job,cronjob,hpa,pdb,role,rolebinding,clusterrole,clusterrolebinding,quota,limits,pc,httproutes"
 	var list struct{ Items []json.RawMessage }
 	require.NoError(t, json.Unmarshal([]byte(cluster.Kubectl(t, "get", kinds, "--all-namespaces", "--output=json")), &list))
 	objects := map[string]any{}
@@ -107,12 +107,11 @@ func liveObjects(t *testing.T, cluster *testbed.Cluster, prefix string) map[stri
 			Kind     string
 			Metadata struct {
 				Name, Namespace string
-				Labels          map[string]string
 			}
 		}
 		require.NoError(t, json.Unmarshal(item, &head))
 		id, ours := strings.CutPrefix(head.Metadata.Namespace+head.Metadata.Name, prefix+"-")
-		if madeForAPod := head.Kind == "PersistentVolumeClaim" && head.Metadata.Labels != nil; !ours || madeForAPod {
+		if madeForAPod := head.Kind == "PersistentVolumeClaim" && head.Metadata.Name != "shared"; !ours || madeForAPod {
 			continue
 		}
 		assertAdmitted(t, cluster, head.Metadata.Namespace, item)

@@ -121,12 +121,12 @@ func (r ClusterRole) toBind(t cursor) *object {
 }
 
 func (w *workload) bindIn(t cursor, ns *namespace, name string, role *object) Object[*rolebindingv1.RoleBindingV1Config, *rolebindingv1.RoleBindingV1] {
-	o := w.cluster.newObject(ns, "RoleBinding", name).object
+	o := w.newPart(ns, "RoleBinding", name).object
 	return create(o, rolebindingv1.NewRoleBindingV1, &rolebindingv1.RoleBindingV1Config{Metadata: o.metadata(), RoleRef: roleRef(role), Subject: w.subjects(t)})
 }
 
 func (w *workload) bindClusterWide(t cursor, name string, role *object) Object[*clusterrolebindingv1.ClusterRoleBindingV1Config, *clusterrolebindingv1.ClusterRoleBindingV1] {
-	o := w.cluster.newObject(nil, "ClusterRoleBinding", name).object
+	o := w.newPart(nil, "ClusterRoleBinding", name).object
 	return create(o, clusterrolebindingv1.NewClusterRoleBindingV1, &clusterrolebindingv1.ClusterRoleBindingV1Config{
 		Metadata: o.clusterMetadata(), RoleRef: roleRef(role), Subject: w.subjects(t),
 	})

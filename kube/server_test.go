@@ -14,6 +14,8 @@ import (
 // The cases share the server, each with namespaces of its own.
 func TestOnARealServer(t *testing.T) {
 	cluster := testbed.StartCluster(t)
+	cluster.Kubectl(t, "apply", "-f", testbed.Root(t, "kube", "testdata", "httproutes.yaml"))
+	cluster.Kubectl(t, "wait", "--for=condition=Established", "crd", "--all")
 	for name, test := range map[string]func(*testing.T, *testbed.Cluster){
 		"random":   editedProgramsEndLikeNewOnes,
 		"deployed": deployedProgramsEndLikeNewOnes,

@@ -31,9 +31,11 @@ func NewStack(app constructs.Construct, name string) *Stack {
 	addGuardSetting(s, guard.StayInCluster, nil)
 	*s.Cluster = *In(s, nil)
 
+	defer lock()()
+	s.labelled.cluster = s.Cluster
 	o := s.newObject(nil, "provider", "kubernetes").object
 	o.base = &provider.KubernetesProviderConfig{}
-	o.adopt(provider.NewKubernetesProvider(s, &o.name, o.firstConfig().(*provider.KubernetesProviderConfig)))
+	o.adopt(provider.NewKubernetesProvider(s, &o.name, o.base.(*provider.KubernetesProviderConfig)))
 	s.connection.object = o
 	return s
 }
@@ -78,6 +80,19 @@ func (s *Stack) AggregatedClusterRole(name string) ClusterRole {
 func (s *Stack) ExistingClusterRole(name string) ClusterRole {
 	return s.cluster().ExistingClusterRole(name)
 }
+
+// PriorityClass calls [Cluster.PriorityClass].
+func (s *Stack) PriorityClass(name string, value int) PriorityClass {
+	return s.cluster().PriorityClass(name, value)
+}
+
+// ExistingPriorityClass calls [Cluster.ExistingPriorityClass].
+func (s *Stack) ExistingPriorityClass(name string) PriorityClass {
+	return s.cluster().ExistingPriorityClass(name)
+}
+
+// Labels calls [Cluster.Labels].
+func (s *Stack) Labels(labels Labels) { s.cluster().Labels(labels) }
 
 // SensitiveVariable calls [Cluster.SensitiveVariable].
 func (s *Stack) SensitiveVariable(name string) string { return s.cluster().SensitiveVariable(name) }

@@ -96,3 +96,29 @@ func labelValue(name string) string {
 	}
 	return strings.TrimPrefix(slug(name)+"-"+hashOf(name), "-")
 }
+
+func put[Key comparable, Value any](entries *map[Key]Value, key Key, value Value) {
+	if *entries == nil {
+		*entries = map[Key]Value{}
+	}
+	(*entries)[key] = value
+}
+
+// None is for a count whose zero means unset, and asks for 0.
+const None = -1
+
+// count returns nil for 0, and 0 for None.
+func count(value int) *float64 {
+	if value == None {
+		return new(0.0)
+	}
+	return number(value)
+}
+
+// flag returns nil for false.
+func flag(value bool) *bool {
+	if value {
+		return &value
+	}
+	return nil
+}

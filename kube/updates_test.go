@@ -71,7 +71,7 @@ func anUpdateTouchesOnlyWhatItMust(t *testing.T, cluster *testbed.Cluster) {
 	assert.ElementsMatch(t, []string{
 		"configmap_shop_settings", "secret_shop_login", "secret_shop_sealed",
 		"deployment_shop_key", "deployment_shop_secret", "deployment_shop_sealed", "daemonset_shop_whole", "replace job_shop_rerun",
-		"job_shop_labelled", "cronjob_shop_labelled", "statefulset_shop_labelled",
+		"job_shop_labelled", "cronjob_shop_labelled", "statefulset_shop_labelled", "service_shop_labelled-headless",
 		"replace deployment_shop_demoted", "deployment_shop_promoted", "replace ingress_shop_loses", "ingress_shop_gains",
 	}, changes)
 

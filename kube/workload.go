@@ -1,10 +1,7 @@
 package kube
 
 import (
-	"fmt"
 	"maps"
-	"slices"
-	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 
@@ -29,19 +26,16 @@ type workload struct {
 	spec             *podspec.PodSpec
 	templateMetadata *meta.Metadata
 
-	// selected has the labels that all selectors of its pods share, and selecting the objects that have one.
-	selected  *map[string]*string
-	selecting []*object
+	// chosen has the labels of the workload's own selector, before any edit. Those of its pods are for all other selectors.
+	chosen *map[string]*string
+	pods   *party
 
-	// These are nil until something needs them.
-	account         *object
-	service         *service
-	ingress, egress *networkPolicy
+	// account is nil until something needs it.
+	account  *object
+	services map[string]*service
 
 	// roles are by the name of their namespace, which is empty for the cluster.
 	roles map[string]*grantedRole
-	// outbound is the traffic that other workloads accept from it, and that AllowTo names.
-	outbound []flow
 }
 
 func (w Workload) call(method string) (*workload, cursor) {
@@ -50,47 +44,6 @@ func (w Workload) call(method string) (*workload, cursor) {
 	}
 	return w.held, w.held.call(method)
 }
-
-// selectorKey differs by kind, so that a Deployment and a Job of one name do not select each other's pods.
-func selectorKey(kind string) string { return "kubesynth/" + strings.ToLower(kind) }
-
-// selector is the only one for the workload's pods. An object that asks for it follows Select.
-func (w *workload) selector(of *object) *meta.LabelSelector {
-	if !slices.Contains(w.selecting, of) {
-		w.selecting = append(w.selecting, of)
-	}
-	return &meta.LabelSelector{MatchLabels: w.selected}
-}
-
-// Labels are labels by key.
-type Labels map[string]string
-
-// Select gives the pods these labels in place of this package's own two, and has all that selects the pods use them.
-// It is for a workload that runs already, since Kubernetes cannot change a selector.
-func (w Workload) Select(labels Labels) {
-	defer lock()()
-	held, t := w.call("Select")
-	if len(labels) == 0 {
-		t.refuse(plugin.KubeArgument, "", "has no label, and so would select every pod", "Pass those of the workload's selector.")
-		return
-	}
-	if !t.once("selector", fmt.Sprint(labels)) {
-		return
-	}
-	pods := *held.templateMetadata.Labels
-	delete(pods, selectorKey(held.kind))
-	if _, isGiven := held.settings["Labels "+nameLabel]; !isGiven {
-		delete(pods, nameLabel)
-	}
-	*held.selected = *textMap(labels)
-	maps.Copy(pods, *held.selected)
-	t.to("Spec.Selector.MatchLabels", "")
-	for _, o := range held.selecting {
-		o.rebuild()
-	}
-}
-
-const nameLabel = "app.kubernetes.io/name"
 
 func templatePath(kind string) string {
 	if kind == "CronJob" {
@@ -103,7 +56,9 @@ func templatePath(kind string) string {
 func (ns Namespace) newWorkload(kind, name string, template Template) (*workload, cursor) {
 	t := ns.declare(kind, kind, name)
 	w := &workload{object: t.object, builder: newPodBuilder(templatePath(kind) + ".Spec"), roles: map[string]*grantedRole{}}
-	w.selected = textMap(map[string]string{selectorKey(kind): labelValue(name)})
+	w.chosen = textMap(Labels{selectorKey(kind): labelValue(name)})
+	w.pods = newParty(ns.held, name, new(maps.Clone(*w.chosen)), w)
+	w.finish = w.followEdits
 	single, field := false, "Pod"
 	if !isNil(template) {
 		if w.template, single = template.pod(); single {
@@ -112,9 +67,12 @@ func (ns Namespace) newWorkload(kind, name string, template Template) (*workload
 	}
 	pod := t.to(templatePath(kind), field)
 	pod.to("Metadata.Annotations", "Annotations")
-	w.spec = w.builder.spec(pod.to("Spec", ""), w.template, single, w.selector(w.object))
+	if w.template.Subdomain != "" && kind != "StatefulSet" {
+		pod.in("Subdomain").refuse(plugin.KubeArgument, "", "does not apply to a "+kind, "Remove it.")
+	}
+	w.spec = w.builder.spec(pod.to("Spec", ""), w.template, single, w.selector())
 	w.templateMetadata = &meta.Metadata{Labels: w.labels(), Annotations: w.builder.annotations(w.template)}
-	maps.Copy(*w.templateMetadata.Labels, *w.selected)
+	maps.Copy(*w.templateMetadata.Labels, *w.chosen)
 	if kind != "Job" {
 		w.podLabels = *w.templateMetadata.Labels
 	}
@@ -138,7 +96,7 @@ func restartable() *cdktf.TerraformResourceLifecycle {
 
 // complete declares what the pod needs beside the workload's own resource.
 func (w *workload) complete(t cursor) Workload {
-	w.namespace.workloads = append(w.namespace.workloads, w)
+	w.cluster.app.workloads = append(w.cluster.app.workloads, w)
 	if len(w.template.PullSecrets) > 0 || w.builder.needsAccount {
 		w.ensureAccount(t.in("Pod"))
 	}

@@ -3,7 +3,7 @@
 generate: generate-examples
 
 generate-examples:
-	go generate ./examples/fleet ./examples/customresource ./crd
+	go generate ./examples/fleet ./examples/customresource ./examples/platform ./crd
 
 # Generates all of hashicorp/google into a temporary module and vets it. This compiles some 1,700 packages.
 vet-google: tools-if-possible

@@ -17,14 +17,14 @@ verify-updates: tools-if-possible
 	$(foresee)
 	$(foresee) -public -seed 97
 
-.PHONY: verify-edits
+.PHONY: verify-deployed-edits
 
-test-full: verify-edits
+test-full: verify-deployed-edits
 
 deploys = go test ./test/updates -run '^TestADeployMakesAnEditOrChangesNothing$$' -count=1 -timeout 0 -parallel 3 -v -all
 
 # Deploys every edit of both pools, and those of random programs on package kube.
-verify-edits: tools-if-possible
+verify-deployed-edits: tools-if-possible
 	$(deploys)
 	$(deploys) -public -seed 41
 	go test ./kube -run '^TestOnARealServer$$/^deployed$$' -count=1 -timeout 0 -v -programs 3 -edits 4 -seed 41

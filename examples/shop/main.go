@@ -2,6 +2,8 @@
 package main
 
 import (
+	"time"
+
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/kubesynth/kubesynth/kube"
@@ -57,6 +59,7 @@ func shop(app cdktf.App, env environment) {
 	web := ns.Deployment("web", server)
 	web.Autoscale(kube.Scale{Min: env.min, Max: env.max, CPUPercent: 70})
 	web.LimitDisruption(1)
+	web.Rollout(kube.Rollout{MinReady: 5 * time.Second})
 	ns.Ingress("web", kube.Routes{env.host + "/": web.Expose(80, "http")})
 
 	worker := ns.Deployment("worker", container("work"))
@@ -65,5 +68,5 @@ func shop(app cdktf.App, env environment) {
 	db.AllowFrom("sql", web, worker, report) // A NetworkPolicy.
 
 	// Every field of the provider stays in reach.
-	web.Edit(func(config *deploymentv1.DeploymentV1Config) { config.Spec.MinReadySeconds = new(5.0) })
+	web.Edit(func(config *deploymentv1.DeploymentV1Config) { config.Spec.RevisionHistoryLimit = new(3.0) })
 }

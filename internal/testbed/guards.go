@@ -54,9 +54,11 @@ func ObjectChanges(plan *tfjson.Plan) []string {
 func withoutGuards(value any) any {
 	switch value := value.(type) {
 	case string:
-		if strings.HasPrefix(value, guardPrefix) || strings.Contains(value, ".kubesynth_live_") {
+		own, _, _ := strings.Cut(value, "${"+guardPrefix+"first_pull_secrets")
+		if strings.HasPrefix(value, guardPrefix) || strings.Contains(value, ".kubesynth_live_") || own == "" && value != "" {
 			return nil
 		}
+		return own
 	case []any:
 		var kept []any
 		for _, element := range value {

@@ -2,12 +2,15 @@ package testbed
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 )
 
 // The images that a [Node] has: busybox, with sh, httpd, wget and nc.
@@ -24,6 +27,10 @@ type Node struct {
 	Kubeconfig string
 
 	nsenter []string
+
+	mutex  sync.Mutex
+	orders io.Writer
+	said   *bufio.Reader
 }
 
 // StartNode starts an empty one, which takes root and some seconds, and stops it when the test ends.
@@ -51,11 +58,28 @@ func StartNode(t T) *Node {
 		_ = lifeline.Close()
 		_ = cmd.Wait() // One that has not started has failed the test already.
 	})
-	if line, _ := bufio.NewReader(said).ReadString('\n'); line != "ready\n" {
+	lines := bufio.NewReader(said)
+	if line, _ := lines.ReadString('\n'); line != "ready\n" {
 		text, _ := os.ReadFile(log.Name())
 		t.Fatalf("the node did not start:\n%s%s", line, text)
 	}
-	return &Node{Kubeconfig: filepath.Join(dir, "kubeconfig"), nsenter: []string{Tool(t, "nsenter"), fmt.Sprintf("--net=/proc/%d/ns/net", cmd.Process.Pid)}}
+	return &Node{
+		Kubeconfig: filepath.Join(dir, "kubeconfig"), nsenter: []string{Tool(t, "nsenter"), fmt.Sprintf("--net=/proc/%d/ns/net", cmd.Process.Pid)},
+		orders: lifeline, said: lines,
+	}
+}
+
+// AddImage gives the node another name for [UserImage], which runs a shell script.
+func (n *Node) AddImage(t T, name, script string) {
+	t.Helper()
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	command, err := json.Marshal([]string{"sh", "-c", script})
+	check(t, err)
+	_, err = fmt.Fprintf(n.orders, "%s %s\n", name, command)
+	check(t, err)
+	_, err = n.said.ReadString('\n')
+	check(t, err)
 }
 
 // Enter has a command run in the node's network, with kubectl and the provider pointed at it. The command keeps its process id.

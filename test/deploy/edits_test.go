@@ -40,9 +40,9 @@ func (u *user) get(object, path string) string {
 }
 
 // settles sees to it that there is nothing left to do.
-func (u *user) settles(args ...string) {
+func (u *user) settles() {
 	u.Helper()
-	u.contains(u.exits(0, append([]string{"deploy"}, args...)...), "No changes.")
+	u.contains(u.exits(0, "deploy"), "No changes.")
 }
 
 // versions returns those of the objects of some kinds, which change with any write.
@@ -55,7 +55,7 @@ const namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: NS}}"
 // workload returns a Deployment or the like with no pods, and with more in its spec, its pod and its container.
 func workload(kind, name, spec, pod, container string) string {
 	return fmt.Sprintf(`{apiVersion: apps/v1, kind: %s, metadata: {name: %s}, spec: {%s selector: {matchLabels: {app: %[2]s}}, template: {metadata: {labels: {app: %[2]s}},
-  spec: {%[4]s terminationGracePeriodSeconds: 1, containers: [{%s name: app, image: "local.test/busybox:user", command: [httpd, -f, -p, "8080", -h, /bin]}]}}}}`, kind, name, spec, pod, container)
+  spec: {%[4]s terminationGracePeriodSeconds: 1, containers: [{%s name: app, image: "local.test/busybox:user", command: [httpd, -f, -p, "8080", -h, /]}]}}}}`, kind, name, spec, pod, container)
 }
 
 func job(name, labels, run string) string {
@@ -211,11 +211,11 @@ func aKindGetsANewVersion(u *user) {
 	u.define(map[string]string{"v1beta1": sized, "v1": coloured})
 	printed := u.stack("main", namespace, knob("v1", "name: a", "{size: 2, colour: red}"), knob("v1beta1", "name: late", "{size: 1}")).deploys()
 	assert.Regexp(u, `Knob versions/a +moved`, printed)
-	assert.Equal(u, `{"colour":"red","size":2}`, u.get(u.knobs()+"/a", ".spec"))
+	assert.JSONEq(u, `{"colour":"red","size":2}`, u.get(u.knobs()+"/a", ".spec"))
 
 	u.define(map[string]string{"-v1beta1": sized, "v1": coloured})
 	u.stack("main", namespace, knob("v1", "name: a", "{size: 2}"), knob("v1", "name: late", "{colour: blue}")).deploys()
-	assert.Equal(u, `{"size":2} {"colour":"blue"}`, u.get(u.knobs(), ".items[*].spec"))
+	assert.Equal(u, "2 blue", u.get(u.knobs(), ".items[*].spec.*"))
 	assert.Equal(u, before, u.uids(u.knobs()))
 	u.contains(u.exits(0, "check"), "No changes.")
 }

@@ -61,10 +61,7 @@ func anAppIsAdoptedAndSplit(u *user) {
 	}
 	const kinds = "deployments,statefulsets,daemonsets,jobs,cronjobs,replicasets,pods,services,configmaps,secrets,pvc"
 	before := u.uids(kinds)
-	stop := filepath.Join(u.dir, "stop")
-	call := "timeout 5 busybox wget -qO/dev/null http://" + u.get("service/web", ".spec.clusterIP") + "/busybox"
-	testbed.Run(u, u.command("timeout", "30", "sh", "-c", "until "+call+"; do sleep 0.2; done"))
-	client := u.start(u.command("sh", "-c", fmt.Sprintf("until [ -e %s ] || [ ! -d %s ]; do %s && echo answered || echo lost; sleep 0.1; done", stop, u.dir, call)))
+	stop := u.keepCalling("web")
 
 	u.stack("main", slices.Concat([]string{namespace}, web, db, agent, rest)...)
 	u.contains(u.fails(), "Deployment NS/web is in the cluster, but not in this stack's state", "Secret NS/login is in the cluster", "Pass --adopt")
@@ -86,10 +83,7 @@ func anAppIsAdoptedAndSplit(u *user) {
 	assert.Equal(u, 2, strings.Count(u.exits(0, "deploy", "*"), "No changes."))
 	u.contains(u.exits(0, "check", "main"), "No changes.")
 
-	u.write("stop", "")
-	client.end()
-	assert.NotContains(u, client.printed, "lost")
-	assert.Greater(u, strings.Count(client.printed, "answered"), 50)
+	stop()
 	assert.Equal(u, "  ", u.get("deployment/web", ".spec.paused")+"  "+u.get("secret/login", ".metadata.annotations"))
 	assert.Equal(u, "RollingUpdate RollingUpdate", u.get("statefulsets,daemonsets", ".items[*].spec.updateStrategy.type"))
 }
@@ -165,7 +159,8 @@ func aWorkloadIsAdoptedIntoKube(u *user) {
 	u.contains(u.set("CASE=adopted").fails("--adopt"), `Select(kube.Labels{"app": "web"})`, "nothing has changed")
 	u.contains(u.set("STEP=selected").deploys("--adopt"), `~ spec.ports[port=80].targetPort: 8080 -> "http"`)
 	assert.Equal(u, before, u.uids(kinds))
-	assert.Equal(u, `{"app":"web"}{"app":"web"}`, u.get("service/web", ".spec.selector")+u.get("pdb/web", ".spec.selector.matchLabels"))
+	assert.JSONEq(u, `{"app":"web"}`, u.get("service/web", ".spec.selector"))
+	assert.JSONEq(u, `{"app":"web"}`, u.get("pdb/web", ".spec.selector.matchLabels"))
 	u.contains(u.exits(0, "check"), "No changes.")
 }
 

@@ -95,7 +95,7 @@ func whatOthersWriteStays(u *user) {
 		"- spec.template.spec.hostUsers: false", `- spec.extra: "added"`, `~ spec.every: "1h0m0s" -> "1h" (changed by operator)`)
 	assert.Equal(u, written, specs())
 	assert.Equal(u, before, theirs())
-	u.settles()
+	assert.Regexp(u, `No changes.\s+Deployed`, u.exits(0, "deploy"))
 
 	withPullSecret := append(shared(2), `{apiVersion: v1, kind: ServiceAccount, metadata: {name: both}, imagePullSecrets: [{name: mine}]}`)
 	u.stack("main", withPullSecret...).deploys()

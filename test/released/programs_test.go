@@ -10,6 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -30,9 +35,13 @@ var programs = []program{
 	{"office", "office", []string{"kinds", "office"}},
 }
 
-// additions has what a stack has gained since its release. It changes no plan.
+// additions has what a stack has gained since its release.
 var additions = map[string]string{
 	"app.platform": `{"removed": [{"from": "kubernetes_manifest.configmap_shop_flags", "lifecycle": {"destroy": false}}]}`,
+	// The first mends a wrong value: the web mounts a claim that only one node can have.
+	"kube.store": `{"resource": {
+		"kubernetes_deployment_v1": {"deployment_store_web": {"spec": {"strategy": {"type": "Recreate", "rolling_update": null}}}},
+		"kubernetes_stateful_set_v1": {"statefulset_store_db": {"spec": {"update_strategy": [{"type": "RollingUpdate", "rolling_update": [{"partition": 0}]}]}}}}}`,
 	// It lets a plan hide the values that are sensitive.
 	"office.office": `{"resource": {"kubernetes_manifest": {"printer_office_lobby__13bcf04d": {
 		"object": "${[\"${module.quota.name}\", \"${random_integer.sheets.result}\"] == [] ? null : null}"}}}}`,
@@ -71,8 +80,27 @@ var holders = map[string][]string{
 	},
 }
 
-// updated has the resources for which the first plan shows an update that leaves the object as it is, each with that object.
-var updated = map[string]map[string]string{"kube.store": {"update kubernetes_service_v1.service_store_web": "/api/v1/namespaces/store/services/web"}}
+// liveObjects returns those that a plan updates, without what the server keeps about them, and without the one strategy that is mended.
+func liveObjects(t *testing.T, cluster *testbed.Cluster, plan *tfjson.Plan) map[string]any {
+	objects := map[string]any{}
+	for _, change := range plan.ResourceChanges {
+		if !change.Change.Actions.Update() {
+			continue
+		}
+		kind, metadata := fields.ResourceOf(change.Type).Kind, synthesized.FirstBlock(synthesized.Dig(change.Change.Before, "metadata"))
+		if manifest := synthesized.Dig(change.Change.Before, "manifest"); manifest != nil {
+			kind, metadata = synthesized.Dig(manifest, "kind").(string), synthesized.Dig(manifest, "metadata")
+		}
+		namespace, _ := synthesized.Dig(metadata, "namespace").(string)
+		text := cluster.Kubectl(t, "get", kind, synthesized.Dig(metadata, "name").(string), "--namespace="+namespace, "--output=json")
+		volatile := `{"status": null, "metadata": {"resourceVersion": null}}`
+		if change.Name == "deployment_store_web" {
+			volatile = `{"status": null, "metadata": {"resourceVersion": null, "generation": null}, "spec": {"strategy": null}}`
+		}
+		objects[change.Address] = withAdditions(t, text, volatile)
+	}
+	return objects
+}
 
 var guardKey = regexp.MustCompile(`^create terraform_data\.kubesynth_data\["(\S+) `)
 
@@ -128,13 +156,9 @@ func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {
 				restoreState()
 				plan := workspace.Plan()
 				var guards []string
-				objects := map[string]string{}
+				before := liveObjects(t, cluster, plan)
 				for _, change := range testbed.Changes(plan) {
-					if path := updated[program.name+"."+stack][change]; path != "" {
-						objects[path] = cluster.Kubectl(t, "get", "--raw", path)
-						continue
-					}
-					assert.Regexp(t, `^create terraform_data\.`, change, stack)
+					assert.Regexp(t, `^(create terraform_data\.|update kubernetes_)`, change, stack)
 					if holder := guardKey.FindStringSubmatch(change); holder != nil {
 						guards = append(guards, holder[1])
 					}
@@ -144,9 +168,7 @@ func TestProgramsGainGuardsAndChangeNoObject(t *testing.T) {
 					assert.True(t, output.Actions.NoOp(), "the output %s changes", name)
 				}
 				workspace.Apply()
-				for path, before := range objects {
-					assert.JSONEq(t, before, cluster.Kubectl(t, "get", "--raw", path), path)
-				}
+				assert.Equal(t, before, liveObjects(t, cluster, plan))
 				_, err := workspace.Try("plan", "-detailed-exitcode")
 				assert.NoError(t, err, "%s does not settle", stack)
 			}

@@ -169,9 +169,10 @@ func (s *score) add(t *testing.T, c *change, outcome, evidence string) {
 		}
 		s.counts[group][outcome]++
 	}
-	if outcome == missed {
+	switch outcome {
+	case missed:
 		s.misses[c.String()] = c.name + " " + evidence
-	} else if outcome == declined {
+	case declined:
 		t.Logf("refused: %s\n\t%.300s", c, evidence)
 	}
 }

@@ -43,3 +43,34 @@ func ShortestCycle[T comparable](start T, next func(T) []T) []T {
 	}
 	return nil
 }
+
+// Components numbers all that is reachable from some nodes. Two have the same number exactly if each leads to the other.
+func Components[T comparable](nodes []T, next func(T) []T) map[T]int {
+	component, lowest := map[T]int{}, map[T]int{}
+	var open []T
+	var visit func(T)
+	visit = func(node T) {
+		own, depth := len(lowest)+1, len(open)
+		lowest[node], open = own, append(open, node)
+		for _, other := range next(node) {
+			if lowest[other] == 0 {
+				visit(other)
+			}
+			if component[other] == 0 {
+				lowest[node] = min(lowest[node], lowest[other])
+			}
+		}
+		if lowest[node] == own {
+			for _, member := range open[depth:] {
+				component[member] = own
+			}
+			open = open[:depth]
+		}
+	}
+	for _, node := range nodes {
+		if lowest[node] == 0 {
+			visit(node)
+		}
+	}
+	return component
+}

@@ -35,13 +35,15 @@ type configuration struct {
 
 	mutex      sync.Mutex
 	references *order.Graph
+	// added has, by block, what the deploy has it come after.
+	added map[string][]string
 }
 
 func readConfiguration(entry *stacks.Entry) (c *configuration, err error) {
 	if filepath.Ext(entry.File) == ".tf" {
 		return nil, fmt.Errorf("the stack %s is synthesized as HCL, and only JSON can be deployed; leave out --skip-synth", entry.ID)
 	}
-	c = &configuration{}
+	c = &configuration{added: map[string][]string{}}
 	if c.text, err = files.Read(entry.File, project.MaxConfigMiB); err == nil {
 		err = project.DecodeJSON(entry.File, c.text, &c.blocks)
 	}
@@ -169,9 +171,21 @@ func (c *configuration) upstreamOf(address string) map[string]bool {
 		all := byAddress(c.blocks)
 		c.references = &order.Graph{Block: func(address string) any { return all[address] }}
 	}
-	upstream := graph.Reachable(c.references.MentionedBy(blockOf(address)), c.references.MentionedBy)
+	earlier := func(block string) []string { return slices.Concat(c.references.MentionedBy(block), c.added[block]) }
+	upstream := graph.Reachable(earlier(blockOf(address)), earlier)
 	delete(upstream, blockOf(address))
 	return upstream
+}
+
+// follow has the deploy's writes to one resource wait for another, and reports whether nothing leads back.
+func (c *configuration) follow(address, earlier string) bool {
+	if blockOf(address) == blockOf(earlier) || c.upstreamOf(earlier)[blockOf(address)] {
+		return false
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.added[blockOf(address)] = append(c.added[blockOf(address)], blockOf(earlier))
+	return true
 }
 
 // blockOf returns the address of the root module's block that declares an instance: a resource, or a module.

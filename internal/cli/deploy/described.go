@@ -8,6 +8,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/base/shell"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
 
@@ -60,6 +61,9 @@ func (s *stack) described(p *proposal, entries []diff.Entry) []diff.Entry {
 
 // isOutdone reports whether a finding of check's says worse what the server has said.
 func (s *stack) isOutdone(p *proposal, f diag.Finding) bool {
+	if c := changeAt(p.Plan, f.Subject); f.Rule == updates.ValueStays && !s.edits.keepWaits && c != nil && c.After.Kind == model.Secret {
+		return true // Its data would have become a write, were it not another's.
+	}
 	_, isReplaced := s.edits.replace[f.Subject]
 	return (isReplaced || p.judged[f.Subject]) && updates.IsAboutProvider(f.Rule) && !slices.ContainsFunc(p.findings, func(own diag.Finding) bool { return own.Message == f.Message })
 }

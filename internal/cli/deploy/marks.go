@@ -92,7 +92,6 @@ func (s *stack) markApplied(ctx context.Context, p *proposal, succeeded map[stri
 		server, err := p.Clusters.Of(c.Provider)
 		switch o := (&sighting{server: server, ref: cluster.RefOf(c.Object())}); {
 		case err != nil || c.IsPatch() || !c.Object().Known():
-			return nil
 		case c.Action == updates.Forget:
 			return s.command.mark(ctx, o, mark{}, nil)
 		case c.Creates() && succeeded[c.Address]:

@@ -9,7 +9,6 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
 
@@ -29,7 +28,7 @@ func (s *stack) carryOut(ctx context.Context, approved *proposal) (err error) {
 	if err := s.deleteAll(ctx, approved.makingWay); err != nil {
 		return err
 	}
-	p, err := s.letGoFirst(ctx, approved)
+	p, err := s.deleteLast(ctx, approved)
 	if err != nil {
 		return err
 	}
@@ -62,24 +61,6 @@ func (s *stack) proposeRest(ctx context.Context, approved *proposal) (*proposal,
 
 func changedSince(object string) error {
 	return fmt.Errorf("%s has changed since the diff was shown, so the rest is not applied; run this again", object)
-}
-
-// letGoFirst applies all but the deletions, if pods must let go of a claim before those. It returns what is left to apply.
-func (s *stack) letGoFirst(ctx context.Context, approved *proposal) (*proposal, error) {
-	targets := approved.lettingGo()
-	if targets == nil {
-		return approved, nil
-	}
-	s.print("The pods let go of the claims first.")
-	part, err := s.planWithin(ctx, approved, targets...)
-	if err == nil {
-		err = s.apply(ctx, part, true)
-	}
-	if err != nil {
-		return nil, err
-	}
-	clear(s.edits.replace) // Each was among the targets.
-	return s.planWithin(ctx, approved)
 }
 
 func changeAt(p *check.Plan, address string) *updates.Change {
@@ -119,32 +100,4 @@ func unshown(approved, p *proposal) string {
 		}
 	}
 	return ""
-}
-
-// lettingGo returns the arguments that leave the deletions out of a plan, if a workload in it stops mounting a claim that goes.
-// Terraform would delete the claim first, and wait for ever for the pods that it has not updated.
-func (p *proposal) lettingGo() (arguments []string) {
-	deleted := map[model.Key]bool{}
-	var updated []*model.Declaration
-	targets := p.Moves() // Terraform refuses a plan that leaves out what has moved.
-	for _, c := range p.Changes {
-		switch {
-		case c.Action == updates.Delete && c.Before.Kind == model.Claim:
-			deleted[c.Before.Key] = true
-		case c.Action == updates.Update && c.Before.MakesPods():
-			updated = append(updated, c.Before.Declaration)
-		}
-		if c.After != nil && c.Action != updates.Keep {
-			targets = append(targets, c.Address)
-		}
-	}
-	if !slices.ContainsFunc(slices.Collect(model.New(updated).Links()), func(link *model.Link) bool {
-		return deleted[model.Key{Kind: link.Scope.Kind, Namespace: link.From.Namespace, Name: link.Name}]
-	}) {
-		return nil
-	}
-	for _, address := range targets {
-		arguments = append(arguments, "-target="+address)
-	}
-	return arguments
 }

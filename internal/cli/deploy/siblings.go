@@ -171,21 +171,28 @@ func (o *others) heirOf(ctx context.Context, going *sighting) (heir string, doub
 			}
 			continue
 		}
-		record, _ := v.recordOf(key)
-		isIn, known := v.isIn(ctx, going)
-		switch {
-		case known && !isIn, certain == nil && record == nil && !v.mayGain(possible):
-			continue
-		case (certain != nil || record != nil && hasTaken) && (known || reflect.DeepEqual(providersOf(v.configuration), providersOf(o.own.configuration))):
-			return v.ID, nil
-		}
-		if has, err := v.plans(ctx, going); has || err != nil && certain != nil {
-			return v.ID, nil
-		} else if err != nil && possible != nil {
-			return v.ID, err
+		if is, doubt := o.isHeir(ctx, v, going, hasTaken); is {
+			return v.ID, doubt
 		}
 	}
 	return "", nil
+}
+
+// isHeir is heirOf for one stack, which has been read.
+func (o *others) isHeir(ctx context.Context, v *view, going *sighting, hasTaken bool) (is bool, doubt error) {
+	certain, possible := v.declarations(going.ref.Key())
+	record, _ := v.recordOf(going.ref.Key())
+	switch isIn, known := v.isIn(ctx, going); {
+	case known && !isIn, certain == nil && record == nil && !v.mayGain(possible):
+		return false, nil
+	case (certain != nil || record != nil && hasTaken) && (known || reflect.DeepEqual(providersOf(v.configuration), providersOf(o.own.configuration))):
+		return true, nil
+	}
+	has, err := v.plans(ctx, going)
+	if has || err != nil && certain != nil {
+		return true, nil
+	}
+	return err != nil && possible != nil, err
 }
 
 func providersOf(c *configuration) any { return synthesized.Dig(c.blocks, "provider", "kubernetes") }

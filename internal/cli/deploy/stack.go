@@ -82,7 +82,7 @@ type proposal struct {
 func (s *stack) plan(ctx context.Context, arguments ...string) (*proposal, error) {
 	var env []string
 	if s.draft != nil {
-		defer os.Remove(filepath.Join(s.Dir, draftFile)) //nolint:errcheck // The next one takes its place.
+		defer os.Remove(filepath.Join(s.Dir, draftFile))
 		argument, variables, err := s.useDraft()
 		if arguments, env = append(arguments, argument), variables; err != nil {
 			return nil, err

@@ -46,6 +46,11 @@ func (s *stack) advance(ctx context.Context, p *proposal) error {
 			ready = append(ready, w)
 		}
 	}
+	for _, w := range later {
+		if err := w.AimAtNumbers(ctx, w.selected); err != nil {
+			return fmt.Errorf("cannot change %s: %s\n%s", w.change.After, diag.Line(p.said(err)), whatStays)
+		}
+	}
 	if s.draft == nil && idle == nil && ready == nil {
 		return s.applyBefore(ctx, p, later, changing)
 	}

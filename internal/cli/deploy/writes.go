@@ -28,6 +28,8 @@ type write struct {
 	isNeeded bool
 	// record is what the state is to have afterwards, or nil.
 	record *state.Record
+	// selected are the workloads that a Service is to lead to, and waits for.
+	selected []*model.Object
 }
 
 // findWrites asks the cluster about each object that stays. It finds what the deploy must write itself, what it
@@ -47,6 +49,7 @@ func (s *stack) findWrites(ctx context.Context, p *proposal) (again bool, _ erro
 	byBlock := map[string][]*write{}
 	for _, w := range tried {
 		if w.refusal == nil {
+			s.routeLast(p, w)
 			byBlock[w.change.Slot.Block()] = append(byBlock[w.change.Slot.Block()], w)
 		} else if s.weigh(ctx, p, w) {
 			again = true

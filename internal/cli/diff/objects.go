@@ -35,6 +35,8 @@ func (p printer) differences(c *updates.Change, writers Writers) (edits, drift [
 	var drifted, edited []updates.Difference
 	if c := cmp.Or(c.Overridden, c); c.Applied != nil && c.Before != nil && c.After != nil {
 		drifted, edited = c.Between(c.Applied, c.Before), c.Between(c.Applied, c.After)
+		// A manifest's plan takes over what others have added.
+		edited = slices.DeleteFunc(edited, func(d updates.Difference) bool { return d.New.Equals(c.Before.Body.Descend(d.Path...)) })
 	}
 	managed := sync.OnceValue(func() []metav1.ManagedFieldsEntry {
 		if writers == nil {

@@ -28,6 +28,8 @@ type Edit struct {
 	merge.Result
 	// Open is set while some of its values are known only after other steps.
 	Open bool
+	// Reroutes is set, once it has been tried, for a Service that changes its way to pods that get traffic.
+	Reroutes bool
 
 	server  *cluster.Cluster
 	change  *updates.Change
@@ -46,6 +48,7 @@ type Edit struct {
 	quiet bool
 	// regrowth is nil unless a StatefulSet must be made anew around its pods.
 	regrowth *regrowth
+	ports    []portChange
 }
 
 // Options say what a plan does not.
@@ -210,6 +213,9 @@ func (e *Edit) Try(ctx context.Context) (err error) {
 			e.shown = e.next
 		}
 	}
+	if kind == model.Service {
+		e.findRerouting(ctx)
+	}
 	return e.staysHeadless()
 }
 
@@ -277,6 +283,8 @@ func (e *Edit) Send(ctx context.Context) (err error) {
 	case e.IsDone():
 	case e.regrowth != nil:
 		err = e.regrow(ctx)
+	case e.Reroutes:
+		err = e.sendRerouted(ctx)
 	case e.quiet:
 		err = e.sendQuietly(ctx)
 	default:

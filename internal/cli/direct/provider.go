@@ -18,7 +18,7 @@ import (
 func (e *Edit) OutdoesProvider(ctx context.Context, planned *plan.Plan) bool {
 	c := e.change
 	switch {
-	case c.Action != updates.Update, e.IsHidden(), e.regrowth != nil, e.Contested != nil, e.AtRisk() != nil:
+	case c.Action != updates.Update, e.IsHidden(), e.regrowth != nil, e.Reroutes, e.Contested != nil, e.AtRisk() != nil:
 		return true
 	case e.IsDone():
 		return planned.Differences(c) != nil && (c.IsManifest() || !e.NeedsRecord(planned))

@@ -31,6 +31,7 @@ type callbacks interface {
 	OutputSetting(dir *string) *string
 	Publish(description *string) *string
 	Discard() *string
+	Settle() *string
 	Changes() *string
 	Inspect(description *string) *string
 	HCL(description *string) *string
@@ -50,6 +51,7 @@ func init() {
 		runtime.MemberMethod{JsiiMethod: "outputSetting", GoMethod: "OutputSetting"},
 		runtime.MemberMethod{JsiiMethod: "publish", GoMethod: "Publish"},
 		runtime.MemberMethod{JsiiMethod: "discard", GoMethod: "Discard"},
+		runtime.MemberMethod{JsiiMethod: "settle", GoMethod: "Settle"},
 		runtime.MemberMethod{JsiiMethod: "changes", GoMethod: "Changes"},
 		runtime.MemberMethod{JsiiMethod: "inspect", GoMethod: "Inspect"},
 		runtime.MemberMethod{JsiiMethod: "hcl", GoMethod: "HCL"},
@@ -69,6 +71,8 @@ type process struct {
 	unsent []*Construct
 	apps   map[string]*synthesis.App
 	bySelf map[cdktf.TerraformElement]*Construct
+	// recorders have work that they have put off.
+	recorders []Recorder
 	// staging belongs to the synth that is running.
 	staging *project.Staging
 	// loans has what ends each Lend that is open.
@@ -87,6 +91,7 @@ func (p *process) app(id string) *synthesis.App {
 // Started is the first call of a Node.js process. One that follows jsii.Close numbers its tokens anew.
 func (p *process) Started() *string {
 	tree.ForgetReferents()
+	p.recorders = nil
 	return reply(func() string { return "" })
 }
 
@@ -111,6 +116,7 @@ func (p *process) enqueue(c *Construct) {
 func (p *process) Changes() *string {
 	const batchBytes = 64 << 10 // jsii's time and memory grow faster than a message does.
 	return reply(func() string {
+		p.tell(p.recorders, Recorder.Build)
 		var lines strings.Builder
 		encoding := crossing()
 		for len(p.unsent) > 0 && lines.Len() < batchBytes {

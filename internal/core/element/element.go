@@ -41,6 +41,9 @@ type Element struct {
 	// Resend has cdktf fetch the element's body again.
 	Resend func()
 
+	// Refresh comes before a getter or a setter uses the config.
+	Refresh func()
+
 	config    reflect.Value
 	nilConfig bool
 	root      *Place
@@ -59,7 +62,7 @@ type Element struct {
 
 // New returns an element with a copy of a config, which points to a generated struct.
 func New(keyword Keyword, typeName string, config any) *Element {
-	e := &Element{Keyword: keyword, Type: typeName, Resend: func() {}, Call: caller.Record(), config: reflect.ValueOf(config)}
+	e := &Element{Keyword: keyword, Type: typeName, Resend: func() {}, Refresh: func() {}, Call: caller.Record(), config: reflect.ValueOf(config)}
 	if e.nilConfig = e.config.IsNil(); e.nilConfig {
 		e.config = placeholder.Allocate(e.config.Type().Elem())
 	}

@@ -10,6 +10,7 @@ import (
 
 // Input returns a copy of what is configured at the place, or nil.
 func (p *Place) Input() any {
+	p.element.Refresh()
 	if value := p.read(); value.IsValid() {
 		return tree.Clone(value).Interface()
 	}
@@ -18,6 +19,7 @@ func (p *Place) Input() any {
 
 // Set configures a copy of the value, creating the single blocks on the way. Nil resets.
 func (p *Place) Set(value any) {
+	p.element.Refresh()
 	p.keep(value)
 	p.set(value)
 }

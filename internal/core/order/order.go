@@ -74,3 +74,30 @@ func EachString(value any, visit func(string)) {
 		}
 	}
 }
+
+// In returns the graph of a stack's JSON.
+func In(stack map[string]any) *Graph {
+	return &Graph{Block: func(address string) any {
+		block, _ := Find(stack, address)
+		return block
+	}}
+}
+
+// Find returns the block, the local or the variable at an address in a stack's JSON.
+func Find(stack map[string]any, address string) (block any, declared bool) {
+	path := strings.Split(address, ".")
+	switch path[0] {
+	case "var":
+		path[0] = "variable"
+	case "local":
+		path[0] = "locals"
+	case "module", "data", "ephemeral":
+	default:
+		path = slices.Insert(path, 0, "resource")
+	}
+	for _, key := range path[:len(path)-1] {
+		stack, _ = stack[key].(map[string]any)
+	}
+	block, declared = stack[path[len(path)-1]]
+	return block, declared
+}

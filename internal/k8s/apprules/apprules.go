@@ -48,7 +48,7 @@ type rule struct {
 var rules = []*rule{
 	declaredTwice, serviceAddressTaken, defaultPriority,
 	missingObject, missingKey, missingSubPath, secretUse, claimVolume,
-	selectsNothing, targetPort, backendPort, policyPort, governingService,
+	selectsNothing, targetPort, backendPort, policyPort, monitorPort, governingService,
 	autoscalerConflict, autoscalerRequests, autoscalerFixedReplicas, budgetBlocksDrain,
 	podSecurity, accountToken, withinLimitRange, withinQuota,
 	applyOrder, definitionOrder, endlessWait,

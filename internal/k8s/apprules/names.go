@@ -68,15 +68,15 @@ func (r *run) meantBy(link *model.Link) (meant *model.Object, remedy string) {
 		for _, kind := range confusedWith(link) {
 			scope := link.From.Scope(kind)
 			// A ConfigMap that is in use often has a Secret of its name beside it.
-			if other, _ := r.Find(scope, link.Name); other != nil && (len(other.Users) == 0 || link.Verb == model.Scales || link.Verb == model.Grants) {
+			if other, _ := r.Find(scope, link.Name); other != nil && (len(other.Users) == 0 || kind != model.Secret && kind != model.ConfigMap) {
 				if link.Verb == model.Scales {
 					return other, fmt.Sprintf("Set the kind to %q and the API version to %q.", kind.Name, other.Get("apiVersion").Text())
 				}
-				return other, fmt.Sprintf("Refer to it as a %s, or declare a %s.", kind.Name, link.Scope.Kind.Name)
+				return other, fmt.Sprintf("Refer to it by the kind %s, or declare the %s.", kind.Name, link.Scope.Kind.Name)
 			}
 		}
 		if elsewhere := r.In(link.Scope.AnyNamespace()).Named(link.Name); len(elsewhere) > 0 {
-			if link.Verb == model.GrantsTo || link.Scope.Namespace != link.From.Namespace {
+			if link.HasNamespace {
 				return elsewhere[0], "Correct the namespace, here or there."
 			}
 			return elsewhere[0], fmt.Sprintf("Declare it in the namespace %q: this field does not reach into another.", link.Scope.Namespace)
@@ -123,6 +123,10 @@ func confusedWith(link *model.Link) []model.Kind {
 	switch kind := link.Scope.Kind; {
 	case link.Verb == model.Scales:
 		return scalable
+	case kind == model.Issuer:
+		return []model.Kind{model.ClusterIssuer}
+	case kind == model.ClusterIssuer:
+		return []model.Kind{model.Issuer}
 	case kind == model.Role:
 		return []model.Kind{model.ClusterRole}
 	case kind == model.ClusterRole && link.From.Namespace != "":

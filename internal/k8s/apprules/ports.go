@@ -180,7 +180,7 @@ var policyPort = &rule{
 
 var backendPort = &rule{
 	name:     "backend-port",
-	summary:  "The port that an Ingress, a webhook or an APIService asks for is a port of its Service.",
+	summary:  "The port that an Ingress, a Gateway API route, a webhook or an APIService asks for is a port of its Service.",
 	severity: diag.Warning,
 	check: func(r *run) {
 		for link := range r.Links() {

@@ -12,7 +12,7 @@ import (
 
 // scalings returns the links from autoscalers to the workloads that they certainly scale.
 func (r *run) scalings() (links []*model.Link) {
-	for _, autoscaler := range r.All(model.Autoscaler) {
+	for _, autoscaler := range slices.Concat(r.All(model.Autoscaler), r.All(model.ScaledObject)) {
 		if link := linkOf(autoscaler, model.Scales); link != nil && link.Target != nil && link.Sure {
 			links = append(links, link)
 		}
@@ -65,7 +65,7 @@ var autoscalerRequests = &rule{
 	check: func(r *run) {
 		for _, link := range r.scalings() {
 			autoscaler := link.From
-			if !slices.Contains(scalable, link.Target.Kind) {
+			if autoscaler.Kind != model.Autoscaler || !slices.Contains(scalable, link.Target.Kind) {
 				continue
 			}
 			if autoscaler.Get("apiVersion").Text() == "autoscaling/v1" {

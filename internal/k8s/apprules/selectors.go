@@ -14,7 +14,7 @@ import (
 var selectsNothing = &rule{
 	name: "selects-nothing",
 	summary: "A selector that matches nothing in the app does not miss an object narrowly: " +
-		"by a misspelt label, by the namespace, or beside the workload that it is named for.",
+		"by a misspelt label, by the namespace, or beside the workload that it is named for. A monitor selects something.",
 	severity: diag.Warning,
 	check: func(r *run) {
 		for link := range r.Links() {
@@ -25,6 +25,10 @@ var selectsNothing = &rule{
 				continue
 			}
 			if r.reportMisspeltLabel(link) || link.Loose {
+				continue
+			}
+			if link.Verb == model.Scrapes {
+				r.reportIdleMonitor(link)
 				continue
 			}
 			// An operator's pods are not in the app.

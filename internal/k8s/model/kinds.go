@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/tree"
@@ -68,8 +69,10 @@ var (
 	trustBundle     = Kind{"certificates.k8s.io", "ClusterTrustBundle"}
 )
 
-// ClusterWide reports whether a built-in kind lives in no namespace.
-func (k Kind) ClusterWide() bool { return fields.ClusterWide(k.Group, k.Name) }
+// ClusterWide reports whether a kind is known to live in no namespace.
+func (k Kind) ClusterWide() bool {
+	return fields.ClusterWide(k.Group, k.Name) || slices.Contains(customClusterWide, k)
+}
 
 // podTemplates gives, for each kind that makes pods, the path to their metadata and spec.
 var podTemplates = map[Kind]string{

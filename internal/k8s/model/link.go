@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +26,7 @@ const (
 	RoutesTo   Verb = "routes to"
 	RunsAs     Verb = "runs as"
 	Scales     Verb = "scales"
+	Scrapes    Verb = "scrapes"
 	Selects    Verb = "selects"
 	Uses       Verb = "uses"
 	Watches    Verb = "looks at"
@@ -40,6 +42,8 @@ type Link struct {
 	Scope Scope
 	// Loose is set if it is usual for no such object to exist.
 	Loose bool
+	// HasNamespace is set if a field beside it may name another namespace.
+	HasNamespace bool
 
 	// A link by name has these. Target is nil if the app lacks the object. Sure is as for [App.Find].
 	Name   Name
@@ -100,7 +104,9 @@ type branch struct {
 
 var trees = sync.OnceValue(func() map[Kind]*branch {
 	trees := map[Kind]*branch{}
-	for kind, rows := range references() {
+	table := references()
+	maps.Copy(table, customReferences())
+	for kind, rows := range table {
 		trees[kind] = &branch{}
 		for _, row := range rows {
 			trees[kind].add(row)
@@ -170,7 +176,7 @@ func (a *App) follow(row *reference, holder, at Value) {
 	if kind.Name == "" || row.form == byName && name == "" {
 		return
 	}
-	link := &Link{From: from, Verb: row.verb, At: at, Holder: holder, Scope: from.Scope(kind), Loose: row.loose}
+	link := &Link{From: from, Verb: row.verb, At: at, Holder: holder, Scope: from.Scope(kind), Loose: row.loose, HasNamespace: row.namespace != nil}
 	if declared := a.kinds[kind]; kind.ClusterWide() || kind != Workloads && len(declared) > 0 && declared[0].Namespace == "" {
 		link.Scope.Namespace = ""
 	} else if row.namespace != nil {

@@ -168,7 +168,9 @@ func TestEveryPathInARuleIsAFieldOfTheAPI(t *testing.T) {
 	require.NoError(t, err)
 	sources = append(sources, "references.go", "link.go", "app.go", "patches.go")
 	files := token.NewFileSet()
-	for _, source := range slices.DeleteFunc(sources, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+	for _, source := range slices.DeleteFunc(sources, func(path string) bool {
+		return strings.HasSuffix(path, "_test.go") || strings.HasSuffix(path, "monitors.go") // That one reads custom kinds.
+	}) {
 		file, err := parser.ParseFile(files, source, nil, 0)
 		require.NoError(t, err)
 		for node := range ast.Preorder(file) {

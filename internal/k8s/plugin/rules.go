@@ -17,7 +17,7 @@ func (kubernetes) Rules() []check.Section {
 			CustomDefinition, CustomVersion, CustomDeprecated, CustomMetadata, CustomField, CustomValue, CustomConversion, CustomProvider, CustomCEL, CustomUpdate,
 		}},
 		check.Section{Title: "Charts", Rules: []*check.Rule{UnstableChart}},
-		check.Section{Title: "Package kube", Rules: []*check.Rule{KubeHandle, KubePort, KubeArgument}},
+		check.Section{Title: "Package kube", Rules: []*check.Rule{KubeHandle, KubePort, KubeArgument, KubeTraffic}},
 		check.Section{Title: "Moves", Rules: []*check.Rule{movedType}},
 		check.Section{Title: "Guards", Rules: guard.Rules},
 		check.Section{Title: "Changes, in `kubesynth check`", Rules: updates.Rules()},
@@ -53,4 +53,5 @@ var (
 	KubeHandle   = &check.Rule{Name: "kube-handle", Mandatory: true, Summary: "A handle is not zero, and is used in the namespace and the stack that it is from."}
 	KubePort     = &check.Rule{Name: "kube-port", Mandatory: true, Summary: "A port's name is that of exactly one port of the pod."}
 	KubeArgument = &check.Rule{Name: "kube-argument", Mandatory: true, Summary: "An argument can be turned into Kubernetes fields, and agrees with the other calls on its object."}
+	KubeTraffic  = &check.Rule{Name: "kube-traffic", Summary: "No limit on traffic cuts an Ingress's route, or a workload's way to an address that it is given."}
 )

@@ -23,7 +23,10 @@ var valueInherited = newRule("value-inherited", diag.Warning,
 		}
 	})
 
-var valueStays = newRule("value-stays", diag.Warning,
+// ValueStays is the name of the rule on what the provider keeps.
+const ValueStays = "value-stays"
+
+var valueStays = newRule(ValueStays, diag.Warning,
 	"An object keeps no value whose line is gone, other than a default or what the cluster assigns.",
 	func(r *run, c *Change) {
 		for _, l := range r.left {
@@ -61,11 +64,13 @@ func (l leftover) remedy(c *Change) string {
 	case c.After.Kind == model.Claim || c.After.Kind == model.Volume:
 		remedy = "Write it again."
 	}
-	if l.key != "core.ServiceSpec.clusterIP" && c.After.Kind != model.Claim && c.After.Kind != model.Volume {
+	if c.After.Kind == model.Secret {
+		remedy += " kubesynth deploy removes it, unless a controller has written it."
+	} else if l.key != "core.ServiceSpec.clusterIP" && c.After.Kind != model.Claim && c.After.Kind != model.Volume {
 		remedy += " kubesynth deploy removes it."
 	}
 	if l.presumed {
-		remedy += " Pass " + shell.Join("--allow", "value-stays:"+c.Address) + " if a dynamic block sets it, which a plan does not show."
+		remedy += " Pass " + shell.Join("--allow", ValueStays+":"+c.Address) + " if a dynamic block sets it, which a plan does not show."
 	}
 	return remedy
 }

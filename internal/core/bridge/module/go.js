@@ -3,6 +3,7 @@
 
 let host;
 let stale = false;
+let unsettled = false;
 // Both by the number that Go gave the element.
 const elements = new Map();
 const attributeTexts = new Map();
@@ -41,6 +42,14 @@ function register(element, number, itsHost) {
   stale = true;
 }
 
+// Has Go finish what its calls have only recorded, which may add constructs.
+function settle() {
+  if (unsettled) {
+    unsettled = false;
+    ask("settle");
+  }
+}
+
 function attributeText(number) {
   while (stale) {
     const lines = ask("changes").split("\n");
@@ -52,4 +61,4 @@ function attributeText(number) {
   return attributeTexts.get(number);
 }
 
-module.exports = { ask, lending, connect, isConnected: () => host !== undefined, register, attributeText, element: (number) => elements.get(number), invalidate: () => (stale = true) };
+module.exports = { ask, lending, connect, isConnected: () => host !== undefined, register, attributeText, settle, element: (number) => elements.get(number), invalidate: () => (stale = unsettled = true) };

@@ -5,7 +5,7 @@ const cdktf = require("cdktf");
 const go = require("./go");
 const { localsIn } = require("./locals");
 const { toText } = require("./objects");
-const { assemble, followSettings, prepareStack, stackOverrides } = require("./patches");
+const { assemble, followSettings, prepareStack, runBefore, stackOverrides } = require("./patches");
 
 // By root. An id is random, since Go's state may outlive this process.
 const appIds = new WeakMap();
@@ -40,6 +40,9 @@ function withoutInspection(run) {
     inspectsOnValidation = true;
   }
 }
+
+// cdktf's Testing, and a program that reads a stack itself, start with these.
+runBefore(["prepareStack", "toTerraform"], go.settle);
 
 const isOverridden = (stack, method) => stack[method] !== cdktf.TerraformStack.prototype[method];
 
@@ -81,6 +84,7 @@ function report({ errors, warnings }, fallback) {
 }
 
 function askInspect(scope, stacks, whole) {
+  go.settle();
   const described = stacks.map(describe).filter(({ members }) => members.length > 0);
   return report(JSON.parse(go.ask("inspect", toText({ app: appId(scope.node), stacks: described, whole }))), stacks.at(-1));
 }

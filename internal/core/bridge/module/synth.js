@@ -51,8 +51,10 @@ function stopOnErrors(app, errors, reports = []) {
 
 // Our rules come last, and so see what the program's aspects, validations and synthesizers have left.
 function validate(app, all, session) {
+  go.settle();
   all.forEach(stacks.prepare);
   const reports = runAspects(all, (anyRan) => {
+    go.settle();
     // cdktf would miss a reference between stacks that an aspect adds, and read it as one within the stack.
     if (anyRan && all.length > 1) {
       all.forEach(prepareStack);

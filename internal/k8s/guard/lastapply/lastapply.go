@@ -29,6 +29,11 @@ func Outline() map[string][]string {
 		clusterRole:        {"rule", "aggregation_rule"},
 		roleBinding:        {"subject"},
 		clusterRoleBinding: {"subject"},
+
+		"kubernetes_service_account": {"image_pull_secret"},
+		"kubernetes_deployment":      {"spec.template.metadata"},
+		"kubernetes_stateful_set":    {"spec.template.metadata"},
+		"kubernetes_daemon_set":      {"spec.template.metadata"},
 	} {
 		outline[unversioned], outline[unversioned+"_v1"] = paths, paths
 	}
@@ -40,6 +45,7 @@ func Add(stack *synthesized.Stack, settings inspect.Settings, guards *inspect.Gu
 	addRemovals(stack, settings, guards)
 	addReplacements(stack, guards)
 	addNodePorts(stack, guards)
+	addPullSecrets(stack, settings, guards)
 }
 
 type body = map[string]any

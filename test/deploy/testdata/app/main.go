@@ -57,6 +57,16 @@ func running(script string, edits ...func(*kube.Container)) kube.Pod {
 
 func unprobed(c *kube.Container) { c.Ready = kube.Probe{} }
 
+// graceful returns a server that goes on until traffic has moved away from it.
+func graceful(port string) kube.Pod {
+	pod := running("exec httpd -f -p 8080 -h /", func(c *kube.Container) {
+		c.Ports, c.Ready, c.PreStop = kube.Ports{port: 8080}, kube.TCP(port), kube.Exec("sleep", "5")
+		c.Ready.Period = 2 * time.Second
+	})
+	pod.GracePeriod = 6 * time.Second
+	return pod
+}
+
 // script is a server of some version, or a crash.
 func script() string {
 	if step == "crash" {
@@ -198,6 +208,29 @@ var cases = map[string]func(*kube.Stack, kube.Namespace){
 			c.ConfigPath = made.GetStringAttribute(new("output.kubeconfig"))
 		})
 		ns.DaemonSet("agent", running(script()))
+	},
+
+	// The step is the name of a workload, and that of its port.
+	"served": func(_ *kube.Stack, ns kube.Namespace) {
+		workload, port, _ := strings.Cut(step, " ")
+		ns.Deployment(workload, graceful(port)).Service("front", kube.ClusterIP).Expose(80, port)
+	},
+
+	// The step is the callee's name.
+	"called": func(_ *kube.Stack, ns kube.Namespace) {
+		address := ns.Deployment(step, graceful("http")).Expose(80, "http").Address()
+		caller := running("while sleep 0.1; do timeout 5 wget -qO/dev/null http://"+address+"/ready && echo answered || echo lost; done", unprobed)
+		caller.GracePeriod = 5 * time.Second
+		ns.Deployment("caller", caller)
+	},
+
+	// The step has the names of pull secrets.
+	"pulls": func(_ *kube.Stack, ns kube.Namespace) {
+		pod := running(serve)
+		for secret := range strings.FieldsSeq(step) {
+			pod.PullSecrets = append(pod.PullSecrets, ns.ExistingSecret(secret))
+		}
+		ns.Deployment("web", pod).Account()
 	},
 
 	"module": func(stack *kube.Stack, ns kube.Namespace) {

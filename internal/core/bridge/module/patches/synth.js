@@ -31,7 +31,19 @@ function hintsOf(element) {
   }
 }
 
+// Has some methods of every stack call a function first.
+function runBefore(methods, first) {
+  for (const method of methods) {
+    const own = TerraformStack.prototype[method];
+    TerraformStack.prototype[method] = function (...args) {
+      first();
+      return own.apply(this, args);
+    };
+  }
+}
+
 module.exports = {
+  runBefore,
   replaceSynth: replacing(App, "synth"),
   replaceToHcl: replacing(TerraformStack, "toHclTerraform"),
   appValidationFailure,
