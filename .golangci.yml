@@ -192,6 +192,7 @@ linters:
             - github.com/kubesynth/kubesynth/internal/k8s/
             - github.com/kubesynth/kubesynth/tf$
             - github.com/kubesynth/kubesynth/tf/impl$
+            - github.com/kubesynth/kubesynth/helm/
             - github.com/kubesynth/kubesynth/clusterrole
             - github.com/kubesynth/kubesynth/cronjobv1
             - github.com/kubesynth/kubesynth/kubernetes/

@@ -300,7 +300,7 @@ func (p *randomProgram) connect(d dice, w kube.Workload) {
 		p.maybe(d, "admin", func() { w.Expose(oneOf(d, "admin port", 70, 90), "admin") })
 		service := w.Expose(80, "http")
 		p.routes[oneOf(d, "host", "", "a.example.com", "b.example.com")+"/"+service.Name()] = oneOf(d, "match", service, service.Exact())
-		p.calls = append(p.calls, func() { service.AllowFrom(p.cluster.ExistingNamespace("edge", kube.AsIs)) })
+		p.calls = append(p.calls, func() { service.AllowFrom(p.cluster.ExistingNamespace("access", kube.AsIs)) })
 		p.maybe(d, "node port", func() { w.Service(service.Name(), oneOf(d, "type", kube.NodePort, kube.LoadBalancer)) })
 		p.maybe(d, "second", func() {
 			w.Service(service.Name()+"-admin", oneOf(d, "its type", kube.ClusterIP, kube.NodePort)).Expose(443, "admin").Labels()

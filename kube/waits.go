@@ -7,7 +7,7 @@ import (
 	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 )
 
-// SkipWaits makes an apply end without waiting for rollouts, Jobs, claims and load balancers, those of
+// SkipWaits makes an apply end without waiting for rollouts, Jobs, claims, load balancers and releases, those of
 // generated resources in the same scope included. A cluster with no nodes needs that.
 func (c *Cluster) SkipWaits() {
 	c.mustExist("SkipWaits")
@@ -25,6 +25,8 @@ func (*waitSkipper) Visit(node constructs.IConstruct) {
 		resource.SetWaitForCompletion(new(false))
 	case interface{ SetWaitUntilBound(*bool) }:
 		resource.SetWaitUntilBound(new(false))
+	case interface{ SetWait(*bool) }: // A release.
+		resource.SetWait(new(false))
 	case interface{ SetWaitForLoadBalancer(*bool) }:
 		resource.SetWaitForLoadBalancer(new(false))
 	}

@@ -21,6 +21,7 @@ type input struct {
 	namespace string
 	files     []string
 	objects   []*object.Object
+	charts    []pendingChart
 	// leftOut counts the hooks that are not among the objects.
 	leftOut         int
 	faults, notices []diag.Finding
@@ -31,7 +32,7 @@ type input struct {
 }
 
 // readSources also returns the plain name that stands for the namespace until [input.finish].
-func readSources(namespace string, sources []Source) (*input, string, error) {
+func readSources(namespace string, sources []Source, definitions ...*object.Object) (*input, string, error) {
 	standIns := &standin.Set{}
 	name, err := standIns.Namespace(namespace, tf.Known[string])
 	if err != nil {
@@ -41,6 +42,7 @@ func readSources(namespace string, sources []Source) (*input, string, error) {
 	for _, source := range sources {
 		source.readInto(in)
 	}
+	in.renderCharts(definitions)
 	return in, name, nil
 }
 

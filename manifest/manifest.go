@@ -4,6 +4,8 @@
 // An object that the provider's own resource would change, or that has none, becomes a
 // kubernetes_manifest, with a notice that names the reason. Loading needs no Node.js unless it is
 // given a reference.
+//
+// [NewRelease] has Helm install a chart instead.
 package manifest
 
 import (
@@ -41,11 +43,11 @@ type Options struct {
 
 // Load reads all sources as one input. It reports every fault that it finds, each as an [*Error].
 func Load(options Options, sources ...Source) (*Set, error) {
-	in, namespace, err := readSources(options.Namespace, sources)
+	crds, err := readUndeployed(options.CRDs)
 	if err != nil {
 		return nil, err
 	}
-	crds, err := readUndeployed(options.CRDs)
+	in, namespace, err := readSources(options.Namespace, sources, crds.objects...)
 	if err != nil {
 		return nil, err
 	}

@@ -71,7 +71,7 @@ func (o *Object) rules() []*check.Rule {
 				continue
 			}
 			finding := plugin.UnstableChart.Finding("gets another "+field.path.String()+" each time that the chart is rendered, so each apply would change it",
-				"Give the chart a fixed value or a reference for it, or set it on the loaded config.")
+				"Let Helm install the chart, with manifest.NewRelease. Or give it a fixed value or a reference, or set the field on the loaded config.")
 			if o.APIVersion != "v1" || o.Kind != "Secret" {
 				finding.Severity = diag.Warning
 			}

@@ -24,7 +24,7 @@ type Cluster struct {
 // Env returns the variables that point kubectl and the provider at the cluster.
 // Append them to [Env], or to the Env of a [Command].
 func (c *Cluster) Env() []string {
-	return []string{"KUBECONFIG=" + c.Kubeconfig, "KUBE_CONFIG_PATH=" + c.Kubeconfig}
+	return []string{"KUBECONFIG=" + c.Kubeconfig, "KUBE_CONFIG_PATH=" + c.Kubeconfig, "KUBE_CONFIG_PATHS=" + c.Kubeconfig}
 }
 
 // KubeconfigFor returns the path of a kubeconfig for another bearer token, such as a service account's.

@@ -85,7 +85,7 @@ func (n *Node) AddImage(t T, name, script string) {
 // Enter has a command run in the node's network, with kubectl and the provider pointed at it. The command keeps its process id.
 func (n *Node) Enter(cmd *exec.Cmd) *exec.Cmd {
 	cmd.Path, cmd.Args = n.nsenter[0], slices.Concat(n.nsenter, []string{cmd.Path}, cmd.Args[1:])
-	cmd.Env = append(cmd.Env, "KUBECONFIG="+n.Kubeconfig, "KUBE_CONFIG_PATH="+n.Kubeconfig)
+	cmd.Env = append(cmd.Env, "KUBECONFIG="+n.Kubeconfig, "KUBE_CONFIG_PATH="+n.Kubeconfig, "KUBE_CONFIG_PATHS="+n.Kubeconfig)
 	return cmd
 }
 

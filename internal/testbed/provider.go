@@ -23,6 +23,8 @@ var (
 	LegacyKubernetes = Provider{"kubernetes", "2.38.0"}
 	// Google must be planned only through `terraform test` with a mock_provider.
 	Google = Provider{"google", "7.33.0"}
+	// Helm is the version that the committed packages are generated from.
+	Helm = Provider{"helm", "3.1.2"}
 	// Random stands for the other providers that a program may use beside ours.
 	Random = Provider{"random", "3.9.0"}
 )

@@ -173,5 +173,5 @@ func aManifestWaits(u *user) {
 }
 
 func theApplyMakesTheCluster(u *user) {
-	u.contains(u.set("CASE=new cluster", "STEP=first", "KUBE_CONFIG_PATH=").deploys(), "on a cluster that only Terraform can tell", "with 1 workload running as declared")
+	u.contains(u.set("CASE=new cluster", "STEP=first", "KUBE_CONFIG_PATH=", "KUBE_CONFIG_PATHS=").deploys(), "on a cluster that only Terraform can tell", "with 1 workload running as declared")
 }

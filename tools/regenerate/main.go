@@ -1,4 +1,4 @@
-// Regenerate rebuilds the committed Kubernetes packages from the real provider. It runs from the module's root.
+// Regenerate rebuilds the committed Kubernetes and Helm packages from the real providers. It runs from the module's root.
 package main
 
 import (
@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log"
 	"slices"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -33,6 +35,21 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Printf("Generated %d files from %s %s.\n", len(files), k8s.Source, k8s.Version)
+
+	if schema, _, err = cli.ProviderSchema(context.Background(), release.Source, release.Version); err == nil {
+		files, err = generateHelm(schema)
+	}
+	if err == nil {
+		err = outdir.Write(outdir.Folder{Dir: "helm", Owner: outdir.ProviderOwner(release.Source), Files: files})
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("Generated %d files from %s %s.\n", len(files), release.Source, release.Version)
+}
+
+func generateHelm(schema *tfjson.ProviderSchema) (generator.Files, error) {
+	return generator.Provider(schema, generator.ProviderOptions{Source: release.Source, Version: release.Version, ImportPath: module + "/helm", Only: []string{release.Type}})
 }
 
 func generate(schema *tfjson.ProviderSchema) (generator.Files, error) {

@@ -73,7 +73,7 @@ func (a *App) checkPlan(ctx context.Context, stderr io.Writer) ([]*Report, error
 	if err != nil {
 		return nil, err
 	}
-	planned, err := s.load(plan.File{Name: from.Plan, Stdin: from.Stdin})
+	planned, err := s.load(ctx, plan.File{Name: from.Plan, Stdin: from.Stdin})
 	if err != nil {
 		return nil, InputError{err}
 	}

@@ -27,6 +27,25 @@ var ErrOutdatedManifest = errors.New("if the state has an object in a version or
 
 var outdatedManifest = regexp.MustCompile(`Failed to transform|cannot select exact GV|failed to determine resource GVK|Failed to upgrade resource state|Unable to upgrade`)
 
+// AwaitedReleaseError says that the stack has an object of a kind that one of its releases has yet to define.
+type AwaitedReleaseError struct {
+	Address string
+	Kind    model.Kind
+}
+
+func (e *AwaitedReleaseError) Error() string {
+	return fmt.Sprintf("Terraform can plan a %s only once %s has defined the kind; kubesynth deploy installs that first", e.Kind.Name, e.Address)
+}
+
+// LostProviderError says that the last release of a Helm provider has left the program, and the provider's block with it.
+type LostProviderError struct{ Alias string }
+
+func (*LostProviderError) Error() string {
+	return "Terraform cannot remove a release once the stack has no other for its cluster; kubesynth deploy can, and so can a destroy with -target before the edit"
+}
+
+var lostProvider = regexp.MustCompile(`/helm"\]\.(kubesynth\w*)`)
+
 // NoCluster returns the one message for a cluster that gives no answer.
 func NoCluster(cause string) error {
 	return fmt.Errorf("the cluster cannot be reached: %s\nCheck the kubeconfig and its context. The provider reads the file that its config_path or "+
@@ -44,6 +63,9 @@ func (s *Stack) Explain(err error, planned *Plan) error {
 		mask = planned.Mask(s.possibleSecrets()...)
 	} else {
 		mask = secret.Mask(s.possibleSecrets(), s.publicNames(failure)...)
+	}
+	if found := lostProvider.FindStringSubmatch(failure.Said); found != nil && strings.Contains(failure.Said, "configuration not present") {
+		return &LostProviderError{found[1]}
 	}
 	// These hold only names, which a variable's value must not hide.
 	if err := cmp.Or(s.heldLock(failure), s.noSavedPlan(failure), missingVariables(failure), s.notDeployed(failure)); err != nil {
@@ -127,6 +149,8 @@ func (s *Stack) notDeployed(failure *cli.RunError) error {
 		switch definition := declarationOf(kind, s.app.Declared()); {
 		case definition == nil:
 			return fmt.Errorf("the cluster does not serve the kind %s of %s, and no stack defines it; install its CustomResourceDefinition first", kind.Name, kind.Group)
+		case definition.Stack == s.ID && definition.IsPart:
+			return &AwaitedReleaseError{definition.Address, kind}
 		case definition.Stack != s.ID:
 			return first(definition.Stack, fmt.Sprintf("the stack %s defines the kind %s", definition.Stack, kind.Name))
 		}

@@ -53,13 +53,22 @@ func (s *Stack) stoppedBy(ctx context.Context, failure *cli.RunError) *Stopped {
 		return nil
 	}
 	stopped := &Stopped{Report: &Report{Findings: findings, unplanned: true}}
-	planned, err := s.load(plan.File{Name: "-", Stdin: bytes.NewReader(failure.Plan), Stopped: true})
+	planned, err := s.load(ctx, plan.File{Name: "-", Stdin: bytes.NewReader(failure.Plan), Stopped: true})
 	if err == nil && findings[0].Rule == updates.DataGuard.Name {
 		stopped.Plan, stopped.Report.Changes, stopped.Report.unplanned = planned, s.Changes(ctx, planned), false
 		for i := range findings {
-			findings[i].Message, findings[i].Remedy = updates.Loss(&planned.Plan.Plan, findings[i].Subject), findings[i].Message
+			findings[i].Message, findings[i].Remedy = planned.lossAt(findings[i].Subject), findings[i].Message
 		}
 	}
 	stopped.Report.sort()
 	return stopped
+}
+
+func (p *Plan) lossAt(address string) string {
+	for _, r := range p.Installs {
+		if losses := r.Findings(false); r.Address == address && losses != nil {
+			return losses[0].Message
+		}
+	}
+	return updates.Loss(&p.Plan.Plan, address)
 }

@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/cli/releases"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -39,6 +42,8 @@ type Stack struct {
 type Plan struct {
 	*plan.Plan
 	Clusters *cluster.Set
+	// Installs has what is known of each of its releases.
+	Installs []*releases.Release
 }
 
 func (a *App) newStack(from stacks.Source, root *source.Module) (*Stack, error) {
@@ -77,16 +82,22 @@ func (s *Stack) Plan(ctx context.Context, file string, arguments []string, env .
 	if err != nil {
 		return nil, s.Explain(err, nil)
 	}
-	return s.load(plan.File{Name: "-", Stdin: bytes.NewReader(text)})
+	return s.load(ctx, plan.File{Name: "-", Stdin: bytes.NewReader(text)})
 }
 
-func (s *Stack) load(from plan.File) (*Plan, error) {
+func (s *Stack) load(ctx context.Context, from plan.File) (*Plan, error) {
 	from.ForOwnRules = s.Rules.Settings.OwnRules() != nil
 	planned, err := plan.Load(from, s.root)
 	if err != nil {
 		return nil, err
 	}
-	return &Plan{planned, cluster.SetOf(planned, s.root)}, nil
+	p := &Plan{Plan: planned, Clusters: cluster.SetOf(planned, s.root)}
+	if s.isOnline() {
+		p.Installs = releases.Read(ctx, planned, p.Clusters, s.root.Dir)
+	} else {
+		p.Installs = releases.Read(ctx, planned, nil, s.root.Dir)
+	}
+	return p, nil
 }
 
 // isOnline reports whether the cluster may be read: when it was just planned against, or with --server.
@@ -98,14 +109,21 @@ func (s *Stack) Review(ctx context.Context, planned *Plan, stderr io.Writer, mor
 		planned.AskWhatGoes(ctx)
 	}
 	aboutChanges := slices.Concat(updates.Check(&planned.Plan.Plan), s.customUpdates(ctx, planned, stderr), more)
+	for _, r := range planned.Installs {
+		aboutChanges = append(aboutChanges, r.Findings(planned.hasOnly(r))...)
+	}
 	if s.app.options.Server {
 		var err error
 		if aboutChanges, err = askServers(ctx, planned, aboutChanges, stderr); err != nil {
 			return nil, err
 		}
 	}
-	s.Rules.Place(planned.Resources)
-	findings := inspect.Run(planned.Resources, s.Rules.Settings)
+	parts := planned.Parts()
+	resources := slices.Concat(planned.Resources, parts)
+	s.Rules.Place(resources)
+	findings := slices.DeleteFunc(inspect.Run(resources, s.Rules.Settings), func(f diag.Finding) bool { // The synth has said all of a release's objects.
+		return slices.ContainsFunc(parts, func(part *inspect.Resource) bool { return part.Subject == f.Subject })
+	})
 	for _, finding := range slices.Concat(aboutChanges, runOwnRules(ctx, s.Rules, planned.Plan)) {
 		findings = append(findings, s.Rules.Settings.Apply(s.Rules.ConstructAt(finding.Subject), finding)...)
 	}
@@ -123,12 +141,25 @@ func (s *Stack) Review(ctx context.Context, planned *Plan, stderr io.Writer, mor
 
 // Changes returns what a plan changes.
 func (s *Stack) Changes(ctx context.Context, planned *Plan) []diff.Entry {
-	return diff.Of(planned.Plan, func(c *updates.Change) []metav1.ManagedFieldsEntry {
+	entries := diff.Of(planned.Plan, func(c *updates.Change) []metav1.ManagedFieldsEntry {
 		if live := s.live(ctx, planned, c); live != nil {
 			return live.GetManagedFields()
 		}
 		return nil
 	})
+	for _, r := range planned.Installs {
+		entries = append(entries, r.Entries()...)
+	}
+	slices.SortStableFunc(entries, diff.InOrder)
+	return entries
+}
+
+// hasOnly reports whether the plan makes nothing that a release's templates might look for.
+func (p *Plan) hasOnly(r *releases.Release) bool {
+	return !slices.ContainsFunc(p.Changes, func(c *updates.Change) bool {
+		return c.After != nil && c.Action != updates.Keep && c.After.Kind != model.Namespace
+	}) &&
+		!slices.ContainsFunc(p.Installs, func(other *releases.Release) bool { return other != r && other.Changes() })
 }
 
 // live returns a change's object as the cluster has it, or nil if that cannot be read.

@@ -15,7 +15,11 @@ import (
 // AskWhatGoes fills in what each deletion takes with it, whoever made that, as far as the user may list it.
 func (p *Plan) AskWhatGoes(ctx context.Context) {
 	lookers := map[*cluster.Cluster]*looker{}
-	for _, c := range p.Changes {
+	changes := slices.Clone(p.Changes)
+	for _, r := range p.Installs {
+		changes = append(changes, r.Objects.Changes...)
+	}
+	for _, c := range changes {
 		server, err := p.Clusters.Of(c.Provider)
 		if err != nil || !c.Destroys() || !c.Before.Known() {
 			continue

@@ -36,6 +36,8 @@ type Cluster struct {
 	// Only patient has no time limit.
 	client, patient dynamic.Interface
 
+	config *rest.Config
+
 	discovery sync.Mutex
 	served    map[string][]metav1.APIResource
 }
@@ -60,7 +62,7 @@ func connect(arguments map[string]any, root *source.Module) (*Cluster, error) {
 	}
 	server := raw.Get().URL()
 	return &Cluster{
-		Host: server.Scheme + "://" + server.Host, Context: name,
+		Host: server.Scheme + "://" + server.Host, Context: name, config: config,
 		raw: raw, client: dynamic.New(raw), patient: dynamic.New(patient), served: map[string][]metav1.APIResource{},
 	}, nil
 }
@@ -167,8 +169,8 @@ func (c *Cluster) Get(ctx context.Context, ref Ref) (*unstructured.Unstructured,
 	return collection.Get(ctx, ref.Name, metav1.GetOptions{})
 }
 
-// Each lists what a ref stands for page by page, and returns the version from which to watch them.
-func (c *Cluster) Each(ctx context.Context, ref Ref, visit func(*unstructured.Unstructured)) (version string, err error) {
+// Each lists what a ref stands for, with some labels such as "a=b", page by page, and returns the version from which to watch them.
+func (c *Cluster) Each(ctx context.Context, ref Ref, visit func(*unstructured.Unstructured), labels ...string) (version string, err error) {
 	collection, err := c.collection(ctx, c.client, ref)
 	if err != nil {
 		return "", err
@@ -177,6 +179,7 @@ func (c *Cluster) Each(ctx context.Context, ref Ref, visit func(*unstructured.Un
 	if ref.Name != "" {
 		options.FieldSelector = "metadata.name=" + ref.Name
 	}
+	options.LabelSelector = strings.Join(labels, ",")
 	for {
 		page, err := collection.List(ctx, options)
 		if err != nil {

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/kubesynth/kubesynth/internal/cli/releases"
+
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
 	"github.com/kubesynth/kubesynth/internal/cli/rollout"
@@ -26,7 +28,8 @@ const (
 )
 
 // workloads returns what the program waits for.
-func (s *stack) workloads(p *proposal, applies bool) (workloads []rollout.Workload) {
+func (s *stack) workloads(ctx context.Context, p *proposal, applies bool) []rollout.Workload {
+	workloads := s.installed(ctx, p, applies)
 	for _, c := range p.Changes {
 		server, err := p.Clusters.Of(c.Provider)
 		if err != nil || c.After == nil || c.IsPatch() || !p.waitsFor(c) || p.watches != nil && !p.watches(c) {
@@ -38,12 +41,14 @@ func (s *stack) workloads(p *proposal, applies bool) (workloads []rollout.Worklo
 		}
 		timeout, _ := time.ParseDuration(own)
 		workloads = append(workloads, rollout.Workload{
-			Address: c.Address, Object: c.After, Cluster: server, Timeout: cmp.Or(s.command.Timeout, timeout, defaultTimeout),
+			Address: c.Address, Object: c.After, Cluster: server, Timeout: s.timeoutOr(cmp.Or(timeout, defaultTimeout)),
 			Changes: applies && c.Action != updates.Keep, Stuck: p.stuckPods[c.Address],
 		})
 	}
 	return workloads
 }
+
+func (s *stack) timeoutOr(usual time.Duration) time.Duration { return cmp.Or(s.command.Timeout, usual) }
 
 func (p *proposal) waitsFor(c *updates.Change) bool {
 	return rollout.CanWatch(c.After.Kind) && (c.After.Waits || p.standIn.takenOver[updates.WithoutKeys(c.Address)])
@@ -72,13 +77,14 @@ type application struct {
 type step struct {
 	action          string
 	since, reported time.Time
-	// done is nil for an object of Kubernetes.
-	done func()
+	// done is nil for an object of Kubernetes, and for a release.
+	done    func()
+	release *releases.Release
 }
 
 // apply applies a proposal's plan, unless it is only to be watched, and waits for the verdict on its workloads.
 func (s *stack) apply(ctx context.Context, p *proposal, applies bool) error {
-	workloads := s.workloads(p, applies)
+	workloads := s.workloads(ctx, p, applies)
 	tracker := s.command.rollouts.Track(ctx, workloads, rollout.Audience{
 		Show:  func(workload, progress string, pending bool) { s.command.show(s.prefix+workload, progress, pending) },
 		Print: func(text string) { s.command.print("\n" + s.prefix + text + "\n") }, Locate: s.locate, Mask: p.Mask,
@@ -132,6 +138,7 @@ func (a *application) run(ctx context.Context) (failure, heldBack error) {
 	a.hasReturned.Store(true)
 	late, wasStopped := <-supervised, running.Err() != nil
 	stop()
+	late = errors.Join(late, a.mendReleases(context.WithoutCancel(ctx), a.proposal, func(r *releases.Release) bool { return a.abandoned[r.Address] }))
 	failure = errors.Join(late, a.Explain(a.withoutOurs(err, wasStopped), a.proposal.Plan), a.journal.end(a.ended, a.underWay))
 	for _, s := range a.underWay {
 		if s.done != nil {
@@ -180,6 +187,9 @@ func (a *application) nameOf(address string) string {
 	if c := a.objects[address]; c != nil {
 		return a.prefix + c.Object().String()
 	}
+	if r := a.proposal.releaseAt(address); r != nil {
+		return a.prefix + r.String()
+	}
 	return a.prefix + diag.Line(address)
 }
 
@@ -193,10 +203,10 @@ func (a *application) follow(ctx context.Context, event cli.Event) {
 	c := a.objects[address]
 	switch event.Type {
 	case cli.Started:
-		a.underWay[address] = &step{action: action, since: time.Now(), reported: time.Now()}
-		if delete(a.ended, address); c == nil {
+		a.underWay[address] = &step{action: action, since: time.Now(), reported: time.Now(), release: a.proposal.releaseAt(address)}
+		if delete(a.ended, address); c == nil && a.underWay[address].release == nil {
 			a.underWay[address].done = a.command.rollouts.Busy()
-		} else if action == "delete" {
+		} else if c != nil && action == "delete" {
 			go a.proposal.releaseClaim(ctx, c)
 		}
 	case cli.Errored, cli.Completed:
@@ -207,6 +217,9 @@ func (a *application) follow(ctx context.Context, event cli.Event) {
 		if a.ended[address] = event.Type == cli.Completed; event.Type == cli.Errored {
 			a.tracker.Doom()
 			return
+		}
+		if action != "delete" && a.proposal.releaseAt(address) != nil {
+			a.tracker.Installed(address)
 		}
 		isWorkload := action != "delete" && a.tracker.Sent(address, event.Hook.IDValue)
 		if a.shown[address] {
@@ -226,7 +239,8 @@ func (a *application) supervise(ctx, running context.Context, stop func(), aband
 		onlyWaits := len(a.underWay) > 0
 		for address, s := range a.underWay {
 			age := time.Since(s.since)
-			onlyWaits = onlyWaits && s.done == nil && age > instant
+			// Helm is left alone unless its own wait is in vain, since it may be in the middle of a migration.
+			onlyWaits = onlyWaits && s.done == nil && age > instant && (s.release == nil || !s.release.RollsBack() && a.tracker.HasFailed(address))
 			if age > instant && s.action != "delete" && !a.proposal.standIn.takenOver[updates.WithoutKeys(address)] && a.tracker.Awaited(address) {
 				continue
 			}
@@ -234,7 +248,7 @@ func (a *application) supervise(ctx, running context.Context, stop func(), aband
 				s.reported = time.Now()
 				a.command.show(a.nameOf(address), fmt.Sprintf("still %s, after %s", gerunds[s.action], age.Round(time.Second)), true)
 			}
-			if timeout := a.command.Timeout; timeout > 0 && age > timeout && s.done == nil && late == nil {
+			if timeout := a.command.Timeout; timeout > 0 && age > timeout && a.objects[address] != nil && late == nil {
 				late = fmt.Errorf("the provider is still %s %s, after %s; --timeout allows more", gerunds[s.action], a.objects[address].Object(), timeout)
 				a.tracker.Doom()
 			}

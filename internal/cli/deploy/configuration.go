@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kubesynth/kubesynth/internal/cli/releases"
+
 	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 
@@ -86,6 +88,11 @@ type edits struct {
 	lifted []string
 	// held has the resources that are as they should be, whatever the provider thinks.
 	held map[string]hold
+	// only has the releases to which the plan is limited, since they define kinds of the rest. imports has those that exist already.
+	only    []string
+	imports []*releases.Release
+	// helmAliases are those of the providers whose last release has left the program.
+	helmAliases []string
 }
 
 // A hold keeps the provider from a resource. It takes a manifest's changes from the cluster as well as from the configuration,
@@ -121,6 +128,7 @@ func (c *configuration) rewrite(e edits) *standIn {
 	} else if runsElsewhere := synthesized.Dig(blocks, "terraform", "cloud") != nil; !e.keepWaits && !runsElsewhere {
 		s.takeOverWaits(blocks, c.text)
 	}
+	addReleaseBlocks(blocks, e)
 	for _, address := range e.lifted {
 		guard.Lift(blocks, address)
 	}

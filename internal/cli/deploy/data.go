@@ -148,6 +148,9 @@ func (s *stack) lossAt(ctx context.Context, p *proposal, entry diff.Entry) strin
 		if claims != nil || isGuarded || !isKnown {
 			return updates.Loss(&p.Plan.Plan.Plan, c.Address)
 		}
+	case c == nil && entry.LosesData:
+		return entry.Object + " is deleted with its release"
+	case p.releaseAt(entry.Resource) != nil:
 	case entry.LosesData:
 		return updates.Loss(&p.Plan.Plan.Plan, c.Address)
 	case c == nil || c.Before.Kind != model.StatefulSet: // Its claims stay.

@@ -55,6 +55,10 @@ func (s *stack) described(p *proposal, entries []diff.Entry) []diff.Entry {
 	for _, d := range s.departures {
 		entries = append(entries, diff.Entry{Object: d.change.Before.String(), Address: d.address + " -> stack " + d.heir, Resource: d.address, Action: diff.Moved})
 	}
+	for _, c := range s.builtIns {
+		entries = append(entries, diff.Entry{Object: c.Before.String(), Address: c.Address, Resource: c.Address, Action: diff.Forgotten, Edits: []string{"! the control plane maintains it"}})
+	}
+	entries = s.withGifts(entries)
 	slices.SortStableFunc(entries, diff.InOrder)
 	return entries
 }

@@ -11,7 +11,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
@@ -45,10 +44,13 @@ func (s *stack) match(ctx context.Context, p *proposal) (again bool, err error) 
 	if err := s.tellProviders(ctx, p); err != nil {
 		return false, err
 	}
-	if s.edits.destroy {
-		return s.findDepartures(ctx, p)
+	if again, err = s.findBuiltIns(ctx, p); again || err != nil {
+		return again, err
 	}
-	if again, err = s.findMoves(ctx, p); again || err != nil {
+	if s.edits.destroy {
+		return anyOf(ctx, p, s.matchReleases, s.findDepartures)
+	}
+	if again, err = anyOf(ctx, p, s.findMoves, s.matchReleases); again || err != nil {
 		return again, err
 	}
 	return anyOf(ctx, p, s.findDepartures, s.findExisting)
@@ -135,18 +137,37 @@ func (s *stack) takeByKey(c *updates.Change) *state.Record {
 	return nil
 }
 
+// forget takes a change's old object out of the draft, and reports whether that had it.
+func (s *stack) forget(ctx context.Context, c *updates.Change) (wasThere bool, _ error) {
+	if err := s.openDraft(ctx); err != nil || s.draft.Take(c.Slot) == nil && s.takeByKey(c) == nil {
+		return false, err
+	}
+	s.unguard(c.Address)
+	return true, nil
+}
+
+// findBuiltIns keeps the plan from deleting what the control plane maintains, such as a namespace "default" that was adopted.
+func (s *stack) findBuiltIns(ctx context.Context, p *proposal) (again bool, _ error) {
+	for _, c := range p.Changes {
+		if c.Action != updates.Delete || !c.Destroys() || c.Resource.Effect == fields.Adopts ||
+			!slices.Contains(fields.BuiltInNames(c.Before.Kind.Group, c.Before.Kind.Name, string(c.Before.Namespace)), string(c.Before.Name)) {
+			continue
+		}
+		if wasThere, err := s.forget(ctx, c); err != nil {
+			return false, err
+		} else if wasThere {
+			again, s.builtIns = true, append(s.builtIns, c)
+		}
+	}
+	return again, nil
+}
+
 // findDepartures keeps the plan from deleting what another stack declares.
 func (s *stack) findDepartures(ctx context.Context, p *proposal) (again bool, _ error) {
 	if len(s.command.siblings) == 1 {
 		return false, nil
 	}
-	var wanted []*sighting
-	for _, c := range p.Changes {
-		if c.Destroys() && !c.Deposed && !c.KeepsName() && c.Before.Known() {
-			wanted = append(wanted, &sighting{address: c.Address, provider: c.Provider, ref: cluster.RefOf(c.Before), change: c})
-		}
-	}
-	going, err := p.lookUp(ctx, wanted)
+	going, err := p.lookUpLeaving(ctx, func(*updates.Change) bool { return true })
 	others := s.others()
 	for _, each := range going {
 		if err != nil || each.live.GetDeletionTimestamp() != nil {
@@ -157,8 +178,8 @@ func (s *stack) findDepartures(ctx context.Context, p *proposal) (again bool, _ 
 			p.refuse(each.change, updates.AddressChanged, fmt.Sprintf("is deleted, but the stack %s may declare it now, and cannot be asked: %s", heir, firstLine(doubt)),
 				"Deploy that stack first, or pass "+allowance(updates.AddressChanged, each.address)+" to delete it.")
 		} else if heir != "" {
-			if err = s.openDraft(ctx); err == nil && (s.draft.Take(each.change.Slot) != nil || s.takeByKey(each.change) != nil) {
-				s.unguard(each.address)
+			var wasThere bool
+			if wasThere, err = s.forget(ctx, each.change); wasThere {
 				again, s.departures = true, append(s.departures, &departure{each, heir})
 			}
 		}
@@ -204,6 +225,9 @@ func (s *stack) findExisting(ctx context.Context, p *proposal) (again bool, _ er
 // arrivalOf returns nil, and adds a finding, if the stack may not take an object that exists.
 func (s *stack) arrivalOf(ctx context.Context, p *proposal, found *sighting, others *others) *arrival {
 	c, owner := found.change, ownerOf(found.live)
+	if from := s.dissolvedOwnerOf(found); from != "" && s.arrivals[c.Address] == nil {
+		return &arrival{sighting: found, action: diff.Moved, from: from}
+	}
 	if owner != "" && metav1.GetControllerOfNoCopy(found.live) == nil && !s.journal.has(found.server, found.ref) {
 		switch holder, declares := others.holderOf(ctx, found); {
 		case declares:

@@ -2,8 +2,12 @@ package deploy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/kubesynth/kubesynth/internal/cli/releases"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 
@@ -16,6 +20,9 @@ import (
 func (s *stack) carryOut(ctx context.Context, approved *proposal) (err error) {
 	if !s.command.mayApply() { // The plan has nothing to show, and its bookkeeping can wait.
 		return s.apply(ctx, approved, false)
+	}
+	if err := errors.Join(s.mendReleases(ctx, approved, func(*releases.Release) bool { return s.wasCutOff }), s.give(ctx, approved)); err != nil {
+		return err
 	}
 	for s.draft != nil || approved.writes != nil {
 		if err = s.advance(ctx, approved); err == nil {
@@ -36,7 +43,14 @@ func (s *stack) carryOut(ctx context.Context, approved *proposal) (err error) {
 		return err
 	}
 	// Even an empty plan has Terraform fill in the records that were pushed.
-	return s.apply(ctx, p, !p.IsEmpty() || s.hasPushed)
+	if err := s.apply(ctx, p, !p.IsEmpty() || s.hasPushed); err != nil {
+		return err
+	}
+	for _, d := range s.dissolutions {
+		err = errors.Join(err, s.deleteAll(ctx, d.rest))
+	}
+	s.dissolutions, s.builtIns = nil, nil
+	return err
 }
 
 // proposeRest plans what is left of a proposal, and asks again if that has anything that was not shown.
@@ -95,7 +109,11 @@ func unshown(approved, p *proposal) string {
 		if c, was := changeAt(p.Plan, entry.Resource), changeAt(approved.Plan, entry.Resource); isShown && c != nil && c.After != nil && was.After != nil && c.IsDirect() == was.IsDirect() {
 			isShown = !slices.ContainsFunc(updates.Compare(c.After.Body, was.After.Body), func(d updates.Difference) bool { return !d.New.HoldsUnknown() })
 		}
-		if !isShown && entry.HasSteps() {
+		// The diff hides what package kube remembers of an object only beside that object.
+		isHidden := slices.ContainsFunc(approved.Others, func(was plan.Other) bool {
+			return was.Address == entry.Resource && was.Type == "terraform_data" && was.Action == updates.Delete
+		})
+		if !isShown && !isHidden && entry.HasSteps() {
 			return entry.Object
 		}
 	}

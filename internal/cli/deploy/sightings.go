@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -62,11 +61,22 @@ func (p *proposal) lookUpChanges(ctx context.Context, wants func(*updates.Change
 	return p.lookUp(ctx, wanted)
 }
 
+// lookUpLeaving is lookUp for some of the objects that the plan deletes.
+func (p *proposal) lookUpLeaving(ctx context.Context, wants func(*updates.Change) bool) ([]*sighting, error) {
+	var wanted []*sighting
+	for _, c := range p.Changes {
+		if c.Destroys() && !c.Deposed && !c.KeepsName() && c.Before.Known() && wants(c) {
+			wanted = append(wanted, &sighting{address: c.Address, provider: c.Provider, ref: cluster.RefOf(c.Before), change: c})
+		}
+	}
+	return p.lookUp(ctx, wanted)
+}
+
 // awaitGone waits for an object that is being deleted, as after a destroy that was interrupted.
 func (s *stack) awaitGone(ctx context.Context, going *sighting) error {
 	name := going.change.Object().String()
 	s.print(name + ": waits until the old one has been deleted")
-	timeout := cmp.Or(s.command.Timeout, defaultTimeout)
+	timeout := s.timeoutOr(defaultTimeout)
 	for deadline := time.Now().Add(timeout); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(250 * time.Millisecond) {
 		if live, err := going.server.Get(ctx, going.ref); apierrors.IsNotFound(err) || err == nil && live.GetUID() != going.live.GetUID() {
 			return nil

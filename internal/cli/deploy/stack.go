@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+
 	"github.com/kubesynth/kubesynth/internal/terraform/state"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -40,6 +42,12 @@ type stack struct {
 	// arrivals are by the address that an object comes to.
 	arrivals   map[string]*arrival
 	departures []*departure
+	// builtIns are forgotten in place of being deleted.
+	builtIns     []*updates.Change
+	gifts        map[model.Key]*gift
+	dissolutions []*dissolution
+	// outdated says, by address, why a release is upgraded though the program has not changed it.
+	outdated map[string]string
 	// written counts the deploy's own writes by address. newData has the blocks of the ConfigMaps and Secrets whose data it changes.
 	written map[string]int
 	newData map[string]bool
@@ -47,6 +55,8 @@ type stack struct {
 	appliedEarly map[string]bool
 
 	hasMendedState, hasRefreshedManifests, hasPushed, reviewed bool
+	// wasCutOff is set if the last deploy was killed while it applied.
+	wasCutOff bool
 	// watched counts the workloads that run as declared.
 	watched int
 	outputs []output
@@ -54,12 +64,14 @@ type stack struct {
 
 func newStack(c *command, opened *check.Stack, isOneOfSeveral bool) (s *stack, err error) {
 	s = &stack{Stack: opened, command: c, edits: newEdits(), arrivals: map[string]*arrival{}, written: map[string]int{}, newData: map[string]bool{}, appliedEarly: map[string]bool{}}
+	s.gifts, s.outdated = map[model.Key]*gift{}, map[string]string{}
 	if isOneOfSeveral {
 		s.prefix = "[" + diag.Line(s.ID) + "] "
 	}
 	if s.configuration, err = readConfiguration(s.Entry); err == nil {
 		s.Terraform.IsSmall = s.configuration.isSmall()
 		s.journal, err = openJournal(s.Dir, s.configuration)
+		s.wasCutOff = err == nil && s.journal.Applying
 	}
 	return s, err
 }
@@ -93,6 +105,9 @@ func (s *stack) plan(ctx context.Context, arguments ...string) (*proposal, error
 	arguments = append(arguments, "-var="+gatesVariable+"="+s.gates.url)
 	for _, address := range slices.Sorted(maps.Keys(s.edits.replace)) {
 		arguments = append(arguments, "-replace="+address)
+	}
+	for _, address := range s.edits.only {
+		arguments = append(arguments, "-target="+address)
 	}
 	if s.edits.destroy {
 		arguments = append(arguments, "-destroy")
@@ -133,6 +148,8 @@ func (s *stack) settle(ctx context.Context) (*proposal, error) {
 			again, err = true, s.mendState(ctx)
 		case errors.Is(err, check.ErrOutdatedManifest) && !s.hasRefreshedManifests:
 			again, err = true, s.refreshManifests(ctx)
+		case s.makeUpFor(ctx, err):
+			again, err = true, nil
 		case isStopped:
 			if again, err = s.liftGuards(ctx, p, stopped); !again && err == nil {
 				err = stopped
@@ -150,10 +167,17 @@ func (s *stack) settle(ctx context.Context) (*proposal, error) {
 
 // connect returns an error unless each cluster that the plan has objects in answers. A first plan does not ask one.
 func (p *proposal) connect(ctx context.Context) error {
+	var providers []string
 	for _, c := range p.Changes {
-		server, err := p.Clusters.Of(c.Provider)
+		providers = append(providers, c.Provider)
+	}
+	for _, r := range p.Releases {
+		providers = append(providers, r.Provider)
+	}
+	for _, provider := range providers {
+		server, err := p.Clusters.Of(provider)
 		if errors.Is(err, cluster.ErrUntold) {
-			p.hasUntold = p.hasUntold || c.Provider != ""
+			p.hasUntold = p.hasUntold || provider != ""
 			continue
 		}
 		if err == nil && !slices.Contains(p.clusters, server) {
@@ -198,14 +222,13 @@ func (s *stack) deploy(ctx context.Context) error {
 		return err
 	}
 	defer end()
-	planning := s.command.rollouts.Busy()
-	defer planning()
-	p, err := s.propose(ctx)
-	if err == nil {
-		err = s.present(ctx, p)
-	}
-	if planning(); err == nil {
-		err = s.carryOut(ctx, p)
+	p, err := s.deployOnce(ctx)
+	for err == nil && s.edits.only != nil {
+		for _, address := range s.edits.only {
+			s.appliedEarly[address] = true
+		}
+		s.edits.only = nil
+		p, err = s.deployOnce(ctx)
 	}
 	if err == nil && p.hasUntold && slices.ContainsFunc(p.Changes, func(c *updates.Change) bool { return c.After != nil && p.waitsFor(c) }) {
 		err = s.watchNewCluster(ctx)
@@ -219,12 +242,28 @@ func (s *stack) deploy(ctx context.Context) error {
 	return err
 }
 
+func (s *stack) deployOnce(ctx context.Context) (*proposal, error) {
+	planning := s.command.rollouts.Busy()
+	defer planning()
+	p, err := s.propose(ctx)
+	if err == nil {
+		err = s.present(ctx, p)
+	}
+	if planning(); err == nil {
+		err = s.carryOut(ctx, p)
+	}
+	return p, err
+}
+
 // review returns the diff of a proposal, and what is wrong with it.
 func (s *stack) review(ctx context.Context, p *proposal, notices io.Writer) (*check.Report, error) {
 	p.AskWhatGoes(ctx)
 	report, err := s.Review(ctx, p.Plan, notices, p.findings...)
 	if err != nil {
 		return nil, err
+	}
+	if s.edits.only != nil {
+		_, _ = io.WriteString(notices, "\nnotice: the rest of the stack can be planned only once this has defined its kinds.\n")
 	}
 	s.reviewed, report.Changes = true, s.described(p, report.Changes)
 	report.Findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { return s.isOutdone(p, f) })

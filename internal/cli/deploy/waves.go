@@ -177,7 +177,7 @@ func (p *proposal) only(blocks map[string]bool) *proposal {
 
 // awaitBefore returns once the workloads that some writes come after are ready.
 func (s *stack) awaitBefore(ctx context.Context, p *proposal, writes []*write) error {
-	if part := p.only(s.upstreamOf(writes)); s.workloads(part, false) != nil {
+	if part := p.only(s.upstreamOf(writes)); s.workloads(ctx, part, false) != nil {
 		return s.apply(ctx, part, false)
 	}
 	return nil

@@ -49,7 +49,7 @@ func (t *Tracker) examine(ctx context.Context, w *tracked, now time.Time) (_ sta
 			e.seesPods = false
 		}
 	}
-	if w.Changes || w.failed {
+	if w.followInstall(); w.Changes || w.failed || w.Install != nil && w.Install.IsHook && (w.status.done || w.view.objects[w.key] == nil) {
 		return status{}, false
 	}
 	if (w.needsRead || isPolled) && !w.reading && now.Sub(w.readAt) > time.Second {
@@ -68,6 +68,12 @@ func (t *Tracker) examine(ctx context.Context, w *tracked, now time.Time) (_ sta
 	}
 	next := e.statusOf(live)
 	return next, next.text != waitsForController || now.Sub(w.since) > sayAfter
+}
+
+func (w *tracked) followInstall() {
+	if live := w.view.objects[w.key]; w.Install != nil && w.Changes && live != nil && (live.GetUID() != w.Install.UID || live.GetGeneration() > w.Install.Generation) {
+		w.send()
+	}
 }
 
 // isAheadOf reports whether the view has yet to see what the apply has sent.

@@ -29,6 +29,16 @@ type Workload struct {
 	Changes bool
 	// Stuck names the pods of a StatefulSet that are to be deleted, since its controller would wait for them for ever.
 	Stuck []string
+	// Install is nil unless Helm sends it.
+	Install *Install
+}
+
+// Install is for a workload of a release, which counts as sent once it differs from what it was.
+type Install struct {
+	UID        types.UID
+	Generation int64
+	// IsHook is set for one that may be deleted once it has run, and that is done when the release is.
+	IsHook bool
 }
 
 // CanWatch reports whether a kind can be a [Workload]'s.
@@ -154,6 +164,26 @@ func (t *Tracker) Sent(address, id string) bool {
 	}
 	w.send()
 	return true
+}
+
+// Installed says that Helm has finished a release.
+func (t *Tracker) Installed(block string) {
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	for _, w := range t.byBlock[block] {
+		if w.Install != nil && w.Install.IsHook {
+			w.Changes, w.failed, w.status = false, false, status{done: true, text: "complete"}
+		} else if w.Changes {
+			w.send()
+		}
+	}
+}
+
+// HasFailed reports whether a workload of a resource has.
+func (t *Tracker) HasFailed(block string) bool {
+	t.deploy.mutex.Lock()
+	defer t.deploy.mutex.Unlock()
+	return slices.ContainsFunc(t.byBlock[block], func(w *tracked) bool { return w.failed })
 }
 
 // assumeSent is for workloads that Terraform has gone past, in case its log has not said so.

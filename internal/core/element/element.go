@@ -36,6 +36,9 @@ type Element struct {
 	Origin *tree.Origin
 	// Rules are checks that the config's type does not have.
 	Rules []*check.Rule
+	// Parts are what it installs. Files are those that it needs in its stack's folder, by their paths there.
+	Parts []inspect.Part
+	Files map[string][]byte
 	// Ask has cdktf describe the element as it is now.
 	Ask func() Description
 	// Resend has cdktf fetch the element's body again.

@@ -25,8 +25,10 @@ type Resource struct {
 	// Deployed is set if a plan says that it exists already.
 	Deployed bool
 	// Synthesized is set if the config is read from what a synth wrote, which had the whole app to correct it by.
-	Synthesized   bool
-	IgnoreChanges []string
+	Synthesized bool
+	// IsPart and Doubtful are for a [Part].
+	IsPart, Doubtful bool
+	IgnoreChanges    []string
 	// MovedFrom and MovedTo are the other address of its moved block, if it has one. With MovedTo, that block is all that is written.
 	MovedFrom, MovedTo string
 	// Follows reports whether Terraform may create another resource first. It is nil where order is not the user's to set.
@@ -73,13 +75,18 @@ func (r *Resource) Judge(settings Settings) []diag.Finding {
 	if r.Object = Registered.Judge(r, config, report); r.Object != nil {
 		report.Kind = r.Object.Kind()
 	}
-	check.Config(config, report)
+	if !r.IsPart { // Terraform never reads it.
+		check.Config(config, report)
+	}
 	for _, rule := range r.Own {
 		report.Run(rule, config)
 	}
 	r.runUsersRules(settings.blockRules(r.Construct), config, report)
 
 	for _, found := range report.Found() {
+		if r.Doubtful && Rules()[found.Rule] != nil {
+			found.Severity = diag.Notice
+		}
 		if found.Subject = r.Subject; found.Severity == diag.Error && !settings.Disables(r.Construct, found.Rule) {
 			r.Faulty, r.Refused = true, append(r.Refused, found.At)
 		}

@@ -5,8 +5,10 @@ package synthesis
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,7 +57,7 @@ func (a *App) idleSettings(stack string) (findings []diag.Finding) {
 	return findings
 }
 
-// Save writes the settings into an output folder, for the commands. It follows an inspection of all stacks.
+// Save writes the settings into an output folder, for the commands, and the files that resources need. It follows an inspection of all stacks.
 func (a *App) Save(dir string) error {
 	saved := inspect.Saved{Constructs: map[string]map[string]string{}}
 	for _, s := range a.settings {
@@ -70,6 +72,9 @@ func (a *App) Save(dir string) error {
 	for _, s := range a.stacks {
 		scopes := map[string]string{}
 		for _, m := range s.Members {
+			if err := saveFiles(filepath.Join(dir, "stacks", path.Base(s.Path)), m.Files); err != nil {
+				return err
+			}
 			if slices.ContainsFunc(saved.Settings, func(each inspect.Setting) bool {
 				return !inspect.Contains(each.Scope, s.Path) && inspect.Contains(each.Scope, m.Path)
 			}) {
@@ -82,6 +87,16 @@ func (a *App) Save(dir string) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, inspect.SavedFile), append(text, '\n'), 0o600)
+}
+
+func saveFiles(dir string, files map[string][]byte) error {
+	for name, data := range files {
+		file := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Configs returns the schemas of the generated types in the inspected stacks, by the start of its

@@ -27,14 +27,17 @@ func (a *App) Inspect(stacks ...*Stack) []diag.Finding {
 		}
 		for _, m := range s.Members {
 			m.Describe(m)
-			m.resource = s.resourceOf(m)
+			m.resource, m.parts = s.resourceOf(m), nil
+			for _, part := range m.Parts {
+				m.parts = append(m.parts, part.Of(m.resource, s.settingsOf(part.Provider)))
+			}
 		}
 		a.stacks = append(slices.DeleteFunc(a.stacks, func(old *Stack) bool { return old.Path == s.Path }), s)
 	}
 	var resources []*inspect.Resource
 	for _, s := range a.stacks {
 		for _, m := range s.Members {
-			resources = append(resources, m.resource)
+			resources = append(resources, m.resources()...)
 		}
 	}
 	facts := inspect.Registered.Facts(resources)
@@ -82,7 +85,9 @@ func (a *App) byStack(findings []diag.Finding) map[*Stack][]diag.Finding {
 	homes, sorted := map[string]*Stack{"": a.stacks[len(a.stacks)-1]}, map[*Stack][]diag.Finding{}
 	for _, s := range a.stacks {
 		for _, m := range s.Members {
-			homes[m.Path] = s
+			for _, r := range m.resources() {
+				homes[r.Subject] = s
+			}
 		}
 	}
 	for _, finding := range findings {

@@ -34,6 +34,7 @@ type Member struct {
 
 	// The rest is set by an inspection. config is the tree that the rules read.
 	resource *inspect.Resource
+	parts    []*inspect.Resource
 	config   *tree.Node
 	// mentions are some of the members that it refers to.
 	mentions []*Member
@@ -100,4 +101,9 @@ func (m *Member) correct() {
 		}
 		m.gaps = append(m.gaps, m.Locate(n.Path(), check.OverrideGap.Finding("is not set in the block that an override adds, and the provider's default is not the right value", remedy)))
 	}
+}
+
+// resources returns the member as the rules see it, and then its parts.
+func (m *Member) resources() []*inspect.Resource {
+	return append([]*inspect.Resource{m.resource}, m.parts...)
 }

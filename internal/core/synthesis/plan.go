@@ -71,6 +71,7 @@ func (a *App) checkPlan(request inspect.PlanRequest) []diag.Finding {
 			if members[m.address()] = m; s.Path != request.Stack {
 				resources = append(resources, m.resource)
 			}
+			resources = append(resources, m.parts...)
 		}
 		if s.Path != request.Stack {
 			continue

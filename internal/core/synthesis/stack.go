@@ -40,7 +40,7 @@ type Stack struct {
 func (s *Stack) resourceOf(m *Member) *inspect.Resource {
 	address := m.address()
 	return &inspect.Resource{
-		Stack: s.Path, Construct: m.Path, Subject: m.Path, Address: address, Type: m.Type, Cluster: s.providerOf(m), Repeated: m.Repeated,
+		Stack: s.Path, Construct: m.Path, Subject: m.Path, Address: address, Type: m.Type, Cluster: s.settingsOf(m.Provider), Repeated: m.Repeated,
 		IgnoreChanges: m.IgnoreChanges, MovedFrom: m.MovedFrom, MovedTo: m.MovedTo, Declared: s.declares, Own: m.Rules,
 		Config: func() *tree.Node {
 			if m.config == nil || slices.ContainsFunc(m.mentions, func(other *Member) bool { return other.resource != nil && other.resource.Faulty }) {
@@ -61,15 +61,17 @@ func (s *Stack) resourceOf(m *Member) *inspect.Resource {
 // Objects returns the plugin's forms of the inspected members.
 func (s *Stack) Objects() (objects []inspect.Object) {
 	for _, m := range s.Members {
-		if m.resource.Object != nil {
-			objects = append(objects, m.resource.Object)
+		for _, r := range m.resources() {
+			if r.Object != nil {
+				objects = append(objects, r.Object)
+			}
 		}
 	}
 	return objects
 }
 
-// providerOf returns the name of a member's provider, and the settings of that block.
-func (s *Stack) providerOf(m *Member) string {
+// settingsOf returns a provider's name, and the settings of that block.
+func (s *Stack) settingsOf(provider string) string {
 	if s.providers == nil {
 		s.providers = map[string]string{}
 		for _, block := range s.Members {
@@ -79,7 +81,7 @@ func (s *Stack) providerOf(m *Member) string {
 			}
 		}
 	}
-	return cmp.Or(s.providers[m.Provider], m.Provider)
+	return cmp.Or(s.providers[provider], provider)
 }
 
 // twinProvider finds a provider block whose name and alias an earlier one has.

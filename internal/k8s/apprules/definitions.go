@@ -10,7 +10,7 @@ import (
 
 var definitionOrder = &rule{
 	name:     "definition-order",
-	summary:  "A custom resource's definition, if the app has it, is in another stack that is deployed first.",
+	summary:  "A custom resource's definition, if the app has it, is in another stack that is deployed first, or in a release that it follows.",
 	severity: diag.Warning,
 	check: func(r *run) {
 		type kindInCluster struct {
@@ -24,13 +24,17 @@ var definitionOrder = &rule{
 		}
 		for _, o := range r.All(model.Custom) {
 			candidates := definitions[kindInCluster{o.Kind, o.Cluster}]
-			comesFirst := func(d *model.Object) bool { return d.Stack != o.Stack && precedes(d, o) }
+			comesFirst := func(d *model.Object) bool {
+				return d.IsBeside(o.Resource) || (d.Stack != o.Stack || d.IsPart || o.IsPart) && precedes(d, o)
+			}
 			if candidates == nil || o.Follows == nil || slices.ContainsFunc(candidates, comesFirst) {
 				continue
 			}
 			const cause = "and Terraform cannot plan a custom resource before the cluster has its definition"
 			report := r.at(o.Get("kind"))
-			if at := slices.IndexFunc(candidates, func(d *model.Object) bool { return d.Stack == o.Stack }); at >= 0 {
+			if at := slices.IndexFunc(candidates, func(d *model.Object) bool { return d.Stack == o.Stack }); at >= 0 && (candidates[at].IsPart || o.IsPart) {
+				report.see(nameField(candidates[at])).warn("is defined by "+candidates[at].Address+", and nothing has Terraform apply that first", "Put that resource in DependsOn.")
+			} else if at >= 0 {
 				report.see(nameField(candidates[at])).warn("is defined in the same stack, "+cause,
 					"Put the definitions into a stack of their own, with AddDefinitionsTo of package manifest.")
 			} else {

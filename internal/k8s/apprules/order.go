@@ -16,7 +16,7 @@ var applyOrder = &rule{
 	check: func(r *run) {
 		for link := range r.Links() {
 			from, target := link.From, link.Target
-			if from.Follows == nil || target == nil || !link.Sure {
+			if from.Follows == nil || target == nil || !link.Sure || from.IsBeside(target.Resource) {
 				continue
 			}
 			otherwise := needsFirst(link)

@@ -95,13 +95,18 @@ func (p report) add(severity diag.Severity, message, remedy string) {
 		return
 	}
 	finding := p.value.Place(diag.Finding{Severity: severity, Rule: r.rule.name, Subject: o.Subject, Message: message, Suggestion: p.suggestion, Remedy: remedy})
+	isInDoubt := o.Doubtful
 	for _, other := range p.others {
 		if !other.Object().Settled {
 			return
 		}
+		isInDoubt = isInDoubt || other.Object().Doubtful
 		if _, at := other.Locate(); at != (diag.Position{}) && !slices.Contains(finding.Related, at) {
 			finding.Related = append(finding.Related, at)
 		}
+	}
+	if isInDoubt {
+		finding.Severity = diag.Notice
 	}
 	r.findings = append(r.findings, Finding{finding, o, p.link})
 }

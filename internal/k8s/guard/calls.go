@@ -25,7 +25,7 @@ var (
 )
 
 // Rules lists the rules about guards.
-var Rules = []*check.Rule{addressRule, shapeRule, nearMissRule, liftedRule}
+var Rules = []*check.Rule{addressRule, shapeRule, nearMissRule, liftedRule, releaseRule}
 
 // Verb is the function of package kube that a program has called.
 type Verb string

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
+
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
@@ -36,7 +38,7 @@ var Outline = inspect.Outline{
 
 func keptOfType() map[string][]string {
 	kept := lastapply.Outline()
-	kept["provider"], kept[fields.ManifestType] = []string{ignoreAnnotations}, []string{"field_manager", "computed_fields"}
+	kept["provider"], kept[fields.ManifestType] = append([]string{ignoreAnnotations, "alias"}, release.Settings...), []string{"field_manager", "computed_fields"}
 	return kept
 }
 
@@ -73,6 +75,7 @@ func For(outlined []*inspect.Outlined, settings inspect.Settings) (guards map[st
 	findHolders(stacks)
 	for _, s := range stacks {
 		s.checkCalls()
+		s.connectReleases()
 		if s.hasProvider || s.calls != nil {
 			s.guardData()
 			s.guardCluster()

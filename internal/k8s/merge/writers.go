@@ -32,7 +32,8 @@ func RoleOf(manager string) Role {
 	switch {
 	case manager == TypedManager || manager == ManifestManager:
 		return Provider
-	case slices.Contains([]string{DeployManager, "kubectl", "kubectl-client-side-apply", "kubectl-last-applied", "kubectl-create", "kubectl-expose", "kubectl-run", "helm", "before-first-apply"}, manager):
+	case slices.Contains([]string{DeployManager, "kubectl", "kubectl-client-side-apply", "kubectl-last-applied", "kubectl-create", "kubectl-expose", "kubectl-run", "helm", "before-first-apply"}, manager),
+		strings.HasPrefix(manager, HelmProviderManager):
 		return Installer
 	case strings.HasPrefix(manager, "kubectl"), slices.Contains([]string{"k9s", "oc", "dashboard", "Mozilla", "node-fetch"}, manager): // The last two are web consoles and Lens.
 		return Person
@@ -169,3 +170,6 @@ func (at place) name(back int) string {
 	}
 	return at.names[len(at.names)-1-back]
 }
+
+// HelmProviderManager starts the name under which the Helm provider writes.
+const HelmProviderManager = "terraform-provider-helm"

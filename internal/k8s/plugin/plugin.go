@@ -34,7 +34,11 @@ func (kubernetes) Judge(r *inspect.Resource, config *tree.Node, report *check.Re
 		rules.Check(config, sent.Body(config), report)
 		return nil
 	}
-	rules.Check(config, d.Body, report)
+	if r.IsPart {
+		rules.CheckBody(d.Body, report)
+	} else {
+		rules.Check(config, d.Body, report)
+	}
 	return &object{Declaration: d}
 }
 

@@ -16,7 +16,7 @@ func (kubernetes) Rules() []check.Section {
 		check.Section{Title: "Custom resources", Rules: []*check.Rule{
 			CustomDefinition, CustomVersion, CustomDeprecated, CustomMetadata, CustomField, CustomValue, CustomConversion, CustomProvider, CustomCEL, CustomUpdate,
 		}},
-		check.Section{Title: "Charts", Rules: []*check.Rule{UnstableChart}},
+		check.Section{Title: "Charts", Rules: []*check.Rule{UnstableChart, ReleaseChart}},
 		check.Section{Title: "Package kube", Rules: []*check.Rule{KubeHandle, KubePort, KubeArgument, KubeTraffic}},
 		check.Section{Title: "Moves", Rules: []*check.Rule{movedType}},
 		check.Section{Title: "Guards", Rules: guard.Rules},
@@ -46,6 +46,12 @@ var (
 var UnstableChart = &check.Rule{
 	Name:    "unstable-chart",
 	Summary: "A chart renders a Secret the same each time, so that no apply overwrites a password. Of any other object it only warns.",
+}
+
+// ReleaseChart is checked there too.
+var ReleaseChart = &check.Rule{
+	Name: "release-chart", Mandatory: true,
+	Summary: "Helm finds a release's chart, and renders it with its values. What only the cluster or a reference can decide is a warning.",
 }
 
 // These find what package kube cannot put into a config. The rules on configs find the rest.

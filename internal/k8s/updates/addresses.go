@@ -100,7 +100,10 @@ func (r *run) createdTwice(old, c *Change) string {
 	return message
 }
 
-var alreadyExists = newRule("already-exists", diag.Error,
+// AlreadyExists is the name of the rule on what is created in vain.
+const AlreadyExists = "already-exists"
+
+var alreadyExists = newRule(AlreadyExists, diag.Error,
 	"No object is created while it still exists, as under `create_before_destroy` or after a `removed` block with no `import`.",
 	func(r *run, c *Change) {
 		if !c.Creates() || c.Resource.Effect == fields.Adopts {

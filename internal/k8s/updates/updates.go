@@ -52,6 +52,9 @@ var (
 	ErasesOthers   = &check.Rule{Name: "erases-others", Summary: "A deploy erases nothing that a controller has written."}
 )
 
+// ReleaseFails is found by whoever asks Helm.
+var ReleaseFails = &check.Rule{Name: "release-fails", Summary: "Helm renders a release with the plan's values and the cluster, and is not at work on it already."}
+
 // PlanFailed is found by whoever reports on several stacks.
 var PlanFailed = &check.Rule{Name: "plan-failed", Summary: "Terraform can plan the stack. `--allow` does not accept this one."}
 
@@ -63,7 +66,7 @@ func Rules() (listed []*check.Rule) {
 	for _, rule := range rules {
 		listed = append(listed, &rule.Rule)
 	}
-	return append(listed, DataGuard, ClusterGuard, PlanFailed, OwnedByAnother, ErasesOthers, ServerRefused, ServerWarning, OwnRules)
+	return append(listed, DataGuard, ClusterGuard, PlanFailed, OwnedByAnother, ErasesOthers, ReleaseFails, ServerRefused, ServerWarning, OwnRules)
 }
 
 // Check runs the rules. A finding's Subject is an address.

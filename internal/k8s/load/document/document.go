@@ -39,7 +39,12 @@ type Document struct {
 
 // Read yields the documents of r that are not empty. It stops after the first fault, which
 // names no file and never quotes a value, since that could be a secret.
-func Read(r io.Reader) iter.Seq2[*Document, *diag.Finding] {
+func Read(r io.Reader) iter.Seq2[*Document, *diag.Finding] { return read(r, false) }
+
+// ReadAsHelm is Read, except that the last of two values for one key holds.
+func ReadAsHelm(r io.Reader) iter.Seq2[*Document, *diag.Finding] { return read(r, true) }
+
+func read(r io.Reader, lastKeyHolds bool) iter.Seq2[*Document, *diag.Finding] {
 	return func(yield func(*Document, *diag.Finding) bool) {
 		text, fault := readText(r)
 		if fault != nil {
@@ -47,7 +52,7 @@ func Read(r io.Reader) iter.Seq2[*Document, *diag.Finding] {
 			return
 		}
 		next := parser(text)
-		values := expander{aliasBudget: MaxAliasBytes, entries: map[string]map[string]any{}}
+		values := expander{aliasBudget: MaxAliasBytes, entries: map[string]map[string]any{}, lastKeyHolds: lastKeyHolds}
 		for number := 1; ; {
 			root, err := next()
 			if errors.Is(err, io.EOF) {

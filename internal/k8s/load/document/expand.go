@@ -17,7 +17,8 @@ var tooDeep = fmt.Sprintf("nested deeper than the limit of %d levels", MaxDepth)
 
 // An expander turns parsed nodes into values, following aliases and merge keys.
 type expander struct {
-	aliasBudget int
+	aliasBudget  int
+	lastKeyHolds bool
 	// entries has the answers of kubectl's library.
 	entries map[string]map[string]any
 }
@@ -85,7 +86,7 @@ func (e *expander) mapping(node *yaml.Node, path tree.Path, aliased bool) (any, 
 			continue
 		}
 		// Charts often repeat a label, which is harmless while the values agree.
-		if earlier, set := entries[key]; set && !inherited[key] && !reflect.DeepEqual(earlier, value) {
+		if earlier, set := entries[key]; set && !inherited[key] && !e.lastKeyHolds && !reflect.DeepEqual(earlier, value) {
 			return nil, faultAt(keyNode, append(path, key), "set twice with different values; remove one, or put --- between two objects")
 		}
 		delete(inherited, key)

@@ -3,6 +3,7 @@ package helm
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -33,7 +34,7 @@ func documentOf(o *object.Object) documentID { return documentID{o.Position.File
 func (out output) documents(rewrite func(string) string) map[documentID]map[string]any {
 	documents := map[documentID]map[string]any{}
 	for _, template := range out {
-		for doc, fault := range document.Read(strings.NewReader(rewrite(template.text))) {
+		for doc, fault := range document.ReadAsHelm(strings.NewReader(rewrite(template.text))) {
 			if fault != nil {
 				break // What is then missing counts as a difference.
 			}
@@ -49,9 +50,11 @@ func isLeftOut(manifest map[string]any) bool {
 	return object.ParseHook(events).LeftOut()
 }
 
-// differences returns the fields in which two renders differ. A document that one lacks has an empty path.
-func differences(a, b map[documentID]map[string]any) map[documentID][]tree.Path {
-	found := map[documentID][]tree.Path{}
+// differences are the fields in which two renders differ. A document that one lacks has an empty path.
+type differences map[documentID][]tree.Path
+
+func differencesOf(a, b map[documentID]map[string]any) differences {
+	found := differences{}
 	for at, manifest := range a {
 		if other, shared := b[at]; shared && !isLeftOut(manifest) {
 			found[at] = compare(manifest, other, nil)
@@ -64,7 +67,42 @@ func differences(a, b map[documentID]map[string]any) map[documentID][]tree.Path 
 			found[at] = []tree.Path{nil}
 		}
 	}
+	maps.DeleteFunc(found, func(_ documentID, paths []tree.Path) bool { return paths == nil })
 	return found
+}
+
+func (d differences) without(others differences) differences {
+	for at := range d {
+		d[at] = slices.DeleteFunc(d[at], func(path tree.Path) bool {
+			return slices.ContainsFunc(others[at], func(other tree.Path) bool { return slices.Equal(path, other) })
+		})
+	}
+	return d
+}
+
+// refuse returns a fault for each.
+func (d differences) refuse(objects []*object.Object, message string) (faults []diag.Finding) {
+	loaded := map[documentID]*object.Object{}
+	for _, o := range objects {
+		loaded[documentOf(o)] = o
+	}
+	inOrder := func(a, b documentID) int { return cmp.Or(strings.Compare(a.template, b.template), a.number-b.number) }
+	for _, at := range slices.SortedFunc(maps.Keys(d), inOrder) {
+		for _, path := range d[at] {
+			if o := loaded[at]; o != nil {
+				faults = append(faults, findingAt(o, diag.Error, path, message))
+			} else {
+				faults = append(faults, diag.Finding{Position: diag.Position{File: at.template, Document: at.number}, Message: message})
+			}
+		}
+	}
+	return faults
+}
+
+// unused returns the stand-ins that are in no document. A chart may have tested one and taken it for true, or have hashed it with a random salt.
+func unused(rendered output, standIns *standin.Set) []*standin.StandIn {
+	text, _ := json.Marshal(slices.Collect(maps.Values(rendered.documents(asGiven)))) // Plain values always encode.
+	return slices.DeleteFunc(slices.Clone(standIns.Values), func(standIn *standin.StandIn) bool { return standIn.In(string(text)) })
 }
 
 func compare(a, b any, path tree.Path) (differing []tree.Path) {
@@ -73,7 +111,7 @@ func compare(a, b any, path tree.Path) (differing []tree.Path) {
 	itemsA, _ := a.([]any)
 	itemsB, _ := b.([]any)
 	switch {
-	case reflect.DeepEqual(a, b):
+	case reflect.DeepEqual(a, b), !isMapA && itemsA == nil && fmt.Sprint(a) == fmt.Sprint(b): // toYaml quotes "true", and no stand-in.
 	case isMapA && isMapB && slices.Equal(slices.Sorted(maps.Keys(entriesA)), slices.Sorted(maps.Keys(entriesB))):
 		for _, key := range slices.Sorted(maps.Keys(entriesA)) {
 			differing = append(differing, compare(entriesA[key], entriesB[key], path.With(key))...)
@@ -101,42 +139,6 @@ func warnOfChanges(r *mapping.Resource) {
 	}
 	for _, path := range r.Object.Unstable {
 		r.Notices = append(r.Notices, findingAt(r.Object, diag.Warning, path,
-			"the chart renders it differently each time, so each apply would change it; give the chart a fixed value or a reference for it"))
+			"the chart renders it differently each time, so each apply would change it; give the chart a fixed value or a reference for it, or "+useRelease))
 	}
-}
-
-// refuseChanges returns a fault for each field that depends on a reference without just holding it.
-func refuseChanges(objects []*object.Object, changed, unstable map[documentID][]tree.Path, standIns *standin.Set) (faults []diag.Finding) {
-	message := "the template computes it from a reference (" + standIns.Sources() + "), whose value Helm does not have, as b64enc, trunc, sha256sum or a condition does; " +
-		"give a plain value, or set the field on the loaded config"
-	loaded := map[documentID]*object.Object{}
-	for _, o := range objects {
-		loaded[documentOf(o)] = o
-	}
-	inOrder := func(a, b documentID) int { return cmp.Or(strings.Compare(a.template, b.template), a.number-b.number) }
-	for _, at := range slices.SortedFunc(maps.Keys(changed), inOrder) {
-		for _, path := range changed[at] {
-			switch o := loaded[at]; {
-			case slices.ContainsFunc(unstable[at], func(other tree.Path) bool { return slices.Equal(path, other) }):
-			case o == nil:
-				faults = append(faults, diag.Finding{Position: diag.Position{File: at.template, Document: at.number}, Message: message})
-			default:
-				faults = append(faults, findingAt(o, diag.Error, path, message))
-			}
-		}
-	}
-	return faults
-}
-
-// refuseUnused returns a fault for each reference that is in no document. A chart may have tested it,
-// and taken its stand-in for true, or have hashed it with a random salt.
-func refuseUnused(chart string, rendered map[documentID]map[string]any, standIns *standin.Set) (faults []diag.Finding) {
-	text, _ := json.Marshal(slices.Collect(maps.Values(rendered))) // Plain values always encode.
-	for _, standIn := range standIns.Values {
-		if !standIn.In(string(text)) {
-			faults = append(faults, diag.Finding{Position: diag.Position{File: chart}, Message: standIn.Source +
-				" is a reference that reaches no object as it is: the chart ignores it, tests it or computes from it; check its name, or give a plain value"})
-		}
-	}
-	return faults
 }

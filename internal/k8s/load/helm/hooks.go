@@ -1,16 +1,11 @@
 package helm
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"hash"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
@@ -57,10 +52,28 @@ func runs(o *object.Object) bool {
 	return false
 }
 
+// refuseHooks returns a fault for each that Terraform cannot run when Helm would.
+func refuseHooks(objects []*object.Object) (faults []diag.Finding) {
+	for _, o := range objects {
+		_, isPod := o.Value.(*corev1.Pod)
+		hook, why := o.Hook(), ""
+		switch {
+		case !hook.Applies():
+		case !hook.Has("pre-install", "post-install") || runs(o) && !createdOnce(o):
+			why = "Terraform cannot run it at each upgrade, and only then"
+		case isPod:
+			why = "the provider cannot wait for a Pod to end"
+		}
+		if why != "" {
+			faults = append(faults, o.Finding(diag.Error, "", fmt.Sprintf("it is a Helm %s hook, and %s; %s, or leave out all hooks with the flag --no-hooks", hook, why, useRelease)))
+		}
+	}
+	return faults
+}
+
 // Arrange gives the resources the meaning that they have to Helm, or else a notice.
 func Arrange(resources []*mapping.Resource) {
 	order(resources)
-	revisions := revisionsOf(resources)
 	for _, r := range resources {
 		o := r.Object
 		warnOfChanges(r)
@@ -70,14 +83,14 @@ func Arrange(resources []*mapping.Resource) {
 		}
 		switch hook := o.Hook(); {
 		case hook.Applies():
-			arrangeHook(r, revisions[o.Release])
+			arrangeHook(r)
 		case len(hook) > 0:
 			r.Notices = append(r.Notices, o.Finding(diag.Notice, "", fmt.Sprintf("Helm has no %s hook, so it is an ordinary object here", hook)))
 		}
 	}
 }
 
-func arrangeHook(r *mapping.Resource, revision string) {
+func arrangeHook(r *mapping.Resource) {
 	o, hook := r.Object, r.Object.Hook()
 	severity, when := diag.Notice, map[phase]string{before: "before", after: "after"}[phaseOf(o)]
 	clauses := []string{fmt.Sprintf("as a Helm %s hook, it is created %s the other objects, and stays until a destroy", hook, when)}
@@ -87,18 +100,14 @@ func arrangeHook(r *mapping.Resource, revision string) {
 	if runs(o) {
 		clauses = append(clauses, await(r))
 	}
-	switch {
-	case createdOnce(o):
+	if createdOnce(o) {
 		r.Lifecycle.IgnoreAll = true
 		clauses = append(clauses, "later applies leave it as it is")
-	case isChartHook(o) && runs(o):
-		replaceOnChange(r, revision)
-		clauses = append(clauses, "it runs again when the release's objects change")
 	}
 	r.Notices = append(r.Notices, o.Finding(severity, "", strings.Join(clauses, "; ")))
 }
 
-// await makes the apply wait for a chart's Job or Pod, and says whether it does.
+// await makes the apply wait for a chart's Job, and says whether it does.
 func await(r *mapping.Resource) string {
 	const waits, goesOn = "the apply waits until it has finished", "the apply does not wait until it has finished"
 	o := r.Object
@@ -108,70 +117,17 @@ func await(r *mapping.Resource) string {
 	case o.Release == nil && isJob && typed && r.Attributes["wait_for_completion"] == nil:
 		return waits
 	case o.Release == nil:
-		return goesOn + ", as it would with manifest.Helm"
-	// At the first apply, a pre-upgrade hook may need objects that wait for it.
-	case !o.Release.AwaitHooks || phaseOf(o) == before && !o.Hook().Has("pre-install"):
-		if isJob && typed {
+		return goesOn + ", as it would with manifest.NewRelease"
+	case !o.Release.AwaitHooks:
+		if typed {
 			r.Attributes["wait_for_completion"] = false
 		}
 		return goesOn
-	case isJob && typed:
-		r.Attributes["wait_for_completion"] = true
-	case isJob:
-		r.Attributes["wait"] = body{"condition": []any{body{"type": string(batchv1.JobComplete), "status": "True"}}}
 	case typed:
-		r.Attributes["target_state"] = []any{string(corev1.PodSucceeded)}
+		r.Attributes["wait_for_completion"] = true
 	default:
-		r.Attributes["wait"] = body{"fields": body{"status.phase": string(corev1.PodSucceeded)}}
+		r.Attributes["wait"] = body{"condition": []any{body{"type": string(batchv1.JobComplete), "status": "True"}}}
 	}
 	r.Attributes["timeouts"] = body{"create": hookTimeout}
 	return waits
-}
-
-// revisionsOf returns a digest of each release's objects. It leaves out Secrets, whose values a
-// reader could test guesses against, and the hooks that never change.
-func revisionsOf(resources []*mapping.Resource) map[*object.Release]string {
-	hashes := map[*object.Release]hash.Hash{}
-	for _, r := range resources {
-		o := r.Object
-		if _, isSecret := o.Value.(*corev1.Secret); o.Release == nil || isSecret || createdOnce(o) {
-			continue
-		}
-		if hashes[o.Release] == nil {
-			hashes[o.Release] = sha256.New()
-		}
-		_ = json.NewEncoder(hashes[o.Release]).Encode(r.Manifest) // Plain values always encode.
-	}
-	revisions := map[*object.Release]string{}
-	for release, digest := range hashes {
-		revisions[release] = fmt.Sprintf("%x", digest.Sum(nil)[:4])
-	}
-	return revisions
-}
-
-// replaceOnChange writes the revision where a change makes Terraform replace a Job or a Pod, neither
-// of which can be updated. For a typed Job that is its pod template's name, which Kubernetes ignores.
-func replaceOnChange(r *mapping.Resource, revision string) {
-	holder, key := r.Attributes, "name"
-	if r.Type == mapping.ManifestType {
-		holder = holder["manifest"].(body)
-	} else if _, isJob := r.Object.Value.(*batchv1.Job); isJob {
-		holder = child(child(holder, "spec"), "template")
-		if r.Object.Meta.Name == "" {
-			key = "generate_name" // The provider refuses a name here beside the Job's prefix.
-		}
-	}
-	metadata := child(holder, "metadata")
-	name, _ := metadata[key].(string)
-	name = cmp.Or(name, "revision")
-	room := validation.DNS1123LabelMaxLength - len("-"+revision)
-	metadata[key] = strings.TrimRight(name[:min(len(name), room)], ".-") + "-" + revision
-}
-
-// child returns a block, which it adds if that is missing.
-func child(parent body, name string) body {
-	if parent[name] == nil {
-		parent[name] = body{}
-	}
-	return parent[name].(body)
 }

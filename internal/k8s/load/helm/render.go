@@ -1,12 +1,9 @@
-// Package helm renders charts with the user's own Helm, and gives Helm's annotations their meaning
-// in Terraform, whichever source they come from.
 package helm
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"os/exec"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,85 +11,61 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/object"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/program"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/standin"
 )
 
 // kubeVersion is that of the API against which objects are checked. Helm's own default depends on its build.
 const kubeVersion = fields.KubernetesVersion + ".0"
 
-// A Chart is what to render. Its release's namespace is plain text.
-type Chart struct {
-	Ref         string
-	Release     *object.Release
-	ValuesFiles []string
-	Values      map[string]any
-	Flags       []string
+// A Render is a chart as some release has it. Its namespace is plain text.
+type Render struct {
+	*Chart
+	Name, Namespace string
+	Values          *Values
+	Flags           []string
+	// APIs are those that the cluster is taken to serve.
+	APIs []string
 }
 
-// Read returns the objects of a chart, and the faults in them. The references among
-// its values get stand-ins. An error means that there is nothing to read.
-func Read(chart Chart, standIns *standin.Set) (objects []*object.Object, faults []diag.Finding, err error) {
-	values, err := readValues(chart, standIns)
-	if err != nil {
-		return nil, nil, err
-	}
-	asGiven := func(text string) string { return text }
-	first, err := render(chart, values, asGiven)
-	if err != nil {
-		return nil, nil, err
-	}
-	nextSecond := time.Now().Truncate(time.Second).Add(time.Second)
-	for _, template := range first {
-		read, found := template.read(chart.Release, standIns)
-		objects, faults = append(objects, read...), append(faults, found...)
-	}
-	if len(faults) > 0 {
-		return objects, faults, nil
-	}
+func asGiven(text string) string { return text }
 
-	// A template may print the time, and seldom finer than in seconds.
-	time.Sleep(time.Until(nextSecond))
-	second, err := render(chart, values, asGiven)
-	if err != nil {
-		return nil, nil, err
+// Run runs a command of Helm's that takes a release's name, a chart and values. A file goes to the flag that it is named for.
+func (r Render) Run(rewrite func(string) string, files map[string][]byte, command ...string) (program.Printed, error) {
+	printed, err := run(func(dir string) ([]string, error) {
+		flags, err := r.Values.write(dir, rewrite)
+		for flag, data := range files {
+			flags, err = append(flags, "--"+flag+"="+filepath.Join(dir, flag)), errors.Join(err, os.WriteFile(filepath.Join(dir, flag), data, 0o600))
+		}
+		archive := filepath.Join(dir, "chart.tgz")
+		return slices.Concat(command, []string{"--namespace=" + rewrite(r.Namespace)}, flags, r.Flags, []string{"--", r.Name, archive}), errors.Join(err, os.WriteFile(archive, r.Archive, 0o600))
+	}, nil)
+	if exit, failed := errors.AsType[*program.ExitError](err); failed {
+		exit.Message = r.Values.Mask(strings.TrimSpace(strings.ReplaceAll(exit.Message, "Use --debug flag to render out invalid YAML", "")))
 	}
-	rendered := first.documents(asGiven)
-	unstable := differences(rendered, second.documents(asGiven))
-	for _, o := range objects {
-		o.Unstable = unstable[documentOf(o)]
-	}
-	if standIns.Empty() {
-		return objects, nil, nil
-	}
-	probed, err := render(chart, values, standIns.WithProbes)
-	if err != nil {
-		return nil, nil, fmt.Errorf("the chart does not take every value that its references may have; give plain values: %w", err)
-	}
-	changed := differences(first.documents(standIns.WithProbes), probed.documents(asGiven))
-	if faults := refuseChanges(objects, changed, unstable, standIns); faults != nil {
-		return objects, faults, nil
-	}
-	return objects, refuseUnused(chart.Ref, rendered, standIns), nil
+	return printed, err
 }
 
-// render runs helm template. The namespace and the values from Go pass through rewrite.
-func render(chart Chart, values *values, rewrite func(string) string) (output, error) {
-	text, err := program.OutputWithFiles(program.TimeLimit, "helm", func(dir string) ([]string, error) {
-		valuesFlags, err := values.write(dir, rewrite)
-		return slices.Concat(
-			[]string{"template", "--include-crds", "--kube-version=" + kubeVersion, "--namespace=" + rewrite(chart.Release.Namespace)},
-			valuesFlags, chart.Flags, []string{"--", chart.Release.Name, chart.Ref},
-		), err
-	})
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("helm is not on PATH; install it as https://helm.sh/docs/intro/install/ says")
+// offline runs helm template. The namespace and the values pass through rewrite.
+func (r Render) offline(rewrite func(string) string, flags ...string) (output, []diag.Finding, error) {
+	printed, err := r.Run(rewrite, nil, append([]string{"template", "--include-crds", "--kube-version=" + kubeVersion, "--api-versions=" + strings.Join(r.APIs, ",")}, flags...)...)
+	var said []diag.Finding
+	for _, line := range slices.Compact(strings.Split(strings.TrimSpace(r.Values.Mask(logTime.ReplaceAllString(printed.Err, ""))), "\n")) {
+		if line != "" {
+			said = append(said, diag.Finding{Severity: diag.Warning, Position: diag.Position{File: r.Ref}, Message: "helm says: " + line})
+		}
 	}
-	if exit, ok := errors.AsType[*program.ExitError](err); ok {
-		exit.Message = values.mask(exit.Message)
+	return split(printed.Out, r.Ref), said, err
+}
+
+var logTime = regexp.MustCompile(`(?m)^(time=\S+ |\d{4}/\d\d/\d\d \S+ )`)
+
+// unstable returns the fields that a second render has otherwise.
+func (r Render) unstable(first output, began time.Time, flags ...string) (differences, error) {
+	if r.templates.have(asksTime) || slices.ContainsFunc(r.Values.Documents, asksTime.MatchString) { // A chart seldom prints it finer than in seconds.
+		time.Sleep(time.Until(began.Truncate(time.Second).Add(time.Second)))
 	}
-	return split(text, chart.Ref), err
+	second, _, err := r.offline(asGiven, flags...)
+	return differencesOf(first.documents(asGiven), second.documents(asGiven)), err
 }
 
 // A template is all that one file of a chart printed, as helm template --show-only has it.
@@ -102,7 +75,7 @@ type output []*template
 
 var sourceComment = regexp.MustCompile(`(?m)^---\r?\n# Source: (.*?)\r?$`)
 
-// split gathers Helm's output by template. What precedes the first is Helm's report of a download.
+// split gathers Helm's output by template.
 func split(text, chart string) (templates output) {
 	starts := sourceComment.FindAllStringSubmatchIndex(text, -1)
 	if starts == nil {
@@ -123,16 +96,4 @@ func split(text, chart string) (templates output) {
 		template.text = strings.Join(parts[template.name], "")
 	}
 	return templates
-}
-
-func (t *template) read(release *object.Release, standIns *standin.Set) ([]*object.Object, []diag.Finding) {
-	objects, faults := object.ReadRelease(release, t.name, strings.NewReader(t.text))
-	lines := strings.Split(t.text, "\n")
-	for i, fault := range faults {
-		line := lines[min(cmp.Or(fault.Position.Line, 1), len(lines))-1]
-		if standIn := standIns.In(line); standIn != nil {
-			faults[i].Remedy = standIn.Source + " is a reference, so give one of that type, such as a variable's NumberValue, or a plain value"
-		}
-	}
-	return objects, faults
 }

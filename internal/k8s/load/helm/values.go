@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,124 +16,141 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/kubesynth/kubesynth/internal/base/files"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/document"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/standin"
-	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
-// values are all that a user gives a chart.
-type values struct {
-	files  [][]byte
-	fromGo string
+// Values are all that a chart is given, in the form that both Helm and its provider read exactly.
+type Values struct {
+	// Documents are YAML. A later one overrides an earlier one.
+	Documents []string
+	// Numbers come last, as by --set. Through a document, a template would print 21600000 as 2.16e+07.
+	Numbers []Number
 	// texts has each value as a message might quote it.
 	texts map[string]bool
 }
 
-func readValues(chart Chart, standIns *standin.Set) (*values, error) {
-	v := &values{texts: map[string]bool{}}
-	for _, path := range chart.ValuesFiles {
+// A Number is a whole one. Its name is in the syntax of --set.
+type Number struct{ Name, Value string }
+
+// LeastMisprinted is the first number that Go prints with an exponent.
+const LeastMisprinted = 1_000_000
+
+// ReadValues starts with those of some files.
+func ReadValues(paths []string) (*Values, error) {
+	v := &Values{}
+	for _, path := range paths {
 		text, err := files.Read(path, document.MaxBytes>>20)
 		if err != nil {
 			return nil, fmt.Errorf("reading values: %v", err) //nolint:errorlint // Wrapped, it would be taken for the chart's own path.
 		}
-		for doc, fault := range document.Read(bytes.NewReader(text)) {
-			if fault != nil {
-				fault.Position.File = path
-				return nil, errors.New(fault.Brief())
-			}
-			v.remember(doc.Value)
+		if err := v.Read(path, text); err != nil {
+			return nil, err
 		}
-		v.files = append(v.files, text)
 	}
-	if len(chart.Values) == 0 {
-		return v, nil
-	}
-	plain, err := withStandIns(tree.Normalize(chart.Values), nil, standIns)
-	if err != nil {
-		return nil, err
-	}
-	v.remember(plain)
-	// JSON would do, but Helm reads it as YAML, which refuses some characters that JSON leaves unescaped.
-	text, err := yaml.Marshal(plain)
-	v.fromGo = string(text)
-	return v, err
+	return v, nil
 }
 
-// withStandIns replaces the references in a normalized value.
-func withStandIns(value any, path tree.Path, standIns *standin.Set) (_ any, err error) {
-	source := "the value " + path.String()
-	switch value := value.(type) {
-	case nil, bool:
-		return value, nil
-	case float64:
-		return numberWithStandIn(value, source, standIns)
-	case string:
-		return textWithStandIns(value, source, standIns)
-	case []any:
-		for i := range value {
-			if value[i], err = withStandIns(value[i], path.With(i), standIns); err != nil {
-				return nil, err
-			}
+// Read adds the documents of a file.
+func (v *Values) Read(name string, text []byte) error {
+	for doc, fault := range document.ReadAsHelm(bytes.NewReader(text)) {
+		if fault != nil {
+			fault.Position.File = name
+			return errors.New(fault.Brief())
 		}
-		return value, nil
+		if _, isMap := doc.Value.(map[string]any); !isMap {
+			return fmt.Errorf("%s: its values are no map; write them as KEY: VALUE", name)
+		}
+		v.remember(doc.Value)
+		v.Documents = append(v.Documents, encode(doc.Value))
+	}
+	return nil
+}
+
+// With returns the values with some from Go, which are plain data.
+func (v *Values) With(data map[string]any) *Values {
+	more := &Values{slices.Clone(v.Documents), slices.Clone(v.Numbers), maps.Clone(v.texts)}
+	if len(data) > 0 {
+		more.remember(data)
+		more.Documents = append(more.Documents, encode(data))
+		more.findNumbers(data, nil)
+	}
+	return more
+}
+
+func (v *Values) findNumbers(value any, path tree.Path) {
+	switch value := value.(type) {
+	case int64:
+		v.Numbers = append(v.Numbers, Number{SetName(path), strconv.FormatInt(value, 10)})
+	case float64:
+		if size := math.Abs(value); value == math.Trunc(value) && size >= LeastMisprinted && size < math.MaxInt64 {
+			v.findNumbers(int64(value), path)
+		}
+	case []any:
+		for i, item := range value {
+			v.findNumbers(item, path.With(i))
+		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if tokens.InString(key) || tokens.HoldsCollection(key) {
-				return nil, errCollection(source)
-			}
-			if value[key], err = withStandIns(value[key], path.With(key), standIns); err != nil {
-				return nil, err
-			}
+			v.findNumbers(value[key], path.With(key))
 		}
-		return value, nil
 	}
-	return nil, fmt.Errorf("%s has a type that YAML lacks, or contains itself; use strings, numbers, bools, slices, maps with string keys and structs with json tags", strings.TrimSpace(source))
 }
 
-func errCollection(source string) error {
-	return fmt.Errorf("%s has a reference for a whole list or map, or for a key, which Helm needs to know; write it out, with references as its elements", strings.TrimSpace(source))
-}
+var specialInName = regexp.MustCompile(`[\\.,=\[]`)
 
-func numberWithStandIn(number float64, source string, standIns *standin.Set) (any, error) {
-	switch {
-	case tokens.IsNumberList(number):
-		return nil, errCollection(source)
-	case tokens.IsNumber(number):
-		return standIns.Number(source, number), nil
+// SetName spells a path as --set takes it.
+func SetName(path tree.Path) string {
+	var name string
+	for _, step := range path {
+		if key, isKey := step.(string); isKey {
+			name += "." + specialInName.ReplaceAllString(key, `\$0`)
+		} else {
+			name += fmt.Sprintf("[%d]", step)
+		}
 	}
-	return number, nil
+	return name[1:]
 }
 
-func textWithStandIns(text, source string, standIns *standin.Set) (any, error) {
-	text = tokens.Replace(text, func(token string, _ bool) string { return standIns.Text(source, token) })
-	switch {
-	case tokens.HoldsCollection(text):
-		return nil, errCollection(source)
-	case tokens.InString(text):
-		return nil, fmt.Errorf("%s has a reference to a number printed into it; make that text with cdktf.Token_AsString", source)
-	}
-	return text, nil
+var beyondASCII = regexp.MustCompile(`[^\x00-\x7e]`)
+
+// encode writes JSON, which leaves no doubt about white space, with YAML's escapes. Terraform would otherwise compose its accents.
+func encode(data any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(data) // It is JSON data.
+	return beyondASCII.ReplaceAllStringFunc(text.String(), func(letter string) string {
+		if code := []rune(letter)[0]; code <= math.MaxUint16 {
+			return fmt.Sprintf(`\u%04x`, code)
+		}
+		return strings.Trim(strconv.QuoteToASCII(letter), `"`)
+	})
 }
 
-// write saves the values in a folder, those from Go last, and returns the flags that name the files.
-func (v *values) write(dir string, rewrite func(string) string) (flags []string, err error) {
-	for i, text := range append(slices.Clip(v.files), []byte(rewrite(v.fromGo))) {
+// write saves the documents in a folder, each through rewrite, and returns the flags for all values.
+func (v *Values) write(dir string, rewrite func(string) string) (flags []string, err error) {
+	for i, text := range v.Documents {
 		path := filepath.Join(dir, fmt.Sprintf("values-%d.yaml", i+1))
-		if err := os.WriteFile(path, text, 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(rewrite(text)), 0o600); err != nil {
 			return nil, err
 		}
 		flags = append(flags, "--values="+path)
 	}
+	for _, number := range v.Numbers {
+		flags = append(flags, "--set="+number.Name+"="+number.Value)
+	}
 	return flags, nil
 }
 
-func (v *values) remember(value any) {
+func (v *Values) remember(value any) {
 	switch value := value.(type) {
 	case string:
+		if v.texts == nil {
+			v.texts = map[string]bool{}
+		}
 		quoted := strconv.Quote(value)
 		v.texts[quoted[1:len(quoted)-1]], v.texts[base64.StdEncoding.EncodeToString([]byte(value))] = true, true
 		for line := range strings.Lines(value) {
@@ -142,7 +161,7 @@ func (v *values) remember(value any) {
 	case float64:
 		// A shorter number is no secret, and would hide the line of an error.
 		if digits := strconv.FormatFloat(value, 'f', -1, 64); len(digits) > 3 {
-			v.texts[digits], v.texts[fmt.Sprint(value)] = true, true
+			v.remember([]any{digits, fmt.Sprint(value)})
 		}
 	case []any:
 		for _, item := range value {
@@ -155,8 +174,8 @@ func (v *values) remember(value any) {
 	}
 }
 
-// mask hides the values in a message of Helm's. A short one is hidden only as a whole word.
-func (v *values) mask(message string) string {
+// Mask hides the values in a message of Helm's. A short one is hidden only as a whole word.
+func (v *Values) Mask(message string) string {
 	const longerThanWords = 6
 	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
 	for _, text := range slices.SortedFunc(maps.Keys(v.texts), longestFirst) {

@@ -107,7 +107,7 @@ func (m *mapper) run() {
 	m.setLifecycle()
 	m.setImportID()
 	if m.ImportID != "" && m.belongsToControlPlane() {
-		m.warn("", "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input")
+		m.warn("", "the control plane maintains it, and once it is imported a plain destroy will try to delete it; take it out of the input")
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubesynth/kubesynth/internal/base/graph"
+
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
@@ -32,9 +34,22 @@ func order(resources []*Resource) {
 				r.DependsOn = append(r.DependsOn, byDeclaration[account.Declaration])
 			}
 		}
+	}
+	for i, o := range app.Objects {
+		for _, earlier := range slices.Concat(operatorsOf(app, o), servedBy(app, o)) {
+			if r, other := resources[i], byDeclaration[earlier.Declaration]; r.Object.Hook().Applies() == other.Object.Hook().Applies() && !follows(other, r) {
+				r.DependsOn = append(r.DependsOn, other)
+			}
+		}
+	}
+	for _, r := range resources {
 		slices.SortFunc(r.DependsOn, func(a, b *Resource) int { return strings.Compare(a.ID, b.ID) })
 		r.DependsOn = slices.Compact(r.DependsOn)
 	}
+}
+
+func follows(r, other *Resource) bool {
+	return graph.Reachable([]*Resource{r}, func(r *Resource) []*Resource { return r.DependsOn })[other]
 }
 
 var prerequisites = []model.Kind{

@@ -11,7 +11,7 @@ type Release struct {
 	Name string
 	// Namespace is for the release's objects that name none.
 	Namespace string
-	// AwaitHooks makes the apply wait until each Job or Pod among the hooks has finished.
+	// AwaitHooks makes the apply wait until each Job among the hooks has finished.
 	AwaitHooks bool
 }
 

@@ -137,3 +137,23 @@ func typeFor(gvk schema.GroupVersionKind) (t reflect.Type, field, problem string
 	}
 	return nil, "", ""
 }
+
+// ServedAPIs returns each version and kind that a cluster serves by itself or by some definitions, as a chart's .Capabilities has them.
+func ServedAPIs(objects []*Object) (apis []string) {
+	for gvk := range apiTypes() {
+		apis = append(apis, gvk.GroupVersion().String(), gvk.GroupVersion().String()+"/"+gvk.Kind)
+	}
+	apis = append(apis, "apiextensions.k8s.io/v1/CustomResourceDefinition")
+	for _, o := range objects {
+		kind, defines := o.Defines()
+		spec, _ := o.Rest["spec"].(map[string]any)
+		versions, _ := spec["versions"].([]any)
+		for _, each := range versions {
+			if version, _ := each.(map[string]any); defines && version["served"] == true {
+				apis = append(apis, fmt.Sprint(kind.Group, "/", version["name"]), fmt.Sprint(kind.Group, "/", version["name"], "/", kind.Name))
+			}
+		}
+	}
+	slices.Sort(apis)
+	return slices.Compact(apis)
+}

@@ -56,7 +56,11 @@ func Read(file string, r io.Reader) ([]*Object, []diag.Finding) { return ReadRel
 // ReadRelease is [Read] for what a chart's template printed.
 func ReadRelease(release *Release, file string, r io.Reader) ([]*Object, []diag.Finding) {
 	reader := reader{file: file, release: release}
-	for doc, fault := range document.Read(r) {
+	read := document.Read
+	if release != nil {
+		read = document.ReadAsHelm
+	}
+	for doc, fault := range read(r) {
 		if fault != nil {
 			fault.Position.File = file
 			return nil, append(reader.faults, *fault)

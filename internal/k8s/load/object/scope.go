@@ -3,6 +3,7 @@ package object
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -45,7 +46,7 @@ func SetNamespaces(objects []*Object, chosen string, definitions ...*Object) (no
 			notices = append(notices, o.Finding(diag.Notice, "metadata.namespace", unknownScope+"left without a namespace; add one if the kind is namespaced"))
 		default:
 			o.Meta.Namespace = chosen
-			notices = append(notices, o.Finding(diag.Notice, "metadata.namespace", unknownScope+"put in the default namespace; remove that if the kind is cluster-wide"))
+			notices = append(notices, o.Finding(diag.Notice, "metadata.namespace", unknownScope+"put in the namespace "+strconv.Quote(chosen)+"; remove that if the kind is cluster-wide"))
 		}
 	}
 	return notices

@@ -28,7 +28,8 @@ type Plan struct {
 	Secrets []string
 
 	// Others has what changes beside Kubernetes' objects: other resources, and then outputs.
-	Others []Other
+	Others   []Other
+	Releases []*Release
 
 	// Resources are those that will exist, as the configuration has them, for the rules of a synth.
 	Resources []*inspect.Resource
@@ -77,7 +78,7 @@ func Load(from File, root *source.Module) (*Plan, error) {
 			p.addInstance(change)
 		}
 		resource := fields.ResourceOf(change.Type)
-		if resource == nil || resource.Effect == fields.Requests {
+		if p.addRelease(&change) || resource == nil || resource.Effect == fields.Requests {
 			p.addOther(change)
 			continue
 		}

@@ -2,8 +2,11 @@
 package plan
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
@@ -23,6 +26,10 @@ func Resources(from File, reveal bool) (resources []*inspect.Resource, err error
 	configs := file.configs()
 	for _, change := range file.ResourceChanges {
 		resource := fields.ResourceOf(change.Type)
+		if change.Type == release.Type {
+			chart, _ := synthesized.Dig(change.Change.after().Value, "chart").(string)
+			resources = append(resources, partsAsResources(filepath.Dir(from.Name), change.Address, chart)...)
+		}
 		if resource == nil || change.Mode != "managed" || change.Deposed != "" {
 			continue
 		}

@@ -32,28 +32,32 @@ func (e *ExitError) Error() string { return e.Program + " failed: " + e.Message 
 
 // Output runs a program from PATH, with no shell, and returns what it prints.
 func Output(limit time.Duration, name string, args ...string) (string, error) {
-	return OutputWithFiles(limit, name, func(string) ([]string, error) { return args, nil })
+	printed, err := Run(limit, name, func(string) ([]string, error) { return args, nil }, nil)
+	return printed.Out, err
 }
 
-// OutputWithFiles is [Output] for arguments that name files, which prepare writes into the program's own temporary folder.
-// A signal that would end this process first ends the program and removes that folder.
-func OutputWithFiles(limit time.Duration, name string, prepare func(dir string) (args []string, err error)) (text string, err error) {
+// Printed is what a program that has succeeded wrote to standard output and to standard error.
+type Printed struct{ Out, Err string }
+
+// Run is [Output] for a program with files in its own temporary folder: prepare writes those that its arguments name, and collect, which may be
+// nil, reads what it has left. A signal that would end this process first ends the program and removes that folder.
+func Run(limit time.Duration, name string, prepare func(dir string) (args []string, err error), collect func(dir string) error) (printed Printed, err error) {
 	ctx, stop := context.WithTimeout(context.Background(), limit)
 	defer stop()
 	release := holdSignals(stop)
 	defer func() {
 		if caught := release(); caught != nil {
-			text, err = "", fmt.Errorf("%s was stopped by the signal %q", name, caught)
+			printed, err = Printed{}, fmt.Errorf("%s was stopped by the signal %q", name, caught)
 		}
 	}()
 	dir, err := os.MkdirTemp("", "kubesynth-render-")
 	if err != nil {
-		return "", err
+		return Printed{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	args, err := prepare(dir)
 	if err != nil {
-		return "", err
+		return Printed{}, err
 	}
 
 	stdout := &capped{room: maxOutputBytes, overflow: stop}
@@ -70,15 +74,18 @@ func OutputWithFiles(limit time.Duration, name string, prepare func(dir string) 
 	_, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case stdout.room < 0:
-		return "", fmt.Errorf("%s printed more than the limit of %d MiB", name, maxOutputBytes>>20)
+		return Printed{}, fmt.Errorf("%s printed more than the limit of %d MiB", name, maxOutputBytes>>20)
 	case err != nil && ctx.Err() != nil:
-		return "", fmt.Errorf("%s did not finish within the limit of %v; if it downloads something, use a local copy", name, limit)
+		return Printed{}, fmt.Errorf("%s did not finish within the limit of %v; if it downloads something, use a local copy", name, limit)
 	case exited && stderr.text.Len() > 0:
-		return "", &ExitError{name, strings.TrimPrefix(strings.TrimSpace(stderr.text.String()), "Error: ")}
+		return Printed{}, &ExitError{name, strings.TrimPrefix(strings.TrimSpace(stderr.text.String()), "Error: ")}
 	case err != nil:
-		return "", fmt.Errorf("%s failed: %w", name, err)
+		return Printed{}, fmt.Errorf("%s failed: %w", name, err)
 	}
-	return stdout.text.String(), nil
+	if collect != nil {
+		err = collect(dir)
+	}
+	return Printed{stdout.text.String(), stderr.text.String()}, err
 }
 
 // capped is a writer that drops what it has no room for.

@@ -16,9 +16,9 @@ import (
 
 func TestASignalEndsTheProgramAndRemovesItsFiles(t *testing.T) {
 	if script, isRenderer := os.LookupEnv("RENDER_SCRIPT"); isRenderer {
-		_, err := OutputWithFiles(TimeLimit, "sh", func(dir string) ([]string, error) {
+		_, err := Run(TimeLimit, "sh", func(dir string) ([]string, error) {
 			return []string{"-c", script}, os.WriteFile(filepath.Join(dir, "values"), nil, 0o600)
-		})
+		}, nil)
 		t.Fatal("the process outlived the signal:", err)
 	}
 	// Like Helm, it renders on after a signal. Its output ends when it and its child have.

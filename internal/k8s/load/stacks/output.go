@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
+
 	"github.com/kubesynth/kubesynth/internal/base/files"
 	"github.com/kubesynth/kubesynth/internal/base/graph"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
@@ -61,7 +64,7 @@ func (o *output) dependencies(id string) (stacks []*synthesized.Stack) {
 func (o *output) declare(s *synthesized.Stack, saved inspect.Saved, app *App) {
 	references := &order.Graph{Block: s.Block}
 	earlier := graph.Reachable([]string{s.ID}, func(id string) []string { return o.entries[id].Dependencies })
-	for _, r := range s.Resources(o.file(s.ID)) {
+	for _, r := range slices.Concat(s.Resources(o.file(s.ID)), o.parts(s)) {
 		app.Resources, r.Construct = append(app.Resources, r), saved.ConstructOf(o.entries[s.ID].ConstructPath, r.Address)
 		r.Follows = func(other *inspect.Resource) bool {
 			if other.Stack != s.ID {
@@ -73,6 +76,18 @@ func (o *output) declare(s *synthesized.Stack, saved inspect.Saved, app *App) {
 	for _, name := range slices.Sorted(maps.Keys(s.Module)) {
 		app.Modules = append(app.Modules, "module."+name)
 	}
+}
+
+// parts returns the objects of a stack's releases.
+func (o *output) parts(s *synthesized.Stack) (resources []*inspect.Resource) {
+	for _, name := range slices.Sorted(maps.Keys(s.Resource[release.Type])) {
+		chart, _ := s.Resource[release.Type][name]["chart"].(string)
+		whole := &inspect.Resource{Stack: s.ID, Subject: release.Type + "." + name, Address: release.Type + "." + name}
+		for _, part := range plan.PartsOf(filepath.Dir(o.file(s.ID)), chart) {
+			resources = append(resources, part.Of(whole, synthesized.ClusterOf(part.Provider)))
+		}
+	}
+	return resources
 }
 
 func openOutput(dir string) (_ *output, err error) {

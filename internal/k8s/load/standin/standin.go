@@ -94,6 +94,17 @@ func (s *Set) WithProbes(text string) string {
 	return text
 }
 
+// With returns text with one literal in the place of each stand-in for a value of its type.
+func (s *Set) With(literal, text string) string {
+	_, notNumber := strconv.Atoi(literal)
+	for _, standIn := range s.Values {
+		if (standIn.number == 0) == (notNumber != nil) {
+			text = standIn.replace(text, func() string { return literal })
+		}
+	}
+	return text
+}
+
 // pick returns the first text that no other stand-in has, of those that spell makes from a source.
 func (s *Set) pick(source string, spell func(random uint64) string) string {
 	for sum := sha256.Sum256([]byte(s.Seed + " " + source)); ; sum = sha256.Sum256(sum[:]) {

@@ -19,7 +19,7 @@ import (
 )
 
 // programs have stacks of their own.
-var programs = map[string]func(cdktf.App){"stacks": stacks, "yaml": fromYAML, "renamed": renamed, "kube": kubeEdits, "adopted": adopted, "grown": grown, "ordered": ordered}
+var programs = map[string]func(cdktf.App){"stacks": stacks, "yaml": fromYAML, "renamed": renamed, "kube": kubeEdits, "adopted": adopted, "grown": grown, "ordered": ordered, "chart": chart}
 
 // fromYAML has a stack for each file in the folder "stacks".
 func fromYAML(app cdktf.App) {
