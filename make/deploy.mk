@@ -1,4 +1,4 @@
-.PHONY: verify-deploy bench-deploy
+.PHONY: verify-deploy verify-charts bench-deploy
 
 test-full: verify-deploy
 
@@ -7,6 +7,10 @@ SEED ?= 1
 # Interrupts and kills more deploys than `make test` does.
 verify-deploy: tools-if-possible
 	go test ./test/deploy -run '^TestOnANode$$/^killed$$' -count=1 -timeout 0 -kills 30 -seed $(SEED)
+
+# Installs and upgrades each unpacked chart in the folder CHARTS.
+verify-charts: tools-if-possible
+	go test ./test/deploy -run '^TestPublicCharts$$' -count=1 -timeout 0 -v -charts '$(abspath $(CHARTS))'
 
 # Times kubesynth deploy beside cdktf deploy and a bare apply, and measures the memory for watching.
 bench-deploy: tools-if-possible

@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	helmrelease "github.com/kubesynth/kubesynth/helm/release"
+	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/kubernetes/deploymentv1"
 	"github.com/kubesynth/kubesynth/kubernetes/provider"
 	"github.com/kubesynth/kubesynth/manifest"
@@ -39,28 +41,28 @@ func Example() {
 	// Output: 9 <nil>
 }
 
+func ExampleNewRelease() {
+	stack := kube.NewStack(cdktf.NewApp(nil), "main")
+	ns := stack.Namespace("shop", kube.Restricted)
+	release := manifest.NewRelease(stack, manifest.Chart{
+		Ref:       "oci://registry.example.com/charts/shop",
+		Flags:     []string{"--version=1.2.3"},
+		Release:   "web",
+		Namespace: *ns.Reference(),
+		Values:    map[string]any{"replicas": 3, "password": stack.SensitiveVariable("password")},
+	})
+	release.Edit(func(config *helmrelease.ReleaseConfig) { config.Timeout = new(900.0) })
+	ns.Job("smoke-test", kube.Container{Image: "example.com/smoke:1.0"}).After(release.Resource())
+}
+
 func ExampleHelm() {
 	app := cdktf.NewApp(nil)
-	newStack := func(id string) cdktf.TerraformStack {
-		stack := cdktf.NewTerraformStack(app, &id)
-		provider.NewKubernetesProvider(stack, new("kubernetes"), nil)
-		return stack
-	}
-	stack := newStack("shop")
-
-	password := cdktf.NewTerraformVariable(stack, new("password"), &cdktf.TerraformVariableConfig{Sensitive: new(true)})
-	set, err := manifest.Load(manifest.Options{}, manifest.Helm(manifest.Chart{
-		Ref:         "./charts/shop",
-		Release:     "web",
-		Namespace:   "shop",
-		ValuesFiles: []string{"production.yaml"},
-		Values:      map[string]any{"replicas": 3, "password": password.StringValue()},
-	}))
+	stack := kube.NewStack(app, "shop")
+	set, err := manifest.Load(manifest.Options{}, manifest.Helm(manifest.Chart{Ref: "./charts/shop", Release: "web", Namespace: "shop"}))
 	if err != nil {
 		log.Fatal(err)
 	}
-	set.PrintNotices(os.Stderr)
-	set.AddDefinitionsTo(newStack("definitions"), stack)
+	set.AddDefinitionsTo(kube.NewStack(app, "definitions"), stack)
 	set.AddTo(stack)
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 // Forms controls whether an object is a typed resource or a kubernetes_manifest, and what happens
-// when an edit changes that. By default Terraform forgets the old resource, and the apply stops
-// because the object exists: name it in Adopt then.
+// when an edit changes that. kubesynth deploy moves the object. A plain apply forgets the old
+// resource, and stops because the object exists: name it in Adopt then.
 //
 // The lists hold KIND/NAMESPACE/NAME, KIND/NAME, or KIND for all its objects. It is an error if one
 // matches no object.

@@ -80,7 +80,7 @@ func TestAChart(t *testing.T) {
 
 	assert.Equal(t, []string{
 		"orders.shop.example.com:", "operator: orders.shop.example.com", "migrate: operator", "salt: migrate",
-		"web: salt", "web: salt web", "web: orders.shop.example.com salt", "seed: web web web operator", "beside:",
+		"web: salt", "web: salt web", "web: orders.shop.example.com web salt", "seed: web web web operator", "beside:",
 	}, dependencies(set))
 	web := find(t, set, "Deployment", "shop/web")
 	assert.Equal(t, manifest.Place{File: "shop/templates/web.yaml", Document: 2, Line: 12}, web.Place)
@@ -92,27 +92,74 @@ func TestAChart(t *testing.T) {
 
 func TestHowAChartsHooksWait(t *testing.T) {
 	useHelm(t)
-	const pod = "{apiVersion: v1, kind: Pod, metadata: {name: %s, annotations: {helm.sh/hook: post-upgrade}%s}, spec: {containers: [{name: c, image: i}]}}"
-	chart := chartOf(t, strings.Join([]string{
-		job("typed", hook("pre-install", 0), "x"), job("upgrade", hook("pre-upgrade", 0), "x"),
-		strings.Replace(job("untyped", hook("pre-install,pre-upgrade", 0), "x"), "metadata: {", "metadata: {finalizers: [a.io/b], ", 1),
-		strings.Replace(job("generated-", hook("post-install,post-upgrade", 0), "x"), "{name:", "{generateName:", 1),
-		fmt.Sprintf(pod, "typed", ""), fmt.Sprintf(pod, "untyped", ", finalizers: [a.io/b]"),
-	}, "\n---\n"), nil)
+	chart := chartOf(t, job("typed", hook("pre-install", 0), "x")+"\n---\n"+
+		strings.Replace(job("untyped", hook("post-install", 0), "x"), "metadata: {", "metadata: {finalizers: [a.io/b], ", 1), nil)
 	set := mustLoad(t, manifest.Options{}, manifest.Helm(chart))
 	for _, o := range set.Objects {
 		assert.NoError(t, o.Config.Validate(), o.String())
 	}
 	assert.Equal(t, true, at(find(t, set, "Job", "typed"), "wait_for_completion"))
-	assert.Equal(t, false, at(find(t, set, "Job", "upgrade"), "wait_for_completion"))
 	assert.Equal(t, "Complete", at(find(t, set, "Job", "untyped"), "wait.condition.0.type"))
-	assert.Regexp(t, `^untyped-[0-9a-f]{8}$`, at(find(t, set, "Job", "untyped"), "manifest.metadata.name"))
-	assert.Equal(t, []any{"Succeeded"}, at(find(t, set, "Pod", "typed"), "target_state"))
-	assert.Equal(t, values{"status.phase": "Succeeded"}, at(find(t, set, "Pod", "untyped"), "wait.fields"))
-	assert.Contains(t, noticesAbout(set, "Job default/upgrade"), "the first apply creates it too; the apply does not wait")
 
 	chart.SkipHookWait = true
 	assert.Equal(t, false, at(find(t, mustLoad(t, manifest.Options{Wait: true}, manifest.Helm(chart)), "Job", "typed"), "wait_for_completion"))
+}
+
+func TestWhatOnlyHelmGetsRightNamesNewRelease(t *testing.T) {
+	useHelm(t)
+	_, stack := newStack(t)
+	mode := cdktf.NewTerraformVariable(stack, new("mode"), &cdktf.TerraformVariableConfig{}).StringValue()
+	for template, want := range map[string]string{
+		job("it", hook("pre-upgrade", 0), "x"):              "cannot run it at each upgrade",
+		job("it", hook("post-install,pre-upgrade", 0), "x"): "cannot run it at each upgrade",
+		configMap("it", hook("post-upgrade", 0)):            "cannot run it at each upgrade",
+		"{apiVersion: v1, kind: Pod, metadata: {name: it, annotations: {helm.sh/hook: pre-install}}, spec: {containers: [{name: c, image: i}]}}": "cannot wait for a Pod",
+		dataOf + "a: r{{ .Release.Revision }}":                             "reads .Release.Revision",
+		"{{ if .Release.IsUpgrade }}\n" + dataOf + "a: b\n{{ end }}":       "renders it otherwise for an upgrade",
+		dataOf + `a: {{ if eq .Values.mode "fast" }}f{{ else }}s{{ end }}`: "data.a: the template computes it from a reference",
+		`{apiVersion: policy/{{ if .Capabilities.APIVersions.Has "policy/v1beta1" }}v1beta1{{ else }}v1{{ end }}, kind: PodDisruptionBudget, metadata: {name: it}}`: "without a cluster Helm says yes",
+	} {
+		chart := chartOf(t, template+"\n---\n"+configMap("prints", "a: {{ quote .Values.mode }}"), values{"mode": mode})
+		_, err := manifest.Load(manifest.Options{}, manifest.Helm(chart))
+		assert.ErrorContains(t, err, want, template)
+		assert.ErrorContains(t, err, "manifest.NewRelease", template)
+	}
+}
+
+const knobs = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: knobs.a.io}, spec: {group: a.io, scope: Namespaced,
+  names: {kind: Knob, plural: knobs}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
+
+func TestAChartFindsTheKindsThatTheClusterWillHave(t *testing.T) {
+	useHelm(t)
+	chart := chartOf(t, dataOf+`{{ range list "networking.k8s.io/v1/NetworkPolicy" "a.io/v1/Knob" "a.io/v1" "b.io/v1" }}{{ replace "/" "_" . }}: {{ $.Capabilities.APIVersions.Has . | quote }}
+  {{ end }}`, nil)
+	set := mustLoad(t, manifest.Options{}, manifest.Helm(chart), manifest.Reader("knobs.yaml", strings.NewReader(knobs)))
+	assert.Equal(t, values{"networking.k8s.io_v1_NetworkPolicy": "true", "a.io_v1_Knob": "true", "a.io_v1": "true", "b.io_v1": "false"}, at(find(t, set, "ConfigMap", "it"), "data"))
+}
+
+func TestWhatHelmTakesTwiceLoads(t *testing.T) {
+	useHelm(t)
+	chart := chartOf(t, dataOf+"a: first\n  a: {{ .Values.a }}\n---\n"+configMap("dropped", hook("pre-instal", 0))+"\n---\n{apiVersion: b.io/v1, kind: Dial, metadata: {name: it}}", nil)
+	chart.Namespace, chart.ValuesFiles = "shop", []string{filepath.Join(t.TempDir(), "values.yaml")}
+	testbed.WriteFile(t, chart.ValuesFiles[0], "a: one\na: two")
+	for file, text := range map[string]string{"crds/knobs.yaml": knobs, "charts/sub/crds/knobs.yaml": knobs, "charts/sub/Chart.yaml": "{apiVersion: v2, name: sub, version: 1.0.0}"} {
+		testbed.WriteFile(t, filepath.Join(chart.Ref, file), text)
+	}
+	set := mustLoad(t, manifest.Options{}, manifest.Helm(chart))
+	assert.Len(t, set.Objects, 3)
+	assert.Equal(t, "two", at(find(t, set, "ConfigMap", "it"), "data.a"))
+	var printed strings.Builder
+	set.PrintNotices(&printed)
+	assert.Regexp(t, `helm says: .*pre-instal`, printed.String())
+	assert.Contains(t, printed.String(), `put in the namespace "shop"`)
+}
+
+func TestNumbersAndLinesArriveExactly(t *testing.T) {
+	useHelm(t)
+	lines := []any{"a\n  b\n", "\tc\nd", "\ne", " f\n\n"}
+	set := mustLoad(t, manifest.Options{}, manifest.Helm(chartOf(t, dataOf+`ms: "{{ .Values.ms }} {{ index .Values.all 0 }} {{ .Values.wide }}"
+  lines: {{ toJson .Values.lines | quote }}`, values{"ms": 21600000, "all": []int{-5000000}, "wide": int64(1)<<62 + 1, "lines": lines})))
+	assert.Equal(t, values{"ms": "21600000 -5000000 4611686018427387905", "lines": `["a\n  b\n","\tc\nd","\ne"," f\n\n"]`}, at(set.Objects[0], "data"))
 }
 
 func TestATemplateThatPrintsTheTimeGetsAWarning(t *testing.T) {
@@ -171,7 +218,7 @@ func TestAFailingRenderShowsHelmsMessageAndNoValue(t *testing.T) {
 	for want, chart := range map[string]manifest.Chart{
 		"values.yaml (document 1): an alias names no anchor":        chart,
 		"reading values: open absent.yaml: no such file":            {Ref: chart.Ref, Release: "a", ValuesFiles: []string{"absent.yaml"}},
-		`./absent: helm failed: path "./absent" not found`:          {Ref: "./absent", Release: "a"},
+		"./absent: helm failed: stat ./absent: no such file":        {Ref: "./absent", Release: "a"},
 		"a Chart needs both Ref":                                    {Ref: chart.Ref},
 		`"My Shop" is not a namespace's name`:                       {Ref: chart.Ref, Release: "a", Namespace: "My Shop"},
 		"demo/templates/it.yaml:6 (document 1): ConfigMap it: dta:": chartOf(t, strings.Replace(dataOf, "\ndata", "\ndta", 1), nil),

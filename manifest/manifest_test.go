@@ -137,7 +137,6 @@ func TestDependencies(t *testing.T) {
 		"RoleBinding readers":       "namespace_shop role_shop_reader serviceaccount_shop_web",
 		"Ingress web":               "namespace_shop secret_shop_database",
 		"PersistentVolume shop-csi": "secret_shop_database",
-		"Order first":               "customresourcedefinition_orders_shop_example_com",
 		"Service default/web":       "",
 	} {
 		kind, name, _ := strings.Cut(object, " ")
@@ -288,7 +287,7 @@ func TestImportAndWait(t *testing.T) {
 }
 
 func TestImportWarnsOfWhatTheControlPlaneMaintains(t *testing.T) {
-	const notice = "the control plane maintains it, and once it is imported a destroy will try to delete it; take it out of the input"
+	const notice = "the control plane maintains it, and once it is imported a plain destroy will try to delete it; take it out of the input"
 	const slice = "apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4"
 	for text, want := range map[string]bool{
 		"{apiVersion: v1, kind: Service, metadata: {name: kubernetes}}":                          true,

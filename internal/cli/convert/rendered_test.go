@@ -215,7 +215,7 @@ func testChart(t *testing.T, byHelm, byTerraform *testbed.Cluster) {
 	assertNoChanges(t, shop)
 
 	set = synthesize(map[string]any{"tag": "3.0"})
-	install("3.0", "migrate beside example.com/shop:2.0")
+	install("3.0")
 
 	set = synthesize(map[string]any{"tag": "3.0", "password": ""})
 	assert.Equal(t, []string{"update kubernetes_secret_v1." + set.Objects[slices.IndexFunc(set.Objects, func(o *manifest.Object) bool {

@@ -25,6 +25,9 @@ func chart(app cdktf.App) {
 	for address := range strings.FieldsSeq(os.Getenv("MAY_GO")) {
 		kube.AllowDataLoss(stack, address)
 	}
+	if os.Getenv("SKIP_WAITS") != "" {
+		stack.SkipWaits()
+	}
 	switch step {
 	case "none":
 	case "objects":

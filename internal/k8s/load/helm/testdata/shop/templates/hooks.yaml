@@ -14,7 +14,7 @@ metadata:
 stringData:
   salt: {{ randAlphaNum 16 | quote }}
 ---
-{{ include "shop.job" (dict "name" "migrate" "events" "pre-install,pre-upgrade") }}
+{{ include "shop.job" (dict "name" "migrate" "events" "pre-install") }}
 ---
 {{ include "shop.job" (dict "name" "seed" "events" "post-install") }}
 ---
