@@ -8,17 +8,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/base/diag"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
-	"github.com/kubesynth/kubesynth/kubernetes/manifest"
-
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/bridge"
 	"github.com/kubesynth/kubesynth/internal/core/bridge/resolvable"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
+	"github.com/kubesynth/kubesynth/kubernetes/manifest"
 )
 
 // create makes the object's resource.

@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/tokens"
-
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
+	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/podspec"
 	"github.com/kubesynth/kubesynth/tf"
 )

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-
 	"github.com/kubesynth/kubesynth/cronjobv1"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 	"github.com/kubesynth/kubesynth/kubernetes/jobspec"
 	"github.com/kubesynth/kubesynth/kubernetes/jobv1"

@@ -4,9 +4,8 @@ import (
 	"maps"
 	"time"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
-
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/internal/k8s/syntax"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/podspec"

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubesynth/kubesynth/tf"
-
 	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/podspec"
+	"github.com/kubesynth/kubesynth/tf"
 )
 
 // Probe is a check of a container's health, or a hook. Make one with [HTTPGet], [TCP], [GRPC] or [Exec].

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubesynth/kubesynth/tf"
-
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/stretchr/testify/assert"
@@ -20,6 +18,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
+	"github.com/kubesynth/kubesynth/tf"
 	"github.com/kubesynth/kubesynth/tftest"
 )
 

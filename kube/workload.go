@@ -3,12 +3,10 @@ package kube
 import (
 	"maps"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/plugin"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/podspec"
 )

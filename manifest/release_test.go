@@ -44,7 +44,7 @@ func TestABadReleaseIsAProblemAtItsLine(t *testing.T) {
 		"parse error at (demo/templates/it.yaml:1)":       chartOf(t, "{{ if }}", nil),
 	}
 	scratch := t.TempDir()
-	problemsOf(t, func(stack *kube.Stack) { stack.Namespace("first", kube.AsIs) }) // The core keeps its own files there.
+	require.Empty(t, problemsOf(t, func(stack *kube.Stack) { stack.Namespace("first", kube.AsIs) })) // The core keeps its own files there.
 	t.Setenv("TMPDIR", scratch)
 	for want, chart := range cases {
 		problems := problemsOf(t, func(stack *kube.Stack) { manifest.NewRelease(stack, chart) })

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/cli/deploy"
-
 	"github.com/spf13/cobra"
 
 	"github.com/kubesynth/kubesynth/internal/cli/check"
+	"github.com/kubesynth/kubesynth/internal/cli/deploy"
 )
 
 func init() { commands = append(commands, newCheckCommand) }

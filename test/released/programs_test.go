@@ -11,13 +11,11 @@ import (
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 

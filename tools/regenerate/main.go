@@ -7,13 +7,12 @@ import (
 	"log"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
-
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/kubesynth/kubesynth/generator"
 	"github.com/kubesynth/kubesynth/internal/gen/outdir"
 	"github.com/kubesynth/kubesynth/internal/k8s"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
 	"github.com/kubesynth/kubesynth/internal/terraform/cli"
 )
 

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/cli/cluster"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // AskWhatGoes fills in what each deletion takes with it, whoever made that, as far as the user may list it.

@@ -7,13 +7,12 @@ import (
 	"reflect"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/merge"
-	"github.com/kubesynth/kubesynth/internal/k8s/updates"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubesynth/kubesynth/internal/k8s/merge"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
 
 // Method is how a request writes. Clusters grant the right to each apart.

@@ -10,10 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/kubesynth/kubesynth/internal/cli/releases"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
+	"github.com/kubesynth/kubesynth/internal/cli/releases"
 	"github.com/kubesynth/kubesynth/internal/cli/rollout"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/cli"
@@ -230,6 +229,11 @@ func (a *application) follow(ctx context.Context, event cli.Event) {
 	}
 }
 
+// mayCutShort leaves Helm alone unless its own wait is in vain, since it may be in the middle of a migration.
+func (a *application) mayCutShort(address string, r *releases.Release) bool {
+	return r == nil || !r.RollsBack() && a.tracker.HasFailed(address)
+}
+
 // supervise mentions long steps, and stops Terraform after Ctrl-C, or when it only waits for what will not come.
 // It gives up a step only in Kubernetes, where the next deploy finds what that has left.
 func (a *application) supervise(ctx, running context.Context, stop func(), abandon chan struct{}) (late error) {
@@ -239,8 +243,7 @@ func (a *application) supervise(ctx, running context.Context, stop func(), aband
 		onlyWaits := len(a.underWay) > 0
 		for address, s := range a.underWay {
 			age := time.Since(s.since)
-			// Helm is left alone unless its own wait is in vain, since it may be in the middle of a migration.
-			onlyWaits = onlyWaits && s.done == nil && age > instant && (s.release == nil || !s.release.RollsBack() && a.tracker.HasFailed(address))
+			onlyWaits = onlyWaits && s.done == nil && age > instant && a.mayCutShort(address, s.release)
 			if age > instant && s.action != "delete" && !a.proposal.standIn.takenOver[updates.WithoutKeys(address)] && a.tracker.Awaited(address) {
 				continue
 			}

@@ -11,20 +11,17 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubesynth/kubesynth/internal/cli/releases"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
-	"github.com/kubesynth/kubesynth/internal/k8s/updates"
-
-	"github.com/kubesynth/kubesynth/internal/base/graph"
-
 	"github.com/kubesynth/kubesynth/internal/base/files"
+	"github.com/kubesynth/kubesynth/internal/base/graph"
+	"github.com/kubesynth/kubesynth/internal/cli/releases"
 	"github.com/kubesynth/kubesynth/internal/core/order"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
+	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
+	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )
 

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/cli/direct"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
+	"github.com/kubesynth/kubesynth/internal/cli/direct"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"

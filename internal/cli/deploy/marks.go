@@ -90,8 +90,11 @@ func (c *command) mark(ctx context.Context, o *sighting, m mark, done *direct.Ed
 func (s *stack) markApplied(ctx context.Context, p *proposal, succeeded map[string]bool) {
 	_ = forEach(p.Changes, func(c *updates.Change) error {
 		server, err := p.Clusters.Of(c.Provider)
+		if err != nil {
+			return err
+		}
 		switch o := (&sighting{server: server, ref: cluster.RefOf(c.Object())}); {
-		case err != nil || c.IsPatch() || !c.Object().Known():
+		case c.IsPatch() || !c.Object().Known():
 		case c.Action == updates.Forget:
 			return s.command.mark(ctx, o, mark{}, nil)
 		case c.Creates() && succeeded[c.Address]:

@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/cli/releases"
-	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
-
 	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/cli/diff"
+	"github.com/kubesynth/kubesynth/internal/cli/releases"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
 

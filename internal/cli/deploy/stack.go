@@ -11,16 +11,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
-
-	"github.com/kubesynth/kubesynth/internal/terraform/state"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/cli/check"
 	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
+	"github.com/kubesynth/kubesynth/internal/terraform/state"
 )
 
 // planFile differs from the plan that check keeps, which needs no deploy to apply it.

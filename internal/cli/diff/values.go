@@ -7,11 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-
 	"github.com/kubesynth/kubesynth/internal/base/secret"
 	"github.com/kubesynth/kubesynth/internal/base/textdiff"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/updates"
 )
 

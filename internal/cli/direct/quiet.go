@@ -8,15 +8,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubesynth/kubesynth/internal/cli/cluster"
-	"github.com/kubesynth/kubesynth/internal/k8s/merge"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
-
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/k8s/merge"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )
 
 // A controller restarts pods for any new template, even one that means the same. So it is held back

@@ -6,16 +6,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubesynth/kubesynth/internal/cli/cluster"
-	"github.com/kubesynth/kubesynth/internal/k8s/merge"
-	"github.com/kubesynth/kubesynth/internal/k8s/model"
-
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/k8s/merge"
+	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 
 // A Service that changes its selector or a port leads nowhere until pods and endpoints agree with it again.

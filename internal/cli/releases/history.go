@@ -15,12 +15,10 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/merge"
-
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubesynth/kubesynth/internal/cli/cluster"
+	"github.com/kubesynth/kubesynth/internal/k8s/merge"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 )
 

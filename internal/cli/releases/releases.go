@@ -81,7 +81,7 @@ func (r *Release) Foresee(ctx context.Context, asUpgrade bool) {
 		after = r.render(ctx, asUpgrade)
 	}
 	isUpgrade := asUpgrade || r.Current() != nil && r.Action != updates.Replace
-	var objects, hooks []plan.Outcome
+	var objects []plan.Outcome
 	old := map[model.Key]*helm.Object{}
 	r.Had = map[model.Key]bool{}
 	for _, o := range before {
@@ -101,17 +101,26 @@ func (r *Release) Foresee(ctx context.Context, asUpgrade bool) {
 			objects = append(objects, plan.Outcome{After: o.Manifest, Action: updates.Create})
 		}
 	}
-	for _, o := range after {
-		if r.Changes() && !r.isOn("disable_webhooks") && (isUpgrade && o.Hook().Has("pre-upgrade", "post-upgrade") || !isUpgrade && o.Hook().Has("pre-install", "post-install")) {
-			hooks = append(hooks, plan.Outcome{After: o.Manifest, Action: updates.Create})
-		}
-	}
 	for _, o := range before {
 		if old[o.Key()] == o && r.failure == nil {
 			objects = append(objects, plan.Outcome{Before: o.Manifest, Action: r.actionFor(o, updates.Delete)})
 		}
 	}
-	r.Objects, r.Hooks = r.planned.Within(r.Release, objects), r.planned.Within(r.Release, hooks)
+	r.Objects, r.Hooks = r.planned.Within(r.Release, objects), r.planned.Within(r.Release, r.hooksAmong(after, isUpgrade))
+}
+
+// hooksAmong returns those that will run.
+func (r *Release) hooksAmong(objects []*helm.Object, isUpgrade bool) (hooks []plan.Outcome) {
+	events := []string{"pre-install", "post-install"}
+	if isUpgrade {
+		events = []string{"pre-upgrade", "post-upgrade"}
+	}
+	for _, o := range objects {
+		if r.Changes() && !r.isOn("disable_webhooks") && o.Hook().Has(events...) {
+			hooks = append(hooks, plan.Outcome{After: o.Manifest, Action: updates.Create})
+		}
+	}
+	return hooks
 }
 
 func (r *Release) actionFor(was *helm.Object, usual updates.Action) updates.Action {

@@ -49,7 +49,7 @@ func (t *Tracker) examine(ctx context.Context, w *tracked, now time.Time) (_ sta
 			e.seesPods = false
 		}
 	}
-	if w.followInstall(); w.Changes || w.failed || w.Install != nil && w.Install.IsHook && (w.status.done || w.view.objects[w.key] == nil) {
+	if w.followInstall(); w.Changes || w.failed || w.isSpentHook() {
 		return status{}, false
 	}
 	if (w.needsRead || isPolled) && !w.reading && now.Sub(w.readAt) > time.Second {
@@ -74,6 +74,11 @@ func (w *tracked) followInstall() {
 	if live := w.view.objects[w.key]; w.Install != nil && w.Changes && live != nil && (live.GetUID() != w.Install.UID || live.GetGeneration() > w.Install.Generation) {
 		w.send()
 	}
+}
+
+// isSpentHook reports whether Helm has run it, and may have deleted it.
+func (w *tracked) isSpentHook() bool {
+	return w.Install != nil && w.Install.IsHook && (w.status.done || w.view.objects[w.key] == nil)
 }
 
 // isAheadOf reports whether the view has yet to see what the apply has sent.

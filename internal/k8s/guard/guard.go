@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
-
-	"github.com/kubesynth/kubesynth/internal/k8s/fields"
-
 	"github.com/kubesynth/kubesynth/internal/base/diag"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/guard/lastapply"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/sent"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,8 +48,11 @@ func (o *Object) IsKept() bool {
 
 // ObjectsIn returns those in what Helm has printed or stored, each in its namespace. isClusterWide may be nil.
 func ObjectsIn(text, namespace string, isClusterWide func(*Object) bool) []*Object {
-	return split(text, "").objects(namespace, isClusterWide)
+	return split(documentEnd.ReplaceAllString(text, "\n$1"), "").objects(namespace, isClusterWide)
 }
+
+// The provider's Helm 3 trims each document, and Helm 4 does not. A block of text at the end would differ by that.
+var documentEnd = regexp.MustCompile(`\s*\n(---|\z)`)
 
 func (out output) objects(namespace string, isClusterWide func(*Object) bool) (objects []*Object) {
 	for _, t := range out {

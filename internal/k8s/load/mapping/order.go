@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/base/graph"
-
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/tree"
 	"github.com/kubesynth/kubesynth/internal/k8s/fields"

@@ -8,13 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
-	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
-
 	"github.com/kubesynth/kubesynth/internal/base/files"
 	"github.com/kubesynth/kubesynth/internal/base/graph"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/core/order"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/plan"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/terraform/project"
 )

@@ -7,8 +7,11 @@ import (
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )
 
-// Source and Version name the provider.
-const Source, Version = "hashicorp/helm", "3.1.2"
+// The provider.
+const (
+	Source  = "hashicorp/helm"
+	Version = "3.1.2"
+)
 
 // Type is the resource's.
 const Type = "helm_release"
