@@ -66,7 +66,7 @@ func (m *merger) merge(p *Place, data any, path []string) {
 		if current.IsValid() {
 			held = tree.Normalize(current.Interface())
 		}
-		p.Set(deepMerge(held, data))
+		p.set(deepMerge(held, data))
 		return
 	case data == nil, isObject && len(members) == 0, current.IsValid() && placeholder.Lookup(current) != nil:
 	case isObject && current.IsValid() && (p.typ.Elem != nil || p.typ.Kind == schema.Object):
