@@ -68,6 +68,14 @@ func skipIfShort(t T, tool string) {
 	}
 }
 
+// Long leaves a test to `make test-full`, so that `make test` fits the time that CI has.
+func Long(t T) {
+	t.Helper()
+	if os.Getenv("LONG_TESTS") == "" {
+		t.Skipf("it is long: run `make test-full`, or set LONG_TESTS")
+	}
+}
+
 // Missing ends a test for want of a tool: it skips, or fails in CI.
 func Missing(t T, tool string) {
 	t.Helper()

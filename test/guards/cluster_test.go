@@ -1,8 +1,10 @@
 package guards
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/stretchr/testify/assert"
 
@@ -123,6 +125,50 @@ func manifestsKnowTheirCluster(d *deployment, namespace string, other *testbed.C
 
 	d.pointAt(home)
 	d.Apply("-replace=kubernetes_manifest.configmap_" + namespace + "_settings")
+	d.isSettled()
+	d.Destroy()
+}
+
+// A synth runs helm from this process's PATH, so this is no parallel test.
+func TestAReleaseKnowsItsCluster(t *testing.T) {
+	testbed.Tool(t, "helm")
+	testbed.Mirror(t, testbed.Helm)
+	testbed.Setenv(t)
+	home, other := testbed.StartCluster(t), testbed.StartCluster(t)
+	for _, engine := range []testbed.Engine{testbed.Terraform, testbed.OpenTofu} {
+		aReleaseKnowsItsCluster(newDeployment(t, engine, home, string(engine)), string(engine), other)
+	}
+}
+
+func aReleaseKnowsItsCluster(d *deployment, namespace string, other *testbed.Cluster) {
+	chart := d.t.TempDir()
+	testbed.WriteFile(d.t, filepath.Join(chart, "Chart.yaml"), "{apiVersion: v2, name: demo, version: 1.0.0}")
+	testbed.WriteFile(d.t, filepath.Join(chart, "templates", "it.yaml"), "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Values.stage }}")
+	app := func(stage string) program {
+		return inKubeStack(func(stack *kube.Stack) {
+			manifest.NewRelease(stack, manifest.Chart{Ref: chart, Release: "demo", Namespace: namespace, Flags: []string{"--create-namespace"}, Values: map[string]any{"stage": stage}})
+		})
+	}
+	home, production := d.cluster, newDeployment(d.t, d.engine, other, namespace)
+	d.asHCL, d.hasCharts, production.hasCharts = d.engine == testbed.OpenTofu, true, true
+	d.deploy(app("first"))
+	d.deploy(app("staging"))
+	d.isSettled()
+
+	d.pointAt(other)
+	d.refuses(app("staging"), notTheCluster)
+	production.deploy(app("production"))
+	d.refuses(app("later"), notTheCluster)
+	d.fails("destroy", notTheCluster)
+
+	d.pointAt(home)
+	d.Apply("-replace=helm_release.release_" + namespace + "_demo")
+	d.isSettled()
+
+	production.Destroy()
+	d.pointAt(other)
+	d.with(guard.AcceptVariable, func() { d.deploy(app("later")) })
+	d.write(app("later"))
 	d.isSettled()
 	d.Destroy()
 }

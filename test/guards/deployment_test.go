@@ -28,8 +28,8 @@ type deployment struct {
 	engine  testbed.Engine
 	cluster *testbed.Cluster
 	// namespaces are those that its programs use.
-	namespaces []string
-	asHCL      bool
+	namespaces       []string
+	asHCL, hasCharts bool
 	// variable is set to "main" for each synth, unless it is empty.
 	variable    string
 	initialized bool
@@ -63,6 +63,10 @@ func (d *deployment) write(declare program) {
 	text, err := os.ReadFile(filepath.Join(outdir, "stacks", "main", file))
 	require.NoError(d.t, err)
 	d.Write(file, string(text))
+	if assets := filepath.Join(outdir, "stacks", "main", "assets"); d.hasCharts {
+		require.NoError(d.t, os.RemoveAll(filepath.Join(d.Dir, "assets")))
+		require.NoError(d.t, os.CopyFS(filepath.Join(d.Dir, "assets"), os.DirFS(assets)))
+	}
 	if !d.initialized {
 		d.Init()
 		d.initialized = true
@@ -167,6 +171,9 @@ func TestOnRealServers(t *testing.T) {
 	cluster, other := testbed.StartCluster(t), testbed.StartCluster(t)
 	run := func(engine testbed.Engine, name string, test func(*deployment, string)) {
 		t.Run(string(engine)+"/"+name, func(t *testing.T) {
+			if engine == testbed.OpenTofu && name != "plain" && name != "elsewhere" {
+				testbed.Long(t)
+			}
 			t.Parallel()
 			namespace := name + "-" + string(engine)
 			test(newDeployment(t, engine, cluster, namespace), namespace)

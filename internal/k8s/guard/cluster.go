@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubesynth/kubesynth/internal/core/hcl"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 	"github.com/kubesynth/kubesynth/internal/tokens"
 )
 
@@ -23,22 +24,18 @@ func (s *stack) guardCluster() {
 	if !slices.ContainsFunc(s.calls, func(call Call) bool { return call.Verb == StayInCluster }) {
 		return
 	}
-	byProvider := map[string][]*model.Object{}
-	for _, o := range s.objects {
-		byProvider[o.Cluster] = append(byProvider[o.Cluster], o)
-	}
 	var verdicts []string
-	for _, provider := range slices.Sorted(maps.Keys(byProvider)) {
+	byCluster := s.landmarks()
+	for _, cluster := range slices.Sorted(maps.Keys(byCluster)) {
 		var allNew, found []string
-		for _, o := range landmarks(byProvider[provider]) {
-			memory, uid := s.remember(o)
+		for _, mark := range byCluster[cluster] {
+			memory, uid := addressFor("cluster", mark.address), mark.uid
+			s.guards.Resources[memory] = s.renewed(block{"input": block{"uid": template(uid), "since": "${plantimestamp()}"}}, mark.replacedWith)
 			// A memory that this very plan makes says nothing yet.
 			isNew := memory + ".input.since == plantimestamp()"
 			allNew, found = append(allNew, isNew), append(found, fmt.Sprintf("%s ? false : %s.input.uid == %s", isNew, memory, uid))
 		}
-		if found != nil {
-			verdicts = append(verdicts, "anytrue([alltrue(["+strings.Join(allNew, ", ")+"]), "+strings.Join(found, ", ")+"])")
-		}
+		verdicts = append(verdicts, "anytrue([alltrue(["+strings.Join(allNew, ", ")+"]), "+strings.Join(found, ", ")+"])")
 	}
 	if verdicts == nil {
 		return
@@ -54,9 +51,38 @@ func (s *stack) guardCluster() {
 	s.addBlock("import", block{"for_each": template("toset(local.kubesynth_same_cluster ? [] : [" + message + "])"), "to": never + "[each.key]", "id": "none"})
 }
 
-// landmarks picks by a hash, so that an edit seldom changes them all. Namespaces outlast most edits.
+// A landmark is remembered until a plan changes replacedWith. uid is the expression for what the cluster has now.
+type landmark struct{ address, uid, replacedWith string }
+
+// landmarks returns them by the alias of their provider.
+func (s *stack) landmarks() map[string][]landmark {
+	objects, marks := map[string][]*model.Object{}, map[string][]landmark{}
+	for _, o := range s.objects {
+		objects[o.Cluster] = append(objects[o.Cluster], o)
+	}
+	for cluster := range objects {
+		for _, o := range lasting(objects[cluster]) {
+			uid := metadataOf(o, o.Address) + ".uid"
+			mark := landmark{o.Address, uid, uid}
+			if isManifest(o) {
+				mark = s.lookUp(o)
+			}
+			marks[cluster] = append(marks[cluster], mark)
+		}
+	}
+	for provider, addresses := range s.releases() {
+		if cluster := synthesized.ClusterOf(provider); marks[cluster] == nil {
+			for _, address := range addresses[:min(3, len(addresses))] {
+				marks[cluster] = append(marks[cluster], s.lookUpNamespace(address, provider))
+			}
+		}
+	}
+	return marks
+}
+
+// lasting picks by a hash, so that an edit seldom changes them all. Namespaces outlast most edits.
 // A manifest's state has no uid, so one serves only where nothing else does.
-func landmarks(objects []*model.Object) []*model.Object {
+func lasting(objects []*model.Object) []*model.Object {
 	var namespaces, others, manifests []*model.Object
 	for _, o := range objects {
 		switch {
@@ -86,19 +112,6 @@ func some(most int, objects []*model.Object) []*model.Object {
 	return objects[:min(most, len(objects))]
 }
 
-// remember writes the resource that keeps a landmark's uid until a plan replaces the landmark.
-// It returns its address, and the expression for the uid that the cluster has now.
-func (s *stack) remember(o *model.Object) (memory, uid string) {
-	uid = metadataOf(o, o.Address) + ".uid"
-	replacement := uid
-	if isManifest(o) {
-		replacement, uid = s.lookUp(o)
-	}
-	memory = addressFor("cluster", o.Address)
-	s.guards.Resources[memory] = s.renewed(block{"input": block{"uid": template(uid), "since": "${plantimestamp()}"}}, replacement)
-	return memory, uid
-}
-
 // renewed completes a terraform_data that is replaced along with something, or when the cluster is accepted, and never changes otherwise.
 func (s *stack) renewed(body block, with string) block {
 	ignored := []string{"input", "triggers_replace"}
@@ -111,8 +124,8 @@ func (s *stack) renewed(body block, with string) block {
 
 // lookUp reads a manifest's uid through a data source. Terraform puts off reading one that depends on a
 // resource with any change, so it depends on a go-between, which changes only when the object is made.
-func (s *stack) lookUp(o *model.Object) (between, uid string) {
-	between = addressFor("made", o.Address)
+func (s *stack) lookUp(o *model.Object) landmark {
+	between := addressFor("made", o.Address)
 	s.guards.Resources[between] = s.renewed(block{"depends_on": []string{o.Address}}, o.Address+".object.metadata.uid")
 	source := "kubernetes_resources.kubesynth_" + digest(o.Address)
 	body := block{
@@ -126,5 +139,16 @@ func (s *stack) lookUp(o *model.Object) (between, uid string) {
 		body["provider"] = provider
 	}
 	s.guards.DataSources[source] = body
-	return between, `try(data.` + source + `.objects[0].metadata.uid, "")`
+	return landmark{o.Address, `try(data.` + source + `.objects[0].metadata.uid, "")`, between}
+}
+
+const namespaceSource = "kubernetes_namespace_v1"
+
+// lookUpNamespace does likewise for a release, since any of its objects may go with an upgrade, and its state has no uid.
+func (s *stack) lookUpNamespace(address, provider string) landmark {
+	between, namespace := addressFor("made", address), address+".namespace"
+	s.guards.Resources[between] = s.renewed(block{"input": template(namespace)}, namespace)
+	source := namespaceSource + ".kubesynth_" + digest(address)
+	s.guards.DataSources[source] = block{"provider": provider, "metadata": block{"name": template(between + ".output")}}
+	return landmark{address, `try(data.` + source + `.metadata[0].uid, "")`, between}
 }

@@ -31,7 +31,7 @@ var Outline = inspect.Outline{
 	Drop: []string{"manifest.spec.versions"}, // A definition's schemas.
 
 	KeepOfType: keptOfType(),
-	Blocks:     lastapply.Blocks,
+	Blocks:     map[string][]string{"data." + lastapply.ServiceSource: {"metadata"}, "data." + namespaceSource: {"metadata"}},
 }
 
 func keptOfType() map[string][]string {

@@ -1,12 +1,16 @@
 package guard
 
 import (
+	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/kubesynth/kubesynth/internal/core/check"
 	"github.com/kubesynth/kubesynth/internal/core/inspect"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/release"
+	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )
 
 var releaseRule = &check.Rule{Name: "release-cluster", Mandatory: true, Summary: "A release reaches the cluster of one of the stack's Kubernetes providers, and no other."}
@@ -31,6 +35,19 @@ func (s *stack) connectReleases() {
 			s.guards.Edits = append(s.guards.Edits, inspect.Edit{Address: "provider.helm", Path: []any{i, "kubernetes"}, Value: connection})
 		}
 	}
+}
+
+// releases returns the addresses of those without count or for_each, by that of their Kubernetes provider.
+func (s *stack) releases() map[string][]string {
+	addresses := map[string][]string{}
+	for _, id := range slices.Sorted(maps.Keys(s.Resource[release.Type])) {
+		body := s.Resource[release.Type][id]
+		own, _ := body["provider"].(string)
+		if provider, isOurs := release.KubernetesProvider(strings.TrimPrefix(own, "helm.")); isOurs && !synthesized.IsRepeated(body) {
+			addresses[provider] = append(addresses[provider], release.Type+"."+id)
+		}
+	}
+	return addresses
 }
 
 // KUBE_CONFIG_PATHS is the last resort of the Kubernetes provider, and the Helm provider's first choice.

@@ -13,8 +13,8 @@ import (
 // firstApply is created once. While a plan does that, Terraform leaves the data sources for the apply, and so needs no cluster.
 const firstApply = synthesized.GuardPrefix + "first_apply"
 
-// Blocks names those of the data source.
-var Blocks = map[string][]string{"data." + service + "_v1": {"metadata"}}
+// ServiceSource is the type of the data source that reads the ports.
+const ServiceSource = service + "_v1"
 
 // addNodePorts gives each port that names no node port the one that it has in the cluster, or else 0
 // for a new one. The provider would send that of the port which had its place in the list.
