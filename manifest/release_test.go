@@ -2,8 +2,10 @@ package manifest_test
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -11,6 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	helmrelease "github.com/kubesynth/kubesynth/helm/release"
+	"github.com/kubesynth/kubesynth/internal/cli/graph"
+	"github.com/kubesynth/kubesynth/internal/cli/render"
+	"github.com/kubesynth/kubesynth/internal/k8s/load/stacks"
 	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/kubernetes/provider"
@@ -126,6 +131,25 @@ func TestAReleaseInATest(t *testing.T) {
 
 	testbed.WriteFile(t, filepath.Join(chart.Ref, "templates", "NOTES.txt"), "An edit.")
 	assert.NotEqual(t, stack.Value(t, "helm_release.release_default_demo.chart"), synth().Value(t, "helm_release.release_default_demo.chart"))
+}
+
+func TestRenderAndGraphShowARelease(t *testing.T) {
+	useHelm(t)
+	chart := chartOf(t, podOf+`{name: c, image: nginx, envFrom: [{configMapRef: {name: settings}}, {secretRef: {name: login}}]}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: {{ .Values.password }} }}`, values{"password": "hunter2"})
+	source := stacks.Source{Output: t.TempDir()}
+	require.NoError(t, tf.Run(&cdktf.AppConfig{Outdir: &source.Output}, func(app cdktf.App) {
+		stack := kube.NewStack(app, "main")
+		stack.ExistingNamespace("default", kube.AsIs).ConfigMap("settings", nil)
+		manifest.NewRelease(stack, chart)
+	}))
+	var rendered, drawn strings.Builder
+	require.NoError(t, render.Run(source, &rendered, io.Discard))
+	require.NoError(t, graph.Run(source, "mermaid", &drawn, io.Discard))
+	assert.Regexp(t, `# Source: helm_release.release_default_demo.*\napiVersion: v1\nkind: Pod\n`, rendered.String())
+	assert.Contains(t, rendered.String(), "password: (masked)")
+	assert.Regexp(t, `(?s)Pod.*-->.*-->`, drawn.String(), "the pod leads to the stack's ConfigMap and the chart's Secret")
 }
 
 func TestTheProvidersMayNotChooseDifferentKubeconfigs(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kubernetes/configmapv1"
 	"github.com/kubesynth/kubesynth/kubernetes/manifest"
 	"github.com/kubesynth/kubesynth/kubernetes/podv1"
@@ -134,9 +135,9 @@ func TestProviderBlocks(t *testing.T) {
 	result := p.synth()
 	assert.Equal(t, "kubernetes.other", at(result, "resource.kubernetes_config_map_v1.settings.provider"))
 	assert.JSONEq(t, `{"source": "hashicorp/kubernetes", "version": "3.1.0"}`, encode(t, at(result, "terraform.required_providers.kubernetes")))
-	assert.JSONEq(t, `[{}, {"alias": "other", "insecure": false,
-		"exec": [{"api_version": "client.authentication.k8s.io/v1", "command": "login", "env": {"AWS_PROFILE": "Main"}}]}]`,
-		encode(t, at(result, "provider.kubernetes")))
+	assert.JSONEq(t, `{"provider": {"kubernetes": [{}, {"alias": "other", "insecure": false,
+		"exec": [{"api_version": "client.authentication.k8s.io/v1", "command": "login", "env": {"AWS_PROFILE": "Main"}}]}]}}`,
+		testbed.WithoutGuards(t, encode(t, map[string]any{"provider": at(result, "provider")})))
 	assert.Equal(t, "~> 3.1", at(newProgram(t).synth(), "terraform.required_providers.kubernetes.version"))
 }
 

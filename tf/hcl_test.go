@@ -3,6 +3,7 @@ package tf_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -75,7 +76,9 @@ func TestEveryWayToHCLGivesTheWholeStack(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := newHCLProgram(t)
 			declareCdktfsElements(p.stack)
-			settings, rest, _ := strings.Cut(write(p), "provider \"kubernetes\" {}\n\n")
+			parts := regexp.MustCompile(`(?s)provider "kubernetes" \{.*?\}\n\n`).Split(write(p), 2)
+			require.Len(t, parts, 2)
+			settings, rest := parts[0], parts[1]
 			assert.Contains(t, settings, `required_version = ">= 1.5"`)
 			// Only an app's synth adds the guards.
 			const guard = "resource \"terraform_data\" \"kubesynth_data\" {\n  for_each = {}\n\n  lifecycle {\n    prevent_destroy = true\n  }\n}\n\n"

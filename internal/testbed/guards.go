@@ -9,6 +9,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/kubesynth/kubesynth/internal/k8s/fields"
 	"github.com/kubesynth/kubesynth/internal/k8s/model/synthesized"
 )
 
@@ -29,9 +30,10 @@ func WithoutGuards(t T, configuration string) string {
 func withoutEdits(blocks map[string]any) {
 	for _, provider := range synthesized.List(synthesized.Dig(blocks, "provider", "kubernetes")) {
 		provider := provider.(map[string]any)
-		if ignored, _ := provider["ignore_annotations"].([]any); len(ignored) > 1 {
-			provider["ignore_annotations"] = ignored[:len(ignored)-1]
-		} else if len(ignored) == 1 {
+		ignored, _ := provider["ignore_annotations"].([]any)
+		if own := slices.Index(ignored, any(fields.ControllersAnnotations)); own > 0 {
+			provider["ignore_annotations"] = ignored[:own]
+		} else if own == 0 {
 			delete(provider, "ignore_annotations")
 		}
 	}
@@ -39,6 +41,9 @@ func withoutEdits(blocks map[string]any) {
 	for _, body := range manifests {
 		if reflect.DeepEqual(synthesized.Dig(body, "field_manager"), map[string]any{"force_conflicts": true}) {
 			delete(body.(map[string]any), "field_manager")
+		}
+		if reflect.DeepEqual(synthesized.Dig(body, "computed_fields"), []any{"metadata.annotations", "metadata.labels", "metadata.finalizers"}) {
+			delete(body.(map[string]any), "computed_fields")
 		}
 	}
 }

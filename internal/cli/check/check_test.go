@@ -57,7 +57,7 @@ Namespace shop         replaced, loses data  kubernetes_namespace_v1.old -> kube
 
 error: kubernetes_namespace_v1.new [address-changed]
   Namespace shop is destroyed as kubernetes_namespace_v1.old and created as kubernetes_namespace_v1.new. The two race, so the apply loses the object or fails.
-  Move it. In Go:
+  kubesynth deploy does this right. For any other apply, move it. In Go:
     resource.MoveFromId(jsii.String("kubernetes_namespace_v1.old"))
   Or in Terraform:
     moved {

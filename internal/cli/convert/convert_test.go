@@ -84,7 +84,7 @@ func TestGoSynthesizesWhatLoadingDoes(t *testing.T) {
 	// The cluster test applies the JSON that convert writes, so this carries its result over.
 	direct, err := convert.JSON(set)
 	require.NoError(t, err)
-	assert.Empty(t, cmp.Diff(loaded, meaning(t, direct)))
+	assert.Empty(t, cmp.Diff(loaded, meaning(t, []byte(testbed.WithoutGuards(t, string(direct))))))
 }
 
 func TestProgramSuitsTftestAndSaysWhenNodeIsMissing(t *testing.T) {

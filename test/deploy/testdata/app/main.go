@@ -127,8 +127,8 @@ var cases = map[string]func(*kube.Stack, kube.Namespace){
 	},
 
 	"late start": func(_ *kube.Stack, ns kube.Namespace) {
-		db := ns.Deployment("db", running("sleep 66; "+serve)).Expose(80, "http")
-		ns.Deployment("web", running("nc -w 1 $HOST 80 </dev/null && "+serve, func(c *kube.Container) { c.Env = kube.Env{"HOST": db.Host()} }))
+		ns.Deployment("db", running("sleep 66; "+serve)).Expose(80, "http")
+		ns.Deployment("web", running("nc -w 1 db 80 </dev/null && "+serve)) // A handle's name would have it wait.
 	},
 
 	"migration": func(_ *kube.Stack, ns kube.Namespace) {
