@@ -63,6 +63,7 @@ func editedProgramsEndLikeNewOnes(t *testing.T, cluster *testbed.Cluster) {
 
 // Under kubesynth deploy, an edit also replaces nothing but a Job.
 func deployedProgramsEndLikeNewOnes(t *testing.T, cluster *testbed.Cluster) {
+	testbed.Long(t)
 	tools := t.TempDir()
 	testbed.Run(t, testbed.Command(t, testbed.Root(t), "go", "build", "-o", tools, "./cmd/kubesynth"))
 	deploy := func(dir, prefix string, version int, args ...string) string {

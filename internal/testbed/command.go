@@ -34,6 +34,8 @@ func Env(t T) []string {
 		"TF_INPUT=0",
 		// A provider writes logs that Terraform parses and drops.
 		"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_MUX=off", "TF_LOG_SDK_HELPER_SCHEMA=off",
+		// Otherwise each start of a provider makes certificates for its local socket, which takes an eighth of a small plan.
+		"TF_DISABLE_PLUGIN_TLS=1",
 		"CHECKPOINT_DISABLE=1",
 		"DISABLE_VERSION_CHECK=true",
 		"CDKTF_HOME="+filepath.Join(dir, "cdktf"),

@@ -3,6 +3,7 @@ package deploy
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,8 +56,8 @@ func BenchmarkOneLineEdit(b *testing.B) {
 		modules[project].Write("main.go", strings.NewReplacer(
 			"VERSION", fmt.Sprint(time.Now().UnixNano()), "NAMESPACE", fmt.Sprint("bench-", project), "IMAGE", testbed.UserImage).Replace(twelveServices))
 		cmd := node.Enter(testbed.Command(b, modules[project].Dir, command[0], command[1:]...))
-		cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool { return strings.HasPrefix(variable, "TF_LOG") }) // As a user has it.
-		time.Sleep(3 * time.Second)                                                                                       // The last one's old pod is still going.
+		cmd.Env = slices.DeleteFunc(cmd.Env, regexp.MustCompile(`^TF_(LOG|DISABLE_PLUGIN_TLS)`).MatchString) // As a user has it.
+		time.Sleep(3 * time.Second)                                                                          // The last one's old pod is still going.
 		began := time.Now()
 		testbed.Run(b, cmd)
 		return time.Since(began).Seconds()

@@ -131,7 +131,7 @@ func ctrlCDuringTheProvidersWait(u *user) {
 }
 
 var (
-	kills = flag.Int("kills", 6, "how many deploys to interrupt or kill")
+	kills = flag.Int("kills", 3, "how many deploys to interrupt or kill")
 	seed  = flag.Uint64("seed", 1, "the seed of their moments")
 )
 

@@ -54,6 +54,7 @@ func newMachine(t *testing.T) *machine {
 // earlier copy of kubesynth can be what is tested.
 func newDownloadingMachine(t *testing.T) *machine {
 	t.Helper()
+	testbed.Long(t) // It compiles every dependency again.
 	testbed.Tool(t, "git")
 	m := newMachine(t)
 	m.clone = filepath.Join(m.home, "kubesynth")

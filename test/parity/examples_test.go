@@ -43,6 +43,7 @@ func TestExamplesPlanTheSameFromJSONAndHCL(t *testing.T) {
 }
 
 func TestTheCLIDeploysHCL(t *testing.T) {
+	testbed.Long(t)
 	t.Parallel()
 	cluster := testbed.StartCluster(t)
 	project := testbed.NewProject(t, "cdktf", testbed.Root(t, "examples", "rbac"), cluster)
