@@ -20,6 +20,7 @@ test: tools-if-possible
 	@scripts/test $(TESTFLAGS)
 
 test-full: export LONG_TESTS := 1
+verify-%: export LONG_TESTS := 1
 test-full: test verify-accuracy verify-rules verify-custom
 
 # golangci-lint drops its findings in generated files, so it is spared the folders that hold nothing else.

@@ -27,4 +27,4 @@ deploys = go test ./test/updates -run '^TestADeployMakesAnEditOrChangesNothing$$
 verify-deployed-edits: tools-if-possible
 	$(deploys)
 	$(deploys) -public -seed 41
-	LONG_TESTS=1 go test ./kube -run '^TestOnARealServer$$/^deployed$$' -count=1 -timeout 0 -v -programs 3 -edits 4 -seed 41
+	go test ./kube -run '^TestOnARealServer$$/^deployed$$' -count=1 -timeout 0 -v -programs 3 -edits 4 -seed 41

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 // These cases mostly plan, so they take their turns.
@@ -221,6 +223,7 @@ func aKindGetsANewVersion(u *user) {
 }
 
 func aKindChangesItsShape(u *user) {
+	testbed.Long(u)
 	const sources = "{type: object, properties: {sources: {type: array, items: {type: object, properties: {url: {type: string}%s}}}}}"
 	u.define(map[string]string{"v1": fmt.Sprintf(sources, "")})
 	u.stack("main", namespace, knob("v1", "name: a", "{sources: [{url: a}, {url: b}]}")).deploys()

@@ -97,6 +97,7 @@ func settings(names ...string) (documents []string) {
 
 // Each deploy is killed at a line of its output, and the other stack runs next.
 func aMoveIsCutOff(u *user) {
+	testbed.Long(u)
 	u.kubectl("create", "namespace", u.namespace)
 	stacks := []string{"left", "right"}
 	u.stack("left", settings("left", "moving")...).stack("right", settings("right")...).deploys("*")
@@ -121,6 +122,7 @@ func aMoveIsCutOff(u *user) {
 
 // The states are on a server, and so a draft is planned without the backend.
 func twoClustersHaveTheSameNames(u *user) {
+	testbed.Long(u)
 	staging, production := testbed.StartCluster(u), testbed.StartCluster(u)
 	u.set("BACKEND=" + testbed.StartBackend(u))
 	deploys := func(stack string, cluster *testbed.Cluster) string {

@@ -136,7 +136,12 @@ func TestAReleaseKnowsItsCluster(t *testing.T) {
 	testbed.Setenv(t)
 	home, other := testbed.StartCluster(t), testbed.StartCluster(t)
 	for _, engine := range []testbed.Engine{testbed.Terraform, testbed.OpenTofu} {
-		aReleaseKnowsItsCluster(newDeployment(t, engine, home, string(engine)), string(engine), other)
+		t.Run(string(engine), func(t *testing.T) {
+			if engine == testbed.OpenTofu {
+				testbed.Long(t)
+			}
+			aReleaseKnowsItsCluster(newDeployment(t, engine, home, string(engine)), string(engine), other)
+		})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kubesynth/kubesynth/internal/k8s/guard"
+	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/kubernetes/meta"
 	"github.com/kubesynth/kubesynth/kubernetes/namespacev1"
@@ -266,6 +267,7 @@ func markedResourcesAreGuarded(d *deployment, namespace string) {
 }
 
 func anAppWithNoDataIsFree(d *deployment, namespace string) {
+	testbed.Long(d.t)
 	// A namespace is guarded until the app runs something in it.
 	d.deploy(inKubeStack(func(stack *kube.Stack) { stack.Namespace(namespace, kube.Restricted) }))
 	d.fails("destroy", "kubernetes_namespace_v1.namespace_"+namespace+" holds data")

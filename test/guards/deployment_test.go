@@ -171,7 +171,7 @@ func TestOnRealServers(t *testing.T) {
 	cluster, other := testbed.StartCluster(t), testbed.StartCluster(t)
 	run := func(engine testbed.Engine, name string, test func(*deployment, string)) {
 		t.Run(string(engine)+"/"+name, func(t *testing.T) {
-			if engine == testbed.OpenTofu && name != "plain" && name != "elsewhere" {
+			if engine == testbed.OpenTofu && name != "plain" {
 				testbed.Long(t)
 			}
 			t.Parallel()

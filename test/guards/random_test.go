@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kubesynth/kubesynth/internal/testbed"
 	"github.com/kubesynth/kubesynth/kube"
 	"github.com/kubesynth/kubesynth/kubernetes/persistentvolumeclaimv1"
 )
@@ -157,6 +158,7 @@ var harmful = []edit{
 
 // Half the edits have a harmful part, beside a harmless one that must not hide it.
 func randomEditsLoseNothing(d *deployment, namespace string) {
+	testbed.Long(d.t)
 	pick := picker{rand.New(rand.NewPCG(*seed, 0))}
 	deployed := &estate{
 		namespace: namespace, shared: map[string]int{"files": 2, "cache": 2},

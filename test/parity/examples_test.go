@@ -10,6 +10,7 @@ import (
 )
 
 func TestExamplesPlanTheSameFromJSONAndHCL(t *testing.T) {
+	testbed.Long(t)
 	t.Parallel()
 	for example, stack := range map[string]string{"cronjob": "backup", "rbac": "rbac"} {
 		t.Run(example, func(t *testing.T) {

@@ -24,6 +24,7 @@ import (
 // run, and then applies the stack. The audit log has the server's answer to each, with its defaults,
 // before any controller has touched the object.
 func TestTheServerStoresTheSameFromRenderAndFromTheProvider(t *testing.T) {
+	testbed.Long(t)
 	resources := handWritten(t)
 	resources.addFile(t, "testdata/patches.yaml")
 	resources.addManifests(t)

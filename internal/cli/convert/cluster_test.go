@@ -70,7 +70,10 @@ func TestAgainstKubectl(t *testing.T) {
 		t.Logf("compared %d objects, %d of them typed", len(set.Objects), countTyped(set))
 	})
 
-	t.Run("what kubectl get prints is adopted", func(t *testing.T) { testAdoption(t, byKubectl, set) })
+	t.Run("what kubectl get prints is adopted", func(t *testing.T) {
+		testbed.Long(t)
+		testAdoption(t, byKubectl, set)
+	})
 }
 
 // needsManifestToImport lists the kinds that their own resources cannot adopt.

@@ -32,6 +32,7 @@ var overlays = flag.Bool("overlays", false, "also apply the public Kustomize ove
 
 // TestAgainstHelmAndKustomize gives the same input to those tools on one cluster, and to Terraform on another.
 func TestAgainstHelmAndKustomize(t *testing.T) {
+	testbed.Long(t)
 	testbed.Tool(t, "helm")
 	testbed.Setenv(t)
 	byTool, byTerraform := testbed.StartCluster(t), testbed.StartCluster(t)
