@@ -35,10 +35,13 @@ type Release struct {
 
 // addRelease reports whether a change is that of one of ours. It takes out of the change what the diff of the objects says better.
 func (p *Plan) addRelease(change *resourceChange) bool {
+	if change.Type != release.Type {
+		return false
+	}
 	before, after := change.Change.before(), change.Change.after()
 	chart, _ := cmp.Or(synthesized.Dig(after.Value, "chart"), synthesized.Dig(before.Value, "chart")).(string)
 	known := actions[strings.Join(change.Change.Actions, " ")]
-	if _, isOurs := release.PartsFile(chart); change.Type != release.Type || !isOurs || known == nil {
+	if _, isOurs := release.PartsFile(chart); !isOurs || known == nil {
 		return false
 	}
 	r := &Release{
