@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubesynth/kubesynth/internal/base/shell"
+	"github.com/kubesynth/kubesynth/internal/testbed"
 )
 
 func severalStacks(u *user) {
@@ -54,8 +55,8 @@ func oneNamespaceAndNoLogs(u *user) {
 	u.runs("mended")
 }
 
-// answers runs kubesynth at a terminal, and types a line.
-func (u *user) answers(answer string, code int, args ...string) string {
+// types starts kubesynth at a terminal, and types a line.
+func (u *user) types(answer string, args ...string) *run {
 	u.Helper()
 	cmd := u.command("script", "--quiet", "--return", "--command", shell.Join(append([]string{u.kubesynth}, args...)...), os.DevNull)
 	cmd.Env = append(cmd.Env, "TERM=xterm")
@@ -64,16 +65,28 @@ func (u *user) answers(answer string, code int, args ...string) string {
 	r := u.start(cmd)
 	_, err = io.WriteString(keys, answer+"\n")
 	require.NoError(u, err)
+	return r
+}
+
+func (u *user) answers(answer string, code int, args ...string) string {
+	u.Helper()
+	r := u.types(answer, args...)
 	require.Equal(u, code, r.end())
 	return r.printed
 }
 
 func onlyAYesApplies(u *user) {
-	u.addVolume("asked", "asked")
-	u.contains(u.set("CASE=claim", "STEP=asked 1Gi").exits(1, "deploy"), "PersistentVolumeClaim NS/files  created", "no terminal", "--auto-approve")
+	volume := u.addVolume("asked", "asked")
+	u.contains(u.set("CASE=claim", "STEP=asked 1Gi", "AWAITS=/files/go").exits(1, "deploy"), "PersistentVolumeClaim NS/files  created", "no terminal", "--auto-approve")
 	u.contains(u.answers("", 1, "deploy"), `on https://10.244.0.1:6443 (context "local")`, "Deploy main? [y/N]", "nothing has changed")
 	assert.NotContains(u, u.uids("namespaces"), "Namespace asked")
-	u.contains(u.answers("y", 0, "deploy"), "\x1b[1A\x1b[J", "Deployment NS/web: ready")
+
+	// A pod that is ready at the first look has no row of progress to erase.
+	r := u.types("y", "deploy")
+	r.until("  Deployment asked/web: ")
+	testbed.WriteFile(u, filepath.Join(volume, "go"), "")
+	require.Zero(u, r.end())
+	u.contains(r.printed, "\x1b[1A\x1b[J", "Deployment NS/web: ready")
 
 	u.contains(u.answers("y", 1, "destroy"), "PersistentVolumeClaim NS/files is deleted", `Only "yes" goes on`)
 	assert.Len(u, u.uids("pvc,deployments"), 2)

@@ -135,11 +135,11 @@ var (
 	seed  = flag.Uint64("seed", 1, "the seed of their moments")
 )
 
-// moments count from a line of output, so that most fall into the apply on any machine. Terraform does its first steps within milliseconds.
+// moments count from a line that every deploy prints, so that most fall into the apply on any machine. Terraform does its first steps within milliseconds.
 var moments = []struct {
 	after  string
 	within time.Duration
-}{{"", 4 * time.Second}, {"OBJECT", 2 * time.Second}, {": created", 20 * time.Millisecond}, {": created", 200 * time.Millisecond}, {": runs\n", 3 * time.Second}}
+}{{"", 4 * time.Second}, {"OBJECT", 2 * time.Second}, {": created", 20 * time.Millisecond}, {": created", 200 * time.Millisecond}, {"/db: ready\n", 4 * time.Second}}
 
 func killedAtRandom(u *user) {
 	u.addVolume("killed", "killed")

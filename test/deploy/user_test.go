@@ -141,10 +141,13 @@ func (u *user) apply(yaml string) {
 	u.kubectl("apply", "-f", filepath.Join(u.dir, "by-hand.yaml"))
 }
 
-// addVolume makes one for a claim of a class, since the node has no provisioner.
-func (u *user) addVolume(name, class string) {
+// addVolume makes one for a claim of a class, since the node has no provisioner. Any pod may read its folder.
+func (u *user) addVolume(name, class string) (dir string) {
+	dir = u.TempDir()
+	require.NoError(u, os.Chmod(dir, 0o755)) //nolint:gosec // The pods do not run as the test's user.
 	u.apply(fmt.Sprintf(`{apiVersion: v1, kind: PersistentVolume, metadata: {name: %s},
-  spec: {storageClassName: %s, capacity: {storage: 2Gi}, accessModes: [ReadWriteOnce], hostPath: {path: %q}}}`, name, class, u.TempDir()))
+  spec: {storageClassName: %s, capacity: {storage: 2Gi}, accessModes: [ReadWriteOnce], hostPath: {path: %q}}}`, name, class, dir))
+	return dir
 }
 
 // uids returns those of the objects of some kinds that are not being deleted, by kind and name.

@@ -160,7 +160,11 @@ var cases = map[string]func(*kube.Stack, kube.Namespace){
 		if os.Getenv("MAY_GO") != "" {
 			kube.AllowDataLoss(stack, "kubernetes_persistent_volume_claim_v1.persistentvolumeclaim_"+name+"_files")
 		}
-		ns.Deployment("web", running(serve, func(c *kube.Container) {
+		script := serve
+		if file := os.Getenv("AWAITS"); file != "" {
+			script = "until [ -e " + file + " ]; do sleep 0.2; done; " + serve
+		}
+		ns.Deployment("web", running(script, func(c *kube.Container) {
 			if class, size, has := strings.Cut(step, " "); has {
 				files := ns.SharedClaim("files", size)
 				files.Edit(func(c *persistentvolumeclaimv1.PersistentVolumeClaimV1Config) { c.Spec.StorageClassName = &class })
