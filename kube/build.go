@@ -103,7 +103,7 @@ func (e edit) run(config any) (failure any) {
 // stamp writes into a config what the calls of [Object] have recorded, and the labels that the object takes from others.
 func (o *object) stamp(config any) {
 	r := o.recorded()
-	if after := slices.Concat(r.after, o.implicitOrder()); after != nil {
+	if after := slices.Concat(r.after, o.followers, o.implicitOrder()); after != nil {
 		*fieldOf[*[]cdktf.ITerraformDependable](config, "DependsOn") = &after
 	}
 	for field, entries := range map[string]map[string]string{"Labels": o.allLabels(), "Annotations": r.annotations} {

@@ -60,7 +60,7 @@ func (ns Namespace) HTTPRoute(name string, gateway Gateway, routes Routes) Objec
 	for _, host := range hosts[1:] {
 		t := ns.declare("HTTPRoute", "HTTPRoute", name+"-"+strings.ReplaceAll(host, "*", "any"))
 		t.object.leader = first.object
-		createRoute(t, parent, host, byHost[host])
+		first.object.followers = append(first.object.followers, createRoute(t, parent, host, byHost[host]).Resource())
 	}
 	return createRoute(first, parent, hosts[0], byHost[hosts[0]])
 }

@@ -79,6 +79,8 @@ type object struct {
 	record
 	// owner is the workload that it serves, and leader the object whose record it shares. Either may be nil.
 	owner, leader *object
+	// followers are the routes that it leads. They come first, since one may be taking over its host.
+	followers []cdktf.ITerraformDependable
 	// finish comes after the edits. It may be nil.
 	finish func(config any)
 	// stages are the config before each edit, and after the last. They are made only to place a finding.

@@ -22,6 +22,7 @@ func TestEditsOnANode(t *testing.T) {
 		"versions": aKindGetsANewVersion, "shapes": aKindChangesItsShape, "others": whatOthersWriteStays, "plain": aPlainApplyLeavesOthersAlone,
 		"taken": aDeletionNamesWhatItTakes, "renamed": anAddressChanges, "split": anAppIsAdoptedAndSplit, "cut": aMoveIsCutOff, "two": twoClustersHaveTheSameNames,
 		"selector": aWorkloadIsAdoptedIntoKube, "imported": importedAndUntyped, "owned": whatIsOwnedIsNotAdopted, "helm": aReleaseIsAdopted,
+		"routed": aHostAlwaysHasARoute,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -98,6 +98,15 @@ func aCalleeIsRenamed(u *user) {
 	assert.Contains(u, u.kubectl("logs", "deployment/caller"), "answered")
 }
 
+// The first host has the route that bears the plain name, so b changes its object twice.
+func aHostAlwaysHasARoute(u *user) {
+	u.kubectl("apply", "-f", testbed.Root(u, "kube", "testdata", "httproutes.yaml"))
+	u.set("CASE=routed", "STEP=b").deploys()
+	assert.Regexp(u, `(?s)routed/web-b: created\n.*routed/web: changed\n`, u.set("STEP=a b").deploys())
+	assert.Regexp(u, `(?s)routed/web: changed\n.*routed/web-b: deleted\n`, u.set("STEP=b").deploys())
+	assert.Equal(u, "b", u.get("httproutes", ".items[*].spec.hostnames[*]"))
+}
+
 func newPullSecretsRollThePods(u *user) {
 	u.set("CASE=pulls", "STEP=first").deploys()
 	u.settles()

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubesynth/kubesynth/internal/cli/cluster"
 	"github.com/kubesynth/kubesynth/internal/k8s/model"
@@ -81,10 +80,10 @@ func (p *proposal) dropsMountedClaim() bool {
 	})
 }
 
-// movesTraffic reports whether a Service or its pods go, while something comes or changes that may take over from them.
+// movesTraffic reports whether a route, a Service or its pods go, while something comes or changes that may take over from them.
 func (p *proposal) movesTraffic() bool {
 	return slices.ContainsFunc(p.Changes, func(c *updates.Change) bool {
-		return c.Action == updates.Delete && (c.Before.Kind == model.Service || servesTraffic(c.Before)) && !p.isInTheWay(c.Before)
+		return c.Action == updates.Delete && (c.Before.Kind == model.HTTPRoute || c.Before.Kind == model.Service || servesTraffic(c.Before)) && !p.isInTheWay(c.Before)
 	}) && slices.ContainsFunc(p.Changes, func(c *updates.Change) bool {
 		return c.After != nil && (c.Creates() || c.Action == updates.Update && p.Differences(c) != nil) &&
 			(servesTraffic(c.After) || c.After.Kind == model.Ingress || c.After.Kind.IsCustom())
@@ -93,8 +92,8 @@ func (p *proposal) movesTraffic() bool {
 
 // harmless are the kinds of which an old object keeps no new one from working.
 var harmless = []model.Kind{
-	model.Autoscaler, model.Budget, model.Claim, model.ClusterRole, model.ConfigMap, model.Namespace, model.Role, model.Secret, model.ServiceAccount, model.Volume,
-	{Group: model.Role.Group, Name: "RoleBinding"}, {Group: model.Role.Group, Name: "ClusterRoleBinding"},
+	model.Autoscaler, model.Budget, model.Claim, model.ClusterRole, model.ConfigMap, model.HTTPRoute, model.Namespace, model.Role, model.Secret,
+	model.ServiceAccount, model.Volume, {Group: model.Role.Group, Name: "RoleBinding"}, {Group: model.Role.Group, Name: "ClusterRoleBinding"},
 }
 
 // isInTheWay reports whether an object may hold something that only one can have: a disk, a port, an address or a host's name.
@@ -124,17 +123,18 @@ func (p *proposal) awaitOldPods(ctx context.Context) {
 		if err != nil || c.Action != updates.Update || !servesTraffic(c.After) || !p.waitsFor(c) || p.Differences(c) == nil {
 			return nil //nolint:nilerr // The cluster is untold.
 		}
-		selector, matchLabels := labels.Set{}, c.Before.Get("spec.selector.matchLabels")
+		var labels []string
+		matchLabels := c.Before.Get("spec.selector.matchLabels")
 		keys, _ := matchLabels.Keys()
 		for _, key := range keys {
-			selector[key] = matchLabels.Key(key).Text()
+			labels = append(labels, key+"="+matchLabels.Key(key).Text())
 		}
 		for isStopping := true; isStopping && ctx.Err() == nil; {
 			isStopping = false
 			_, _ = server.Each(ctx, cluster.Ref{APIVersion: "v1", Kind: model.Pod.Name, Namespace: string(c.Before.Namespace)}, func(pod *unstructured.Unstructured) {
 				end := pod.GetDeletionTimestamp()
-				isStopping = isStopping || end != nil && time.Now().Before(end.Time) && selector.AsSelector().Matches(labels.Set(pod.GetLabels()))
-			})
+				isStopping = isStopping || end != nil && time.Now().Before(end.Time)
+			}, labels...)
 			if isStopping {
 				time.Sleep(time.Second)
 			}

@@ -12,9 +12,10 @@ const (
 	monitoring  = "monitoring.coreos.com"
 )
 
-// The custom kinds that rules ask for.
+// The custom kinds that other packages ask for.
 var (
 	ClusterIssuer  = Kind{certManager, "ClusterIssuer"}
+	HTTPRoute      = Kind{gateways, "HTTPRoute"}
 	Issuer         = Kind{certManager, "Issuer"}
 	PodMonitor     = Kind{monitoring, "PodMonitor"}
 	ScaledObject   = Kind{keda, "ScaledObject"}

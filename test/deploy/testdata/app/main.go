@@ -220,6 +220,15 @@ var cases = map[string]func(*kube.Stack, kube.Namespace){
 		ns.Deployment(workload, graceful(port)).Service("front", kube.ClusterIP).Expose(80, port)
 	},
 
+	// The step has the hosts.
+	"routed": func(_ *kube.Stack, ns kube.Namespace) {
+		routes, service := kube.Routes{}, ns.ExternalService("web", "web.example.com", 80)
+		for host := range strings.FieldsSeq(step) {
+			routes[host] = service
+		}
+		ns.HTTPRoute("web", ns.ExistingGateway("public"), routes)
+	},
+
 	// The step is the callee's name.
 	"called": func(_ *kube.Stack, ns kube.Namespace) {
 		address := ns.Deployment(step, graceful("http")).Expose(80, "http").Address()
