@@ -217,7 +217,7 @@ func TestAFailingRenderShowsHelmsMessageAndNoValue(t *testing.T) {
 	testbed.WriteFile(t, file, "password: *hunter2")
 	for want, chart := range map[string]manifest.Chart{
 		"values.yaml (document 1): an alias names no anchor":        chart,
-		"reading values: open absent.yaml: no such file":            {Ref: chart.Ref, Release: "a", ValuesFiles: []string{"absent.yaml"}},
+		"the values file absent.yaml does not exist; give":          {Ref: chart.Ref, Release: "a", ValuesFiles: []string{"absent.yaml"}},
 		"./absent: helm failed: stat ./absent: no such file":        {Ref: "./absent", Release: "a"},
 		"a Chart needs both Ref":                                    {Ref: chart.Ref},
 		`"My Shop" is not a namespace's name`:                       {Ref: chart.Ref, Release: "a", Namespace: "My Shop"},

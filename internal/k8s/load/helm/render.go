@@ -60,11 +60,11 @@ func (r Render) offline(rewrite func(string) string, flags ...string) (output, [
 var logTime = regexp.MustCompile(`(?m)^(time=\S+ |\d{4}/\d\d/\d\d \S+ )`)
 
 // unstable returns the fields that a second render has otherwise.
-func (r Render) unstable(first output, began time.Time, flags ...string) (differences, error) {
+func (r Render) unstable(first output, began time.Time) (differences, error) {
 	if r.templates.have(asksTime) || slices.ContainsFunc(r.Values.Documents, asksTime.MatchString) { // A chart seldom prints it finer than in seconds.
 		time.Sleep(time.Until(began.Truncate(time.Second).Add(time.Second)))
 	}
-	second, _, err := r.offline(asGiven, flags...)
+	second, _, err := r.offline(asGiven)
 	return differencesOf(first.documents(asGiven), second.documents(asGiven)), err
 }
 

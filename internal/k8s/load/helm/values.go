@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math"
 	"os"
@@ -42,7 +43,9 @@ func ReadValues(paths []string) (*Values, error) {
 	v := &Values{}
 	for _, path := range paths {
 		text, err := files.Read(path, document.MaxBytes>>20)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("the values file %s does not exist; give its path from the folder that the program runs in", path)
+		} else if err != nil {
 			return nil, fmt.Errorf("reading values: %v", err) //nolint:errorlint // Wrapped, it would be taken for the chart's own path.
 		}
 		if err := v.Read(path, text); err != nil {
@@ -74,26 +77,18 @@ func (v *Values) With(data map[string]any) *Values {
 	if len(data) > 0 {
 		more.remember(data)
 		more.Documents = append(more.Documents, encode(data))
-		more.findNumbers(data, nil)
+		Each(data, nil, more.addNumber)
 	}
 	return more
 }
 
-func (v *Values) findNumbers(value any, path tree.Path) {
+func (v *Values) addNumber(value any, path tree.Path) {
 	switch value := value.(type) {
 	case int64:
 		v.Numbers = append(v.Numbers, Number{SetName(path), strconv.FormatInt(value, 10)})
 	case float64:
 		if size := math.Abs(value); value == math.Trunc(value) && size >= LeastMisprinted && size < math.MaxInt64 {
-			v.findNumbers(int64(value), path)
-		}
-	case []any:
-		for i, item := range value {
-			v.findNumbers(item, path.With(i))
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			v.findNumbers(value[key], path.With(key))
+			v.addNumber(int64(value), path)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func Resources(from File, reveal bool) (resources []*inspect.Resource, err error
 		resource := fields.ResourceOf(change.Type)
 		if change.Type == release.Type {
 			chart, _ := synthesized.Dig(change.Change.after().Value, "chart").(string)
-			resources = append(resources, partsAsResources(filepath.Dir(from.Name), change.Address, chart)...)
+			resources = append(resources, PartsAsResources(filepath.Dir(from.Name), chart, "", change.Address)...)
 		}
 		if resource == nil || change.Mode != "managed" || change.Deposed != "" {
 			continue

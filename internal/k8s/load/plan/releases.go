@@ -87,9 +87,10 @@ func PartsOf(dir, chart string) (parts []inspect.Part) {
 	return parts
 }
 
-func partsAsResources(dir, address, chart string) (resources []*inspect.Resource) {
+// PartsAsResources returns them as those of the release at an address. The stack's id may be empty.
+func PartsAsResources(dir, chart, stack, address string) (resources []*inspect.Resource) {
 	for _, part := range PartsOf(dir, chart) {
-		resources = append(resources, part.Of(&inspect.Resource{Subject: address, Address: address}, synthesized.ClusterOf(part.Provider)))
+		resources = append(resources, part.Of(&inspect.Resource{Stack: stack, Subject: address, Address: address}, synthesized.ClusterOf(part.Provider)))
 	}
 	return resources
 }
@@ -98,7 +99,7 @@ func partsAsResources(dir, address, chart string) (resources []*inspect.Resource
 func (p *Plan) Parts() (resources []*inspect.Resource) {
 	for _, r := range p.Releases {
 		chart, _ := r.After.Lookup("chart").Text()
-		resources = append(resources, partsAsResources(p.root.Dir, r.Address, chart)...)
+		resources = append(resources, PartsAsResources(p.root.Dir, chart, "", r.Address)...)
 	}
 	return resources
 }

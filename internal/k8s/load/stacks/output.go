@@ -81,10 +81,7 @@ func (o *output) declare(s *synthesized.Stack, saved inspect.Saved, app *App) {
 func (o *output) parts(s *synthesized.Stack) (resources []*inspect.Resource) {
 	for _, name := range slices.Sorted(maps.Keys(s.Resource[release.Type])) {
 		chart, _ := s.Resource[release.Type][name]["chart"].(string)
-		whole := &inspect.Resource{Stack: s.ID, Subject: release.Type + "." + name, Address: release.Type + "." + name}
-		for _, part := range plan.PartsOf(filepath.Dir(o.file(s.ID)), chart) {
-			resources = append(resources, part.Of(whole, synthesized.ClusterOf(part.Provider)))
-		}
+		resources = append(resources, plan.PartsAsResources(filepath.Dir(o.file(s.ID)), chart, s.ID, release.Type+"."+name)...)
 	}
 	return resources
 }
