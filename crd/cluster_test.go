@@ -43,7 +43,7 @@ func declareAwkward(stack cdktf.TerraformStack) {
 func TestAwkwardKindsApplyAndSettle(t *testing.T) {
 	cluster := testbed.StartCluster(t)
 	cluster.Kubectl(t, "apply", "--filename="+testbed.Root(t, "crd", "testdata"))
-	cluster.Kubectl(t, "wait", "crd", "--all", "--for=condition=Established")
+	cluster.AwaitDefinitions(t)
 	workspace := testbed.NewWorkspace(t, testbed.Terraform)
 	workspace.Connect(cluster)
 	var hcl string

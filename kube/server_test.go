@@ -15,7 +15,7 @@ import (
 func TestOnARealServer(t *testing.T) {
 	cluster := testbed.StartCluster(t)
 	cluster.Kubectl(t, "apply", "-f", testbed.Root(t, "kube", "testdata", "httproutes.yaml"))
-	cluster.Kubectl(t, "wait", "--for=condition=Established", "crd", "--all")
+	cluster.AwaitDefinitions(t)
 	for name, test := range map[string]func(*testing.T, *testbed.Cluster){
 		"random":   editedProgramsEndLikeNewOnes,
 		"deployed": deployedProgramsEndLikeNewOnes,

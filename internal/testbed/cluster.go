@@ -7,6 +7,8 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"slices"
+	"time"
 )
 
 // Cluster is a real control plane on loopback: etcd, the API server and the
@@ -41,6 +43,25 @@ func (c *Cluster) Kubectl(t T, args ...string) string {
 	cmd := Command(t, "", "kubectl", args...)
 	cmd.Env = append(cmd.Env, c.Env()...)
 	return Run(t, cmd)
+}
+
+// AwaitDefinitions returns once all CRDs are established. kubectl wait fails on one that has no conditions yet.
+func (c *Cluster) AwaitDefinitions(t T) {
+	t.Helper()
+	type condition struct{ Type, Status string }
+	type definition struct {
+		Status struct{ Conditions []condition }
+	}
+	for deadline := time.Now().Add(startTimeout); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		var list struct{ Items []definition }
+		c.Get(t, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", &list)
+		if !slices.ContainsFunc(list.Items, func(d definition) bool {
+			return !slices.Contains(d.Status.Conditions, condition{"Established", "True"})
+		}) {
+			return
+		}
+	}
+	t.Fatalf("not all CRDs are established after %s", startTimeout)
 }
 
 // Get decodes the object at an API path, such as "/api/v1/namespaces/default",

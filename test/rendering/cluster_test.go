@@ -36,7 +36,7 @@ func TestTheServerStoresTheSameFromRenderAndFromTheProvider(t *testing.T) {
 	cluster, auditLog := startAuditedCluster(t)
 	crd := testbed.Root(t, "manifest", "testdata", "crd.yaml")
 	cluster.Kubectl(t, "apply", "-f", crd)
-	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", crd)
+	cluster.AwaitDefinitions(t)
 
 	yaml, file := rendered(t, stacks.Source{Output: output, Reveal: true}), filepath.Join(t.TempDir(), "stack.yaml")
 	testbed.WriteFile(t, file, yaml)

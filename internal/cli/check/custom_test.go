@@ -18,7 +18,7 @@ import (
 func testRulesOnOldSelf(t *testing.T, cluster *testbed.Cluster) {
 	crd := testbed.Root(t, "internal", "k8s", "custom", "testdata", "widgets.yaml")
 	cluster.Kubectl(t, "apply", "-f", crd)
-	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", crd)
+	cluster.AwaitDefinitions(t)
 	workspace := newWorkspace(t, cluster)
 	workspace.Require(testbed.Kubernetes)
 	declare := func(specs map[string]string) {

@@ -136,7 +136,7 @@ func defineThings(t *testing.T, cluster *testbed.Cluster) (file string) {
 		"RULE", "self.spec.size == oldSelf.spec.size || has(oldSelf.status) && oldSelf.status.phase == 'Stopped'", "SUBRESOURCES", "{status: {}}",
 	).Replace(read(t, "../../../k8s/custom/testdata/things.yaml")))
 	cluster.Kubectl(t, "apply", "-f", file)
-	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", file)
+	cluster.AwaitDefinitions(t)
 	return file
 }
 

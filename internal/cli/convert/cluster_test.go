@@ -123,7 +123,7 @@ func isWebhook(o *manifest.Object) bool { return strings.HasSuffix(o.Kind, "Webh
 func prepare(t *testing.T, set *manifest.Set, clusters ...*testbed.Cluster) {
 	for _, cluster := range clusters {
 		cluster.Kubectl(t, "apply", "-f", fixture(t, "crd.yaml"))
-		cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", fixture(t, "crd.yaml"))
+		cluster.AwaitDefinitions(t)
 		for _, o := range set.Objects {
 			if _, err := set.Find("Namespace", o.Namespace); err != nil && o.Namespace != "" {
 				cluster.Post(t, "/api/v1/namespaces", map[string]any{"metadata": map[string]any{"name": o.Namespace}})

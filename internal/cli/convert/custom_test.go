@@ -39,7 +39,7 @@ func TestCustomResourcesOnACluster(t *testing.T) {
 
 	cluster.Kubectl(t, "create", "--dry-run=server", "--filename="+definitions)
 	applyAndSettle(load(t, manifest.Options{}, samplesOf(crds)...))
-	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "crd", "--all")
+	cluster.AwaitDefinitions(t)
 
 	set := load(t, options, samplesOf(objects)...)
 	if *publicCRDs {

@@ -76,7 +76,7 @@ func TestACustomResourceSurvivesANewVersion(t *testing.T) {
   group: example.com, scope: Namespaced, names: {kind: Disk, plural: disks},
   versions: [{name: v1, storage: true, `+schema+`}, {name: v2, storage: false, `+schema+`}]}}`)
 	cluster.Kubectl(t, "apply", "-f", definition.path)
-	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "-f", definition.path)
+	cluster.AwaitDefinitions(t)
 	disk := func(n int) *manifest.Set {
 		return load(t, manifest.Options{}, sampleOf(t, fmt.Sprintf("apiVersion: example.com/v%d\nkind: Disk\nmetadata: {name: a, namespace: default}\nsize: %[1]d\n", n)))
 	}

@@ -185,7 +185,7 @@ var secretLine = regexp.MustCompile(`.*(hunter|aHVudGVy).*`)
 func TestNoPlanPrintsASensitiveValueOfAManifest(t *testing.T) {
 	cluster := testbed.StartCluster(t)
 	cluster.Kubectl(t, "apply", "-f", testbed.Root(t, "manifest", "testdata", "crd.yaml"), "-f", testbed.Root(t, "examples", "customresource", "crds"), "-f", "testdata/free.crd.yaml")
-	cluster.Kubectl(t, "wait", "crd", "--all", "--for=condition=Established")
+	cluster.AwaitDefinitions(t)
 	leaks := func(output string) []string { return secretLine.FindAllString(output, -1) }
 	for _, engine := range []testbed.Engine{testbed.Terraform, testbed.OpenTofu} {
 		namespace := string(engine)

@@ -40,7 +40,7 @@ func compareMutants(t *testing.T, cluster *testbed.Cluster, kinds []sampleKind) 
 		status, answer := cluster.Post(t, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", kind.definition.CustomResourceDefinition)
 		require.Equal(t, http.StatusCreated, status, string(answer))
 	}
-	cluster.Kubectl(t, "wait", "--for=condition=Established", "--timeout=2m", "crd", "--all")
+	cluster.AwaitDefinitions(t)
 	ask := func(kind sampleKind, object map[string]any) (taken bool, answer string) {
 		path := "/apis/" + object["apiVersion"].(string) + "/namespaces/default/" + kind.definition.Spec.Names.Plural
 		status, body := cluster.Post(t, path+"?dryRun=All&fieldValidation=Strict", object)
