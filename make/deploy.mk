@@ -4,9 +4,10 @@ test-full: verify-deploy
 
 SEED ?= 1
 
-# Interrupts and kills more deploys than `make test` does.
+# Interrupts and kills more deploys than `make test` does. Then it edits, moves, adopts and installs under OpenTofu.
 verify-deploy: tools-if-possible
 	go test ./test/deploy -run '^TestOnANode$$/^killed$$' -count=1 -timeout 0 -kills 30 -seed $(SEED)
+	go test ./test/deploy -run '^Test(Edits|Traffic|Charts)OnANode$$' -count=1 -timeout 0 -engine tofu
 
 # Installs and upgrades each unpacked chart in the folder CHARTS.
 verify-charts: tools-if-possible

@@ -20,7 +20,7 @@ import (
 )
 
 func (u *user) terraform(args ...string) (string, error) {
-	return testbed.Try(u.command("terraform", append([]string{"-chdir=cdktf.out/stacks/main"}, args...)...))
+	return testbed.Try(u.command(*engine, append([]string{"-chdir=cdktf.out/stacks/main"}, args...)...))
 }
 
 func ctrlCDuringAWait(u *user) {

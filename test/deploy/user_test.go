@@ -3,6 +3,7 @@ package deploy
 import (
 	"bufio"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -22,6 +23,8 @@ import (
 // marker is part of every secret in these tests.
 const marker = "planted-marker"
 
+var engine = flag.String("engine", string(testbed.Terraform), "terraform or tofu")
+
 // A bed is a node, with the command and the program of testdata/app.
 type bed struct {
 	*testbed.Node
@@ -30,7 +33,7 @@ type bed struct {
 
 func newBed(t testbed.T) *bed {
 	t.Helper()
-	testbed.Tool(t, string(testbed.Terraform))
+	testbed.Tool(t, *engine)
 	testbed.Mirror(t, testbed.Kubernetes)
 	dir := t.TempDir()
 	b := &bed{Node: testbed.StartNode(t), kubesynth: filepath.Join(dir, "kubesynth"), app: filepath.Join(dir, "app")}
@@ -57,6 +60,9 @@ type user struct {
 
 func (b *bed) newUser(t *testing.T, namespace string) *user {
 	u := &user{T: t, bed: b, dir: t.TempDir(), namespace: namespace, env: []string{"NS=" + namespace}}
+	if *engine != string(testbed.Terraform) { // Otherwise the command chooses, as it does for users.
+		u.set("TERRAFORM_BINARY_NAME=" + *engine)
+	}
 	require.NoError(t, os.CopyFS(u.dir, os.DirFS("testdata/app")))
 	u.write("cdktf.json", fmt.Sprintf(`{"language": "go", "app": %q, "terraformModules": ["./web"], "projectId": "deploy-test", "sendCrashReports": "false"}`, b.app))
 	return u
