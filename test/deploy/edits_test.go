@@ -194,6 +194,7 @@ func (u *user) define(versions map[string]string) {
 	}
 	u.apply(fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: knobs.%s.example.com},
   spec: {group: %[1]s.example.com, scope: Namespaced, names: {kind: Knob, plural: knobs}, versions: [%s]}}`, u.namespace, strings.Join(list, ", ")))
+	u.kubectl("wait", "--for=jsonpath={.status.acceptedNames.kind}=Knob", "crd/"+u.knobs()) // Until then it has no conditions, on which a wait fails.
 	u.kubectl("wait", "--for=condition=established", "crd/"+u.knobs())
 }
 
