@@ -26,6 +26,9 @@ test-full: test verify-accuracy verify-rules verify-custom
 # golangci-lint drops its findings in generated files, so it is spared the folders that hold nothing else.
 handwritten = $(sort $(dir $(shell find ./* -name testdata -prune -o -name '*.go' ! -name '*.gen.go' -print)))
 
+# Its cache has absolute paths, so one that two checkouts share gives false findings once either is gone.
+lint: export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache
+
 # env finds the program on the PATH set above, which some versions of make do not search.
 lint: tools-if-possible
 	go vet ./...
