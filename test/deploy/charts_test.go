@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ import (
 func TestChartsOnANode(t *testing.T) {
 	testbed.Mirror(t, testbed.Helm)
 	newBed(t).sideBySide(t, map[string]func(*user){
-		"life": aReleaseLivesAsUnderHelm, "retried": aFailedInstallStartsOver, "stuck": aReleasesPodIsStuck,
+		"life": aReleaseLivesAsUnderHelm, "retried": aFailedInstallStartsOver, "stuck": aReleasesPodIsStuck, "nulls": nullsAreForeseenAsTheProviderHasThem,
 		"moved": aChartMovesIntoAReleaseAndBack, "installed": helmsOwnReleaseIsAdopted, "served": aChartComesFromAServer, "builtin": whatTheControlPlaneMaintainsIsLeft,
 	})
 }
@@ -171,6 +172,24 @@ func helmsOwnReleaseIsAdopted(u *user) {
 	require.NoError(u, err)
 	assert.NotContains(u, values, "extra")
 	u.settles()
+}
+
+func nullsAreForeseenAsTheProviderHasThem(u *user) {
+	u.kubectl("create", "namespace", u.namespace)
+	u.write("chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0, dependencies: [{name: db, version: 1.0.0}]}")
+	u.write("chart/values.yaml", "{top: null, web: {kept: null, deleted: null, set: null}}")
+	u.write("chart/templates/all.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: printed}, data: {values: '{{ toJson .Values }}'}}")
+	u.write("chart/charts/db/Chart.yaml", "{apiVersion: v2, name: db, version: 1.0.0}")
+	u.write("chart/charts/db/values.yaml", "{disk: {dropped: null, deleted: null}}")
+	u.set("CASE=chart", "CHART=./chart", `VALUES={"web": {"deleted": null, "set": "a"}, "db": {"disk": {"deleted": null, "size": "b"}}}`).deploys()
+	const installed = `{"db":{"disk":{"size":"b"},"global":{}},"top":null,"web":{"kept":null,"set":"a"}}`
+	assert.JSONEq(u, installed, u.get("configmap/printed", ".data.values"))
+	u.contains(u.exits(0, "render"), strconv.Quote(installed))
+
+	u.write("chart/templates/added.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: added}}")
+	shown := u.deploys()
+	u.contains(shown, "ConfigMap NS/added")
+	assert.NotContains(u, shown, "printed")
 }
 
 func whatTheControlPlaneMaintainsIsLeft(u *user) {

@@ -218,7 +218,7 @@ func (r *Release) dryRun(chart string, values *helm.Values, asUpgrade bool) (str
 	if exists {
 		command = []string{"upgrade", "--reset-values", "--output=json"}
 	}
-	printed, err := helm.Render{Chart: &helm.Chart{Archive: archive}, Name: r.Name, Namespace: r.Namespace, Values: values}.Run(
+	printed, err := helm.Render{Chart: &helm.Chart{Archive: archive}, Name: r.Name, Namespace: r.Namespace, Values: values}.AsTheProvider().Run(
 		strings.Clone, map[string][]byte{"kubeconfig": kubeconfig}, append(command, "--dry-run=server", "--take-ownership", "--kube-context=cluster")...)
 	if err != nil || !exists {
 		return printed.Out, err

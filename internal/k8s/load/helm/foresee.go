@@ -19,6 +19,7 @@ import (
 // Foresee returns a release's objects as far as a synth can know them, and what Helm has said. A field that the chart makes up, or that depends
 // on a reference, is unknown. An error is one that the install would have too. The parts lack their provider.
 func (r Render) Foresee(references []Reference, standIns *standin.Set) (parts []inspect.Part, said []diag.Finding, err error) {
+	r = r.AsTheProvider()
 	plain, isInDoubt := r, false
 	for _, reference := range references {
 		if value, err := reference.withStandIns(standIns); err == nil {
