@@ -37,7 +37,7 @@ func aPublicChartKeepsItsPasswords(u *user) {
 	require.NoError(u, os.CopyFS(filepath.Join(u.dir, "chart"), os.DirFS(filepath.Join(*publicCharts, u.namespace))))
 	u.kubectl("create", "namespace", u.namespace)
 	u.set("CASE=chart", "CHART=./chart", "SKIP_WAITS=1").deploys()
-	u.contains(u.exits(0, "check"), "No changes.")
+	u.settles()
 	before := u.passwords()
 	u.write("chart/templates/added.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: added}}")
 	assert.Regexp(u, `ConfigMap \S+/added +created`, u.deploys())
