@@ -22,7 +22,8 @@ import (
 func TestChartsOnANode(t *testing.T) {
 	testbed.Mirror(t, testbed.Helm)
 	newBed(t).sideBySide(t, map[string]func(*user){
-		"life": aReleaseLivesAsUnderHelm, "retried": aFailedInstallStartsOver, "stuck": aReleasesPodIsStuck, "nulls": nullsAreForeseenAsTheProviderHasThem,
+		"life": aReleaseLivesAsUnderHelm, "retried": aFailedInstallStartsOver, "stuck": aReleasesPodIsStuck,
+		"nulls": nullsAreForeseenAsTheProviderHasThem, "aliased": nullsAreForeseenUnderEachAlias, "unlisted": nullsAreForeseenInAnUnlistedSubchart,
 		"moved": aChartMovesIntoAReleaseAndBack, "installed": helmsOwnReleaseIsAdopted, "served": aChartComesFromAServer, "builtin": whatTheControlPlaneMaintainsIsLeft,
 	})
 }
@@ -175,14 +176,29 @@ func helmsOwnReleaseIsAdopted(u *user) {
 }
 
 func nullsAreForeseenAsTheProviderHasThem(u *user) {
+	u.foreseesValues("{name: db, version: 1.0.0}", `{"web": {"deleted": null, "set": "a"}, "db": {"disk": {"deleted": null, "size": "b"}}}`,
+		`{"db":{"disk":{"size":"b"},"global":{}},"top":null,"web":{"kept":null,"set":"a"}}`)
+}
+
+func nullsAreForeseenUnderEachAlias(u *user) {
+	u.foreseesValues("{name: db, version: 1.0.0, alias: one}, {name: db, version: 1.0.0, alias: two}", `{"one": {"disk": {"deleted": null}}}`,
+		`{"one":{"disk":{},"global":{}},"top":null,"two":{"disk":{},"global":{}},"web":{"deleted":null,"kept":null,"set":null}}`)
+}
+
+func nullsAreForeseenInAnUnlistedSubchart(u *user) {
+	u.foreseesValues("", `{"db": {"disk": {"deleted": null}}}`,
+		`{"db":{"disk":{"dropped":null},"global":{}},"top":null,"web":{"deleted":null,"kept":null,"set":null}}`)
+}
+
+// foreseesValues holds the render and the diff to the values that the provider gives a chart whose defaults are null.
+func (u *user) foreseesValues(dependencies, given, installed string) {
 	u.kubectl("create", "namespace", u.namespace)
-	u.write("chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0, dependencies: [{name: db, version: 1.0.0}]}")
+	u.write("chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0, dependencies: ["+dependencies+"]}")
 	u.write("chart/values.yaml", "{top: null, web: {kept: null, deleted: null, set: null}}")
 	u.write("chart/templates/all.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: printed}, data: {values: '{{ toJson .Values }}'}}")
-	u.write("chart/charts/db/Chart.yaml", "{apiVersion: v2, name: db, version: 1.0.0}")
-	u.write("chart/charts/db/values.yaml", "{disk: {dropped: null, deleted: null}}")
-	u.set("CASE=chart", "CHART=./chart", `VALUES={"web": {"deleted": null, "set": "a"}, "db": {"disk": {"deleted": null, "size": "b"}}}`).deploys()
-	const installed = `{"db":{"disk":{"size":"b"},"global":{}},"top":null,"web":{"kept":null,"set":"a"}}`
+	u.write("chart/charts/database/Chart.yaml", "{apiVersion: v2, name: db, version: 1.0.0}")
+	u.write("chart/charts/database/values.yaml", "{disk: {dropped: null, deleted: null}}")
+	u.set("CASE=chart", "CHART=./chart", "VALUES="+given).deploys()
 	assert.JSONEq(u, installed, u.get("configmap/printed", ".data.values"))
 	u.contains(u.exits(0, "render"), strconv.Quote(installed))
 

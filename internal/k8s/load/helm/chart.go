@@ -5,6 +5,7 @@ package helm
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
 	"errors"
@@ -91,15 +92,49 @@ func Open(ref string, fetch []string) (*Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	for name, text := range files {
-		var metadata struct{ Version string }
-		if isRoot, _ := path.Match("*/Chart.yaml", name); isRoot && yaml.Unmarshal(text, &metadata) == nil {
-			c.Version = metadata.Version
-		}
+	for _, root := range chartsIn(files, "") {
+		c.Version = metadataOf(files, root).Version
 	}
 	c.templates = readTemplates(files)
 	c.Archive, c.Digest = pack(files)
 	return c, nil
+}
+
+// chartsIn returns the folders of the charts that are right inside one.
+func chartsIn(files map[string][]byte, folder string) (charts []string) {
+	for name := range files {
+		rest, isInside := strings.CutPrefix(name, folder)
+		if isChart, _ := path.Match("*/Chart.yaml", rest); isInside && isChart {
+			charts = append(charts, path.Dir(name))
+		}
+	}
+	return charts
+}
+
+type metadata struct {
+	Name, Version string
+	Dependencies  []struct{ Name, Alias string }
+}
+
+// metadataOf leaves it to Helm to report what cannot be read.
+func metadataOf(files map[string][]byte, folder string) (m metadata) {
+	for _, file := range []string{"Chart.yaml", "requirements.yaml"} { // A chart of apiVersion v1 has its dependencies apart.
+		_ = yaml.Unmarshal(files[folder+"/"+file], &m)
+	}
+	return m
+}
+
+// keysOf returns those under which a chart's values have a subchart's.
+func (m metadata) keysOf(subchart string) (keys []string) {
+	for _, dependency := range m.Dependencies {
+		if dependency.Name == subchart {
+			keys = append(keys, cmp.Or(dependency.Alias, subchart))
+		}
+	}
+	if keys == nil {
+		return []string{subchart}
+	}
+	return keys
 }
 
 func download(ref string, isLocal bool, fetch []string, read func(file string) error) error {

@@ -4,47 +4,36 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"sigs.k8s.io/yaml"
 )
 
-// The provider installs with its own Helm, 3.18. That keeps a chart's default of null, unless the user's values have null there too,
-// and drops a subchart's. Later versions each do otherwise, which shows wherever a template prints a whole map.
+// The provider installs with its own Helm, 3.18. That keeps a chart's default of null, unless the user's values have null there too.
+// Below a chart that lists dependencies it drops them all. Later versions each do otherwise, which shows wherever a template prints a whole map.
 
 // AsTheProvider returns a render in which the helm on PATH gives the templates the nulls that the provider would.
 // Its archive is for renders alone. What cannot be read is left for Helm to report.
 func (r Render) AsTheProvider() Render {
-	files := map[string][]byte{}
-	if unpack(bytes.NewReader(r.Archive), "", files, new(int64(maxChartBytes))) != nil {
+	s := settler{files: map[string][]byte{}, nulls: map[string]any{}, helmDrops: sync.OnceValue(dropsNullDefaults)}
+	if unpack(bytes.NewReader(r.Archive), "", s.files, new(int64(maxChartBytes))) != nil {
 		return r
 	}
 	given := make([]any, len(r.Values.Documents))
 	for i, document := range r.Values.Documents {
 		_ = yaml.Unmarshal([]byte(document), &given[i]) // encode has written it.
 	}
-	chart, values := *r.Chart, *r.Values
-	for _, root := range chartsIn(files, "") {
-		if moved := settleChart(files, root, given, dropsNullDefaults); len(moved) > 0 {
-			values.Documents = slices.Concat([]string{encode(moved)}, values.Documents)
-		}
+	for _, root := range chartsIn(s.files, "") {
+		s.settleChart(root, []place{{given: given}}, false)
 	}
-	chart.Archive, _ = pack(files)
+	chart, values := *r.Chart, *r.Values
+	if len(s.nulls) > 0 {
+		values.Documents = slices.Concat([]string{encode(s.nulls)}, values.Documents)
+	}
+	chart.Archive, _ = pack(s.files)
 	r.Chart, r.Values = &chart, &values
 	return r
-}
-
-// chartsIn returns the folders of the charts that are right inside one.
-func chartsIn(files map[string][]byte, folder string) (charts []string) {
-	for name := range files {
-		rest, isInside := strings.CutPrefix(name, folder)
-		if isChart, _ := path.Match("*/Chart.yaml", rest); isInside && isChart {
-			charts = append(charts, path.Dir(name))
-		}
-	}
-	return charts
 }
 
 func dropsNullDefaults() bool {
@@ -54,20 +43,57 @@ func dropsNullDefaults() bool {
 	return slices.Compare([]int{major, minor}, []int{4, 2}) >= 0
 }
 
-// settleChart rewrites the defaults of a chart and its subcharts. It returns the chart's own nulls that it has taken out.
-func settleChart(files map[string][]byte, folder string, given []any, takesOut func() bool) (taken map[string]any) {
-	var defaults map[string]any
-	if yaml.Unmarshal(files[folder+"/values.yaml"], &defaults) != nil {
-		return nil
+// A place is where a default lands in the release's values. A subchart's has one for each alias.
+type place struct {
+	keys []string
+	// given is what overrides it there. The last one counts.
+	given []any
+}
+
+func (p place) isDeleted() bool { return len(p.given) > 0 && p.given[len(p.given)-1] == nil }
+
+func under(key string, places []place) (inner []place) {
+	for _, p := range places {
+		next := place{keys: append(slices.Clip(p.keys), key)}
+		for _, each := range p.given {
+			entries, _ := each.(map[string]any)
+			if value, has := entries[key]; has {
+				next.given = append(next.given, value)
+			}
+		}
+		inner = append(inner, next)
 	}
-	for _, subchart := range chartsIn(files, folder+"/charts/") {
-		settleChart(files, subchart, under(path.Base(subchart), slices.Concat([]any{defaults}, given)), func() bool { return true })
+	return inner
+}
+
+// A settler rewrites the defaults among a chart's files.
+type settler struct {
+	files map[string][]byte
+	// nulls are to be given as values. In any Helm such a one deletes a default, and stays if there is none.
+	nulls     map[string]any
+	helmDrops func() bool
+}
+
+func (s settler) settleChart(folder string, places []place, providerDrops bool) {
+	var defaults map[string]any
+	if yaml.Unmarshal(s.files[folder+"/values.yaml"], &defaults) != nil {
+		return
+	}
+	chart, withDefaults := metadataOf(s.files, folder), slices.Clone(places)
+	for i, p := range places {
+		withDefaults[i].given = slices.Concat([]any{defaults}, p.given)
+	}
+	for _, subchart := range chartsIn(s.files, folder+"/charts/") {
+		var inner []place
+		for _, key := range chart.keysOf(metadataOf(s.files, subchart).Name) {
+			inner = append(inner, under(key, withDefaults)...)
+		}
+		s.settleChart(subchart, inner, providerDrops || len(chart.Dependencies) > 0)
 	}
 	if holdsNull(defaults) {
-		taken = settleNulls(defaults, given, takesOut())
-		files[folder+"/values.yaml"] = []byte(encode(defaults))
+		s.settleNulls(defaults, places, providerDrops)
+		s.files[folder+"/values.yaml"] = []byte(encode(defaults))
 	}
-	return taken
 }
 
 func holdsNull(value any) bool {
@@ -75,34 +101,38 @@ func holdsNull(value any) bool {
 	return value == nil || slices.ContainsFunc(slices.Collect(maps.Values(entries)), holdsNull)
 }
 
-// under returns what each of some maps has for a key.
-func under(key string, all []any) (values []any) {
-	for _, each := range all {
-		entries, _ := each.(map[string]any)
-		if value, has := entries[key]; has {
-			values = append(values, value)
-		}
-	}
-	return values
-}
-
-// settleNulls returns the nulls that it takes out of the defaults. Given as values, they stay, since they then have no default to delete.
-func settleNulls(defaults map[string]any, given []any, takesOut bool) map[string]any {
-	taken := map[string]any{}
+func (s settler) settleNulls(defaults map[string]any, outer []place, providerDrops bool) {
 	for key, value := range defaults {
-		overrides := under(key, given)
+		places := under(key, outer)
 		switch entries, isMap := value.(map[string]any); {
 		case isMap:
-			if inner := settleNulls(entries, overrides, takesOut); len(inner) > 0 {
-				taken[key] = inner
-			}
+			s.settleNulls(entries, places, providerDrops)
 		case value != nil:
-		case len(overrides) > 0 && overrides[len(overrides)-1] == nil:
+		case slices.ContainsFunc(places, place.isDeleted):
 			defaults[key] = false // Any Helm lets a null delete this.
-		case takesOut:
-			taken[key] = nil
+			s.giveNull(places)
+		case providerDrops:
 			delete(defaults, key)
+		case s.helmDrops():
+			delete(defaults, key)
+			s.giveNull(places)
 		}
 	}
-	return taken
+}
+
+// giveNull does so at each place that has no value yet.
+func (s settler) giveNull(places []place) {
+	for _, p := range places {
+		if len(p.given) > 0 {
+			continue
+		}
+		holder, last := s.nulls, len(p.keys)-1
+		for _, key := range p.keys[:last] {
+			if holder[key] == nil {
+				holder[key] = map[string]any{}
+			}
+			holder, _ = holder[key].(map[string]any)
+		}
+		holder[p.keys[last]] = nil
+	}
 }
