@@ -69,6 +69,15 @@ func TestABadReleaseIsAProblemAtItsLine(t *testing.T) {
 	}), "release_default_demo")
 }
 
+func TestAProblemOfSeveralLinesIsReportedOnce(t *testing.T) {
+	useHelm(t)
+	chart := chartOf(t, `{{ fail "first\n[second] line" }}`, nil)
+	err := tf.Run(&cdktf.AppConfig{Outdir: new(t.TempDir())}, func(app cdktf.App) { manifest.NewRelease(kube.NewStack(app, "main"), chart) })
+	require.Error(t, err)
+	assert.Equal(t, 1, strings.Count(err.Error(), "first"), err)
+	assert.Equal(t, 1, strings.Count(err.Error(), "[second] line"), err)
+}
+
 const podOf = "apiVersion: v1\nkind: Pod\nmetadata: {name: it}\nspec:\n  containers:\n    - "
 
 func TestRulesAndPoliciesSeeARelease(t *testing.T) {

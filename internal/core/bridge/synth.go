@@ -89,14 +89,13 @@ func Synth(root cdktf.App) ([]diag.Finding, error) {
 
 // withoutProblems returns what cdktf's report says beyond our problems, such as a missing provider.
 func withoutProblems(report error, problems []diag.Finding) error {
-	ours := map[string]bool{}
-	for _, problem := range problems {
-		ours[problem.String()] = true
+	text := report.Error()
+	for _, problem := range problems { // Each goes whole, since it may have several lines.
+		text = strings.ReplaceAll(text, "] "+problem.String(), "")
 	}
 	var others []string
-	for line := range strings.Lines(report.Error()) {
-		line = strings.TrimSpace(line)
-		if _, message, found := strings.Cut(line, "] "); found && line[0] == '[' && !ours[message] {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") && strings.Contains(line, "] ") {
 			others = append(others, line)
 		}
 	}
